@@ -1,0 +1,147 @@
+#include "base/arena.h"
+
+#include <errno.h>
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* An allocation of LARGE bytes or more is a block of its own, so it can grow without a copy. */
+enum { CHUNK = 32 * 1024, LARGE = 8 * 1024, ALIGN = alignof(max_align_t) };
+
+struct arena_block {
+    alignas(max_align_t) struct arena_block *next;
+    struct arena_block *previous;
+};
+
+#ifdef __APPLE__
+#define PROGRAM_NAME getprogname()
+#else
+#define PROGRAM_NAME program_invocation_short_name
+#endif
+
+_Noreturn void out_of_memory(void)
+{
+    fprintf(stderr, "%s: out of memory\n", PROGRAM_NAME);
+    _exit(2);
+}
+
+static void *link_block(struct arena *arena, struct arena_block *block)
+{
+    if (!block)
+        out_of_memory();
+    *block = (struct arena_block){arena->blocks, NULL};
+    if (arena->blocks)
+        arena->blocks->previous = block;
+    arena->blocks = block;
+    return block + 1;
+}
+
+static void unlink_block(struct arena *arena, const struct arena_block *block)
+{
+    if (block->next)
+        block->next->previous = block->previous;
+    if (block->previous)
+        block->previous->next = block->next;
+    else
+        arena->blocks = block->next;
+}
+
+static void *allocate(struct arena *arena, size_t size)
+{
+    if (size >= LARGE)
+        return link_block(arena, malloc(sizeof(struct arena_block) + size));
+    size = (size + ALIGN - 1) / ALIGN * ALIGN;
+    if (arena->room < size || !arena->free) {
+        arena->free = link_block(arena, malloc(sizeof(struct arena_block) + CHUNK));
+        arena->room = CHUNK;
+    }
+    void *start = arena->free;
+    arena->free += size;
+    arena->room -= size;
+    return start;
+}
+
+static size_t array_size(size_t count, size_t size)
+{
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
+        out_of_memory();
+    return total;
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+    const size_t total = array_size(count, size);
+    if (total >= LARGE)
+        return link_block(arena, calloc(1, sizeof(struct arena_block) + total));
+    return memset(allocate(arena, total), 0, total);
+}
+
+void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size)
+{
+    if (old_size >= LARGE) {
+        struct arena_block *block = (struct arena_block *)old - 1;
+        unlink_block(arena, block);
+        return link_block(arena, realloc(block, sizeof *block + new_size));
+    }
+    void *grown = allocate(arena, new_size);
+    return old_size ? memcpy(grown, old, old_size) : grown;
+}
+
+struct slice arena_copy(struct arena *arena, struct slice text)
+{
+    char *copy = allocate(arena, text.len + 1);
+    if (text.len)
+        memcpy(copy, text.ptr, text.len);
+    copy[text.len] = '\0';
+    return (struct slice){copy, text.len};
+}
+
+struct slice arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const int len = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (len < 0)
+        out_of_memory();
+    char *text = allocate(arena, (size_t)len + 1);
+    va_start(args, format);
+    vsnprintf(text, (size_t)len + 1, format, args);
+    va_end(args);
+    return (struct slice){text, (size_t)len};
+}
+
+uint32_t *arena_nones(struct arena *arena, size_t count)
+{
+    const size_t total = array_size(count, sizeof(uint32_t));
+    return memset(allocate(arena, total), 0xff, total);
+}
+
+void arena_free(struct arena *arena)
+{
+    for (struct arena_block *block = arena->blocks; block;) {
+        struct arena_block *next = block->next;
+        free(block);
+        block = next;
+    }
+    *arena = (struct arena){0};
+}
+
+void *vec_grow(struct arena *arena, void *at, size_t *cap, size_t wanted, size_t size)
+{
+    size_t grown = *cap ? *cap * 2 : 4;
+    if (grown < wanted)
+        grown = wanted;
+    at = arena_grow(arena, at, *cap * size, array_size(grown, size));
+    *cap = grown;
+    return at;
+}
+
+void sort_array(void *at, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(at, count, size, compare);
+}

@@ -1,0 +1,116 @@
+#include "base/json.h"
+
+#include "base/escape.h"
+
+#include <inttypes.h>
+
+static void write_string(FILE *out, struct slice text)
+{
+    fputc('"', out);
+    escape_write(out, text, ESCAPE_JSON);
+    fputc('"', out);
+}
+
+/* Each object in an array starts a line, so that the output can be read and searched. */
+static void begin_value(struct json_writer *json, const char *key, bool is_object)
+{
+    const bool own_line = is_object && !key && json->depth > 0;
+    if (json->needs_comma)
+        fputs(own_line ? "," : ", ", json->out);
+    if (own_line)
+        fprintf(json->out, "\n%*s", (int)json->depth, "");
+    if (key) {
+        write_string(json->out, slice_of(key));
+        fputs(": ", json->out);
+    }
+    json->needs_comma = true;
+}
+
+static void open_bracket(struct json_writer *json, const char *key, char bracket)
+{
+    begin_value(json, key, bracket == '{');
+    fputc(bracket, json->out);
+    json->depth++;
+    json->needs_comma = false;
+}
+
+static void close_bracket(struct json_writer *json, char bracket)
+{
+    fputc(bracket, json->out);
+    json->needs_comma = --json->depth > 0;
+    if (json->depth == 0)
+        fputc('\n', json->out);
+}
+
+void json_begin_object(struct json_writer *json, const char *key)
+{
+    open_bracket(json, key, '{');
+}
+
+void json_end_object(struct json_writer *json)
+{
+    close_bracket(json, '}');
+}
+
+void json_begin_array(struct json_writer *json, const char *key)
+{
+    open_bracket(json, key, '[');
+}
+
+void json_end_array(struct json_writer *json)
+{
+    close_bracket(json, ']');
+}
+
+void json_put_slice(struct json_writer *json, const char *key, struct slice value)
+{
+    begin_value(json, key, false);
+    write_string(json->out, value);
+}
+
+void json_put_text(struct json_writer *json, const char *key, const char *value)
+{
+    if (value)
+        json_put_slice(json, key, slice_of(value));
+    else
+        json_put_null(json, key);
+}
+
+void json_put_optional(struct json_writer *json, const char *key, struct slice value)
+{
+    if (value.len > 0)
+        json_put_slice(json, key, value);
+    else
+        json_put_null(json, key);
+}
+
+void json_put_number(struct json_writer *json, const char *key, uint64_t value)
+{
+    begin_value(json, key, false);
+    fprintf(json->out, "%" PRIu64, value);
+}
+
+void json_put_line(struct json_writer *json, const char *key, uint32_t line)
+{
+    json_put_index(json, key, line ? line : NONE);
+}
+
+void json_put_index(struct json_writer *json, const char *key, uint32_t index)
+{
+    if (index != NONE)
+        json_put_number(json, key, index);
+    else
+        json_put_null(json, key);
+}
+
+void json_put_bool(struct json_writer *json, const char *key, bool value)
+{
+    begin_value(json, key, false);
+    fputs(value ? "true" : "false", json->out);
+}
+
+void json_put_null(struct json_writer *json, const char *key)
+{
+    begin_value(json, key, false);
+    fputs("null", json->out);
+}

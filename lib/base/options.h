@@ -1,0 +1,39 @@
+/* Command lines, parsed and documented from one table. */
+#ifndef BASE_OPTIONS_H
+#define BASE_OPTIONS_H
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <stdio.h>
+
+enum option_kind {
+    OPTION_HEADING, /* only `help`: a heading in --help */
+    OPTION_FLAG,    /* sets a bool */
+    OPTION_TEXT,    /* sets a const char * */
+    OPTION_NUMBER,  /* sets a uint32_t */
+    OPTION_CHOICE,  /* sets a uint32_t to the value's place in `value`, which is "a|b|c" */
+    OPTION_SET,     /* takes "a,c" and sets the bits of those places in a uint32_t */
+};
+
+struct option_spec {
+    enum option_kind kind;
+    char letter;       /* or 0 */
+    const char *name;  /* without the dashes */
+    const char *value; /* how --help names the value */
+    size_t offset;     /* of the field in the settings */
+    const char *help;
+};
+
+struct option_table {
+    const struct option_spec *at;
+    size_t len;
+};
+
+typedef VEC(const char *) operand_vec;
+
+/* Options and operands may be mixed; `--` ends the options and `-` is an operand. Long names must
+ * be whole, so that a new option never breaks a script. */
+bool options_parse(struct option_table table, int argc, char **argv, void *settings,
+                   struct arena *arena, operand_vec *operands, struct error *err);
+void options_help(struct option_table table, FILE *out);
+#endif

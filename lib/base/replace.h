@@ -1,0 +1,27 @@
+/* Rewrites a file so that it is wholly old or wholly new at every moment, also after a crash.
+ * Begin, read the file, commit, end: other writers wait in between. */
+#ifndef BASE_REPLACE_H
+#define BASE_REPLACE_H
+#include "base/arena.h"
+#include "base/error.h"
+
+struct replacement {
+    const char *name; /* as the user gave it */
+    const char *path; /* with symbolic links followed */
+    int folder;       /* open and locked, or -1 */
+    struct arena arena;
+};
+
+/* Takes the lock. It is on the folder, because a rename would take a file's lock away, so hold one
+ * replacement at a time. Call replace_end whatever this returns. */
+bool replace_begin(struct replacement *file, const char *name, struct error *err);
+/* Writes `after` with the old mode and owner, provided that the file still holds `*before`.
+ * `before` is NULL for a file that must not exist yet. */
+bool replace_commit(struct replacement *file, const struct slice *before, struct slice after,
+                    struct error *err);
+void replace_end(struct replacement *file);
+
+/* All three steps, for a file that was read without the lock. */
+bool replace_file(const char *name, const struct slice *before, struct slice after,
+                  struct error *err);
+#endif

@@ -1,0 +1,109 @@
+#include "base/slice.h"
+
+#define EIGHT 1, 1, 1, 1, 1, 1, 1, 1
+#define TWENTY_SIX EIGHT, EIGHT, EIGHT, 1, 1
+#define SIXTY_FOUR EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT, EIGHT
+
+/* clang-format off */
+const bool word_bytes[256] = {
+    ['0'] = EIGHT, 1, 1,
+    ['A'] = TWENTY_SIX,
+    ['_'] = 1,
+    ['a'] = TWENTY_SIX,
+    [0x80] = SIXTY_FOUR, SIXTY_FOUR,
+};
+/* clang-format on */
+
+size_t slice_find_byte(struct slice s, char byte)
+{
+    const char *found = s.len ? memchr(s.ptr, byte, s.len) : NULL;
+    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
+}
+
+size_t slice_find_slice(struct slice s, struct slice needle)
+{
+    if (needle.len == 0)
+        return 0;
+    const char *found = s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
+}
+
+size_t slice_find(struct slice s, const char *needle)
+{
+    return slice_find_slice(s, slice_of(needle));
+}
+
+size_t slice_find_last(struct slice s, const char *needle)
+{
+    const size_t len = strlen(needle);
+    for (size_t end = s.len; end >= len && end > 0; end--)
+        if (s.ptr[end - len] == needle[0] && memcmp(s.ptr + end - len, needle, len) == 0)
+            return end - len;
+    return NOT_FOUND;
+}
+
+bool slice_contains(struct slice s, const char *needle)
+{
+    return slice_find(s, needle) != NOT_FOUND;
+}
+
+size_t slice_count_byte(struct slice s, char byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < s.len; i++)
+        count += s.ptr[i] == byte;
+    return count;
+}
+
+int slice_compare(struct slice a, struct slice b)
+{
+    const size_t shared = a.len < b.len ? a.len : b.len;
+    const int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
+    return order ? order : (a.len > b.len) - (a.len < b.len);
+}
+
+bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after)
+{
+    const size_t at = slice_find(s, separator);
+    if (at == NOT_FOUND)
+        return false;
+    *before = slice_upto(s, at);
+    *after = slice_from(s, at + strlen(separator));
+    return true;
+}
+
+bool slice_next_line(struct slice *rest, struct slice *line)
+{
+    if (rest->len == 0)
+        return false;
+    const size_t end = slice_find_byte(*rest, '\n');
+    *line = slice_upto(*rest, end);
+    *rest = slice_from(*rest, line->len + 1);
+    return true;
+}
+
+bool slice_to_u32(struct slice s, uint32_t *value)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < s.len; i++) {
+        if (!is_digit(s.ptr[i]))
+            return false;
+        sum = sum * 10 + (uint64_t)(s.ptr[i] - '0');
+        if (sum > UINT32_MAX)
+            return false;
+    }
+    if (s.len > 0)
+        *value = (uint32_t)sum;
+    return s.len > 0;
+}
+
+bool slice_among(struct slice word, const char *words)
+{
+    for (const char *at = words; *at;) {
+        const size_t len = strcspn(at, " ");
+        if (slice_equal(word, (struct slice){at, len}))
+            return true;
+        at += len + (at[len] == ' ');
+    }
+    return false;
+}

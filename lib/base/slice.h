@@ -1,0 +1,172 @@
+/* Borrowed byte ranges. A slice never owns its bytes and is not NUL-terminated. */
+#ifndef BASE_SLICE_H
+#define BASE_SLICE_H
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+struct slice {
+    const char *ptr;
+    size_t len;
+};
+
+/* "No index", for the 32-bit indexes used in place of pointers. */
+#define NONE UINT32_MAX
+#define NOT_FOUND SIZE_MAX
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define SLICE(literal) ((struct slice){"" literal, sizeof(literal) - 1})
+/* The two arguments of printf's "%.*s". */
+#define SLICE_ARGS(s) (int)(s).len, (s).len ? (s).ptr : ""
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_hex(char c)
+{
+    return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+extern const bool word_bytes[256];
+
+/* A byte of a Python identifier or number. Every byte outside ASCII counts. */
+static inline bool is_word(char c)
+{
+    return word_bytes[(unsigned char)c];
+}
+
+static inline struct slice slice_of(const char *text)
+{
+    return (struct slice){text, strlen(text)};
+}
+
+static inline struct slice slice_between(const char *start, const char *end)
+{
+    return (struct slice){start, (size_t)(end - start)};
+}
+
+static inline const char *slice_end(struct slice s)
+{
+    return s.len ? s.ptr + s.len : s.ptr;
+}
+
+/* The bytes from `offset` on, and the first `len` bytes. Both clamp. */
+static inline struct slice slice_from(struct slice s, size_t offset)
+{
+    return offset < s.len ? (struct slice){s.ptr + offset, s.len - offset}
+                          : (struct slice){slice_end(s), 0};
+}
+
+static inline struct slice slice_upto(struct slice s, size_t len)
+{
+    return (struct slice){s.ptr, len < s.len ? len : s.len};
+}
+
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+static inline bool slice_is(struct slice s, const char *text)
+{
+    return slice_equal(s, slice_of(text));
+}
+
+static inline bool slice_starts(struct slice s, const char *prefix)
+{
+    return slice_is(slice_upto(s, strlen(prefix)), prefix);
+}
+
+static inline bool slice_ends(struct slice s, const char *suffix)
+{
+    const size_t len = strlen(suffix);
+    return s.len >= len && slice_is(slice_from(s, s.len - len), suffix);
+}
+
+/* Removes `prefix` or `suffix` if it is there, and says whether it was. */
+static inline bool slice_eat(struct slice *s, const char *prefix)
+{
+    if (!slice_starts(*s, prefix))
+        return false;
+    *s = slice_from(*s, strlen(prefix));
+    return true;
+}
+
+static inline bool slice_eat_suffix(struct slice *s, const char *suffix)
+{
+    if (!slice_ends(*s, suffix))
+        return false;
+    s->len -= strlen(suffix);
+    return true;
+}
+
+/* Removes and returns the longest prefix whose bytes all pass `test`. */
+static inline struct slice slice_take(struct slice *s, bool (*test)(char))
+{
+    size_t len = 0;
+    while (len < s->len && test(s->ptr[len]))
+        len++;
+    const struct slice taken = {s->ptr, len};
+    *s = slice_from(*s, len);
+    return taken;
+}
+
+static inline struct slice slice_trim_left(struct slice s)
+{
+    slice_take(&s, is_blank);
+    return s;
+}
+
+static inline struct slice slice_trim_right(struct slice s)
+{
+    while (s.len > 0 && is_blank(s.ptr[s.len - 1]))
+        s.len--;
+    return s;
+}
+
+static inline struct slice slice_trim(struct slice s)
+{
+    return slice_trim_right(slice_trim_left(s));
+}
+
+static inline size_t slice_indent(struct slice s)
+{
+    return slice_take(&s, is_blank).len;
+}
+
+/* Offsets, or NOT_FOUND. */
+size_t slice_find_byte(struct slice s, char byte);
+size_t slice_find(struct slice s, const char *needle);
+size_t slice_find_slice(struct slice s, struct slice needle);
+size_t slice_find_last(struct slice s, const char *needle);
+
+bool slice_contains(struct slice s, const char *needle);
+size_t slice_count_byte(struct slice s, char byte);
+/* Byte order, as for qsort. */
+int slice_compare(struct slice a, struct slice b);
+/* Splits at the first `separator`. On false the outputs are untouched. */
+bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
+/* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */
+bool slice_next_line(struct slice *rest, struct slice *line);
+/* Reads a whole slice of decimal digits. False if it is anything else or does not fit. */
+bool slice_to_u32(struct slice s, uint32_t *value);
+/* Whether `word` is one of the space-separated `words`. */
+bool slice_among(struct slice word, const char *words);
+#endif
