@@ -1,0 +1,271 @@
+#include "graph/extent.h"
+
+#include "input/peel.h"
+#include "syntax/scan.h"
+
+/* The lines of a heading come in this order, and each is optional up to PARAMETERS. */
+enum state {
+    START,
+    TRACED,
+    BANNER,
+    EXPORTED,
+    CLASS,
+    WRAP,
+    PARAMETERS,
+    FIRST_STATEMENT,
+    BODY,
+    RETURNING,
+    RETURNED,
+    NESTED_CLASS,
+    SIGNATURE,
+    RANGES,
+    IR_BODY,
+    IR_STRING,
+    IR_RETURNED,
+    TABLE_BODY,
+    TABLE_END,
+};
+enum { HAS_CLASS = 1 };
+
+/* In a log, the module's file or name stands in front of the heading. */
+static bool is_lead(struct slice lead)
+{
+    lead = slice_trim(lead);
+    return lead.len == 0 || slice_contains(lead, "<eval_with_key>") || slice_ends(lead, ".py") ||
+           (slice_starts(lead, "__compiled_fn") && !slice_contains(lead, " "));
+}
+
+bool graph_class_heading(struct slice text, struct slice *name)
+{
+    if (!slice_eat_suffix(&text, "(torch.nn.Module):"))
+        return false;
+    const size_t keyword = slice_starts(text, "class ") ? 0 : slice_find_last(text, "class ");
+    if (keyword == NOT_FOUND || text.ptr[0] == '#' || !is_lead(slice_upto(text, keyword)))
+        return false;
+    *name = slice_from(text, keyword + strlen("class "));
+    return true;
+}
+
+bool graph_is_def_heading(struct slice text)
+{
+    if (!slice_eat(&text, "def forward("))
+        return false;
+    text = slice_trim_left(text);
+    return text.len == 0 || slice_is(slice_take(&text, is_word), "self");
+}
+
+static bool is_ir_parameter_byte(char c)
+{
+    return is_word(c) || c == ',' || c == ' ' || c == '*';
+}
+
+bool graph_is_ir_heading(struct slice text)
+{
+    if (!slice_eat(&text, "graph("))
+        return false;
+    slice_take(&text, is_ir_parameter_byte);
+    return slice_is(text, "):");
+}
+
+bool graph_is_table_heading(struct slice text)
+{
+    static const char *const columns[] = {"kwargs", "args", "target", "name", "opcode"};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        if (!slice_eat_suffix(&text, columns[i]))
+            return false;
+        text = slice_trim_right(text);
+    }
+    return is_lead(text);
+}
+
+bool graph_is_signature_heading(struct slice text)
+{
+    return slice_starts(text, "Graph signature:") || slice_starts(text, "Graph Signature:");
+}
+
+bool graph_is_ranges_line(struct slice text)
+{
+    return slice_starts(text, "Range constraints:") || slice_starts(text, "Symbol to range:");
+}
+
+bool graph_is_wrap_line(struct slice text)
+{
+    if (!slice_eat(&text, "torch.fx._symbolic_trace.wrap(\""))
+        return false;
+    slice_take(&text, is_word);
+    return slice_is(text, "\")");
+}
+
+bool graph_ir_node_is_open(struct slice text)
+{
+    if (!slice_starts(text, "%") || slice_ends(text, "})"))
+        return false;
+    return slice_contains(text, "](args = (") ||
+           (slice_contains(text, "](default=") && !slice_ends(text, ")"));
+}
+
+static enum state heading_state(struct slice text)
+{
+    struct slice name;
+    if (graph_is_def_heading(text))
+        return PARAMETERS;
+    if (graph_class_heading(text, &name))
+        return CLASS;
+    if (graph_is_ir_heading(text))
+        return IR_BODY;
+    if (graph_is_table_heading(text))
+        return TABLE_BODY;
+    if (graph_is_wrap_line(text))
+        return WRAP;
+    if (slice_is(text, "ExportedProgram:"))
+        return EXPORTED;
+    return slice_is(text, "TRACED GRAPH") ? TRACED : START;
+}
+
+/* Even a graph that was cut off ends where something else clearly starts. */
+static bool starts_something_else(struct slice text)
+{
+    return heading_state(text) != START || is_markdown_fence(text) ||
+           slice_is(text, "TREE_GUARD_MANAGER:") || slice_is(text, "GUARDS:") ||
+           slice_starts(text, "Recompiling function ");
+}
+
+/* Stays in `open` while the statement's brackets do. */
+static bool follow_brackets(struct extent *extent, struct slice text, enum state open,
+                            enum state closed)
+{
+    extent->depth += scan_bracket_balance(text);
+    extent->state = (uint8_t)(extent->depth > 0 ? open : closed);
+    if (extent->depth < 0)
+        extent->depth = 0;
+    return true;
+}
+
+static bool continues_heading(struct extent *extent, struct slice text, size_t indent)
+{
+    const enum state now = extent->state;
+    const bool banner = now == TRACED && slice_starts(text, "=====") && slice_ends(text, "=====");
+    const enum state next = banner ? BANNER : heading_state(text);
+    if (next < now || (next == now && now != WRAP) || (next > PARAMETERS && now >= EXPORTED))
+        return false;
+    extent->state = next;
+    extent->indent = indent;
+    extent->form |= next == CLASS ? HAS_CLASS : 0;
+    extent->confirmed = next >= PARAMETERS;
+    return next != PARAMETERS || follow_brackets(extent, text, PARAMETERS, FIRST_STATEMENT);
+}
+
+bool graph_opens(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    return continues_heading(extent, slice_trim_left(text), slice_indent(text)) &&
+           !slice_starts(origin->artifact, "trace_") &&
+           !slice_starts(origin->artifact, "recompiles") &&
+           !slice_is(origin->artifact, "graph_breaks");
+}
+
+/* Without indentation, a class is a nested graph if the lines above use one like it. */
+static bool uses_nested_graph(struct lines taken, struct slice name)
+{
+    enum { LOOK_BACK = 20000 };
+    const bool unnamed = slice_among(name, "GraphModule <lambda>");
+    long unprinted = 0;
+    for (size_t i = taken.len; i-- > 0 && taken.len - i < LOOK_BACK;) {
+        struct slice before, rest = slice_trim_left(taken.at[i].text), other;
+        if (slice_starts(rest, "#"))
+            continue;
+        unprinted -= i > 0 && graph_class_heading(rest, &other) && slice_equal(other, name);
+        if (!slice_cut(rest, "= self.", &before, &rest) &&
+            !slice_cut(rest, "(self, \"", &before, &rest))
+            continue;
+        const struct slice attribute = slice_take(&rest, is_word);
+        unprinted += unnamed ? graph_is_body_name(attribute) : slice_equal(attribute, name);
+        if (unprinted > 0 && !unnamed)
+            return true;
+    }
+    return unprinted > 0;
+}
+
+static bool continues_after_return(struct extent *extent, struct slice text, size_t indent,
+                                   struct lines taken)
+{
+    struct slice name;
+    if (extent->form & HAS_CLASS && graph_class_heading(text, &name) &&
+        (extent->collapsed ? uses_nested_graph(taken, name) : indent >= extent->indent)) {
+        extent->state = NESTED_CLASS;
+        return true;
+    }
+    return indent > extent->indent && !extent->collapsed && !is_markdown_fence(text);
+}
+
+static bool continues_code(struct extent *extent, struct slice text, size_t indent,
+                           struct lines taken)
+{
+    if (text.ptr[0] == '#')
+        return extent->state != RETURNED || indent > extent->indent;
+    if (extent->form & HAS_CLASS && graph_is_signature_heading(text)) {
+        extent->state = SIGNATURE;
+        return true;
+    }
+    if (extent->state == RETURNED)
+        return continues_after_return(extent, text, indent, taken);
+    if (extent->state == NESTED_CLASS && graph_is_def_heading(text))
+        return follow_brackets(extent, text, PARAMETERS, BODY);
+    if (extent->state == NESTED_CLASS && graph_is_wrap_line(text))
+        return true;
+    if (indent <= extent->indent && starts_something_else(text))
+        return continues_after_return(extent, text, indent, taken);
+    if (extent->state == PARAMETERS)
+        return follow_brackets(extent, text, PARAMETERS, FIRST_STATEMENT);
+    if (extent->state == FIRST_STATEMENT)
+        extent->collapsed = indent <= extent->indent;
+    struct slice rest = text;
+    if (extent->state == RETURNING ||
+        (slice_eat(&rest, "return") && !slice_take(&rest, is_word).len))
+        return follow_brackets(extent, text, RETURNING, RETURNED);
+    extent->state = BODY;
+    return true;
+}
+
+bool graph_continues(struct extent *extent, struct slice text, struct lines taken)
+{
+    const size_t indent = slice_indent(text);
+    text = slice_from(text, indent);
+    switch ((enum state)extent->state) {
+    case SIGNATURE:
+        if (graph_is_ranges_line(text))
+            extent->state = RANGES;
+        return !starts_something_else(text);
+    case RANGES:
+        return slice_starts(text, "Equality constraints:");
+    case IR_BODY:
+        if (graph_ir_node_is_open(text))
+            extent->state = IR_STRING;
+        else if (slice_starts(text, "return "))
+            extent->state = IR_RETURNED;
+        return text.ptr[0] == '%' || !starts_something_else(text);
+    case IR_STRING:
+        if (slice_ends(text, "})"))
+            extent->state = IR_BODY;
+        return true;
+    case IR_RETURNED:
+        return (indent > extent->indent || text.ptr[0] == '%') && !starts_something_else(text);
+    case TABLE_BODY:
+        if (slice_starts(text, "output "))
+            extent->state = TABLE_END;
+        return !starts_something_else(text);
+    case TABLE_END:
+        return slice_starts(text, "call_") || slice_starts(text, "get_attr ");
+    default:
+        return extent->confirmed ? continues_code(extent, text, indent, taken)
+                                 : continues_heading(extent, text, indent);
+    }
+}
+
+bool graph_is_body_name(struct slice name)
+{
+    static const char *const parts[] = {"graph", "body", "submod", "cond_", "_fn", "score_mod"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (slice_contains(name, parts[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,24 @@
+/* Which lines make up a printed graph. Blank lines are never offered. */
+#ifndef GRAPH_EXTENT_H
+#define GRAPH_EXTENT_H
+#include "input/line.h"
+
+/* Whether `text` may be the first line of a graph. */
+bool graph_opens(struct extent *extent, struct slice text, const struct origin *origin);
+/* Whether `text` belongs to the graph whose lines so far are `taken`. */
+bool graph_continues(struct extent *extent, struct slice text, struct lines taken);
+
+/* The headings, shared with the parsers. `text` has no indentation. */
+bool graph_class_heading(struct slice text, struct slice *name);
+bool graph_is_def_heading(struct slice text);
+bool graph_is_ir_heading(struct slice text);
+bool graph_is_table_heading(struct slice text);
+bool graph_is_signature_heading(struct slice text);
+bool graph_is_ranges_line(struct slice text);
+/* torch.fx._symbolic_trace.wrap("name"), which only repeats what a call below it says. */
+bool graph_is_wrap_line(struct slice text);
+/* Whether a node of the `graph` dialect goes on in the next line, inside a raw string. */
+bool graph_ir_node_is_open(struct slice text);
+/* Whether PyTorch gives attributes names like this when they hold a graph. */
+bool graph_is_body_name(struct slice name);
+#endif

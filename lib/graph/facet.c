@@ -1,0 +1,10 @@
+#include "graph/facet.h"
+
+const char *facet_name(enum facet facet)
+{
+    static const char *const names[] = {"shapes",           "strides",      "devices",
+                                        "dtypes",           "python_types", "nested_bodies",
+                                        "export_signature", "object_ids"};
+    _Static_assert(sizeof names / sizeof *names == FACETS, "one name per facet");
+    return names[facet];
+}

@@ -1,0 +1,22 @@
+/* What a printer may leave out of a graph or a guard set. Sets of facets are bit masks. */
+#ifndef GRAPH_FACET_H
+#define GRAPH_FACET_H
+
+enum facet {
+    FACET_SHAPES,
+    FACET_STRIDES,
+    FACET_DEVICES,
+    FACET_DTYPES,
+    FACET_PYTHON_TYPES,
+    FACET_NESTED_BODIES,
+    FACET_SIGNATURE,
+    FACET_OBJECT_IDS,
+    FACETS
+};
+
+#define FACET_BIT(facet) (1U << (facet))
+/* The facets that can be ignored on request, in the order of the enum. */
+#define FACET_CHOICES "shapes|strides|devices|dtypes|python_types|nested_bodies|export_signature"
+
+const char *facet_name(enum facet facet);
+#endif

@@ -1,0 +1,33 @@
+/* What the parsers are given: peeled lines, and where in a log they came from. */
+#ifndef INPUT_LINE_H
+#define INPUT_LINE_H
+#include "base/slice.h"
+
+struct line {
+    struct slice text; /* without wrappers and trailing blanks; indentation stays */
+    uint32_t number;   /* in the file as given, from 1 */
+};
+
+struct lines {
+    const char *file;
+    const struct line *at;
+    size_t len;
+};
+
+struct origin {
+    uint32_t rank;           /* or NONE */
+    uint32_t process;        /* its id, or 0 */
+    struct slice compile_id; /* "0/1", without the attempt; empty outside a compile */
+    struct slice artifact;   /* "graph_code", "guards", ...; empty if there is none */
+    bool logged;             /* under PyTorch's log prefix, or in a trace */
+};
+
+/* What a parser remembers while it decides which lines belong to an item. Zeroed at first. */
+struct extent {
+    bool confirmed; /* until this is set, the lines may still turn out to be text */
+    bool collapsed; /* the item has lost its indentation */
+    uint8_t form, state;
+    size_t indent;
+    long depth;
+};
+#endif

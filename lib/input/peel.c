@@ -1,0 +1,101 @@
+#include "input/peel.h"
+
+#include "base/buf.h"
+
+enum { MAX_MARKS = 8 };
+
+/* Consumes blanks and one mark, and returns its code from 1 to 3; or returns 0. */
+static margin take_mark(struct slice *text)
+{
+    const struct slice rest = slice_trim_left(*text);
+    if (rest.len == 0)
+        return 0;
+    margin code = 0;
+    if (rest.ptr[0] == '#')
+        code = 1;
+    else if (rest.ptr[0] == '>')
+        code = 2;
+    else if (rest.ptr[0] == 'E' && (rest.len == 1 || is_blank(rest.ptr[1])))
+        code = 3;
+    if (code)
+        *text = slice_from(rest, 1);
+    return code;
+}
+
+margin peel_any_margin(struct slice *text)
+{
+    margin marks = 0, code = 0;
+    for (unsigned i = 0; i < MAX_MARKS && (code = take_mark(text)); i++)
+        marks |= code << (2 * i);
+    return marks;
+}
+
+bool peel_margin(struct slice *text, margin marks)
+{
+    struct slice rest = *text;
+    for (; marks && rest.len > 0; marks >>= 2)
+        if (take_mark(&rest) != (marks & 3))
+            return false;
+    *text = rest;
+    return true;
+}
+
+static bool is_colour_parameter(char c)
+{
+    return is_digit(c) || c == ';' || c == ':';
+}
+
+/* colour = ESC "[" { parameter } ( "m" | "K" ); grep follows each colour with the second. */
+static bool take_colour(struct slice *text)
+{
+    struct slice rest = *text;
+    if (!slice_eat(&rest, "\033["))
+        return false;
+    slice_take(&rest, is_colour_parameter);
+    if (!slice_eat(&rest, "m") && !slice_eat(&rest, "K"))
+        return false;
+    *text = rest;
+    return true;
+}
+
+struct slice peel_colour(struct arena *arena, struct slice text)
+{
+    if (slice_find_byte(text, '\033') == NOT_FOUND)
+        return text;
+    struct buf plain = {.arena = arena};
+    VEC_RESERVE(arena, plain, text.len);
+    while (text.len > 0) {
+        if (text.ptr[0] == '\033' && take_colour(&text))
+            continue;
+        buf_byte(&plain, text.ptr[0]);
+        text = slice_from(text, 1);
+    }
+    return buf_slice(&plain);
+}
+
+struct slice peel_line_end(struct slice text)
+{
+    while (text.len > 0 && (is_blank(text.ptr[text.len - 1]) || text.ptr[text.len - 1] == '\r'))
+        text.len--;
+    return text;
+}
+
+static bool is_fence_mark(char c)
+{
+    return c == '`' || c == '~';
+}
+
+static bool is_language_name(char c)
+{
+    return is_word(c) || c == '-' || c == '+';
+}
+
+bool is_markdown_fence(struct slice text)
+{
+    text = slice_trim_left(text);
+    if (slice_take(&text, is_fence_mark).len < 3)
+        return false;
+    text = slice_trim_left(text);
+    slice_take(&text, is_language_name);
+    return text.len == 0;
+}

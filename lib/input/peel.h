@@ -1,0 +1,19 @@
+/* The wrappers that terminals, web pages and reviews put around a line. */
+#ifndef INPUT_PEEL_H
+#define INPUT_PEEL_H
+#include "base/arena.h"
+
+/* The marks in front of a line (`#`, `>`, pytest's `E`), two bits each. 0 for none. */
+typedef uint32_t margin;
+
+/* Removes every mark that starts `text`. The blanks after the last one stay, as indentation. */
+margin peel_any_margin(struct slice *text);
+/* Removes just these marks. False, with `text` untouched, if it does not start with them. */
+bool peel_margin(struct slice *text, margin marks);
+
+/* `text` without ANSI colour; it is copied into `arena` only if it had some. */
+struct slice peel_colour(struct arena *arena, struct slice text);
+/* `text` without trailing blanks and carriage returns. */
+struct slice peel_line_end(struct slice text);
+bool is_markdown_fence(struct slice text);
+#endif

@@ -1,0 +1,17 @@
+/* What machines put in front of a line: CI columns and timestamps, process tags, and PyTorch's log
+ * prefixes of every generation, whole or cut by hand. */
+#ifndef INPUT_PREFIX_H
+#define INPUT_PREFIX_H
+#include "input/line.h"
+#include "input/peel.h"
+
+/* Its slices borrow from the line. */
+struct prefix {
+    struct origin origin;
+    struct slice site; /* the "file.py:12" or the logger that wrote the record */
+    margin outer;      /* marks in front of the prefix */
+};
+
+/* Removes the prefixes from `text`. A line without any is left whole, margin included. */
+void prefix_peel(struct slice *text, struct prefix *prefix);
+#endif

@@ -1,0 +1,210 @@
+#include "input/source.h"
+
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#ifndef MAP_POPULATE
+#define MAP_POPULATE 0
+#endif
+
+enum { BLOCK = 64 * 1024, WORTH_MAPPING = 256 * 1024, WORTH_POPULATING = 256 * 1024 * 1024 };
+
+bool source_too_large(struct error *err, const char *name)
+{
+    return error_set(err, place_at(name, 0), "the input is larger than the limit of 4 GiB");
+}
+
+bool source_line_too_long(struct error *err, struct place place)
+{
+    return error_set(err, place, "the line is longer than the limit of 64 MiB");
+}
+
+bool source_is_binary(struct error *err, struct place place)
+{
+    return error_set(err, place, "binary data (a NUL byte), not text");
+}
+
+static struct place place_of(const struct source *source, struct slice text, size_t offset)
+{
+    return place_at(source->name, 1 + (uint32_t)slice_count_byte(slice_upto(text, offset), '\n'));
+}
+
+static bool unpack_gzip(struct source *source, struct error *err)
+{
+    z_stream stream = {0};
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
+        out_of_memory();
+    struct buf out = {.arena = &source->arena};
+    struct slice rest = source->text;
+    int status = Z_OK;
+    while (status == Z_OK && out.len <= MAX_INPUT_BYTES) {
+        VEC_RESERVE(out.arena, out, out.len + BLOCK);
+        const struct slice piece = slice_upto(rest, BLOCK);
+        stream.next_in = (const Bytef *)piece.ptr;
+        stream.avail_in = (uInt)piece.len;
+        stream.next_out = (Bytef *)out.at + out.len;
+        stream.avail_out = BLOCK;
+        status = inflate(&stream, Z_NO_FLUSH);
+        out.len += BLOCK - stream.avail_out;
+        rest = slice_from(rest, piece.len - stream.avail_in);
+        if (status == Z_STREAM_END && rest.len > 0)
+            status = inflateReset(&stream);
+    }
+    inflateEnd(&stream);
+    source->text = buf_slice(&out);
+    source->compressed = true;
+    if (out.len > MAX_INPUT_BYTES)
+        return source_too_large(err, source->name);
+    return status == Z_STREAM_END ||
+           error_set(err, place_at(source->name, 0), "the gzip data is damaged or cut off");
+}
+
+static uint32_t utf16_unit(const char *at, enum encoding encoding)
+{
+    const uint32_t first = (unsigned char)at[0], second = (unsigned char)at[1];
+    return encoding == ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second;
+}
+
+/* A lone surrogate keeps a spelling of its own, so that two of them stay different. */
+static bool decode_utf16(struct source *source, struct error *err)
+{
+    const struct slice in = source->text;
+    struct buf out = {.arena = &source->arena};
+    for (size_t i = 0; i + 1 < in.len; i += 2) {
+        uint32_t code = utf16_unit(in.ptr + i, source->encoding);
+        const uint32_t next = i + 3 < in.len ? utf16_unit(in.ptr + i + 2, source->encoding) : 0;
+        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
+            i += 2;
+        }
+        utf8_encode(&out, code);
+    }
+    source->text = buf_slice(&out);
+    return in.len % 2 == 0 || error_set(err, place_of(source, source->text, out.len),
+                                        "the UTF-16 text ends in the middle of a character");
+}
+
+static bool decode(struct source *source, struct error *err)
+{
+    source->text = source->bytes;
+    if (slice_starts(source->text, "\x1f\x8b\x08") && !unpack_gzip(source, err))
+        return false;
+    if (slice_eat(&source->text, "\xef\xbb\xbf"))
+        source->encoding = ENCODING_UTF8_BOM;
+    else if (slice_eat(&source->text, "\xff\xfe"))
+        source->encoding = ENCODING_UTF16_LE;
+    else if (slice_eat(&source->text, "\xfe\xff"))
+        source->encoding = ENCODING_UTF16_BE;
+    if (source->encoding >= ENCODING_UTF16_LE && !decode_utf16(source, err))
+        return false;
+    const size_t nul = slice_find_byte(source->text, '\0');
+    return nul == NOT_FOUND || source_is_binary(err, place_of(source, source->text, nul));
+}
+
+/* Stops early at an endless device such as /dev/zero. */
+static bool read_all(struct source *source, int fd, size_t size_hint, struct error *err)
+{
+    struct buf in = {.arena = &source->arena};
+    VEC_RESERVE(in.arena, in, size_hint + 1);
+    for (size_t line_start = 0;;) {
+        if (in.len == in.cap)
+            VEC_RESERVE(in.arena, in, in.len + BLOCK);
+        const ssize_t got = read(fd, in.at + in.len, in.cap - in.len);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
+            return error_from_errno(err, source->name, "read");
+        source->bytes = buf_slice(&in);
+        if (got == 0)
+            return true;
+        in.len += (size_t)got;
+        if (memchr(in.at + in.len - got, '\n', (size_t)got))
+            line_start = in.len;
+        if (in.len > MAX_INPUT_BYTES)
+            return source_too_large(err, source->name);
+        if (in.len - line_start > 2 * (size_t)MAX_LINE_BYTES)
+            return source_line_too_long(err, place_of(source, source->bytes, line_start));
+    }
+}
+
+static bool load(struct source *source, int fd, struct error *err)
+{
+    struct stat status;
+    if (fstat(fd, &status) != 0)
+        return error_from_errno(err, source->name, "read");
+    if (S_ISDIR(status.st_mode))
+        return error_set(err, place_at(source->name, 0), "is a directory, not a file");
+    if (!S_ISREG(status.st_mode))
+        return read_all(source, fd, 0, err);
+    if ((uint64_t)status.st_size > MAX_INPUT_BYTES)
+        return source_too_large(err, source->name);
+
+    const size_t size = (size_t)status.st_size;
+    if (size >= WORTH_MAPPING && fd != STDIN_FILENO) {
+        const int flags = MAP_PRIVATE | (size <= WORTH_POPULATING ? MAP_POPULATE : 0);
+        const char *start = mmap(NULL, size, PROT_READ, flags, fd, 0);
+        source->mapped = start != MAP_FAILED;
+        if (source->mapped)
+            source->bytes = (struct slice){start, size};
+    }
+    return source->mapped || read_all(source, fd, size, err);
+}
+
+bool source_open(struct source *source, const char *path, struct error *err)
+{
+    *source = (struct source){.name = path, .first_line = 1};
+    const bool is_stdin = strcmp(path, "-") == 0;
+    const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return error_from_errno(err, path, "open");
+    const bool loaded = load(source, fd, err);
+    if (!is_stdin)
+        close(fd);
+    return loaded && decode(source, err);
+}
+
+bool source_from_bytes(struct source *source, const char *name, struct slice bytes,
+                       struct error *err)
+{
+    *source = (struct source){.name = name, .bytes = bytes, .first_line = 1};
+    return decode(source, err);
+}
+
+void source_close(struct source *source)
+{
+    if (source->mapped)
+        munmap((void *)source->bytes.ptr, source->bytes.len);
+    arena_free(&source->arena);
+    *source = (struct source){.name = source->name};
+}
+
+static void put_utf16_unit(struct buf *out, uint32_t unit, enum encoding encoding)
+{
+    const char low = (char)(unit & 0xff), high = (char)(unit >> 8);
+    const char pair[] = {low, high, low};
+    buf_add(out, (struct slice){pair + (encoding == ENCODING_UTF16_BE), 2});
+}
+
+bool source_encode(struct buf *out, struct slice text, enum encoding encoding)
+{
+    if (encoding < ENCODING_UTF16_LE) {
+        buf_text(out, encoding == ENCODING_UTF8_BOM ? "\xef\xbb\xbf" : "");
+        buf_add(out, text);
+        return true;
+    }
+    put_utf16_unit(out, 0xfeff, encoding);
+    uint32_t code = 0;
+    for (size_t len = 0; (len = utf8_decode(text, &code)) > 0; text = slice_from(text, len)) {
+        if (code >= 0x10000)
+            put_utf16_unit(out, 0xd800 | (code - 0x10000) >> 10, encoding);
+        put_utf16_unit(out, code >= 0x10000 ? 0xdc00 | (code & 0x3ff) : code, encoding);
+    }
+    return text.len == 0;
+}

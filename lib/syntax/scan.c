@@ -1,0 +1,119 @@
+#include "syntax/scan.h"
+
+static bool take(struct slice *rest, size_t len, struct slice *taken)
+{
+    *taken = slice_upto(*rest, len);
+    *rest = slice_from(*rest, len);
+    return true;
+}
+
+/* string = quote { "\" any | not quote } quote */
+bool scan_string(struct slice *rest, struct slice *string)
+{
+    if (rest->len == 0 || !is_quote(rest->ptr[0]))
+        return false;
+    for (size_t i = 1; i < rest->len; i += rest->ptr[i] == '\\' ? 2 : 1)
+        if (rest->ptr[i] == rest->ptr[0])
+            return take(rest, i + 1, string);
+    return false;
+}
+
+bool scan_name(struct slice *rest, struct slice *name)
+{
+    if (rest->len == 0 || !is_word(rest->ptr[0]) || is_digit(rest->ptr[0]))
+        return false;
+    *name = slice_take(rest, is_word);
+    return true;
+}
+
+bool scan_angled(struct slice *rest, struct slice *repr)
+{
+    enum { LONGEST_REPR = 1024 };
+    if (rest->len < 2 || rest->ptr[0] != '<' || !is_word(rest->ptr[1]))
+        return false;
+    size_t depth = 0;
+    for (size_t i = 0; i < rest->len && i < LONGEST_REPR; i++) {
+        depth += rest->ptr[i] == '<';
+        if (rest->ptr[i] == '>' && --depth == 0)
+            return take(rest, i + 1, repr);
+    }
+    return false;
+}
+
+/* The offset after the byte or string at `i`. A string that never closes runs to the end. */
+static size_t step(struct slice text, size_t i)
+{
+    if (!is_quote(text.ptr[i]))
+        return i + 1;
+    struct slice rest = slice_from(text, i), string;
+    return scan_string(&rest, &string) ? i + string.len : text.len;
+}
+
+size_t scan_until(struct slice text, const char *stops)
+{
+    size_t depth = 0, i = 0;
+    for (; i < text.len; i = step(text, i)) {
+        const char c = text.ptr[i];
+        if (is_word(c))
+            continue;
+        if (depth == 0 && (is_closing(c) || (c && strchr(stops, c))))
+            break;
+        depth += is_opening(c);
+        depth -= is_closing(c);
+    }
+    return i;
+}
+
+bool scan_group(struct slice *rest, struct slice *inside)
+{
+    static const char pairs[] = "()[]{}";
+    if (rest->len == 0 || !is_opening(rest->ptr[0]))
+        return false;
+    const size_t close = 1 + scan_until(slice_from(*rest, 1), "");
+    if (close == rest->len || rest->ptr[close] != strchr(pairs, rest->ptr[0])[1])
+        return false;
+    *inside = (struct slice){rest->ptr + 1, close - 1};
+    *rest = slice_from(*rest, close + 1);
+    return true;
+}
+
+bool scan_next_part(struct slice *rest, char separator, struct slice *part)
+{
+    const struct slice text = slice_trim_left(*rest);
+    if (text.len == 0)
+        return false;
+    size_t end = scan_until(text, (char[]){separator, '\0'});
+    if (end < text.len && text.ptr[end] != separator)
+        end = text.len;
+    *part = slice_trim_right(slice_upto(text, end));
+    *rest = slice_from(text, end + 1);
+    return true;
+}
+
+struct slice scan_without_comment(struct slice text)
+{
+    size_t i = slice_find_byte(text, '#') == NOT_FOUND ? text.len : 0;
+    while (i < text.len && text.ptr[i] != '#')
+        i = step(text, i);
+    return slice_trim_right(slice_upto(text, i));
+}
+
+long scan_bracket_balance(struct slice text)
+{
+    long balance = 0;
+    for (size_t i = 0; i < text.len && text.ptr[i] != '#'; i = step(text, i))
+        balance += is_opening(text.ptr[i]) - is_closing(text.ptr[i]);
+    return balance;
+}
+
+size_t scan_bracket_depth(struct slice text)
+{
+    size_t depth = 0, deepest = 0;
+    for (size_t i = 0; i < text.len; i = step(text, i)) {
+        depth += is_opening(text.ptr[i]);
+        depth -= depth > 0 && is_closing(text.ptr[i]);
+        if (depth > deepest)
+            deepest = depth;
+    }
+    return deepest;
+}

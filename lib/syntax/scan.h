@@ -1,0 +1,43 @@
+/* The lexical pieces of Python that PyTorch's printers share. Each function takes what is left of
+ * a line, and consumes nothing when it fails. */
+#ifndef SYNTAX_SCAN_H
+#define SYNTAX_SCAN_H
+#include "base/slice.h"
+
+static inline bool is_quote(char c)
+{
+    return c == '\'' || c == '"';
+}
+
+static inline bool is_opening(char c)
+{
+    return c == '(' || c == '[' || c == '{';
+}
+
+static inline bool is_closing(char c)
+{
+    return c == ')' || c == ']' || c == '}';
+}
+
+/* A quoted string, quotes included. */
+bool scan_string(struct slice *rest, struct slice *string);
+/* An identifier. */
+bool scan_name(struct slice *rest, struct slice *name);
+/* A repr in angle brackets, which may nest: <function f.<locals>.g at 0x7f00> */
+bool scan_angled(struct slice *rest, struct slice *repr);
+/* A bracket, what it holds, and its closing bracket. `inside` lacks the two. */
+bool scan_group(struct slice *rest, struct slice *inside);
+
+/* The offset of the first of the bytes `stops` outside strings and brackets, or of a closing
+ * bracket that nothing opened, or the length. */
+size_t scan_until(struct slice text, const char *stops);
+/* Takes the trimmed text up to the next `separator` outside strings and brackets, and the
+ * separator. False when only blanks are left. */
+bool scan_next_part(struct slice *rest, char separator, struct slice *part);
+/* `text` up to a `#` outside strings, trimmed on the right. */
+struct slice scan_without_comment(struct slice text);
+/* Opening minus closing brackets, outside strings and the comment. */
+long scan_bracket_balance(struct slice text);
+/* The deepest nesting of brackets outside strings. */
+size_t scan_bracket_depth(struct slice text);
+#endif
