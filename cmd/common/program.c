@@ -1,0 +1,90 @@
+#include "common/program.h"
+
+#include "base/escape.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *program_name = "";
+
+/* Large inputs are mapped, so one that shrinks raises SIGBUS. */
+static void input_shrank(int signal_number)
+{
+    (void)signal_number;
+    static const char message[] = ": an input shrank while it was read\n";
+    if (write(STDERR_FILENO, program_name, strlen(program_name)) > 0 &&
+        write(STDERR_FILENO, message, sizeof message - 1) < 0)
+        errno = 0;
+    _exit(STATUS_TROUBLE);
+}
+
+void program_start(const char *name)
+{
+    program_name = name;
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = input_shrank}, NULL);
+    /* A file-size limit then shows as a failed write. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int program_finish(enum status status)
+{
+    const bool lost_earlier = ferror(stdout);
+    errno = 0;
+    if (fflush(stdout) == 0 && !lost_earlier)
+        return (int)status;
+    program_say("standard output: cannot write: %s", errno ? strerror(errno) : "output was lost");
+    return STATUS_TROUBLE;
+}
+
+void program_print_version(void)
+{
+    printf("%s %s\n", program_name, VERSION);
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list args)
+{
+    char message[4096];
+    vsnprintf(message, sizeof message, format, args);
+    struct arena arena = {0};
+    struct buf line = {.arena = &arena};
+    escape_append(&line, slice_of(message), ESCAPE_TERMINAL);
+    fflush(stdout);
+    fprintf(stderr, "%s: %.*s\n", program_name, SLICE_ARGS(buf_slice(&line)));
+    arena_free(&arena);
+}
+
+void program_say(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+}
+
+enum status program_trouble(const struct error *err)
+{
+    program_say("%s", err->text);
+    return STATUS_TROUBLE;
+}
+
+enum status program_usage(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    say(format, args);
+    va_end(args);
+    fprintf(stderr, "Try '%s --help' for usage.\n", program_name);
+    return STATUS_TROUBLE;
+}
+
+bool program_wants_colour(enum colour_choice choice)
+{
+    if (choice != COLOUR_AUTO)
+        return choice == COLOUR_ALWAYS;
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+           isatty(STDOUT_FILENO);
+}

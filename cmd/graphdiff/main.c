@@ -1,0 +1,66 @@
+#include "graphdiff/settings.h"
+
+#define AT(field) offsetof(struct settings, field)
+
+static const struct option_spec options[] = {
+    {.help = "What counts as a difference"},
+    {OPTION_FLAG, 0, "unordered", NULL, AT(compare.unordered),
+     "accept another order of independent, pure nodes"},
+    {OPTION_SET, 0, "ignore", FACET_CHOICES, AT(compare.ignored),
+     "leave these out; separate several with commas"},
+    {OPTION_FLAG, 0, "strict", NULL, AT(compare.strict),
+     "a facet that only one side prints is a difference"},
+    {OPTION_FLAG, 0, "exact", NULL, AT(compare.exact), "compare the bytes, as expecttest does"},
+
+    {.help = "The report"},
+    {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
+    {OPTION_NUMBER, 'U', "context", "N", AT(report.context), "lines around each change (2)"},
+    {OPTION_FLAG, 0, "expand", NULL, AT(report.expand), "fold and shorten nothing"},
+    {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
+    {OPTION_FLAG, 'q', "quiet", NULL, AT(quiet), "no report, only the exit status"},
+
+    {.help = "Other"},
+    {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
+    {OPTION_FLAG, 0, "version", NULL, AT(version), "show the version"},
+};
+static const struct option_table table = {options, COUNT_OF(options)};
+
+static const char usage[] =
+    "Usage: graphdiff [OPTION]... EXPECTED ACTUAL\n"
+    "Compare printed torch.fx graphs as programs, and report only the real edits.\n"
+    "A file named - is standard input.\n";
+
+static const char examples[] =
+    "\nExamples:\n"
+    "  graphdiff expected.txt actual.txt\n"
+    "  python dump.py | graphdiff --unordered --ignore=strides,devices expected.txt -\n"
+    "\nExit status: 0 equal, 1 different, 2 trouble. See graphdiff(1).\n";
+
+static enum status run(const struct settings *settings)
+{
+    if (settings->help) {
+        fputs(usage, stdout);
+        options_help(table, stdout);
+        fputs(examples, stdout);
+        return STATUS_OK;
+    }
+    if (settings->version) {
+        program_print_version();
+        return STATUS_OK;
+    }
+    return run_pair(settings);
+}
+
+int main(int argc, char **argv)
+{
+    program_start("graphdiff");
+    struct arena arena = {0};
+    struct settings settings = {.report.context = 2};
+    struct error err;
+    const bool parsed =
+        options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);
+    settings.report.colour = program_wants_colour(settings.colour);
+    const enum status status = parsed ? run(&settings) : program_usage("%s", err.text);
+    arena_free(&arena);
+    return program_finish(status);
+}

@@ -1,0 +1,34 @@
+#include "graphdiff/settings.h"
+
+#include "report/json.h"
+#include "report/text.h"
+
+/* An equal verdict prints nothing, so what it left out is said here. */
+static void mention_one_sided_facets(const struct diff *diff)
+{
+    struct arena arena = {0};
+    for (int side = 0; side < SIDES; side++) {
+        struct buf facets = {.arena = &arena};
+        facets_list(diff->only_in[side], &facets);
+        if (facets.len > 0)
+            program_say("not compared, since only %s prints them: %.*s", diff->name[side],
+                        SLICE_ARGS(buf_slice(&facets)));
+    }
+    arena_free(&arena);
+}
+
+void show_diff(const struct settings *settings, const struct diff *diff)
+{
+    if (settings->quiet)
+        return;
+    if (settings->format == FORMAT_JSON) {
+        struct json_writer json = {.out = stdout};
+        json_begin_object(&json, NULL);
+        report_json_fields(&json, diff);
+        json_end_object(&json);
+        return;
+    }
+    report_text(stdout, diff, &settings->report);
+    if (diff_is_equal(diff))
+        mention_one_sided_facets(diff);
+}

@@ -1,0 +1,62 @@
+#include "diff/compare.h"
+
+#include "diff/items.h"
+#include "diff/text.h"
+
+#include <pthread.h>
+
+enum { WORTH_A_THREAD = 128 * 1024 };
+
+struct reading {
+    struct doc *doc;
+    const struct source *source;
+    bool done;
+    struct error err;
+};
+
+static void *read_doc(void *argument)
+{
+    struct reading *reading = argument;
+    reading->done = doc_read(reading->doc, reading->source, &reading->err);
+    return NULL;
+}
+
+static bool read_both(struct doc docs[SIDES], const struct source *const sources[SIDES],
+                      struct error *err)
+{
+    struct reading old = {.doc = &docs[EXPECTED], .source = sources[EXPECTED]};
+    struct reading new = {.doc = &docs[ACTUAL], .source = sources[ACTUAL]};
+    pthread_t thread;
+    const bool threaded = old.source->text.len >= WORTH_A_THREAD &&
+                          pthread_create(&thread, NULL, read_doc, &old) == 0;
+    read_doc(&new);
+    if (threaded)
+        pthread_join(thread, NULL);
+    else
+        read_doc(&old);
+    if (!old.done || !new.done)
+        *err = old.done ? new.err : old.err;
+    return old.done && new.done;
+}
+
+bool compare_sources(struct comparison *comparison, const struct source *expected,
+                     const struct source *actual, const struct diff_options *options,
+                     struct error *err)
+{
+    *comparison =
+        (struct comparison){.diff = {.name = {expected->name, actual->name}, .options = *options}};
+    const struct source *const sources[SIDES] = {expected, actual};
+    struct doc *docs = comparison->docs;
+    if (!options->exact && !read_both(docs, sources, err))
+        return false;
+    if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]))
+        return diff_plain(&comparison->diff, sources, err);
+    return diff_docs(&comparison->diff, &docs[EXPECTED], &docs[ACTUAL], err);
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    arena_free(&comparison->diff.arena);
+    for (int side = 0; side < SIDES; side++)
+        doc_free(&comparison->docs[side]);
+}

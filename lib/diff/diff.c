@@ -1,0 +1,97 @@
+#include "diff/diff.h"
+
+#include "base/seqdiff.h"
+
+struct section *diff_add_section(struct diff *diff, const struct item *expected,
+                                 const struct item *actual, const struct section_view *view,
+                                 const void *data)
+{
+    const struct item *either = actual ? actual : expected;
+    struct section *section = ARENA_NEW(&diff->arena, struct section, 1);
+    *section = (struct section){.kind = either ? either->kind : ITEM_TEXT,
+                                .item = {expected, actual},
+                                .view = view,
+                                .data = data};
+    VEC_PUSH(&diff->arena, diff->sections, section);
+    return section;
+}
+
+static void add_step(struct section *section, uint8_t kind, uint32_t expected, uint32_t actual)
+{
+    section->steps.at[section->steps.len++] =
+        (struct step){.kind = kind, .element = {expected, actual}, .cause = NONE};
+}
+
+void section_align(struct diff *diff, struct section *section, const size_t count[SIDES],
+                   const uint32_t *partner, const uint8_t *kinds)
+{
+    struct arena scratch = {0};
+    uint32_t *back = arena_nones(&scratch, count[ACTUAL]);
+    bool *in_order = ARENA_NEW(&scratch, bool, count[EXPECTED]);
+    longest_increasing(partner, count[EXPECTED], in_order);
+    size_t total = count[ACTUAL];
+    for (uint32_t e = 0; e < count[EXPECTED]; e++) {
+        if (partner[e] == NONE)
+            total++;
+        else
+            back[partner[e]] = e;
+    }
+    VEC_RESERVE(&diff->arena, section->steps, section->steps.len + total);
+
+    for (uint32_t e = 0, a = 0; e < count[EXPECTED] || a < count[ACTUAL];) {
+        if (e < count[EXPECTED] && !in_order[e]) {
+            if (partner[e] == NONE)
+                add_step(section, STEP_DELETE, e, NONE);
+            e++;
+        } else if (back[a] == NONE) {
+            add_step(section, STEP_INSERT, NONE, a++);
+        } else {
+            add_step(section, kinds ? kinds[back[a]] : STEP_SAME, back[a], a);
+            e += back[a++] == e;
+        }
+    }
+    arena_free(&scratch);
+}
+
+uint32_t section_line(const struct section *section, const struct step *step, enum side side)
+{
+    const uint32_t element = step->element[side];
+    return element == NONE ? 0 : section->view->line(section, side, element);
+}
+
+static void count_steps(const struct section *section, struct diff_counts *counts)
+{
+    for (size_t i = 0; i < section->steps.len; i++) {
+        const struct step *step = &section->steps.at[i];
+        counts->total += step->kind != STEP_SAME;
+        if (step->only_annotations)
+            counts->annotations++;
+        else
+            counts->by_kind[step->kind]++;
+    }
+}
+
+struct diff_counts section_count(const struct section *section)
+{
+    struct diff_counts counts = {0};
+    count_steps(section, &counts);
+    return counts;
+}
+
+struct diff_counts diff_count(const struct diff *diff)
+{
+    struct diff_counts counts = {0};
+    for (size_t i = 0; i < diff->sections.len; i++)
+        count_steps(diff->sections.at[i], &counts);
+    return counts;
+}
+
+bool diff_is_equal(const struct diff *diff)
+{
+    return diff_count(diff).total == 0;
+}
+
+bool diff_is_only_reordered(const struct diff *diff)
+{
+    return diff->reordered_changes > 0 && diff->reordered_changes == diff_count(diff).total;
+}

@@ -1,0 +1,128 @@
+#include "diff/text.h"
+
+#include "base/intern.h"
+#include "base/seqdiff.h"
+
+static const struct line *line_of(const struct section *section, enum side side, uint32_t element)
+{
+    const struct lines *sides = section->data;
+    return &sides[side].at[element];
+}
+
+static uint32_t line_number(const struct section *section, enum side side, uint32_t element)
+{
+    return line_of(section, side, element)->number;
+}
+
+static struct slice without_ending(struct slice text)
+{
+    if (slice_eat_suffix(&text, "\n"))
+        slice_eat_suffix(&text, "\r");
+    return text;
+}
+
+static void line_text(const struct section *section, enum side side, uint32_t element,
+                      struct buf *out)
+{
+    buf_add(out, without_ending(line_of(section, side, element)->text));
+}
+
+/* Names the differences that the eye misses. */
+static void explain_line(const struct section *section, const struct step *step, struct buf *out)
+{
+    if (step->kind != STEP_CHANGE)
+        return;
+    const struct slice old = line_of(section, EXPECTED, step->element[EXPECTED])->text;
+    const struct slice new = line_of(section, ACTUAL, step->element[ACTUAL])->text;
+    if (slice_equal(without_ending(old), without_ending(new)))
+        buf_text(out, slice_ends(old, "\n") && slice_ends(new, "\n")
+                          ? "only the line ending differs"
+                          : "only the newline at the end differs");
+    else if (slice_equal(slice_trim(without_ending(old)), slice_trim(without_ending(new))))
+        buf_text(out, "only blanks differ");
+}
+
+static const struct section_view text_view = {line_number, line_text, .explain = explain_line};
+
+/* A run of lines that is replaced by as many is shown as that many changed lines. */
+static void pair_replaced_runs(uint32_t *partner, uint8_t *kinds, const size_t count[SIDES])
+{
+    for (size_t e = 0, a = 0; e < count[EXPECTED];) {
+        size_t end = e;
+        while (end < count[EXPECTED] && partner[end] == NONE)
+            end++;
+        const size_t actual_end = end < count[EXPECTED] ? partner[end] : count[ACTUAL];
+        for (; end - e == actual_end - a && e < end; e++) {
+            partner[e] = (uint32_t)a++;
+            kinds[e] = STEP_CHANGE;
+        }
+        e = end + 1;
+        a = actual_end + 1;
+    }
+}
+
+struct section *diff_lines(struct diff *diff, struct lines expected, struct lines actual)
+{
+    struct lines *sides = ARENA_NEW(&diff->arena, struct lines, SIDES);
+    sides[EXPECTED] = expected;
+    sides[ACTUAL] = actual;
+    const size_t count[SIDES] = {expected.len, actual.len};
+
+    struct arena scratch = {0};
+    struct intern texts = {.arena = &scratch};
+    uint32_t *ids[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        ids[side] = arena_nones(&scratch, count[side]);
+        for (size_t i = 0; i < count[side]; i++)
+            ids[side][i] = intern_borrow(&texts, sides[side].at[i].text);
+    }
+    uint32_t *partner = arena_nones(&scratch, expected.len);
+    uint8_t *kinds = ARENA_NEW(&scratch, uint8_t, expected.len);
+    seqdiff(ids[EXPECTED], expected.len, ids[ACTUAL], actual.len, partner);
+    pair_replaced_runs(partner, kinds, count);
+
+    struct section *section = diff_add_section(diff, NULL, NULL, &text_view, sides);
+    section_align(diff, section, count, partner, kinds);
+    arena_free(&scratch);
+    return section;
+}
+
+void diff_add_finding(struct diff *diff, enum side side, uint32_t line, struct slice message)
+{
+    struct line *finding = ARENA_NEW(&diff->arena, struct line, 1);
+    *finding = (struct line){arena_copy(&diff->arena, message), line};
+    struct lines sides[SIDES] = {0};
+    sides[side] = (struct lines){diff->name[side], finding, 1};
+    diff_lines(diff, sides[EXPECTED], sides[ACTUAL]);
+}
+
+/* Each line keeps its ending, so that a missing last newline is a difference. */
+static bool plain_lines(struct diff *diff, const struct source *source, struct lines *out,
+                        struct error *err)
+{
+    VEC(struct line) lines = {0};
+    struct slice rest = source->text, line;
+    for (uint32_t number = source->first_line; slice_next_line(&rest, &line); number++) {
+        if (line.len > MAX_LINE_BYTES)
+            return source_line_too_long(err, place_at(source->name, number));
+        line = slice_between(line.ptr, rest.ptr);
+        if (!diff->options.exact && slice_eat_suffix(&line, "\r\n"))
+            line = arena_printf(&diff->arena, "%.*s\n", SLICE_ARGS(line));
+        VEC_PUSH(&diff->arena, lines, (struct line){line, number});
+    }
+    *out = (struct lines){source->name, lines.at, lines.len};
+    return true;
+}
+
+bool diff_plain(struct diff *diff, const struct source *const sources[SIDES], struct error *err)
+{
+    struct lines lines[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        if (!plain_lines(diff, sources[side], &lines[side], err))
+            return false;
+    if (diff->options.exact && sources[EXPECTED]->encoding != sources[ACTUAL]->encoding)
+        diff_add_finding(diff, ACTUAL, sources[ACTUAL]->first_line,
+                         SLICE("(another encoding or byte order mark)"));
+    diff_lines(diff, lines[EXPECTED], lines[ACTUAL]);
+    return true;
+}

@@ -1,0 +1,55 @@
+#include "report/json.h"
+
+static void write_change(struct json_writer *json, const struct section *section,
+                         const struct step *step, struct buf *text)
+{
+    static const char *const kinds[] = {"same", "insert", "delete", "change", "move"};
+    _Static_assert(COUNT_OF(kinds) == STEP_KINDS, "one name per kind");
+
+    json_begin_object(json, NULL);
+    json_put_text(json, "kind", kinds[step->kind]);
+    json_put_line(json, "expected_line", section_line(section, step, EXPECTED));
+    json_put_line(json, "actual_line", section_line(section, step, ACTUAL));
+    if (step->only_annotations)
+        json_put_bool(json, "only_annotations", true);
+    json_put_text(json, "item", item_kind_name(section->kind));
+    for (int side = 0; side < SIDES; side++) {
+        if (step->element[side] == NONE)
+            continue;
+        text->len = 0;
+        section->view->text(section, side, step->element[side], text);
+        json_put_slice(json, side == EXPECTED ? "expected" : "actual", buf_slice(text));
+    }
+    text->len = 0;
+    if (section->view->explain)
+        section->view->explain(section, step, text);
+    if (text->len > 0)
+        json_put_slice(json, "what", buf_slice(text));
+    json_end_object(json);
+}
+
+void report_json_fields(struct json_writer *json, const struct diff *diff)
+{
+    json_put_bool(json, "equal", diff_is_equal(diff));
+    json_put_bool(json, "only_reordered", diff_is_only_reordered(diff));
+    json_begin_array(json, "not_compared");
+    for (int facet = 0; facet < FACETS; facet++)
+        if (diff->not_compared & FACET_BIT(facet))
+            json_put_text(json, NULL, facet_name(facet));
+    json_end_array(json);
+    json_put_number(json, "renamed", diff->renamed);
+    json_put_number(json, "unparsed_lines", diff->unparsed_lines);
+    json_put_number(json, "skipped_lines", diff->skipped_lines);
+
+    struct arena arena = {0};
+    struct buf text = {.arena = &arena};
+    json_begin_array(json, "changes");
+    for (size_t i = 0; i < diff->sections.len; i++) {
+        const struct section *section = diff->sections.at[i];
+        for (size_t j = 0; j < section->steps.len; j++)
+            if (section->steps.at[j].kind != STEP_SAME)
+                write_change(json, section, &section->steps.at[j], &text);
+    }
+    json_end_array(json);
+    arena_free(&arena);
+}

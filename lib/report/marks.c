@@ -1,0 +1,97 @@
+#include "report/marks.h"
+
+#include "base/intern.h"
+#include "base/seqdiff.h"
+#include "base/utf8.h"
+
+enum { LONG_LINE = 200, KEPT_NEAR_MARK = 40, KEPT_OF_UNMARKED_LINE = 150 };
+
+struct tokens {
+    VEC(struct slice) texts;
+    index_vec ids;
+};
+
+static bool is_number_byte(char c)
+{
+    return is_word(c) || c == '.';
+}
+
+/* token = word | number | blanks | any byte */
+static struct slice next_token(struct slice *rest)
+{
+    const char first = rest->ptr[0];
+    if (is_blank(first))
+        return slice_take(rest, is_blank);
+    if (is_word(first))
+        return slice_take(rest, is_digit(first) ? is_number_byte : is_word);
+    const struct slice token = slice_upto(*rest, 1);
+    *rest = slice_from(*rest, 1);
+    return token;
+}
+
+static struct tokens tokenize(struct intern *table, struct slice text)
+{
+    struct tokens tokens = {0};
+    while (text.len > 0) {
+        VEC_PUSH(table->arena, tokens.texts, next_token(&text));
+        VEC_PUSH(table->arena, tokens.ids, intern_borrow(table, VEC_LAST(tokens.texts)));
+    }
+    return tokens;
+}
+
+static void mark_differences(struct arena *arena, const struct slice texts[SIDES],
+                             span_vec spans[SIDES])
+{
+    struct intern table = {.arena = arena};
+    const struct tokens tokens[SIDES] = {tokenize(&table, texts[EXPECTED]),
+                                         tokenize(&table, texts[ACTUAL])};
+    uint32_t *partner[SIDES] = {arena_nones(arena, tokens[EXPECTED].ids.len),
+                                arena_nones(arena, tokens[ACTUAL].ids.len)};
+    seqdiff(tokens[EXPECTED].ids.at, tokens[EXPECTED].ids.len, tokens[ACTUAL].ids.at,
+            tokens[ACTUAL].ids.len, partner[EXPECTED]);
+    for (uint32_t e = 0; e < tokens[EXPECTED].ids.len; e++)
+        if (partner[EXPECTED][e] != NONE)
+            partner[ACTUAL][partner[EXPECTED][e]] = e;
+
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < tokens[side].texts.len; i++) {
+            const struct span span = {tokens[side].texts.at[i], partner[side][i] == NONE};
+            if (spans[side].len > 0 && VEC_LAST(spans[side]).marked == span.marked)
+                VEC_LAST(spans[side]).text.len += span.text.len;
+            else
+                VEC_PUSH(arena, spans[side], span);
+        }
+    }
+}
+
+static void shorten(struct arena *arena, struct span *span, size_t head)
+{
+    if (span->marked || span->text.len < head + 2 * (size_t)KEPT_NEAR_MARK)
+        return;
+    struct slice tail = slice_from(span->text, span->text.len - KEPT_NEAR_MARK);
+    while (tail.len > 0 && (tail.ptr[0] & 0xc0) == 0x80)
+        tail = slice_from(tail, 1);
+    const struct slice start = utf8_fit(slice_upto(span->text, span->text.len - tail.len), head);
+    span->text = arena_printf(arena, "%.*s … %.*s", SLICE_ARGS(start), SLICE_ARGS(tail));
+}
+
+void step_spans(struct arena *arena, const struct section *section, const struct step *step,
+                bool whole, span_vec spans[SIDES])
+{
+    struct slice texts[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        struct buf text = {.arena = arena};
+        if (step->element[side] != NONE)
+            section->view->text(section, side, step->element[side], &text);
+        texts[side] = buf_slice(&text);
+        spans[side] = (span_vec){0};
+        if (step->kind != STEP_CHANGE && text.len > 0)
+            VEC_PUSH(arena, spans[side], (struct span){texts[side], false});
+    }
+    if (step->kind == STEP_CHANGE)
+        mark_differences(arena, texts, spans);
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; !whole && texts[side].len > LONG_LINE && i < spans[side].len; i++)
+            shorten(arena, &spans[side].at[i],
+                    spans[side].len == 1 ? KEPT_OF_UNMARKED_LINE : KEPT_NEAR_MARK);
+}

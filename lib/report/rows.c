@@ -1,0 +1,164 @@
+#include "report/rows.h"
+
+/* Of an item that only one side has, this many rows say enough. */
+enum { ONE_SIDED_ROWS = 8 };
+
+bool section_is_one_sided(const struct section *section)
+{
+    return !section->item[EXPECTED] != !section->item[ACTUAL];
+}
+
+/* One row for each step. */
+static struct row *fold_annotations(struct arena *arena, const struct section *section, bool expand)
+{
+    struct row *rows = ARENA_NEW(arena, struct row, section->steps.len);
+    for (uint32_t i = 0; i < section->steps.len; i++) {
+        const struct step *step = &section->steps.at[i];
+        const bool folded = !expand && step->only_annotations && step->cause != NONE;
+        const bool cut = !expand && i >= ONE_SIDED_ROWS && section_is_one_sided(section);
+        rows[i].step = i;
+        rows[i].is_change = step->kind != STEP_SAME && !folded && !cut;
+        if (folded && rows[step->cause].count++ == 0)
+            rows[step->cause].follower = i;
+    }
+    return rows;
+}
+
+struct rows rows_plan(struct arena *arena, const struct section *section,
+                      const struct report_options *options)
+{
+    if (section_count(section).total == 0)
+        return (struct rows){0};
+    const size_t len = section->steps.len;
+    const size_t context = section_is_one_sided(section) ? 0 : options->context;
+    struct row *rows = fold_annotations(arena, section, options->expand);
+    size_t kept = 0, shown_until = 0, next_change = 0;
+    for (size_t i = 0; i < len; i++) {
+        while (next_change < len && (next_change < i || !rows[next_change].is_change))
+            next_change++;
+        if (next_change == i)
+            shown_until = i + context + 1;
+        if (i < shown_until || (next_change < len && next_change - i <= context))
+            rows[kept++] = rows[i];
+        else if (kept > 0 && rows[kept - 1].is_gap)
+            rows[kept - 1].count++;
+        else
+            rows[kept++] = (struct row){.is_gap = true, .step = (uint32_t)i, .count = 1};
+    }
+    return (struct rows){rows, kept};
+}
+
+void row_remarks(const struct section *section, const struct row *row, struct buf *out)
+{
+    if (!section->view->explain || section_is_one_sided(section))
+        return;
+    const size_t start = out->len;
+    section->view->explain(section, &section->steps.at[row->step], out);
+    if (row->count == 0)
+        return;
+    buf_text(out, out->len > start ? "\n" : "");
+    buf_count(out, row->count, "later annotation");
+    buf_text(out, row->count == 1 ? " follows: " : " follow, first ");
+    section->view->explain(section, &section->steps.at[row->follower], out);
+    buf_text(out, " (--expand lists them)");
+}
+
+static void separate(struct buf *out, size_t start)
+{
+    buf_text(out, out->len > start ? ", " : "");
+}
+
+void section_heading(const struct section *section, struct buf *out)
+{
+    const size_t start = out->len;
+    const struct item *item = section->item[section->item[ACTUAL] ? ACTUAL : EXPECTED];
+    buf_add(out, section->title);
+    if (item && item->origin.artifact.len > 0) {
+        separate(out, start);
+        buf_add(out, item->origin.artifact);
+    }
+    if (item && item->origin.compile_id.len > 0) {
+        separate(out, start);
+        buf_printf(out, "compile %.*s", SLICE_ARGS(item->origin.compile_id));
+    }
+    if (item && item->origin.rank != NONE) {
+        separate(out, start);
+        buf_printf(out, "rank %u", item->origin.rank);
+    }
+    if (section_is_one_sided(section)) {
+        separate(out, start);
+        buf_text(out, section->item[ACTUAL] ? "only in the actual" : "only in the expected");
+    }
+}
+
+void facets_list(uint32_t facets, struct buf *out)
+{
+    const size_t start = out->len;
+    for (int facet = 0; facet < FACETS; facet++) {
+        if (facets & FACET_BIT(facet)) {
+            separate(out, start);
+            buf_text(out, facet_name(facet));
+        }
+    }
+}
+
+/* A whole item counts as one change here, and so does an annotation that nothing explains. */
+static void summarise_changes(const struct diff *diff, struct buf *out)
+{
+    static const struct {
+        enum step_kind kind;
+        const char *word;
+    } words[] = {{STEP_CHANGE, "changed"},
+                 {STEP_INSERT, "inserted"},
+                 {STEP_DELETE, "deleted"},
+                 {STEP_MOVE, "moved"}};
+    size_t counts[STEP_KINDS] = {0}, total = 0, followers = 0;
+    for (size_t i = 0; i < diff->sections.len; i++) {
+        const struct section *section = diff->sections.at[i];
+        const size_t counted = section_is_one_sided(section) ? 1 : SIZE_MAX;
+        for (size_t j = 0; j < section->steps.len && j < counted; j++) {
+            const struct step *step = &section->steps.at[j];
+            const bool follows = step->only_annotations && step->cause != NONE;
+            followers += follows;
+            counts[step->kind] += !follows;
+            total += !follows && step->kind != STEP_SAME;
+        }
+    }
+    buf_count(out, total, "change");
+    buf_text(out, total ? ": " : "");
+    const size_t start = out->len;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (counts[words[i].kind] > 0) {
+            separate(out, start);
+            buf_printf(out, "%zu %s", counts[words[i].kind], words[i].word);
+        }
+    }
+    if (followers > 0) {
+        buf_text(out, ", and ");
+        buf_count(out, followers, "annotation");
+        buf_text(out, " downstream");
+    }
+    buf_byte(out, '.');
+}
+
+static void mention(struct buf *out, size_t count, const char *noun, const char *rest)
+{
+    if (count == 0)
+        return;
+    buf_byte(out, ' ');
+    buf_count(out, count, noun);
+    buf_text(out, rest);
+}
+
+void diff_summary(const struct diff *diff, struct buf *out)
+{
+    summarise_changes(diff, out);
+    mention(out, diff->renamed, "renamed node", " ignored.");
+    mention(out, diff->unparsed_lines, "line", " not understood, and compared as text.");
+    mention(out, diff->skipped_lines, "log line", " skipped.");
+    if (diff->not_compared) {
+        buf_text(out, " Not compared: ");
+        facets_list(diff->not_compared, out);
+        buf_byte(out, '.');
+    }
+}

@@ -1,0 +1,39 @@
+/* Which steps of a section a report shows: the changes, their context, and what is folded. */
+#ifndef REPORT_ROWS_H
+#define REPORT_ROWS_H
+#include "diff/diff.h"
+
+struct report_options {
+    uint32_t context; /* unchanged rows around a change */
+    bool expand;      /* fold and shorten nothing */
+    bool colour;
+};
+
+struct row {
+    bool is_gap;       /* stands for `count` hidden steps */
+    bool is_change;    /* otherwise context, which includes folded annotations */
+    uint32_t step;     /* the first one, for a gap */
+    uint32_t count;    /* for a change: the later annotations folded under it */
+    uint32_t follower; /* the step of the first of those */
+};
+
+struct rows {
+    struct row *at;
+    size_t len;
+};
+
+/* Covers every step in order. Empty if the section holds no change. */
+struct rows rows_plan(struct arena *arena, const struct section *section,
+                      const struct report_options *options);
+/* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
+void row_remarks(const struct section *section, const struct row *row, struct buf *out);
+
+/* "GraphModule.true_graph_0, compile 0/1, rank 3"; may add nothing. Unescaped. */
+void section_heading(const struct section *section, struct buf *out);
+/* Whether only one input has the section's item. */
+bool section_is_one_sided(const struct section *section);
+/* "3 changes: 1 changed, 2 inserted. 412 renamed nodes ignored." on one line. Unescaped. */
+void diff_summary(const struct diff *diff, struct buf *out);
+/* "shapes, strides" */
+void facets_list(uint32_t facets, struct buf *out);
+#endif
