@@ -1,3 +1,4 @@
+# Builds, tests and installs. Nothing here fetches a package; scripts/bootstrap does that.
 VERSION := 0.1.0
 
 BUILD ?= build
@@ -5,70 +6,98 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 # CURSES=0 builds guardtree without its browser.
-CURSES ?= $(shell $(PKG_CONFIG) --exists ncursesw 2>/dev/null && echo 1 || echo 0)
+ifndef CURSES
+CURSES := $(shell $(PKG_CONFIG) --exists ncursesw 2>/dev/null && echo 1 || echo 0)
+endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
 	-Wno-missing-field-initializers -Wstrict-prototypes -Wmissing-prototypes -Wvla
 PACKAGES := yaml-0.1 libpcre2-8 jansson zlib
 CURSES_PACKAGE := $(if $(filter 1,$(CURSES)),ncursesw)
-PACKAGE_CFLAGS := $(filter -I%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) $(CURSES_PACKAGE)))
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES))
-CURSES_LIBS := $(if $(CURSES_PACKAGE),$(shell $(PKG_CONFIG) --libs $(CURSES_PACKAGE)))
+
+package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(1) $(2) 2>/dev/null))
+PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSES_PACKAGE)))
+LIBS := $(call package_flags,--libs,$(PACKAGES))
+CURSES_LIBS := $(call package_flags,--libs,$(CURSES_PACKAGE))
 
 ALL_CPPFLAGS := -Ilib -Icmd -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DHAVE_CURSES=$(CURSES) \
 	$(PACKAGE_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LIBS) $(LDLIBS) -o $@
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-TEST_SOURCES := $(wildcard lib/*/*_test.c)
-LIB_SOURCES := $(filter-out %_test.c %_fuzz.c,$(wildcard lib/*/*.c))
+SOURCES := $(sort $(wildcard lib/*/*.c cmd/*/*.c))
+TEST_SOURCES := $(filter %_test.c,$(SOURCES))
+LIB_SOURCES := $(filter-out %_test.c %_fuzz.c cmd/%,$(SOURCES))
 LIBRARY := $(BUILD)/libgraphdiff.a
 COMMON := $(call objects,$(wildcard cmd/common/*.c))
 PROGRAMS := $(patsubst cmd/%/main.c,$(BUILD)/bin/%,$(wildcard cmd/*/main.c))
 UNIT_TESTS := $(patsubst lib/%.c,$(BUILD)/test/%,$(TEST_SOURCES))
 
-.PHONY: all test test-unit test-cases test-scripts format clean
-.SECONDARY:
+.PHONY: all test test-unit test-cases test-scripts clean needs-libraries needs-cmocka always
 all: $(PROGRAMS)
 
-$(BUILD)/obj/%.o: %.c
+# Building
+
+needs-libraries:
+	@scripts/bootstrap check '$(firstword $(CC))' '$(PKG_CONFIG)' $(PACKAGES) $(CURSES_PACKAGE)
+
+needs-cmocka:
+	@scripts/bootstrap check '$(firstword $(CC))' '$(PKG_CONFIG)' cmocka
+
+# Rewrites the target only when the text changes, so that what depends on it is then rebuilt.
+record = mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+$(BUILD)/flags: needs-libraries
+	@$(call record,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LDLIBS))
+
+$(BUILD)/sources: always
+	@$(call record,$(SOURCES))
+
+$(call objects,$(SOURCES)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 
-$(LIBRARY): $(call objects,$(LIB_SOURCES))
+$(call objects,$(TEST_SOURCES)): | needs-cmocka
+
+$(LIBRARY): $(call objects,$(LIB_SOURCES)) $(BUILD)/sources
 	@rm -f $@
-	$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(filter %.o,$^)
 
 $(BUILD)/bin/graphdiff: $(call objects,$(wildcard cmd/graphdiff/*.c)) $(COMMON) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBS) $(LDLIBS) -o $@
+	$(LINK)
 
 $(BUILD)/bin/guardtree: $(call objects,$(wildcard cmd/guardtree/*.c)) $(COMMON) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBS) $(CURSES_LIBS) $(LDLIBS) -o $@
+	$(LINK) $(CURSES_LIBS)
 
-$(BUILD)/test/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
+$(UNIT_TESTS): $(BUILD)/test/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka) $(LDLIBS) -o $@
+	$(LINK) $(call package_flags,--libs,cmocka)
+
+clean:
+	rm -rf $(BUILD)
+
+# Testing
 
 test: test-unit test-cases test-scripts
 
 test-unit: $(UNIT_TESTS)
-	@set -e; for test in $^; do echo $$test; $$test; done
+	@for test in $^; do \
+	    $$test >$$test.log 2>&1 || { cat $$test.log; echo "FAILED: $$test"; exit 1; }; \
+	    echo "$$test: $$(grep -c '  OK ]' $$test.log) passed"; \
+	done
 
 # Tests of whole programs find them on PATH.
 WITH_PROGRAMS = PATH="$(abspath $(BUILD)/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1
 
 test-cases: all
-	$(WITH_PROGRAMS) $(PYTHON) scripts/run_cases.py testdata
+	@$(WITH_PROGRAMS) $(PYTHON) scripts/run_cases.py testdata
 
 test-scripts: all
-	$(WITH_PROGRAMS) $(PYTHON) -m unittest discover --start-directory scripts/tests
+	@$(WITH_PROGRAMS) $(PYTHON) -m unittest discover --start-directory scripts/tests
 
-format:
-	clang-format -i $(wildcard lib/*/*.[ch] cmd/*/*.[ch])
-
-clean:
-	rm -rf $(BUILD)
-
+include scripts/checks.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,86 @@
+# The contributor's checks. Each variant of the build has its own folder under $(BUILD).
+.PHONY: format lint lint-format lint-tidy lint-headers lint-includes lint-shell lint-python \
+	lint-man warnings every-object sanitize coverage fuzz fuzzers bench
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+HEADERS := $(wildcard lib/*/*.h cmd/*/*.h)
+
+format:
+	@clang-format -i $(SOURCES) $(HEADERS)
+
+lint:
+	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
+	    lint-man lint-headers lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+
+lint-includes:
+	@$(PYTHON) scripts/check_includes.py
+
+lint-shell:
+	shellcheck $$(grep -rlE '^#(!.*sh$$| shellcheck shell)' .ci scripts)
+
+lint-python:
+	flake8 .
+	mypy --config-file .mypy.ini --cache-dir $(BUILD)/mypy
+
+lint-man:
+	@for page in $(wildcard man/*.[1-9]); do mandoc -Tlint -Wwarning $$page || exit; done
+
+lint-headers: $(BUILD)/flags
+	@for header in $(HEADERS); do \
+	    echo 'typedef int not_empty;' | $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror -fsyntax-only \
+	        -include $$header -include $$header -x c - || exit; \
+	done
+
+# A file is checked again when its object is rebuilt, which follows its headers.
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(SOURCES))
+
+$(BUILD)/tidy/%: $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c11 >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+every-object: all $(call objects,$(SOURCES))
+
+warnings:
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' every-object
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/clang CC=clang CFLAGS='-Werror' every-object
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/no-curses CURSES=0 CFLAGS='-Werror' every-object
+
+# A finding exits with 99, since 1 means "different".
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+
+sanitize:
+	@$(SANITIZER_OPTIONS) $(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/sanitize CC=clang \
+	    CFLAGS='$(SANITIZE)' test
+
+COVERAGE_FLOOR := 90
+
+coverage:
+	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/coverage CC=gcc \
+	    CFLAGS='-O0 --coverage -fprofile-update=atomic' test
+	gcovr --root . --filter lib/ --exclude '.*_(test|fuzz)\.c' --txt - --print-summary \
+	    --fail-under-line $(COVERAGE_FLOOR) $(patsubst %,$(BUILD)/coverage/obj/%,lib cmd)
+
+# make fuzz FUZZ='--seconds 600 compare' fuzzes one target at length; see scripts/fuzz.py --help.
+FUZZERS := $(patsubst lib/%.c,$(BUILD)/fuzzers/%,$(filter %_fuzz.c,$(SOURCES)))
+
+fuzz:
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	@$(PYTHON) scripts/fuzz.py --build $(BUILD)/fuzz $(FUZZ)
+
+fuzzers: $(FUZZERS)
+
+$(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer
+
+# make bench BENCH='edited scale/' runs the rows whose names hold one of those words.
+bench: all
+	@$(WITH_PROGRAMS) PYTHONPATH=scripts $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
