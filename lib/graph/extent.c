@@ -148,7 +148,7 @@ static bool continues_heading(struct extent *extent, struct slice text, size_t i
     const enum state next = banner ? BANNER : heading_state(text);
     if (next < now || (next == now && now != WRAP) || (next > PARAMETERS && now >= EXPORTED))
         return false;
-    extent->state = next;
+    extent->state = (uint8_t)next;
     extent->indent = indent;
     extent->form |= next == CLASS ? HAS_CLASS : 0;
     extent->confirmed = next >= PARAMETERS;

@@ -1,0 +1,124 @@
+"""One pair of graphs, beside the line diffs that people use today."""
+
+from __future__ import annotations
+
+import difflib
+import lzma
+import time
+from functools import partial
+from pathlib import Path
+from typing import Callable, Iterable
+
+from bench.graphs import printed, transformer, with_edits
+from bench.measure import Bench, Figures, Row, Skipped
+
+CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus/large"
+SIZES = {"small": 20, "10k": 10_000, "100k": 100_000}
+
+# A source of inputs, by size and by variant: "base", "edited", "renamed" or "literal".
+Inputs = Callable[[Bench, str, str], Path]
+
+
+def with_one_literal_changed(base: Path) -> list[str]:
+    lines = base.read_text(encoding="utf-8").splitlines()
+    places = [place for place, line in enumerate(lines) if ", 0.125)" in line]
+    middle = places[len(places) // 2]
+    lines[middle] = lines[middle].replace("0.125", "0.25")
+    return lines
+
+
+def generated(bench: Bench, size: str, variant: str) -> Path:
+    def lines() -> Iterable[str]:
+        if variant == "literal":
+            return with_one_literal_changed(generated(bench, size, "base"))
+        graph = transformer(SIZES[size])
+        return printed(with_edits(graph, 10) if variant == "edited" else graph,
+                       renamed=variant == "renamed")
+    return bench.file(f"generated/{size}-{variant}.txt", lines)
+
+
+def corpus(bench: Bench, size: str, variant: str) -> Path:
+    """Graphs that PyTorch printed, where they lie beside the checkout."""
+    def lines() -> Iterable[str]:
+        if variant == "literal":
+            return with_one_literal_changed(corpus(bench, size, "base"))
+        packed = CORPUS / f"{size}-{variant}.txt.xz"
+        return lzma.decompress(packed.read_bytes()).decode().splitlines()
+    if not CORPUS.is_dir():
+        raise Skipped("the corpus is not at ../shared")
+    return bench.file(f"corpus/{size}-{variant}.txt", lines)
+
+
+def pair(bench: Bench, inputs: Inputs, size: str, variant: str) -> tuple[Path, Path]:
+    return inputs(bench, size, "base"), inputs(bench, size, variant)
+
+
+def beside_diff(inputs: Inputs, size: str, variant: str, bench: Bench) -> Figures:
+    files = pair(bench, inputs, size, variant)
+    return Figures(bench.seconds(["graphdiff", *files], int(variant != "renamed")),
+                   bench.seconds(["diff", *files], 1), "s")
+
+
+def beside_faster_diff(inputs: Inputs, variant: str, bench: Bench) -> Figures:
+    figures = beside_diff(inputs, "100k", variant, bench)
+    git = ["git", "diff", "--no-index", "--no-ext-diff"]
+    git_seconds = bench.seconds([*git, *pair(bench, inputs, "100k", variant)], 1)
+    return Figures(figures.ours, min(figures.peer, git_seconds), "s")
+
+
+def beside_difflib(inputs: Inputs, bench: Bench) -> Figures:
+    """Our whole process, against one call of difflib on lines that are in memory already."""
+    files = pair(bench, inputs, "10k", "edited")
+    expected, actual = (file.read_text(encoding="utf-8").splitlines(True) for file in files)
+    started = time.perf_counter()
+    "".join(difflib.unified_diff(expected, actual))
+    peer = time.perf_counter() - started
+    return Figures(bench.seconds(["graphdiff", *files], 1), peer, "s")
+
+
+def beside_a_tenth(inputs: Inputs, bench: Bench) -> Figures:
+    large, small = (bench.seconds(["graphdiff", *pair(bench, inputs, size, "edited")], 1)
+                    for size in ("100k", "10k"))
+    return Figures(large, small, "s")
+
+
+def peak_memory(inputs: Inputs, bench: Bench) -> Figures:
+    files = pair(bench, inputs, "100k", "edited")
+    return Figures(bench.peak_bytes(["graphdiff", *files], 1),
+                   sum(file.stat().st_size for file in files), "B")
+
+
+def report_lines(inputs: Inputs, size: str, bench: Bench) -> Figures:
+    files = pair(bench, inputs, size, "edited")
+    return Figures(bench.output(["graphdiff", *files], 1).count(b"\n"),
+                   bench.output(["diff", "-U2", *files], 1).count(b"\n"), "lines")
+
+
+def page_bytes(inputs: Inputs, bench: Bench) -> Figures:
+    files = pair(bench, inputs, "100k", "edited")
+    return Figures(len(bench.output(["graphdiff", "--format=html", *files], 1)),
+                   len(bench.output(["diff", "-U2", *files], 1)), "B")
+
+
+def rows(inputs: Inputs) -> list[Row]:
+    name, faster = inputs.__name__, "the faster of GNU diff and git diff --no-index"
+    return [
+        Row(f"{name}/100k-edited", faster, partial(beside_faster_diff, inputs, "edited"), 0.5),
+        Row(f"{name}/100k-renamed", faster, partial(beside_faster_diff, inputs, "renamed"), 0.5),
+        Row(f"{name}/100k-literal", "GNU diff", partial(beside_diff, inputs, "100k", "literal"), 2),
+        Row(f"{name}/10k-difflib", "difflib.unified_diff", partial(beside_difflib, inputs),
+            times_faster=50),
+        Row(f"{name}/ten-times", "itself, on 10k nodes", partial(beside_a_tenth, inputs), 12),
+        Row(f"{name}/100k-memory", "the size of both inputs", partial(peak_memory, inputs), 2.5),
+        Row(f"{name}/10k-report", "GNU diff -U2", partial(report_lines, inputs, "10k")),
+        Row(f"{name}/100k-report", "GNU diff -U2", partial(report_lines, inputs, "100k")),
+        Row(f"{name}/100k-page", "GNU diff -U2", partial(page_bytes, inputs)),
+    ]
+
+
+ROWS = [
+    *rows(corpus),
+    *rows(generated),
+    Row("generated/small-golden", "GNU diff, on 36 lines",
+        partial(beside_diff, generated, "small", "literal"), 1.5),
+]
