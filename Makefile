@@ -20,8 +20,8 @@ PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSE
 LIBS := $(call package_flags,--libs,$(PACKAGES))
 CURSES_LIBS := $(call package_flags,--libs,$(CURSES_PACKAGE))
 
-ALL_CPPFLAGS := -Ilib -Icmd -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -DHAVE_CURSES=$(CURSES) \
-	$(PACKAGE_CFLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS := -Ilib -Icmd -I$(BUILD)/embedded -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+	-DHAVE_CURSES=$(CURSES) $(PACKAGE_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(LIBRARY) $(LIBS) $(LDLIBS) -o $@
 
@@ -29,6 +29,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 SOURCES := $(sort $(wildcard lib/*/*.c cmd/*/*.c))
 TEST_SOURCES := $(filter %_test.c,$(SOURCES))
 LIB_SOURCES := $(filter-out %_test.c %_fuzz.c cmd/%,$(SOURCES))
+EMBEDDED := $(patsubst lib/%,$(BUILD)/embedded/%.inc,$(wildcard lib/*/*.css lib/*/*.js))
 LIBRARY := $(BUILD)/libgraphdiff.a
 COMMON := $(call objects,$(wildcard cmd/common/*.c))
 PROGRAMS := $(patsubst cmd/%/main.c,$(BUILD)/bin/%,$(wildcard cmd/*/main.c))
@@ -55,7 +56,12 @@ $(BUILD)/flags: needs-libraries
 $(BUILD)/sources: always
 	@$(call record,$(SOURCES))
 
-$(call objects,$(SOURCES)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags
+# A style sheet or script becomes the bytes of an array's initialiser, with a NUL after them.
+$(EMBEDDED): $(BUILD)/embedded/%.inc: lib/%
+	@mkdir -p $(@D)
+	@{ od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
+
+$(call objects,$(SOURCES)): $(BUILD)/obj/%.o: %.c $(BUILD)/flags | $(EMBEDDED)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
 

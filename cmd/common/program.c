@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static const char *program_name = "";
@@ -87,4 +88,18 @@ bool program_wants_colour(enum colour_choice choice)
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0) &&
            isatty(STDOUT_FILENO);
+}
+
+uint32_t program_terminal_width(void)
+{
+    enum { WITHOUT_TERMINAL = 160 };
+    const char *columns = getenv("COLUMNS");
+    uint32_t width = 0;
+    if (columns && slice_to_u32(slice_of(columns), &width) && width > 0)
+        return width;
+    struct winsize size;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+            return size.ws_col;
+    return WITHOUT_TERMINAL;
 }

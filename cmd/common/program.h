@@ -21,4 +21,6 @@ __attribute__((format(printf, 1, 2))) enum status program_usage(const char *form
 
 /* Follows the choice, then NO_COLOR, TERM and whether stdout is a terminal. */
 bool program_wants_colour(enum colour_choice choice);
+/* COLUMNS, or else the width of the terminal, also behind a pager; 160 without either. */
+uint32_t program_terminal_width(void);
 #endif

@@ -15,6 +15,8 @@ static const struct option_spec options[] = {
     {.help = "The report"},
     {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
     {OPTION_NUMBER, 'U', "context", "N", AT(report.context), "lines around each change (2)"},
+    {OPTION_NUMBER, 'W', "width", "N", AT(report.width),
+     "columns of --format=side (the terminal's)"},
     {OPTION_FLAG, 0, "expand", NULL, AT(report.expand), "fold and shorten nothing"},
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
     {OPTION_FLAG, 'q', "quiet", NULL, AT(quiet), "no report, only the exit status"},

@@ -5,8 +5,8 @@
 #include "common/program.h"
 #include "report/rows.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON };
-#define FORMAT_CHOICES "text|json"
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SIDE, FORMAT_DOT, FORMAT_HTML };
+#define FORMAT_CHOICES "text|json|side|dot|html"
 
 struct settings {
     struct diff_options compare;

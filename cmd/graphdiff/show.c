@@ -1,6 +1,9 @@
 #include "graphdiff/settings.h"
 
+#include "report/dot.h"
+#include "report/html.h"
 #include "report/json.h"
+#include "report/side.h"
 #include "report/text.h"
 
 /* An equal verdict prints nothing, so what it left out is said here. */
@@ -28,7 +31,17 @@ void show_diff(const struct settings *settings, const struct diff *diff)
         json_end_object(&json);
         return;
     }
-    report_text(stdout, diff, &settings->report);
+    struct report_options options = settings->report;
+    if (settings->format == FORMAT_SIDE) {
+        options.width = options.width ? options.width : program_terminal_width();
+        report_side(stdout, diff, &options);
+    } else if (settings->format == FORMAT_DOT) {
+        report_dot(stdout, diff, &options);
+    } else if (settings->format == FORMAT_HTML) {
+        report_html(stdout, diff, &options);
+    } else {
+        report_text(stdout, diff, &options);
+    }
     if (diff_is_equal(diff))
         mention_one_sided_facets(diff);
 }

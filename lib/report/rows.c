@@ -63,6 +63,33 @@ void row_remarks(const struct section *section, const struct row *row, struct bu
     buf_text(out, " (--expand lists them)");
 }
 
+void gap_label(const struct section *section, const struct row *gap, struct buf *out)
+{
+    size_t annotations = 0;
+    for (uint32_t i = 0; i < gap->count; i++)
+        annotations += section->steps.at[gap->step + i].only_annotations;
+    const char *state = section_is_one_sided(section) ? "more " : annotations ? "" : "unchanged ";
+    buf_printf(out, "%u %s%s%s", gap->count, state, section->kind == ITEM_GRAPH ? "node" : "line",
+               gap->count == 1 ? "" : "s");
+    if (annotations > 0)
+        buf_printf(out, ", %zu with another annotation", annotations);
+}
+
+bool step_names_new_source(const struct section *section, const struct step *step, struct buf *last)
+{
+    const enum side side = step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
+    const size_t old_len = last->len;
+    if (section->view->source)
+        section->view->source(section, side, step->element[side], last);
+    const struct slice source = slice_from(buf_slice(last), old_len);
+    const bool is_new =
+        source.len > 0 && !slice_equal(source, slice_upto(buf_slice(last), old_len));
+    if (is_new)
+        memmove(last->at, source.ptr, source.len);
+    last->len = is_new ? source.len : old_len;
+    return is_new;
+}
+
 static void separate(struct buf *out, size_t start)
 {
     buf_text(out, out->len > start ? ", " : "");

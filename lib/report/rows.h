@@ -7,6 +7,7 @@ struct report_options {
     uint32_t context; /* unchanged rows around a change */
     bool expand;      /* fold and shorten nothing */
     bool colour;
+    uint32_t width; /* of the terminal, in columns */
 };
 
 struct row {
@@ -27,6 +28,11 @@ struct rows rows_plan(struct arena *arena, const struct section *section,
                       const struct report_options *options);
 /* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
 void row_remarks(const struct section *section, const struct row *row, struct buf *out);
+/* "120 unchanged nodes" */
+void gap_label(const struct section *section, const struct row *gap, struct buf *out);
+/* Puts the user's line behind a step into `last`. False if it has none, or that was there. */
+bool step_names_new_source(const struct section *section, const struct step *step,
+                           struct buf *last);
 
 /* "GraphModule.true_graph_0, compile 0/1, rank 3"; may add nothing. Unescaped. */
 void section_heading(const struct section *section, struct buf *out);
@@ -34,6 +40,7 @@ void section_heading(const struct section *section, struct buf *out);
 bool section_is_one_sided(const struct section *section);
 /* "3 changes: 1 changed, 2 inserted. 412 renamed nodes ignored." on one line. Unescaped. */
 void diff_summary(const struct diff *diff, struct buf *out);
+#define ONLY_REORDERED "Only the order of independent nodes changed; --unordered accepts that."
 /* "shapes, strides" */
 void facets_list(uint32_t facets, struct buf *out);
 #endif

@@ -118,17 +118,10 @@ static void print_row(const struct printer *printer, const struct row *row)
 static void print_source(struct printer *printer, const struct row *row)
 {
     const struct section *section = printer->section;
-    const struct step *step = &section->steps.at[row->step];
-    const enum side side = step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
-    struct buf source = {.arena = printer->row_arena};
-    if (section->view->source)
-        section->view->source(section, side, step->element[side], &source);
-    if (source.len == 0 || slice_equal(buf_slice(&source), buf_slice(&printer->source)))
+    if (!step_names_new_source(section, &section->steps.at[row->step], &printer->source))
         return;
-    printer->source.len = 0;
-    buf_add(&printer->source, buf_slice(&source));
     paint(printer, COLOUR_CYAN, SLICE("@ "));
-    paint(printer, COLOUR_CYAN, buf_slice(&source));
+    paint(printer, COLOUR_CYAN, buf_slice(&printer->source));
     fputc('\n', printer->out);
 }
 
@@ -204,7 +197,7 @@ void report_text_summary(FILE *out, const struct diff *diff, const struct report
     report_paint(out, options, COLOUR_BOLD, buf_slice(&summary));
     fputc('\n', out);
     if (diff_is_only_reordered(diff))
-        fputs("Only the order of independent nodes changed; --unordered accepts that.\n", out);
+        fputs(ONLY_REORDERED "\n", out);
     arena_free(&arena);
 }
 

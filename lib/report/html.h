@@ -1,0 +1,12 @@
+/* The report for a browser: both sides aligned, with unchanged stretches folded. */
+#ifndef REPORT_HTML_H
+#define REPORT_HTML_H
+#include "report/rows.h"
+
+#include <stdio.h>
+
+/* A whole page, also for equal inputs. */
+void report_html(FILE *out, const struct diff *diff, const struct report_options *options);
+/* The summary and the changes alone, for a page (report/page.h) that holds many diffs. */
+void report_html_changes(FILE *out, const struct diff *diff, const struct report_options *options);
+#endif
