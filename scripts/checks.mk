@@ -40,7 +40,8 @@ lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(SOURCES))
 
 $(BUILD)/tidy/%: $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c11 >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c11 >$@.log 2>&1 || \
+	    { grep -A2 'error:' $@.log; echo "The whole report is in $@.log"; exit 1; }
 	@mv $@.log $@
 
 every-object: all $(call objects,$(SOURCES))
