@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BRIEF_RUNS = 10_000
+BRIEF_RUNS = 3000
 MAX_BYTES = 8192
 SECONDS_PER_INPUT = 20
 

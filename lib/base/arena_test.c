@@ -1,0 +1,56 @@
+#include "base/arena.h"
+
+#include "base/buf.h"
+#include "base/random.h"
+#include "base/testing.h"
+
+TEST(vectors_that_grow_in_turns_keep_their_elements)
+{
+    struct arena arena = {0};
+    struct random random = {1};
+    index_vec vectors[5] = {0};
+    for (int i = 0; i < 100000; i++) {
+        const uint32_t which = random_below(&random, COUNT_OF(vectors));
+        VEC_PUSH(&arena, vectors[which], (uint32_t)vectors[which].len * 5 + which);
+    }
+    for (size_t which = 0; which < COUNT_OF(vectors); which++)
+        for (size_t i = 0; i < vectors[which].len; i++)
+            assert_int_equal(vectors[which].at[i], i * 5 + which);
+    arena_free(&arena);
+}
+
+TEST(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used)
+{
+    struct arena arena = {0};
+    for (size_t size = 0; size < 100000; size = size * 3 + 1) {
+        arena_copy(&arena, SLICE("odd"));
+        char *bytes = ARENA_NEW(&arena, char, size);
+        assert_int_equal((uintptr_t)bytes % _Alignof(max_align_t), 0);
+        assert_int_equal(slice_count_byte((struct slice){bytes, size}, 0), size);
+        memset(bytes, 1, size);
+        arena_free(&arena);
+    }
+}
+
+TEST(formatted_text_is_never_cut)
+{
+    struct arena arena = {0};
+    assert_int_equal(strlen(arena_printf(&arena, "%*d", 70000, 1).ptr), 70000);
+    struct buf text = {.arena = &arena};
+    buf_count(&text, 1, "node");
+    buf_printf(&text, "%*s", 70000, "");
+    buf_count(&text, 2, "node");
+    assert_slice(slice_upto(buf_slice(&text), 7), "1 node ");
+    assert_slice(slice_from(buf_slice(&text), 70006), "2 nodes");
+    arena_free(&arena);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(vectors_that_grow_in_turns_keep_their_elements),
+        cmocka_unit_test(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used),
+        cmocka_unit_test(formatted_text_is_never_cut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,33 @@
+#include "base/json.h"
+
+#include "base/testing.h"
+
+TEST(values_nest_with_commas_and_absent_ones_are_null)
+{
+    char text[256] = "";
+    struct json_writer json = {.out = fmemopen(text, sizeof text, "w")};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "a");
+    json_put_line(&json, NULL, 0);
+    json_put_index(&json, NULL, 0);
+    json_put_index(&json, NULL, NONE);
+    json_put_optional(&json, NULL, SLICE(""));
+    json_put_text(&json, NULL, NULL);
+    json_begin_object(&json, NULL);
+    json_end_object(&json);
+    json_end_array(&json);
+    json_put_number(&json, "n", UINT64_MAX);
+    json_put_bool(&json, "\"", false);
+    json_end_object(&json);
+    fclose(json.out);
+    assert_string_equal(text, "{\"a\": [null, 0, null, null, null,\n  {}], "
+                              "\"n\": 18446744073709551615, \"\\\"\": false}\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(values_nest_with_commas_and_absent_ones_are_null),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
