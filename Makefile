@@ -1,4 +1,5 @@
-# Builds, tests and installs. Nothing here fetches a package; scripts/bootstrap does that.
+# Builds and tests; scripts/checks.mk and scripts/package.mk hold the other targets.
+# Nothing here fetches a package; scripts/bootstrap does that.
 VERSION := 0.1.0
 
 BUILD ?= build
@@ -15,7 +16,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion 
 PACKAGES := yaml-0.1 libpcre2-8 jansson zlib
 CURSES_PACKAGE := $(if $(filter 1,$(CURSES)),ncursesw)
 
-package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(1) $(2) 2>/dev/null))
+package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(PKG_CONFIG_FLAGS) $(1) $(2) 2>/dev/null))
 PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSES_PACKAGE)))
 LIBS := $(call package_flags,--libs,$(PACKAGES))
 CURSES_LIBS := $(call package_flags,--libs,$(CURSES_PACKAGE))
@@ -36,6 +37,7 @@ PROGRAMS := $(patsubst cmd/%/main.c,$(BUILD)/bin/%,$(wildcard cmd/*/main.c))
 UNIT_TESTS := $(patsubst lib/%.c,$(BUILD)/test/%,$(TEST_SOURCES))
 
 .PHONY: all test test-unit test-cases test-scripts clean needs-libraries needs-cmocka always
+.DELETE_ON_ERROR:
 all: $(PROGRAMS)
 
 # Building
@@ -105,5 +107,5 @@ test-cases: all
 test-scripts: all
 	@$(WITH_PROGRAMS) $(PYTHON) -m unittest discover --start-directory scripts/tests
 
-include scripts/checks.mk
+include scripts/checks.mk scripts/package.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)
