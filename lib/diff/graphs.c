@@ -1,18 +1,152 @@
 #include "diff/graphs.h"
 
-#include "base/intern.h"
-#include "diff/text.h"
+#include "diff/bodies.h"
+
+/* One comparison of two top-level graphs. */
+struct job {
+    struct diff *diff;
+    const struct item *items[SIDES];
+    struct notes *notes;
+    VEC(struct graph_pair *) pairs;
+    uint32_t *mark_partner[SIDES];
+};
+
+static struct slice title_of(struct job *job, const struct section *parent,
+                             const struct graph *graph)
+{
+    if (!parent)
+        return graph->name;
+    return arena_printf(&job->diff->arena, "%.*s.%.*s", SLICE_ARGS(parent->title),
+                        SLICE_ARGS(graph->name));
+}
+
+/* Matches the structure of two graphs, one of which may be NULL, and then of their bodies. */
+static void match_graphs(struct job *job, const struct graph *old, const struct graph *new,
+                         const struct section *parent)
+{
+    struct arena *arena = &job->diff->arena;
+    struct graph_pair *pair = ARENA_NEW(arena, struct graph_pair, 1);
+    VEC_PUSH(arena, job->pairs, pair);
+    pair->notes = job->notes;
+    pair->section = diff_add_section(job->diff, old ? job->items[EXPECTED] : NULL,
+                                     new ? job->items[ACTUAL] : NULL, &graph_view, pair);
+    pair->section->title = title_of(job, parent, new ? new : old);
+    pair->section->depth = parent ? parent->depth + 1 : 0;
+    flow_build(arena, job->notes, EXPECTED, old, &pair->flows[EXPECTED]);
+    flow_build(arena, job->notes, ACTUAL, new, &pair->flows[ACTUAL]);
+    if (!parent)
+        flows_read_source_names(arena, pair->flows);
+
+    struct bodies bodies;
+    bodies_find(arena, pair, &bodies);
+    pair->match = match_flows(arena, pair->flows, job->diff->options.unordered);
+    bodies_pair(pair, &bodies);
+    for (size_t i = 0; old && i < bodies.count[EXPECTED]; i++)
+        if (bodies.partner[EXPECTED][i] == NONE)
+            match_graphs(job, old->children.at[i], NULL, pair->section);
+    for (size_t i = 0; new &&i < bodies.count[ACTUAL]; i++) {
+        const uint32_t partner = bodies.partner[ACTUAL][i];
+        match_graphs(job, old && partner != NONE ? old->children.at[partner] : NULL,
+                     new->children.at[i], pair->section);
+    }
+}
+
+static void observe_notes(struct job *job, const struct graph_pair *pair)
+{
+    const struct flow *flows = pair->flows;
+    for (uint32_t e = 0; job->notes->symbols[EXPECTED].keys.len > 0 && e < flows[EXPECTED].len;
+         e++) {
+        const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+        if (a != NONE)
+            notes_observe(job->notes, flow_node(&flows[EXPECTED], e)->note,
+                          flow_node(&flows[ACTUAL], a)->note);
+    }
+}
+
+/* The first node that uses two addresses in one place binds them. */
+static bool marks_correspond(struct job *job, const struct word *old, const struct word *new)
+{
+    bool correspond = old->mark_count == new->mark_count;
+    for (uint32_t i = 0; correspond && i < old->mark_count; i++) {
+        uint32_t *forward = &job->mark_partner[EXPECTED][old->marks[i]];
+        uint32_t *back = &job->mark_partner[ACTUAL][new->marks[i]];
+        if (*forward == NONE && *back == NONE) {
+            *forward = new->marks[i];
+            *back = old->marks[i];
+        }
+        correspond = *forward == new->marks[i];
+    }
+    return correspond;
+}
+
+/* Checks what depends on the renamings. Returns which pairs differ only in their annotations, and
+ * counts all that differ. */
+static bool *check_renamed_parts(struct job *job, struct graph_pair *pair, size_t *changes)
+{
+    const struct flow *old = &pair->flows[EXPECTED], *new = &pair->flows[ACTUAL];
+    bool *annotated = ARENA_NEW(&job->diff->arena, bool, old->len);
+    *changes = (size_t)old->len + new->len;
+    for (uint32_t e = 0; e < old->len; e++) {
+        const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+        if (a == NONE)
+            continue;
+        uint8_t *kind = &pair->match.kinds[e];
+        const struct node *old_node = flow_node(old, e), *new_node = flow_node(new, a);
+        if (*kind != STEP_CHANGE && !marks_correspond(job, flow_word(old, e), flow_word(new, a)))
+            *kind = STEP_CHANGE;
+        if (*kind != STEP_CHANGE && notes_differences(job->notes, old_node->note, new_node->note)) {
+            annotated[e] = *kind == STEP_SAME && old->role[e] != ROLE_RANGES;
+            *kind = STEP_CHANGE;
+        }
+        *changes -= *kind == STEP_SAME ? 2 : 1;
+        job->diff->renamed += *kind == STEP_SAME && !slice_equal(old_node->name, new_node->name);
+    }
+    return annotated;
+}
+
+static void finish_section(struct job *job, struct graph_pair *pair)
+{
+    size_t changes = 0;
+    const bool *annotated = check_renamed_parts(job, pair, &changes);
+    if (changes == 0)
+        return;
+    struct section *section = pair->section;
+    const size_t count[SIDES] = {pair->flows[EXPECTED].len, pair->flows[ACTUAL].len};
+    section_align(job->diff, section, count, pair->match.pairing.of[EXPECTED], pair->match.kinds);
+    bool any_annotated = false;
+    for (size_t i = 0; i < section->steps.len; i++) {
+        struct step *step = &section->steps.at[i];
+        step->only_annotations = step->kind == STEP_CHANGE && annotated[step->element[EXPECTED]];
+        any_annotated |= step->only_annotations;
+        job->diff->reordered_changes += step->kind == STEP_MOVE && pair->match.only_reordered;
+    }
+    if (any_annotated)
+        graph_find_causes(pair);
+}
 
 bool diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual,
                  struct error *err)
 {
     (void)err;
-    const struct lines none = {0};
-    diff_lines(diff, expected ? expected->lines : none, actual ? actual->lines : none);
+    const struct program *const programs[SIDES] = {(expected ? expected : actual)->program,
+                                                   (actual ? actual : expected)->program};
+    const struct lexicon *lexicon = lexicon_build(diff, programs);
+    struct job job = {diff, {expected, actual}, notes_prepare(diff, lexicon)};
+    for (int side = 0; side < SIDES; side++) {
+        job.mark_partner[side] = arena_nones(&diff->arena, lexicon->marks.keys.len);
+        diff->unparsed_lines += job.items[side] ? programs[side]->unparsed_lines : 0;
+    }
+    match_graphs(&job, expected ? programs[EXPECTED]->root : NULL,
+                 actual ? programs[ACTUAL]->root : NULL, NULL);
+    for (size_t i = 0; i < job.pairs.len; i++)
+        observe_notes(&job, job.pairs.at[i]);
+    notes_settle(job.notes);
+    for (size_t i = 0; i < job.pairs.len; i++)
+        finish_section(&job, job.pairs.at[i]);
     return true;
 }
 
 uint64_t diff_graph_fingerprint(const struct item *item)
 {
-    return hash_mix(0, item->lines.len);
+    return graph_fingerprint(item->program, item->program->root);
 }

@@ -1,0 +1,145 @@
+#include "diff/bodies.h"
+
+#include "graph/nesting.h"
+
+uint64_t graph_fingerprint(const struct program *program, const struct graph *graph)
+{
+    uint64_t hash = graph->inputs.len;
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        if (form->op != OP_INPUT && form->op <= OP_RETURN)
+            hash = hash_mix(hash, form->op);
+        if ((form->op == OP_FUNCTION && !slice_starts(form->target, "<")) || form->op == OP_METHOD)
+            hash = hash_mix(hash, hash_bytes(form->target));
+    }
+    return hash;
+}
+
+/* A called module that reads attributes of its own keeps its name: encoder.weight is not
+ * decoder.weight. */
+static void find_side(struct arena *arena, struct graph_pair *pair, const struct intern *names,
+                      enum side side)
+{
+    enum { UNKNOWN, READS, READS_NOTHING };
+    struct flow *flow = &pair->flows[side];
+    const struct program *program = pair->notes->lexicon->programs[side];
+    uint8_t *reading = ARENA_NEW(arena, uint8_t, names->keys.len);
+    pair->body[side] = arena_nones(arena, flow->len);
+    for (uint32_t i = 0; i < flow->len; i++) {
+        const struct word *word = flow_word(flow, i);
+        const struct slice target = form_of(program, flow_node(flow, i))->target;
+        const uint32_t child = form_names_member(&word->form) ? intern_find(names, target) : NONE;
+        if (child == NONE)
+            continue;
+        if (word->form.op == OP_MODULE && reading[child] == UNKNOWN)
+            reading[child] = nesting_reads_attributes(program, flow->graph->children.at[child])
+                                 ? READS
+                                 : READS_NOTHING;
+        if (word->form.op == OP_ATTRIBUTE || reading[child] == READS_NOTHING)
+            flow->label[i] = word->body_label;
+        pair->body[side][i] = child;
+    }
+}
+
+void bodies_find(struct arena *arena, struct graph_pair *pair, struct bodies *bodies)
+{
+    const struct lexicon *lexicon = pair->notes->lexicon;
+    *bodies = (struct bodies){.named = true};
+    for (int side = 0; side < SIDES; side++) {
+        const struct graph *graph = pair->flows[side].graph;
+        const bool printed = graph && lexicon->facets & FACET_BIT(FACET_NESTED_BODIES);
+        bodies->names[side].arena = arena;
+        bodies->count[side] = printed ? graph->children.len : 0;
+        bodies->partner[side] = arena_nones(arena, bodies->count[side]);
+        bodies->named &= bodies->count[side] > 0 &&
+                         nesting_index(lexicon->programs[side], graph, &bodies->names[side]);
+    }
+    for (int side = 0; bodies->named && side < SIDES; side++)
+        find_side(arena, pair, &bodies->names[side], side);
+}
+
+/* True if the two are partners afterwards. */
+static bool join(struct bodies *bodies, uint32_t old, uint32_t new)
+{
+    if (old == NONE || new == NONE)
+        return false;
+    if (bodies->partner[EXPECTED][old] == NONE && bodies->partner[ACTUAL][new] == NONE) {
+        bodies->partner[EXPECTED][old] = new;
+        bodies->partner[ACTUAL][new] = old;
+    }
+    return bodies->partner[EXPECTED][old] == new;
+}
+
+static void join_namesakes(struct bodies *bodies, struct slice name)
+{
+    join(bodies, intern_find(&bodies->names[EXPECTED], name),
+         intern_find(&bodies->names[ACTUAL], name));
+}
+
+/* self.net.weight, or a line that is not understood, reaches a body by its name. */
+static void join_spelled(const struct graph_pair *pair, struct bodies *bodies)
+{
+    const struct flow *flow = &pair->flows[EXPECTED];
+    for (uint32_t i = 0; i < flow->len; i++) {
+        const struct form *form =
+            form_of(pair->notes->lexicon->programs[EXPECTED], flow_node(flow, i));
+        struct slice head, rest = form->target;
+        if (form_names_member(form) && slice_cut(rest, ".", &head, &rest))
+            join_namesakes(bodies, head);
+        for (size_t k = 0; k <= form->arguments.len; k++) {
+            rest = k < form->arguments.len ? form->arguments.at[k].value : form->target;
+            while (slice_cut(rest, "self", &head, &rest)) {
+                if (slice_eat(&rest, ".") || slice_eat(&rest, ", \"") || slice_eat(&rest, ", '"))
+                    join_namesakes(bodies, slice_take(&rest, is_word));
+            }
+        }
+    }
+}
+
+/* Unused bodies pair with one that looks the same. */
+static void join_lookalikes(const struct graph_pair *pair, struct bodies *bodies)
+{
+    struct intern prints = {.arena = bodies->names[EXPECTED].arena};
+    uint32_t *first = arena_nones(prints.arena, bodies->count[EXPECTED] + bodies->count[ACTUAL]);
+    uint32_t *next = arena_nones(prints.arena, bodies->count[EXPECTED]);
+    for (int side = 0; side < SIDES; side++) {
+        for (uint32_t k = 0; k < bodies->count[side]; k++) {
+            /* The expected ones are stacked backwards, so that copies pair in order. */
+            const uint32_t i = side == EXPECTED ? (uint32_t)bodies->count[side] - 1 - k : k;
+            if (bodies->partner[side][i] != NONE)
+                continue;
+            const struct graph *child = pair->flows[side].graph->children.at[i];
+            uint64_t print = 0;
+            for (size_t n = 0; n < child->nodes.len; n++)
+                print = hash_mix(print, pair->flows[side].words[child->nodes.at[n].form].label);
+            const uint32_t id =
+                intern_copy(&prints, (struct slice){(const char *)&print, sizeof print});
+            if (side == EXPECTED) {
+                next[i] = first[id];
+                first[id] = i;
+            } else if (join(bodies, first[id], i)) {
+                first[id] = next[first[id]];
+            }
+        }
+    }
+}
+
+void bodies_pair(struct graph_pair *pair, struct bodies *bodies)
+{
+    if (bodies->named) {
+        join_spelled(pair, bodies);
+        for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
+            const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+            const uint32_t old = pair->body[EXPECTED][e],
+                           new = a == NONE ? NONE : pair->body[ACTUAL][a];
+            if (a != NONE && (old != NONE || new != NONE) && !join(bodies, old, new))
+                pair->match.kinds[e] = STEP_CHANGE;
+        }
+        join_lookalikes(pair, bodies);
+    }
+    for (uint32_t old = 0, new = 0; old < bodies->count[EXPECTED] && new < bodies->count[ACTUAL];) {
+        join(bodies, old, new);
+        old += bodies->partner[EXPECTED][old] != NONE;
+        new += bodies->partner[ACTUAL][new] != NONE;
+    }
+}

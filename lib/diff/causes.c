@@ -1,0 +1,71 @@
+/* One edit can change the shape or dtype of everything below it. Those changes name their cause, so
+ * that a report can fold them. */
+#include "diff/graph_pair.h"
+
+struct tracer {
+    const struct graph_pair *pair;
+    uint32_t *carried[SIDES]; /* by element: the step whose effect its value shows, or NONE */
+    struct intern kinds;      /* of changes that nothing above explains */
+    index_vec first_of_kind;
+};
+
+static uint32_t inherited_cause(const struct tracer *tracer, const struct step *step)
+{
+    for (int side = SIDES; side-- > 0;) {
+        const struct flow *flow = &tracer->pair->flows[side];
+        const uint32_t element = step->element[side];
+        for (uint32_t k = 0; element != NONE && k < flow_arity(flow, element); k++)
+            if (tracer->carried[side][flow_operands(flow, element)[k]] != NONE)
+                return tracer->carried[side][flow_operands(flow, element)[k]];
+    }
+    return NONE;
+}
+
+/* A thousand weights that all go from f32 to bf16 are one piece of news. */
+static uint32_t first_like_change(struct tracer *tracer, const struct step *step, uint32_t index)
+{
+    const struct graph_pair *pair = tracer->pair;
+    const uint32_t old = flow_node(&pair->flows[EXPECTED], step->element[EXPECTED])->note;
+    const uint32_t new = flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->note;
+    const unsigned parts = notes_differences(pair->notes, old, new);
+    uint32_t key[PARTS][SIDES] = {{0}};
+    for (int part = 0; part < PARTS; part++) {
+        if (parts & 1U << part) {
+            key[part][EXPECTED] = pair->notes->of[EXPECTED][old].ids[part];
+            key[part][ACTUAL] = pair->notes->of[ACTUAL][new].ids[part];
+        }
+    }
+    const uint32_t id = intern_copy(&tracer->kinds, (struct slice){(const char *)key, sizeof key});
+    if (id < tracer->first_of_kind.len)
+        return tracer->first_of_kind.at[id];
+    VEC_PUSH(tracer->kinds.arena, tracer->first_of_kind, index);
+    return NONE;
+}
+
+void graph_find_causes(const struct graph_pair *pair)
+{
+    struct arena arena = {0};
+    struct tracer tracer = {pair,
+                            {arena_nones(&arena, pair->flows[EXPECTED].len),
+                             arena_nones(&arena, pair->flows[ACTUAL].len)},
+                            .kinds = {.arena = &arena}};
+    for (uint32_t i = 0; i < pair->section->steps.len; i++) {
+        struct step *step = &pair->section->steps.at[i];
+        uint32_t carried = i;
+        if (step->only_annotations) {
+            step->cause = inherited_cause(&tracer, step);
+            if (step->cause == NONE)
+                step->cause = first_like_change(&tracer, step, i);
+            carried = step->cause == NONE ? i : step->cause;
+        } else if (step->kind == STEP_SAME || step->kind == STEP_MOVE) {
+            /* A tuple has no annotation, but passes a change on to its elements. */
+            const bool annotated =
+                flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->note != NO_NOTE;
+            carried = annotated ? NONE : inherited_cause(&tracer, step);
+        }
+        for (int side = 0; side < SIDES; side++)
+            if (step->element[side] != NONE)
+                tracer.carried[side][step->element[side]] = carried;
+    }
+    arena_free(&arena);
+}

@@ -1,0 +1,125 @@
+#include "diff/check.h"
+
+#include "base/seqdiff.h"
+
+/* Whether the unpaired element `from` derives from `target` through unpaired elements. Past the
+ * budget the answer is yes: `from` is reported either way, so nothing hides behind it. */
+static bool derives_from(const struct flow *flow, const uint32_t *partner, uint32_t from,
+                         uint32_t target)
+{
+    enum { BUDGET = 128 };
+    uint32_t queue[BUDGET];
+    size_t len = 0, steps = 0;
+    queue[len++] = from;
+    for (size_t i = 0; i < len; i++) {
+        for (uint32_t k = 0; k < flow_arity(flow, queue[i]); k++) {
+            const uint32_t operand = flow_operands(flow, queue[i])[k];
+            if (operand == target || ++steps == BUDGET)
+                return true;
+            if (operand > target && partner[operand] == NONE)
+                queue[len++] = operand;
+        }
+    }
+    return false;
+}
+
+bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t old,
+                      uint32_t new)
+{
+    const uint32_t forward = pairing->of[EXPECTED][old], back = pairing->of[ACTUAL][new];
+    if (forward == new || (forward == NONE && back == NONE))
+        return false;
+    if (back == NONE)
+        return !derives_from(&flows[ACTUAL], pairing->of[ACTUAL], new, forward);
+    return forward != NONE || !derives_from(&flows[EXPECTED], pairing->of[EXPECTED], old, back);
+}
+
+bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual)
+{
+    if (!flows[EXPECTED].sources || expected >= flows[EXPECTED].inputs ||
+        actual >= flows[ACTUAL].inputs)
+        return true;
+    const struct source_name old = flows[EXPECTED].sources[expected],
+                             new = flows[ACTUAL].sources[actual];
+    return (old.namesake == NONE || old.namesake == actual) &&
+           (new.namesake == NONE || new.namesake == expected) &&
+           (old.path == NONE || new.path == NONE || old.path == new.path);
+}
+
+static bool is_changed(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t e,
+                       uint32_t a)
+{
+    const struct flow *old = &flows[EXPECTED], *new = &flows[ACTUAL];
+    const uint32_t arity = flow_arity(old, e);
+    if (old->label[e] != new->label[a] || arity != flow_arity(new, a))
+        return true;
+    const uint32_t *old_operands = flow_operands(old, e), *new_operands = flow_operands(new, a);
+    for (uint32_t k = 0; k < arity; k++)
+        if (pairing->of[EXPECTED][old_operands[k]] != new_operands[k] &&
+            check_is_rewired(flows, pairing, old_operands[k], new_operands[k]))
+            return true;
+    return e < old->inputs && !check_source_names(flows, e, a);
+}
+
+/* A node is an effect if either side's printer cannot show that it is pure. */
+static bool is_effect(const struct flow flows[SIDES], const struct pairing *pairing, enum side side,
+                      uint32_t element)
+{
+    const uint32_t partner = pairing->of[side][element];
+    return partner != NONE &&
+           !(flow_word(&flows[side], element)->pure && flow_word(&flows[!side], partner)->pure);
+}
+
+/* Every element must have as many effects before it on both sides. Where one does not, the blame
+ * goes to the elements that are out of order. */
+static void excuse_pure_moves(const struct flow flows[SIDES], const struct pairing *pairing,
+                              bool *in_order)
+{
+    struct arena arena = {0};
+    uint32_t *rank[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        rank[side] = ARENA_NEW(&arena, uint32_t, flows[side].len + 1);
+        for (uint32_t i = 0; i < flows[side].len; i++)
+            rank[side][i + 1] = rank[side][i] + is_effect(flows, pairing, side, i);
+    }
+    const uint32_t *partner = pairing->of[EXPECTED];
+    bool crossed = false, blamed = false;
+    for (uint32_t e = 0; e < flows[EXPECTED].len; e++)
+        crossed |= partner[e] != NONE && rank[EXPECTED][e] != rank[ACTUAL][partner[e]];
+    for (int pass = 0; pass < 2 && !blamed; pass++) {
+        for (uint32_t e = 0; e < flows[EXPECTED].len; e++) {
+            if (partner[e] == NONE)
+                continue;
+            const bool crosses = rank[EXPECTED][e] != rank[ACTUAL][partner[e]];
+            const bool suspect = crosses || (crossed && is_effect(flows, pairing, EXPECTED, e));
+            in_order[e] = pass == 0 ? in_order[e] || !suspect : !crosses;
+            blamed |= !in_order[e];
+        }
+    }
+    arena_free(&arena);
+}
+
+struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *pairing,
+                          bool unordered, uint8_t *kinds)
+{
+    const struct flow *old = &flows[EXPECTED], *new = &flows[ACTUAL];
+    struct arena arena = {0};
+    bool *in_order = ARENA_NEW(&arena, bool, old->len);
+    longest_increasing(pairing->of[EXPECTED], old->len, in_order);
+    if (unordered)
+        excuse_pure_moves(flows, pairing, in_order);
+
+    struct cost cost = {.changes = (size_t)old->len + new->len};
+    for (uint32_t e = 0; e < old->len; e++) {
+        const uint32_t a = pairing->of[EXPECTED][e];
+        if (a == NONE)
+            continue;
+        kinds[e] = is_changed(flows, pairing, e, a) ? STEP_CHANGE
+                   : in_order[e]                    ? STEP_SAME
+                                                    : STEP_MOVE;
+        cost.changes -= kinds[e] == STEP_SAME ? 2 : 1;
+        cost.annotations += old->look[e] != new->look[a];
+    }
+    arena_free(&arena);
+    return cost;
+}

@@ -1,0 +1,252 @@
+/* What changed about a node, in words. */
+#include "diff/graph_pair.h"
+
+#include "base/utf8.h"
+#include "graph/target.h"
+
+enum { MOST_REMARKS = 4, LONGEST_VALUE = 48 };
+
+struct explainer {
+    const struct graph_pair *pair;
+    uint32_t element[SIDES];
+    struct buf *out;
+    size_t remarks;
+};
+
+/* Starts another remark, or says that there are too many. */
+static bool begin_remark(struct explainer *explainer)
+{
+    if (++explainer->remarks > MOST_REMARKS) {
+        buf_text(explainer->out, explainer->remarks == MOST_REMARKS + 1 ? "; …" : "");
+        return false;
+    }
+    buf_text(explainer->out, explainer->remarks > 1 ? "; " : "");
+    return true;
+}
+
+static void remark(struct explainer *explainer, const char *text)
+{
+    if (begin_remark(explainer))
+        buf_text(explainer->out, text);
+}
+
+/* Nodes appear as "_", so that the same edit reads the same in any graph. */
+static void put_value(struct buf *out, struct slice value)
+{
+    const struct slice shown = utf8_fit(value, LONGEST_VALUE);
+    if (value.len == 1 && value.ptr[0] == HOLE) {
+        buf_text(out, "a node");
+        return;
+    }
+    for (size_t i = 0; i < shown.len; i++)
+        buf_byte(out, (char)(shown.ptr[i] == HOLE   ? '_'
+                             : shown.ptr[i] == '\n' ? ' '
+                                                    : shown.ptr[i]));
+    buf_text(out, value.len == 0 ? "none" : shown.len < value.len ? "…" : "");
+}
+
+static void put_change(struct buf *out, struct slice old, struct slice new)
+{
+    put_value(out, old);
+    buf_text(out, " → ");
+    put_value(out, new);
+}
+
+static const struct word *word_of(const struct explainer *explainer, enum side side)
+{
+    return flow_word(&explainer->pair->flows[side], explainer->element[side]);
+}
+
+static struct slice container_name(struct slice brackets)
+{
+    return slice_is(brackets, "()")   ? SLICE("a tuple")
+           : slice_is(brackets, "[]") ? SLICE("a list")
+           : slice_is(brackets, "{}") ? SLICE("a dict")
+           : brackets.len == 0        ? SLICE("a bare value")
+                                      : brackets;
+}
+
+static void explain_target(struct explainer *explainer, const struct form *old,
+                           const struct form *new)
+{
+    static const char *const nouns[] = {
+        [OP_INPUT] = "stars",   [OP_ATTRIBUTE] = "attribute", [OP_FUNCTION] = "operator",
+        [OP_METHOD] = "method", [OP_MODULE] = "module",       [OP_VALUE] = "value",
+        [OP_OUTPUT] = "key",    [OP_RETURN] = "returns",      [OP_SIGNATURE] = "kind",
+        [OP_RANGES] = "ranges", [OP_CUT_OFF] = "cut off",     [OP_OPAQUE] = "text"};
+    if ((old->op == new->op &&slice_equal(old->target, new->target)) || !begin_remark(explainer))
+        return;
+    struct buf *out = explainer->out;
+    buf_printf(out, "%s ", nouns[old->op]);
+    put_value(out, old->op == OP_RETURN ? container_name(old->target) : target_short(old->target));
+    buf_printf(out, " → %s%s", old->op == new->op ? "" : nouns[new->op],
+               old->op == new->op ? "" : " ");
+    put_value(out, new->op == OP_RETURN ? container_name(new->target) : target_short(new->target));
+}
+
+/* The element that a hole of the form reads. */
+static uint32_t operand_at(const struct explainer *explainer, enum side side, uint32_t hole)
+{
+    const struct word *word = word_of(explainer, side);
+    uint32_t k = hole < word->hole_count && word->holes[hole] == hole ? hole : 0;
+    while (word->holes[k] != hole)
+        k++;
+    return flow_operands(&explainer->pair->flows[side], explainer->element[side])[k];
+}
+
+static bool is_rewired(const struct explainer *explainer, const struct argument *old,
+                       const struct argument *new)
+{
+    const size_t holes = slice_count_byte(old->value, HOLE);
+    for (uint32_t i = 0; i < holes; i++)
+        if (check_is_rewired(explainer->pair->flows, &explainer->pair->match.pairing,
+                             operand_at(explainer, EXPECTED, old->first_hole + i),
+                             operand_at(explainer, ACTUAL, new->first_hole + i)))
+            return true;
+    return false;
+}
+
+/* One of the two may be NULL. */
+static void explain_argument(struct explainer *explainer, size_t index, const struct argument *old,
+                             const struct argument *new)
+{
+    const bool same = old && new &&slice_equal(old->value, new->value);
+    if ((same && !is_rewired(explainer, old, new)) || !begin_remark(explainer))
+        return;
+    const enum op op = word_of(explainer, ACTUAL)->form.op;
+    const struct argument *either = new ? new : old;
+    struct buf *out = explainer->out;
+    if (either->key.len > 0)
+        buf_printf(out, "keyword %.*s", SLICE_ARGS(either->key));
+    else if (op == OP_INPUT || op >= OP_OUTPUT)
+        buf_text(out, op == OP_INPUT ? "default" : "value");
+    else if (op == OP_METHOD && index == 0)
+        buf_text(out, "receiver");
+    else
+        buf_printf(out, "argument %zu", index + (op != OP_METHOD));
+    buf_text(out, same         ? " comes from another node"
+                  : old && new ? ": "
+                  : new        ? " added: "
+                               : " removed: ");
+    if (!same && old && new)
+        put_change(out, old->value, new->value);
+    else if (!same)
+        put_value(out, either->value);
+}
+
+static bool operands_are_exchanged(const struct explainer *explainer)
+{
+    const struct flow *flows = explainer->pair->flows;
+    const uint32_t e = explainer->element[EXPECTED], a = explainer->element[ACTUAL];
+    if (flows[EXPECTED].label[e] != flows[ACTUAL].label[a] || flow_arity(&flows[EXPECTED], e) != 2)
+        return false;
+    const uint32_t *old = flow_operands(&flows[EXPECTED], e),
+                   *new = flow_operands(&flows[ACTUAL], a);
+    const uint32_t *partner = explainer->pair->match.pairing.of[EXPECTED];
+    return old[0] != old[1] && partner[old[0]] == new[1] && partner[old[1]] == new[0];
+}
+
+/* Keywords are sorted, so the two lists merge. */
+static void explain_arguments(struct explainer *explainer, const struct form *old,
+                              const struct form *new)
+{
+    for (size_t e = 0, a = 0; e < old->arguments.len || a < new->arguments.len;) {
+        const int order = e == old->arguments.len ? 1
+                          : a == new->arguments.len
+                              ? -1
+                              : slice_compare(old->arguments.at[e].key, new->arguments.at[a].key);
+        explain_argument(explainer, order > 0 ? a : e, order <= 0 ? &old->arguments.at[e] : NULL,
+                         order >= 0 ? &new->arguments.at[a] : NULL);
+        e += order <= 0;
+        a += order >= 0;
+    }
+}
+
+static void explain_structure(struct explainer *explainer)
+{
+    const struct graph_pair *pair = explainer->pair;
+    const uint32_t e = explainer->element[EXPECTED], a = explainer->element[ACTUAL];
+    const struct form *old = &word_of(explainer, EXPECTED)->form,
+                      *new = &word_of(explainer, ACTUAL)->form;
+    const bool same_label = pair->flows[EXPECTED].label[e] == pair->flows[ACTUAL].label[a];
+    if (old->op == OP_OPAQUE || new->op == OP_OPAQUE) {
+        remark(explainer, same_label ? "a name in it stands for another node"
+                                     : "not understood, so compared as text");
+        return;
+    }
+    if (!same_label)
+        explain_target(explainer, old, new);
+    if (operands_are_exchanged(explainer))
+        remark(explainer, "the operands are exchanged");
+    else
+        explain_arguments(explainer, old, new);
+    if (!check_source_names(pair->flows, e, a))
+        remark(explainer, "another source: Dynamo names an input after the value it is");
+    if (!slice_equal(old->pinned_name, new->pinned_name))
+        remark(explainer, "renamed, but text that is not understood uses the name");
+}
+
+static void explain_notes(struct explainer *explainer)
+{
+    static const char *const nouns[PARTS] = {"dtype",  "shape",        "strides",
+                                             "device", "tensor class", "type"};
+    const struct notes *notes = explainer->pair->notes;
+    uint32_t index[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        index[side] = flow_node(&explainer->pair->flows[side], explainer->element[side])->note;
+    const unsigned parts = notes_differences(notes, index[EXPECTED], index[ACTUAL]);
+    if (parts && word_of(explainer, ACTUAL)->form.op == OP_RANGES) {
+        remark(explainer, "another range of a size");
+        return;
+    }
+    struct arena arena = {0};
+    for (int part = 0; part < PARTS; part++) {
+        if (!(parts & 1U << part) || !begin_remark(explainer))
+            continue;
+        struct buf old = {.arena = &arena};
+        notes_print(notes, EXPECTED, notes->of[EXPECTED][index[EXPECTED]].text[part], &old);
+        buf_printf(explainer->out, "%s ", nouns[part]);
+        put_change(explainer->out, buf_slice(&old), notes->of[ACTUAL][index[ACTUAL]].text[part]);
+    }
+    arena_free(&arena);
+}
+
+/* Measured against the nearest earlier element that kept its place. */
+static void explain_move(const struct graph_pair *pair, const struct step *step, struct buf *out)
+{
+    enum { LOOK_BACK = 1000 };
+    const struct step *first = pair->section->steps.at, *anchor = step;
+    while (anchor > first && anchor->kind != STEP_SAME && step - anchor < LOOK_BACK)
+        anchor--;
+    int64_t distance = (int64_t)step->element[ACTUAL] - step->element[EXPECTED];
+    if (anchor->kind == STEP_SAME && anchor->element[EXPECTED] > step->element[EXPECTED])
+        distance = (int64_t)anchor->element[EXPECTED] - step->element[EXPECTED];
+    else if (anchor->kind == STEP_SAME)
+        distance = (int64_t)anchor->element[EXPECTED] + 1 - step->element[EXPECTED];
+    buf_text(out, distance == 0  ? "moved across a side effect"
+                  : distance < 0 ? "moved up past "
+                                 : "moved down past ");
+    if (distance != 0)
+        buf_count(out, (size_t)(distance < 0 ? -distance : distance),
+                  pair->flows[ACTUAL].role[step->element[ACTUAL]] == ROLE_INPUT    ? "input"
+                  : pair->flows[ACTUAL].role[step->element[ACTUAL]] == ROLE_OUTPUT ? "output"
+                                                                                   : "node");
+}
+
+void graph_explain(const struct section *section, const struct step *step, struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    struct explainer explainer = {pair, {step->element[EXPECTED], step->element[ACTUAL]}, out};
+    if (step->kind == STEP_MOVE)
+        explain_move(pair, step, out);
+    if (step->kind != STEP_CHANGE)
+        return;
+    if (!step->only_annotations)
+        explain_structure(&explainer);
+    explain_notes(&explainer);
+    if (explainer.remarks == 0)
+        remark(&explainer,
+               pair->body[EXPECTED] && pair->body[EXPECTED][step->element[EXPECTED]] != NONE
+                   ? "names another nested graph"
+                   : "another object: it is not shared with the same nodes as before");
+}

@@ -1,0 +1,89 @@
+/* A graph reduced to integers, for matching and checking. Its elements are the graph's nodes with
+ * the inputs first; operands come before their users. */
+#ifndef DIFF_FLOW_H
+#define DIFF_FLOW_H
+#include "diff/notes.h"
+
+/* Only elements of one role can be partners. */
+enum role {
+    ROLE_INPUT,
+    ROLE_BODY,
+    ROLE_OUTPUT,
+    ROLE_RETURN,
+    ROLE_SIGNATURE,
+    ROLE_RANGES,
+    ROLE_CUT_OFF
+};
+
+/* What an input's name says, if it is Dynamo's. */
+struct source_name {
+    uint32_t namesake; /* the other side's input of that name, or NONE */
+    uint32_t path;     /* its attribute path as an id; NONE if the name is not Dynamo's */
+};
+
+struct flow {
+    const struct graph *graph; /* NULL in the empty flow that a one-sided graph is paired with */
+    const struct word *words;
+    const struct compared_note *notes;
+    uint32_t len, inputs;
+    uint32_t *node; /* in the graph */
+    uint32_t *label, *look;
+    uint8_t *role;
+    uint32_t *first_operand; /* len + 1 entries */
+    uint32_t *operands;
+    uint32_t *first_user; /* the same for users; NULL until flow_index_users */
+    uint32_t *users;
+    uint32_t *user_slots;        /* which of that user's operands it is */
+    struct source_name *sources; /* by input; NULL if names mean nothing */
+};
+
+/* A one-to-one pairing: `of[side][element]` is the partner, or NONE. */
+struct pairing {
+    uint32_t *of[SIDES];
+};
+
+/* `graph` may be NULL. */
+void flow_build(struct arena *arena, const struct notes *notes, enum side side,
+                const struct graph *graph, struct flow *flow);
+/* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
+void flows_read_source_names(struct arena *arena, struct flow flows[SIDES]);
+void flow_index_users(struct arena *arena, struct flow *flow);
+
+/* Appends to `order`, operands first, whatever `root` needs that is not yet `seen`. */
+void flow_walk(struct arena *arena, const struct flow *flow, uint32_t root, bool *seen,
+               index_vec *order);
+
+/* Nothing paired. */
+struct pairing pairing_new(struct arena *arena, const struct flow flows[SIDES]);
+
+static inline void pairing_join(struct pairing *pairing, uint32_t expected, uint32_t actual)
+{
+    pairing->of[EXPECTED][expected] = actual;
+    pairing->of[ACTUAL][actual] = expected;
+}
+
+static inline const struct node *flow_node(const struct flow *flow, uint32_t element)
+{
+    return &flow->graph->nodes.at[flow->node[element]];
+}
+
+static inline const struct word *flow_word(const struct flow *flow, uint32_t element)
+{
+    return &flow->words[flow_node(flow, element)->form];
+}
+
+static inline uint32_t flow_arity(const struct flow *flow, uint32_t element)
+{
+    return flow->first_operand[element + 1] - flow->first_operand[element];
+}
+
+static inline const uint32_t *flow_operands(const struct flow *flow, uint32_t element)
+{
+    return flow->operands + flow->first_operand[element];
+}
+
+static inline uint32_t flow_user_count(const struct flow *flow, uint32_t element)
+{
+    return flow->first_user[element + 1] - flow->first_user[element];
+}
+#endif

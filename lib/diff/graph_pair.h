@@ -1,0 +1,20 @@
+/* Two graphs that are compared with each other, and how a report shows them. */
+#ifndef DIFF_GRAPH_PAIR_H
+#define DIFF_GRAPH_PAIR_H
+#include "diff/match.h"
+
+struct graph_pair {
+    const struct notes *notes;
+    struct flow flows[SIDES];
+    struct match match;
+    uint32_t *body[SIDES]; /* by element: the nested graph that it names, or NONE; may be NULL */
+    struct section *section;
+};
+
+extern const struct section_view graph_view;
+
+/* What a step changed, in words. */
+void graph_explain(const struct section *section, const struct step *step, struct buf *out);
+/* Gives each change of annotations the step that it follows from. */
+void graph_find_causes(const struct graph_pair *pair);
+#endif

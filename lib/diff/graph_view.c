@@ -1,0 +1,174 @@
+/* The nodes of a graph section as lines of code, whatever dialect they were read from. */
+#include "diff/graph_pair.h"
+
+#include "graph/print.h"
+
+static uint32_t node_line(const struct section *section, enum side side, uint32_t element)
+{
+    const struct graph_pair *pair = section->data;
+    return flow_node(&pair->flows[side], element)->line;
+}
+
+static struct slice node_name(const struct section *section, enum side side, uint32_t element)
+{
+    const struct graph_pair *pair = section->data;
+    const uint32_t partner = side == EXPECTED ? pair->match.pairing.of[EXPECTED][element] : NONE;
+    if (partner != NONE && flow_node(&pair->flows[ACTUAL], partner)->name.len > 0 &&
+        flow_node(&pair->flows[side], element)->name.len > 0)
+        return flow_node(&pair->flows[ACTUAL], partner)->name;
+    return flow_node(&pair->flows[side], element)->name;
+}
+
+static size_t node_operands(const struct section *section, enum side side, uint32_t element,
+                            const uint32_t **out)
+{
+    const struct graph_pair *pair = section->data;
+    *out = flow_operands(&pair->flows[side], element);
+    return flow_arity(&pair->flows[side], element);
+}
+
+/* Dialects that differ are shown as they were compared, so that only real differences stand out. */
+static const struct form *shown_form(const struct graph_pair *pair, enum side side,
+                                     uint32_t element)
+{
+    const struct lexicon *lexicon = pair->notes->lexicon;
+    return lexicon->restyled
+               ? &flow_word(&pair->flows[side], element)->form
+               : form_of(lexicon->programs[side], flow_node(&pair->flows[side], element));
+}
+
+/* A name for each hole of the element's form. */
+static const struct slice *operand_names(struct arena *arena, const struct section *section,
+                                         enum side side, uint32_t element)
+{
+    const struct graph_pair *pair = section->data;
+    const struct flow *flow = &pair->flows[side];
+    const struct node *node = flow_node(flow, element);
+    const uint32_t holes = form_of(pair->notes->lexicon->programs[side], node)->holes;
+    struct slice *names = ARENA_NEW(arena, struct slice, holes);
+    for (uint32_t i = 0; i < holes; i++)
+        names[i] = flow->graph->nodes.at[operands_of(flow->graph, node)[i]].name;
+    for (uint32_t k = 0; k < flow_arity(flow, element); k++)
+        names[flow_word(flow, element)->holes[k]] =
+            node_name(section, side, flow_operands(flow, element)[k]);
+    return names;
+}
+
+/* Only the parts that are compared. */
+static void print_note(const struct graph_pair *pair, enum side side, uint32_t element,
+                       const char *before, struct buf *out)
+{
+    const uint32_t index = flow_node(&pair->flows[side], element)->note;
+    const struct slice *parts = pair->notes->of[side][index].text;
+    const struct note *note = &pair->notes->lexicon->programs[side]->notes.at[index];
+    if (parts[PART_TYPE].len > 0)
+        buf_printf(out, "%s%.*s", before, SLICE_ARGS(note->text));
+    if (parts[PART_DTYPE].len + parts[PART_SHAPE].len + parts[PART_STRIDE].len +
+            parts[PART_DEVICE].len ==
+        0)
+        return;
+    buf_printf(out, "%s\"%.*s", before, SLICE_ARGS(parts[PART_DTYPE]));
+    notes_print(pair->notes, side, parts[PART_SHAPE], out);
+    notes_print(pair->notes, side, parts[PART_STRIDE], out);
+    buf_printf(out, "%.*s%s%.*s\"", SLICE_ARGS(parts[PART_DEVICE]),
+               parts[PART_WRAPPER].len ? " in " : "", SLICE_ARGS(parts[PART_WRAPPER]));
+}
+
+static void print_return(struct arena *arena, const struct section *section, enum side side,
+                         uint32_t element, struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    const struct slice brackets = shown_form(pair, side, element)->target;
+    uint32_t first = element;
+    while (first > 0 && pair->flows[side].role[first - 1] == ROLE_OUTPUT)
+        first--;
+    buf_text(out, "return ");
+    buf_add(out, slice_upto(brackets, brackets.len - 1));
+    for (uint32_t i = first; i < element; i++) {
+        buf_text(out, i > first ? ", " : "");
+        print_output(out, shown_form(pair, side, i), operand_names(arena, section, side, i));
+    }
+    buf_text(out, element - first == 1 && slice_is(brackets, "()") ? "," : "");
+    buf_add(out, slice_from(brackets, brackets.len - 1));
+    print_note(pair, side, element, " -> ", out);
+}
+
+static void print_input(const struct section *section, enum side side, uint32_t element,
+                        struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    const struct flow *flow = &pair->flows[side];
+    const struct form *form = shown_form(pair, side, element);
+    /* Where the name carries meaning, each side shows its own. */
+    const struct slice name = flow->sources && flow->sources[element].path != NONE
+                                  ? flow_node(flow, element)->name
+                                  : node_name(section, side, element);
+    buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
+    print_note(pair, side, element, ": ", out);
+    buf_text(out, form->arguments.len > 0 ? " = " : "");
+    print_arguments(out, form, 0, NULL);
+}
+
+static void node_text(const struct section *section, enum side side, uint32_t element,
+                      struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    const struct form *form = shown_form(pair, side, element);
+    const struct slice name = node_name(section, side, element);
+    const uint32_t note = flow_node(&pair->flows[side], element)->note;
+    struct arena arena = {0};
+    const struct slice *names = operand_names(&arena, section, side, element);
+    switch ((enum role)pair->flows[side].role[element]) {
+    case ROLE_INPUT:
+        print_input(section, side, element, out);
+        break;
+    case ROLE_BODY:
+        buf_add(out, name);
+        print_note(pair, side, element, ": ", out);
+        buf_text(out, name.len == 0 ? "" : form_is_in_place(form) ? " = (" : " = ");
+        print_expression(out, form, names, true);
+        buf_text(out, name.len > 0 && form_is_in_place(form) ? ")" : "");
+        break;
+    case ROLE_OUTPUT:
+        buf_text(out, "output ");
+        print_output(out, form, names);
+        break;
+    case ROLE_RETURN:
+        print_return(&arena, section, side, element, out);
+        break;
+    case ROLE_SIGNATURE:
+        buf_printf(out, "signature %.*s(", SLICE_ARGS(form->target));
+        print_arguments(out, &flow_word(&pair->flows[side], element)->form, 0, names);
+        buf_byte(out, ')');
+        break;
+    case ROLE_RANGES:
+        buf_text(out, "ranges ");
+        notes_print(pair->notes, side, pair->notes->lexicon->programs[side]->notes.at[note].text,
+                    out);
+        break;
+    case ROLE_CUT_OFF:
+        buf_printf(out, "(cut off: %.*s)", SLICE_ARGS(form->target));
+        break;
+    }
+    arena_free(&arena);
+}
+
+/* # File: /home/dev/model.py:11 in forward, code: x = x + 1 */
+static void node_source(const struct section *section, enum side side, uint32_t element,
+                        struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    const uint32_t comment = flow_node(&pair->flows[side], element)->comment;
+    if (comment == NONE)
+        return;
+    struct slice place = pair->notes->lexicon->programs[side]->lines.at[comment].text,
+                 code = SLICE(""), before;
+    slice_cut(place, "File: ", &before, &place);
+    slice_cut(place, ", code: ", &place, &code);
+    place = slice_upto(place, slice_find_last(place, " in "));
+    place = slice_from(place, slice_find_last(place, "/") + 1);
+    buf_printf(out, "%.*s%s%.*s", SLICE_ARGS(place), code.len ? "  " : "", SLICE_ARGS(code));
+}
+
+const struct section_view graph_view = {node_line,   node_text,     graph_explain,
+                                        node_source, node_operands, node_name};

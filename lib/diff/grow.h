@@ -1,0 +1,39 @@
+/* The steps from which match.c builds a pairing. They are heuristics; none decides a verdict. */
+#ifndef DIFF_GROW_H
+#define DIFF_GROW_H
+#include "diff/flow.h"
+
+/* How alike two elements must be to become partners. */
+enum likeness { SAME_LABEL, SAME_TARGET, SAME_ROLE };
+
+struct matcher {
+    const struct flow *flows; /* with their users indexed */
+    struct pairing pairing;
+    index_vec order[SIDES]; /* the elements that are no inputs, in the order they are aligned in */
+    uint32_t *position;     /* of each actual element in that order */
+    uint32_t *resume;       /* by actual element: how many of its first users are paired */
+    struct arena *arena;    /* for scratch */
+};
+
+static inline bool is_free(const struct matcher *matcher, enum side side, uint32_t element)
+{
+    return matcher->pairing.of[side][element] == NONE;
+}
+
+/* Between the pairs that are in order, aligns the free elements by their labels. */
+void align_gaps(struct matcher *matcher, bool with_annotations);
+/* Pairs what is left in those gaps, where that disturbs no user. */
+void zip_gaps(struct matcher *matcher);
+
+/* Unpairs the elements whose operands are not partners, and those operands. */
+void doubt(struct matcher *matcher);
+/* Spreads the pairing along the dataflow, up to operands and down to users. */
+void grow(struct matcher *matcher, enum likeness likeness);
+
+/* Pairs each input with the one that most of its users now read. */
+void pair_inputs_by_votes(struct matcher *matcher);
+/* Pairs inputs that have the same name, if names say more than a position. */
+bool pair_inputs_by_name(struct matcher *matcher);
+/* Pairs the free inputs in order, between those that are paired. */
+void pair_remaining_inputs(struct matcher *matcher);
+#endif

@@ -1,0 +1,76 @@
+#include "diff/lexicon.h"
+
+#include "graph/effects.h"
+#include "graph/nesting.h"
+
+/* Facets are settled once for a pair of programs: a shape that one node lacks is a change. */
+static uint32_t choose_facets(struct diff *diff, const struct program *const programs[SIDES])
+{
+    const uint32_t printed = programs[EXPECTED]->facets | programs[ACTUAL]->facets;
+    const uint32_t shared = programs[EXPECTED]->facets & programs[ACTUAL]->facets;
+    const uint32_t compared = (diff->options.strict ? printed : shared) & ~diff->options.ignored;
+    /* Dtypes come and go with shapes, so they are named only when they were asked to be ignored. */
+    const uint32_t implied = FACET_BIT(FACET_DTYPES) & ~diff->options.ignored;
+    diff->not_compared |= printed & ~compared & ~implied;
+    for (int side = 0; side < SIDES; side++)
+        diff->only_in[side] |=
+            programs[side]->facets & ~compared & ~diff->options.ignored & ~implied;
+    return compared;
+}
+
+static void spell(struct lexicon *lexicon, struct word *word, struct slice identity,
+                  struct label *label)
+{
+    struct arena *arena = lexicon->labels.arena;
+    form_sort_keywords(&word->form);
+    if (form_names_member(&word->form)) {
+        struct form unnamed = word->form;
+        unnamed.target = SLICE("\n");
+        label_build(label, &unnamed);
+        word->body_label = intern_copy(&lexicon->labels, buf_slice(&label->text));
+    }
+    label_build(label, &word->form);
+    word->label = intern_copy(&lexicon->labels, buf_slice(&label->text));
+    word->target = intern_borrow(&lexicon->labels, word->form.target);
+    if (identity.len > 0)
+        VEC_PUSH(label->text.arena, label->marks, identity);
+
+    word->hole_count = (uint32_t)label->holes.len;
+    word->mark_count = (uint32_t)label->marks.len;
+    word->holes = arena_nones(arena, word->hole_count + word->mark_count);
+    word->marks = word->holes + word->hole_count;
+    for (size_t i = 0; i < word->hole_count; i++)
+        word->holes[i] = label->holes.at[i];
+    for (size_t i = 0; i < word->mark_count; i++)
+        word->marks[i] = intern_borrow(&lexicon->marks, label->marks.at[i]);
+}
+
+struct lexicon *lexicon_build(struct diff *diff, const struct program *const programs[SIDES])
+{
+    struct arena *arena = &diff->arena;
+    struct lexicon *lexicon = ARENA_NEW(arena, struct lexicon, 1);
+    struct style styles[SIDES];
+    style_choose(arena, programs, styles);
+    *lexicon = (struct lexicon){.programs = {programs[EXPECTED], programs[ACTUAL]},
+                                .restyled = styles[0].flat_targets || styles[0].prints_reprs ||
+                                            styles[0].reprs,
+                                .facets = choose_facets(diff, programs),
+                                .labels = {.arena = arena},
+                                .marks = {.arena = arena}};
+    struct label label = {.text = {.arena = arena}};
+    for (int side = 0; side < SIDES; side++) {
+        const struct program *program = programs[side];
+        lexicon->words[side] = ARENA_NEW(arena, struct word, program->forms.len);
+        for (size_t i = 0; i < program->forms.len; i++) {
+            const struct form *form = &program->forms.at[i];
+            struct word *word = &lexicon->words[side][i];
+            struct slice identity;
+            word->form = form_restyle(arena, form, &styles[side], &identity);
+            word->pure = form_is_pure(form);
+            word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
+                             !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
+            spell(lexicon, word, identity, &label);
+        }
+    }
+    return lexicon;
+}

@@ -1,0 +1,218 @@
+#include "diff/match.h"
+
+#include "diff/grow.h"
+#include "diff/order.h"
+
+/* No one strategy suits every graph. They are tried in turn, and the shortest list wins. */
+static const struct strategy {
+    bool depth_first;      /* for wide and rescheduled graphs; print order suits deep ones */
+    bool with_annotations; /* which tell like nodes apart, unless a dtype changed everywhere */
+    enum { ALIGNMENT, POSITIONS, NAMES } starts_from;
+} strategies[] = {
+    {false, false, ALIGNMENT}, {false, true, ALIGNMENT}, {false, false, POSITIONS},
+    {false, false, NAMES},     {true, false, ALIGNMENT}, {true, false, POSITIONS},
+};
+
+/* From this size on, a list that is nearly the shortest is not worth another run. */
+enum { LARGE_GRAPH = 20000 };
+
+struct contest {
+    struct arena *arena;
+    struct flow *flows;
+    bool unordered;
+    struct match best;
+    uint8_t *kinds;
+};
+
+/* A tie goes to the earlier pairing. */
+static void enter(struct contest *contest, const struct pairing *pairing)
+{
+    const struct cost cost =
+        check_pairing(contest->flows, pairing, contest->unordered, contest->kinds);
+    struct match *best = &contest->best;
+    if (cost.changes > best->cost.changes ||
+        (cost.changes == best->cost.changes && cost.annotations >= best->cost.annotations))
+        return;
+    for (int side = 0; side < SIDES; side++)
+        memcpy(best->pairing.of[side], pairing->of[side],
+               contest->flows[side].len * sizeof(uint32_t));
+    uint8_t *spare = best->kinds;
+    best->kinds = contest->kinds;
+    contest->kinds = spare;
+    best->cost = cost;
+}
+
+/* Each label that one side has more often costs a change. */
+static size_t fewest_changes(const struct flow flows[SIDES])
+{
+    struct arena arena = {0};
+    VEC(int64_t) surplus = {0};
+    for (int side = 0; side < SIDES; side++) {
+        for (uint32_t i = 0; i < flows[side].len; i++) {
+            while (surplus.len <= flows[side].label[i])
+                VEC_PUSH(&arena, surplus, 0);
+            surplus.at[flows[side].label[i]] += side == EXPECTED ? 1 : -1;
+        }
+    }
+    size_t extra[SIDES] = {0};
+    for (size_t i = 0; i < surplus.len; i++)
+        extra[surplus.at[i] < 0] += (size_t)(surplus.at[i] < 0 ? -surplus.at[i] : surplus.at[i]);
+    arena_free(&arena);
+    return extra[0] > extra[1] ? extra[0] : extra[1];
+}
+
+static void choose_order(struct matcher *matcher, enum side side, bool depth_first)
+{
+    const struct flow *flow = &matcher->flows[side];
+    index_vec *order = &matcher->order[side];
+    if (depth_first) {
+        bool *seen = ARENA_NEW(matcher->arena, bool, flow->len);
+        memset(seen, true, flow->inputs);
+        for (int outputs_only = 1; outputs_only >= 0; outputs_only--)
+            for (uint32_t i = flow->inputs; i < flow->len; i++)
+                if (!outputs_only || flow->role[i] == ROLE_OUTPUT)
+                    flow_walk(matcher->arena, flow, i, seen, order);
+    } else {
+        VEC_RESERVE(matcher->arena, *order, flow->len);
+        for (uint32_t i = flow->inputs; i < flow->len; i++)
+            order->at[order->len++] = i;
+    }
+    if (side == EXPECTED)
+        return;
+    matcher->position = ARENA_NEW(matcher->arena, uint32_t, flow->len);
+    for (uint32_t i = 0; i < order->len; i++)
+        matcher->position[order->at[i]] = i;
+}
+
+/* Pairs the elements of one role by position, if both sides have as many. */
+static bool pair_by_position(struct matcher *matcher, enum role role)
+{
+    index_vec elements[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++)
+        for (uint32_t i = 0; i < matcher->flows[side].len; i++)
+            if (matcher->flows[side].role[i] == role)
+                VEC_PUSH(matcher->arena, elements[side], i);
+    if (elements[EXPECTED].len != elements[ACTUAL].len)
+        return false;
+    for (size_t i = 0; i < elements[EXPECTED].len; i++)
+        pairing_join(&matcher->pairing, elements[EXPECTED].at[i], elements[ACTUAL].at[i]);
+    return true;
+}
+
+static bool start(struct matcher *matcher, const struct strategy *strategy)
+{
+    if (strategy->starts_from == ALIGNMENT) {
+        align_gaps(matcher, strategy->with_annotations);
+        doubt(matcher);
+        return true;
+    }
+    if (strategy->starts_from == NAMES)
+        return pair_inputs_by_name(matcher);
+    const bool inputs = pair_by_position(matcher, ROLE_INPUT);
+    return pair_by_position(matcher, ROLE_OUTPUT) || inputs;
+}
+
+/* Sure pairs come first, and each looser step only fills what the stricter ones left. */
+static void complete(struct matcher *matcher)
+{
+    grow(matcher, SAME_LABEL);
+    align_gaps(matcher, false);
+    pair_inputs_by_votes(matcher);
+    doubt(matcher);
+    grow(matcher, SAME_LABEL);
+    grow(matcher, SAME_TARGET);
+    align_gaps(matcher, false);
+    grow(matcher, SAME_ROLE);
+    pair_inputs_by_votes(matcher);
+    zip_gaps(matcher);
+    grow(matcher, SAME_ROLE);
+    pair_inputs_by_votes(matcher);
+    pair_remaining_inputs(matcher);
+}
+
+static void try_strategy(struct contest *contest, const struct strategy *strategy)
+{
+    struct arena scratch = {0};
+    const struct flow *flows = contest->flows;
+    struct matcher matcher = {flows, pairing_new(&scratch, flows), .arena = &scratch};
+    for (int side = 0; side < SIDES; side++)
+        choose_order(&matcher, side, strategy->depth_first);
+    if (start(&matcher, strategy)) {
+        complete(&matcher);
+        /* Inputs by position go first, so that y - x blames the subtraction. */
+        struct matcher positional = {flows, pairing_new(&scratch, flows), .arena = &scratch};
+        bool differs = false;
+        for (uint32_t i = 0; i < flows[EXPECTED].inputs; i++)
+            differs |= matcher.pairing.of[EXPECTED][i] != i;
+        if (differs && flows[EXPECTED].inputs == flows[ACTUAL].inputs) {
+            for (uint32_t e = 0; e < flows[EXPECTED].len; e++) {
+                const uint32_t a = e < flows[EXPECTED].inputs ? e : matcher.pairing.of[EXPECTED][e];
+                if (a != NONE)
+                    pairing_join(&positional.pairing, e, a);
+            }
+            enter(contest, &positional.pairing);
+        }
+        enter(contest, &matcher.pairing);
+    }
+    arena_free(&scratch);
+}
+
+static void try_identity(struct contest *contest)
+{
+    struct arena scratch = {0};
+    const struct flow *flows = contest->flows;
+    struct pairing identity = pairing_new(&scratch, flows);
+    for (uint32_t i = 0; i < flows[EXPECTED].len; i++)
+        if (flows[EXPECTED].role[i] == flows[ACTUAL].role[i])
+            pairing_join(&identity, i, i);
+    enter(contest, &identity);
+    arena_free(&scratch);
+}
+
+static bool try_reordering(struct contest *contest)
+{
+    struct arena scratch = {0};
+    const struct pairing pairing = order_pair(&scratch, contest->flows);
+    const bool reordered =
+        check_pairing(contest->flows, &pairing, true, contest->kinds).changes == 0;
+    if (reordered)
+        contest->best.cost.changes = SIZE_MAX;
+    enter(contest, &pairing);
+    arena_free(&scratch);
+    return reordered;
+}
+
+static bool is_good_enough(const struct contest *contest, size_t fewest, size_t tried)
+{
+    const struct cost cost = contest->best.cost;
+    const bool large = contest->flows[EXPECTED].len >= LARGE_GRAPH;
+    const bool annotations_settled = cost.annotations == 0 || tried >= 2;
+    return annotations_settled && cost.changes <= (large ? fewest + fewest / 2 + 4 : fewest);
+}
+
+struct match match_flows(struct arena *arena, struct flow flows[SIDES], bool unordered)
+{
+    const uint32_t len = flows[EXPECTED].len;
+    struct contest contest = {arena, flows, unordered,
+                              .best = {pairing_new(arena, flows),
+                                       ARENA_NEW(arena, uint8_t, len),
+                                       {(size_t)len + flows[ACTUAL].len}},
+                              .kinds = ARENA_NEW(arena, uint8_t, len)};
+    if (len == flows[ACTUAL].len)
+        try_identity(&contest);
+    if (contest.best.cost.changes == 0 || len == 0 || flows[ACTUAL].len == 0)
+        return contest.best;
+
+    const size_t fewest = fewest_changes(flows);
+    if (fewest == 0 && try_reordering(&contest)) {
+        contest.best.only_reordered = !unordered;
+        return contest.best;
+    }
+    for (size_t i = 0;
+         i < COUNT_OF(strategies) && !is_good_enough(&contest, fewest ? fewest : 1, i); i++) {
+        for (int side = 0; side < SIDES; side++)
+            flow_index_users(arena, &flows[side]);
+        try_strategy(&contest, &strategies[i]);
+    }
+    return contest.best;
+}

@@ -1,0 +1,35 @@
+/* Compares the annotations of two programs, under one renaming of their symbols. */
+#ifndef DIFF_NOTES_H
+#define DIFF_NOTES_H
+#include "diff/lexicon.h"
+#include "diff/symbols.h"
+
+enum note_part { PART_DTYPE, PART_SHAPE, PART_STRIDE, PART_DEVICE, PART_WRAPPER, PART_TYPE, PARTS };
+
+struct compared_note {
+    struct slice text[PARTS]; /* empty for a part that is not printed or not compared */
+    const struct term *terms[PARTS];
+    uint32_t ids[PARTS];
+    uint32_t look; /* equal for notes that some renaming might make equal */
+    bool symbolic;
+};
+
+struct notes {
+    const struct lexicon *lexicon;
+    bool strict;
+    struct compared_note *of[SIDES]; /* by note */
+    struct intern symbols[SIDES], ids, seen_pairs;
+    VEC(struct equation) equations; /* two for each pair seen: shapes, then strides */
+    uint32_t *renaming;             /* the actual symbol for each expected one, or NONE */
+};
+
+/* First prepare, then show it the notes of every pair of nodes, then settle, then ask. */
+struct notes *notes_prepare(struct diff *diff, const struct lexicon *lexicon);
+void notes_observe(struct notes *notes, uint32_t expected, uint32_t actual);
+void notes_settle(struct notes *notes);
+/* A bit for each part that differs. */
+unsigned notes_differences(const struct notes *notes, uint32_t expected, uint32_t actual);
+
+/* Appends text from a note of `side`, with its symbols under the actual side's names. */
+void notes_print(const struct notes *notes, enum side side, struct slice text, struct buf *out);
+#endif

@@ -1,0 +1,302 @@
+#include "graph/builder.h"
+
+#include "graph/note.h"
+#include "syntax/scan.h"
+
+struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes)
+{
+    struct scope *scope = ARENA_NEW(&builder->scratch, struct scope, 1);
+    scope->names.arena = &builder->scratch;
+    scope->graph = ARENA_NEW(builder->arena, struct graph, 1);
+    scope->graph->name = name;
+    scope->graph->line = builder->line;
+    intern_reserve(&scope->names, expected_nodes);
+    builder->comment = NONE;
+    return builder->scope = scope;
+}
+
+static uint32_t name_id(struct builder *builder, struct slice name)
+{
+    struct scope *scope = builder->scope;
+    const uint32_t id = intern_borrow(&scope->names, name);
+    if (id == scope->bindings.len)
+        VEC_PUSH(&builder->scratch, scope->bindings, (struct binding){.node = NONE});
+    return id;
+}
+
+static struct binding *binding_of(struct builder *builder, struct slice name)
+{
+    const uint32_t id = name_id(builder, name);
+    return &builder->scope->bindings.at[id];
+}
+
+uint32_t builder_lookup(const struct builder *builder, struct slice name)
+{
+    const uint32_t id = intern_find(&builder->scope->names, name);
+    return id == NONE ? NONE : builder->scope->bindings.at[id].node;
+}
+
+bool builder_is_spelled(struct builder *builder, struct slice name)
+{
+    return binding_of(builder, name)->spelled;
+}
+
+void builder_bind(struct builder *builder, struct slice name, uint32_t node)
+{
+    *binding_of(builder, name) = (struct binding){.node = node};
+}
+
+/* A line mostly frees what it has just used, which saves a look-up. */
+void builder_free_name(struct builder *builder, struct slice name)
+{
+    enum { WORTH_SCANNING = 4 };
+    const struct scope *scope = builder->scope;
+    for (size_t i = 0; i < builder->used_names.len && i < WORTH_SCANNING; i++) {
+        const uint32_t id = builder->used_names.at[i];
+        if (slice_equal(scope->names.keys.at[id], name)) {
+            scope->bindings.at[id].freed = true;
+            return;
+        }
+    }
+    binding_of(builder, name)->freed = true;
+}
+
+void builder_start(struct builder *builder, char kind)
+{
+    struct graph *graph = builder->scope->graph;
+    const struct node *last = graph->nodes.len ? &VEC_LAST(graph->nodes) : NULL;
+    builder->first_operand =
+        last ? last->first_operand + form_of(builder->program, last)->holes : 0;
+    graph->operands.len = builder->first_operand;
+    builder->used_names.len = 0;
+    builder->pattern.len = 0;
+    buf_byte(&builder->pattern, kind);
+}
+
+void builder_use_node(struct builder *builder, uint32_t node)
+{
+    VEC_PUSH(builder->arena, builder->scope->graph->operands, node);
+    buf_byte(&builder->pattern, HOLE);
+}
+
+/* `before` is appended first, but only if the name becomes a hole or needs a remark. */
+static bool use_name(struct builder *builder, struct slice before, struct slice name, bool global)
+{
+    const uint32_t id = name_id(builder, name);
+    struct binding *binding = &builder->scope->bindings.at[id];
+    binding->spelled |= binding->node == NONE && !global;
+    if (binding->node == NONE && !binding->freed)
+        return false;
+    buf_add(&builder->pattern, before);
+    if (binding->freed)
+        buf_text(&builder->pattern, "<freed ");
+    if (binding->node == NONE)
+        buf_add(&builder->pattern, name);
+    else
+        builder_use_node(builder, binding->node);
+    if (binding->freed)
+        buf_byte(&builder->pattern, '>');
+    VEC_PUSH(&builder->scratch, builder->used_names, id);
+    return true;
+}
+
+bool builder_use(struct builder *builder, struct slice name)
+{
+    return use_name(builder, SLICE(""), name, false);
+}
+
+/* Not the b of b'x', a keyword argument, or the slice of slice(...). */
+static bool may_name_node(struct slice word, struct slice after, size_t depth)
+{
+    if (after.len == 0 || after.ptr[0] == ',' || after.ptr[0] == ')')
+        return true;
+    if (after.ptr[0] == '(')
+        return !value_is_constructor(word);
+    if (is_quote(after.ptr[0]))
+        return false;
+    after = slice_trim_left(after);
+    return depth == 0 || !slice_starts(after, "=") || slice_starts(after, "==");
+}
+
+static bool is_dotted_byte(char c)
+{
+    return is_word(c) | (c == '.');
+}
+
+struct cut builder_cut(struct builder *builder, struct slice text)
+{
+    const char *pending = text.ptr; /* the start of what is not yet in the pattern */
+    size_t depth = 0;
+    bool balanced = true;
+    char previous = '(';
+    for (struct slice token; text.len > 0;) {
+        const char c = text.ptr[0];
+        if (is_word(c)) {
+            token = slice_take(&text, is_word);
+            const bool global = slice_starts(text, ".") || slice_starts(text, "(");
+            if (!is_digit(c) && previous != '.' && may_name_node(token, text, depth) &&
+                use_name(builder, slice_between(pending, token.ptr), token, global))
+                pending = text.ptr;
+            slice_take(&text, is_dotted_byte);
+            previous = text.ptr[-1];
+            continue;
+        }
+        if (c == '#' || (c == ';' && depth == 0))
+            break;
+        if (is_quote(c) && !scan_string(&text, &token)) {
+            balanced = false;
+            text = slice_from(text, text.len);
+        } else if (!is_quote(c) &&
+                   !(c == '<' && strchr("([{,=:", previous) && scan_angled(&text, &token))) {
+            text = slice_from(text, 1);
+        }
+        if (is_opening(c) && ++depth > MAX_NESTING && !builder->too_deep_at)
+            builder->too_deep_at = builder->line;
+        if (is_closing(c) && depth-- == 0) {
+            balanced = false;
+            depth = 0;
+        }
+        if (!is_blank(c))
+            previous = c;
+    }
+    buf_add(&builder->pattern, slice_trim_right(slice_between(pending, text.ptr)));
+    return (struct cut){text, balanced && depth == 0};
+}
+
+/* The form of the pattern, or NONE after making room for a new one. */
+static uint32_t known_form(struct builder *builder, struct slice *pattern)
+{
+    const uint32_t id = intern_copy(&builder->patterns, buf_slice(&builder->pattern));
+    *pattern = slice_from(builder->patterns.keys.at[id], 1);
+    return id < builder->program->forms.len ? id : NONE;
+}
+
+static uint32_t add_form(struct builder *builder, struct form form)
+{
+    VEC_PUSH(builder->arena, builder->program->forms, form);
+    return (uint32_t)builder->program->forms.len - 1;
+}
+
+static struct form plain_form(enum op op, struct slice target)
+{
+    return (struct form){op, target, .holes = (uint32_t)slice_count_byte(target, HOLE)};
+}
+
+uint32_t builder_form(struct builder *builder, form_parser *parse)
+{
+    struct slice pattern;
+    const uint32_t known = known_form(builder, &pattern);
+    if (known != NONE)
+        return known;
+    struct form form = {0};
+    const struct form opaque = plain_form(OP_OPAQUE, pattern);
+    /* Values are printed by recursion, and holes must stay in step with the operands. */
+    const bool understood = !builder->too_deep_at && parse &&
+                            parse(builder->arena, pattern, &form) && form.holes == opaque.holes;
+    return add_form(builder, understood ? form : opaque);
+}
+
+uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target)
+{
+    builder_start(builder, (char)op);
+    buf_add(&builder->pattern, target);
+    const uint32_t known = known_form(builder, &target);
+    return known != NONE ? known : add_form(builder, plain_form(op, target));
+}
+
+uint32_t builder_note(struct builder *builder, struct slice text)
+{
+    struct program *program = builder->program;
+    if (text.len == 0)
+        return NO_NOTE;
+    const uint32_t id = NOTE_HIDDEN_TYPE + 1 + intern_borrow(&builder->notes, text);
+    if (id == program->notes.len) {
+        if (scan_bracket_depth(slice_from(text, is_quote(text.ptr[0]))) > MAX_NESTING)
+            builder->too_deep_at = builder->line;
+        VEC_PUSH(builder->arena, program->notes, note_parse(builder->arena, text));
+        program->facets |= note_facets(&VEC_LAST(program->notes));
+    }
+    return id;
+}
+
+static uint32_t pin_name(struct builder *builder, uint32_t form, struct slice name)
+{
+    struct slice pattern;
+    builder->pattern.len = 0;
+    buf_printf(&builder->pattern, "@%u %.*s", form, SLICE_ARGS(name));
+    const uint32_t known = known_form(builder, &pattern);
+    struct form pinned = builder->program->forms.at[form];
+    pinned.pinned_name = name;
+    return known != NONE ? known : add_form(builder, pinned);
+}
+
+uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t note)
+{
+    struct graph *graph = builder->scope->graph;
+    const uint32_t node = (uint32_t)graph->nodes.len;
+    builder->program->unparsed_lines += builder->program->forms.at[form].op == OP_OPAQUE;
+    if (name.len > 0) {
+        struct binding *binding = binding_of(builder, name);
+        if (binding->spelled)
+            form = pin_name(builder, form, name);
+        *binding = (struct binding){.node = node, .spelled = binding->spelled};
+    }
+    VEC_PUSH(
+        builder->arena, graph->nodes,
+        (struct node){name, form, note, builder->first_operand, builder->line, builder->comment});
+    return node;
+}
+
+static bool is_star(char c)
+{
+    return c == '*';
+}
+
+/* input = stars [ default ] */
+static bool parse_input(struct arena *arena, struct slice pattern, struct form *form)
+{
+    *form = (struct form){OP_INPUT, slice_take(&pattern, is_star)};
+    if (slice_eat(&pattern, "="))
+        form_add(arena, form, SLICE(""), pattern);
+    return true;
+}
+
+uint32_t builder_input_form(struct builder *builder, struct slice parameter, struct slice fallback)
+{
+    builder_start(builder, 'p');
+    buf_add(&builder->pattern, slice_take(&parameter, is_star));
+    buf_text(&builder->pattern, fallback.len > 0 ? "=" : "");
+    buf_add(&builder->pattern, fallback);
+    if (scan_bracket_depth(fallback) > MAX_NESTING)
+        builder->too_deep_at = builder->line;
+    return builder_form(builder, parse_input);
+}
+
+void builder_add_input(struct builder *builder, struct slice name, struct slice parameter,
+                       uint32_t form, uint32_t note)
+{
+    slice_take(&parameter, is_star);
+    const uint32_t node = builder_add(builder, name.len ? name : parameter, form, note);
+    if (builder->program->forms.at[form].op == OP_INPUT)
+        VEC_PUSH(builder->arena, builder->scope->graph->inputs, (struct input){node, parameter});
+}
+
+void builder_add_text(struct builder *builder, struct slice name, struct slice text, bool assigns)
+{
+    builder_start(builder, 't');
+    buf_add(&builder->pattern, text);
+    buf_byte(&builder->pattern, '\r'); /* a report shows nothing past this */
+    for (struct slice rest = text, word; rest.len > 0;) {
+        if (!scan_name(&rest, &word)) {
+            rest = slice_from(rest, 1);
+            continue;
+        }
+        struct binding *binding = binding_of(builder, word);
+        buf_byte(&builder->pattern, binding->freed ? '!' : ' ');
+        if (binding->node != NONE)
+            builder_use_node(builder, binding->node);
+        if (binding->node == NONE || assigns)
+            *binding = (struct binding){.node = NONE, .spelled = true};
+    }
+    builder_add(builder, name, builder_form(builder, NULL), NO_NOTE);
+}

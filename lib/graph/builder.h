@@ -1,0 +1,77 @@
+/* What the parsers of all dialects share: names in scope, the cache of forms, and adding nodes.
+ *
+ * To add a node: builder_start, cut its text into `pattern` and operands, get the form of that
+ * pattern, builder_add. */
+#ifndef GRAPH_BUILDER_H
+#define GRAPH_BUILDER_H
+#include "base/intern.h"
+#include "graph/graph.h"
+
+struct binding {
+    uint32_t node; /* or NONE */
+    bool freed;
+    bool spelled; /* some text uses the name itself, so a later node of this name keeps it */
+};
+
+struct scope {
+    struct graph *graph;
+    struct intern names;
+    VEC(struct binding) bindings; /* by name */
+};
+
+struct builder {
+    struct program *program;
+    struct arena *arena; /* the program's */
+    struct arena scratch;
+    struct scope *scope;
+    struct intern patterns, notes;
+    struct buf pattern;
+    uint32_t first_operand; /* of the node in the making */
+    index_vec used_names;   /* by that node */
+    uint32_t line, comment;
+    size_t closes_before; /* the line index past which a bracket is known never to close */
+    uint32_t too_deep_at; /* a line, or 0 */
+};
+
+/* How far builder_cut got. */
+struct cut {
+    struct slice rest; /* from the `;` or `#` that stopped it */
+    bool balanced;     /* every string and bracket closed */
+};
+
+/* Makes a new graph the current one. */
+struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes);
+/* `kind` sets the pattern apart from those that are parsed in another way. */
+void builder_start(struct builder *builder, char kind);
+/* Appends Python text to the pattern, with a hole for each name of a node. */
+struct cut builder_cut(struct builder *builder, struct slice text);
+/* Appends a hole if `name` is a node's, and says so. */
+bool builder_use(struct builder *builder, struct slice name);
+void builder_use_node(struct builder *builder, uint32_t node);
+
+/* Fills a form from a pattern, or returns false if it is not understood. */
+typedef bool form_parser(struct arena *arena, struct slice pattern, struct form *form);
+/* The form of the pattern, parsed when it is first seen. If that fails its op is OP_OPAQUE. */
+uint32_t builder_form(struct builder *builder, form_parser *parse);
+/* The same for a form with no arguments. */
+uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target);
+uint32_t builder_note(struct builder *builder, struct slice text);
+
+/* `name` and `note` may be empty. Returns the node. */
+uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t note);
+/* `parameter` may start with stars. An empty `name` is the parameter's. */
+void builder_add_input(struct builder *builder, struct slice name, struct slice parameter,
+                       uint32_t form, uint32_t note);
+/* The form of an input whose default, in Python's syntax, may be empty. */
+uint32_t builder_input_form(struct builder *builder, struct slice parameter, struct slice fallback);
+/* Adds text that is not understood. It is compared as it stands, and each name in it must also
+ * stand for the same node. If it `assigns`, those names mean nothing that we know afterwards. */
+void builder_add_text(struct builder *builder, struct slice name, struct slice text, bool assigns);
+
+/* The node of that name, freed or not; or NONE. */
+uint32_t builder_lookup(const struct builder *builder, struct slice name);
+/* Whether text that is compared as it stands uses the name. */
+bool builder_is_spelled(struct builder *builder, struct slice name);
+void builder_bind(struct builder *builder, struct slice name, uint32_t node);
+void builder_free_name(struct builder *builder, struct slice name);
+#endif

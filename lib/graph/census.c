@@ -1,0 +1,82 @@
+#include "graph/census.h"
+
+#include "base/intern.h"
+#include "graph/effects.h"
+#include "graph/target.h"
+
+struct counter {
+    struct arena *arena;
+    const struct program *program;
+    struct census census;
+    size_t *uses; /* by form */
+    bool *pure;
+};
+
+static void find_dead_nodes(struct counter *counter, const struct graph *graph)
+{
+    bool *live = ARENA_NEW(counter->arena, bool, graph->nodes.len);
+    for (size_t i = graph->nodes.len; i-- > 0;) {
+        const struct node *node = &graph->nodes.at[i];
+        live[i] |= !counter->pure[node->form];
+        for (uint32_t k = 0; live[i] && k < form_of(counter->program, node)->holes; k++)
+            live[operands_of(graph, node)[k]] = true;
+    }
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (!live[i])
+            VEC_PUSH(counter->arena, counter->census.dead,
+                     (struct located_node){graph, &graph->nodes.at[i]});
+}
+
+static void count_graph(struct counter *counter, const struct graph *graph, size_t depth)
+{
+    size_t nodes = 0;
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        nodes += op_name(form_of(counter->program, &graph->nodes.at[i])->op) != NULL;
+        counter->uses[graph->nodes.at[i].form]++;
+    }
+    counter->census.nodes += nodes;
+    if (depth > 0)
+        VEC_PUSH(counter->arena, counter->census.nested,
+                 (struct nested_graph){graph, depth, nodes});
+    find_dead_nodes(counter, graph);
+    for (size_t i = 0; i < graph->children.len; i++)
+        count_graph(counter, graph->children.at[i], depth + 1);
+}
+
+static int by_count(const void *a, const void *b)
+{
+    const struct operator_count *x = a, *y = b;
+    if (x->count != y->count)
+        return x->count > y->count ? -1 : 1;
+    return slice_compare(x->name, y->name);
+}
+
+static void count_operators(struct counter *counter)
+{
+    struct census *census = &counter->census;
+    struct intern names = {.arena = counter->arena};
+    for (size_t i = 0; i < counter->program->forms.len; i++) {
+        const struct form *form = &counter->program->forms.at[i];
+        if (form->op < OP_FUNCTION || form->op > OP_MODULE || counter->uses[i] == 0)
+            continue;
+        const char *receiver = form->op == OP_METHOD ? "." : form->op == OP_MODULE ? "self." : "";
+        const struct slice name = arena_printf(counter->arena, "%s%.*s", receiver,
+                                               SLICE_ARGS(target_short(form->target)));
+        const uint32_t id = intern_borrow(&names, name);
+        if (id == census->operators.len)
+            VEC_PUSH(counter->arena, census->operators, (struct operator_count){name, 0});
+        census->operators.at[id].count += counter->uses[i];
+    }
+    sort_array(census->operators.at, census->operators.len, sizeof *census->operators.at, by_count);
+}
+
+struct census census_take(struct arena *arena, const struct program *program)
+{
+    struct counter counter = {arena, program, .uses = ARENA_NEW(arena, size_t, program->forms.len),
+                              .pure = ARENA_NEW(arena, bool, program->forms.len)};
+    for (size_t i = 0; i < program->forms.len; i++)
+        counter.pure[i] = form_is_pure(&program->forms.at[i]);
+    count_graph(&counter, program->root, 0);
+    count_operators(&counter);
+    return counter.census;
+}

@@ -1,0 +1,341 @@
+/* The dialects that are Python: code, readable and exported. */
+#include "graph/dialects.h"
+
+#include "graph/expression.h"
+#include "graph/extent.h"
+#include "graph/nesting.h"
+#include "syntax/scan.h"
+
+struct open_class {
+    struct scope *scope;
+    size_t indent;
+};
+
+struct parser {
+    struct builder *builder;
+    size_t index; /* of the current line */
+    VEC(struct open_class) classes;
+    bool collapsed; /* indentation says nothing */
+
+    /* Of the current function: */
+    bool has_def;
+    size_t def_indent, body_indent;
+    struct prologue prologue;
+    uint32_t return_note;
+    bool in_long_string;
+};
+
+/* frees = { ";" name { "=" name } "=" "None" } [ comment ] */
+static bool take_frees(struct builder *builder, struct slice tail, bool apply)
+{
+    while (slice_eat(&tail, ";")) {
+        struct slice name;
+        for (size_t names = 0;; names++) {
+            tail = slice_trim_left(tail);
+            if (!scan_name(&tail, &name))
+                return names == 0 && (tail.len == 0 || tail.ptr[0] == '#');
+            tail = slice_trim_left(tail);
+            if (names > 0 && slice_is(name, "None"))
+                break;
+            if (!slice_eat(&tail, "="))
+                return false;
+            if (apply)
+                builder_free_name(builder, name);
+        }
+    }
+    return tail.len == 0 || tail.ptr[0] == '#';
+}
+
+/* target = name [ ":" note ] "=" */
+static bool take_target(struct slice *text, struct slice *name, struct slice *note)
+{
+    struct slice rest = *text;
+    *note = SLICE("");
+    if (!scan_name(&rest, name))
+        return false;
+    rest = slice_trim_left(rest);
+    if (slice_eat(&rest, ":")) {
+        rest = slice_trim_left(rest);
+        const size_t end = slice_starts(rest, "\"") ? slice_find_byte(slice_from(rest, 1), '"') + 2
+                                                    : scan_until(rest, "=;#");
+        *note = slice_trim_right(slice_upto(rest, end));
+        rest = slice_trim_left(slice_from(rest, end));
+        if (!slice_starts(*note, "\"") && slice_among(*name, "else try except finally"))
+            return false;
+    }
+    if (!slice_eat(&rest, "=") || slice_starts(rest, "="))
+        return false;
+    *text = slice_trim_left(rest);
+    return true;
+}
+
+/* l_x_ = L_x_ gives a parameter its node's name. */
+static bool take_rebinding(struct builder *builder, struct slice name, uint32_t note)
+{
+    struct graph *graph = builder->scope->graph;
+    if (!slice_equal(slice_from(buf_slice(&builder->pattern), 1), (struct slice){"", 1}))
+        return false;
+    const uint32_t index = VEC_LAST(graph->operands);
+    struct node *input = &graph->nodes.at[index];
+    if (form_of(builder->program, input)->op != OP_INPUT || builder_is_spelled(builder, name) ||
+        (note != NO_NOTE && note != input->note))
+        return false;
+    input->name = name;
+    builder_bind(builder, name, index);
+    return true;
+}
+
+/* statement = target expression frees */
+static bool take_assignment(struct builder *builder, struct slice text)
+{
+    struct slice name, note_text;
+    if (!take_target(&text, &name, &note_text))
+        return false;
+    if (slice_starts(text, "None") && builder_lookup(builder, name) != NONE)
+        return false;
+    builder_start(builder, 'e');
+    const struct cut cut = builder_cut(builder, text);
+    if (!cut.balanced || !take_frees(builder, cut.rest, false))
+        return false;
+    const uint32_t note = builder_note(builder, note_text);
+    if (!take_rebinding(builder, name, note)) {
+        const uint32_t id = builder_form(builder, expression_parse);
+        const struct form *form = &builder->program->forms.at[id];
+        if (form->op == OP_OPAQUE && (expression_has_own_names(form->target) ||
+                                      scan_until(form->target, "=") < form->target.len))
+            return false;
+        builder_add(builder, name, id, note);
+    }
+    return take_frees(builder, cut.rest, true);
+}
+
+/* x += y;  iadd = x is one node, named by the second statement. */
+static bool take_in_place(struct builder *builder, struct slice text)
+{
+    builder_start(builder, 'i');
+    const struct cut cut = builder_cut(builder, text);
+    struct slice rest = slice_trim_left(slice_from(cut.rest, 1)), name, note;
+    if (!cut.balanced || !slice_starts(cut.rest, ";") || !take_target(&rest, &name, &note))
+        return false;
+    const size_t end = scan_until(rest, ";#");
+    const struct slice changed = slice_trim_right(slice_upto(rest, end));
+    const struct slice after = slice_from(text, changed.len);
+    const uint32_t form = builder_form(builder, expression_parse_in_place);
+    if (!slice_equal(slice_upto(text, changed.len), changed) ||
+        !(slice_starts(after, " ") || slice_starts(after, "[")) ||
+        builder->program->forms.at[form].op == OP_OPAQUE ||
+        !take_frees(builder, slice_from(rest, end), false))
+        return false;
+    builder_add(builder, name, form, builder_note(builder, note));
+    return take_frees(builder, slice_from(rest, end), true);
+}
+
+/* a = b = None on a line of its own */
+static bool take_lone_frees(struct builder *builder, struct slice text)
+{
+    struct slice first = text;
+    if (!slice_ends(text, "= None") || builder_lookup(builder, slice_take(&first, is_word)) == NONE)
+        return false;
+    const struct slice tail = arena_printf(&builder->scratch, ";%.*s", SLICE_ARGS(text));
+    return take_frees(builder, tail, false) && take_frees(builder, tail, true);
+}
+
+static bool take_return(struct parser *parser, const struct statement *statement)
+{
+    struct slice value = statement->text;
+    if (!slice_is(slice_take(&value, is_word), "return"))
+        return false;
+    value = slice_trim_left(value);
+    struct slice flat = value;
+    if (slice_eat(&flat, "pytree.tree_unflatten(") &&
+        slice_eat_suffix(&flat, ", self._out_spec)") && value_is_atom(flat))
+        value = flat;
+    return outputs_parse(parser->builder, statement, value, parser->return_note);
+}
+
+static bool may_assign(struct slice text)
+{
+    struct slice rest = text;
+    const struct slice first = slice_take(&rest, is_word);
+    if (slice_among(first, "for with del def class import from global nonlocal except case") ||
+        expression_has_own_names(text) || scan_until(text, ";") < text.len)
+        return true;
+    for (size_t at = 0; (at = scan_until(text, "=")) < text.len; text = slice_from(text, at + 2)) {
+        const struct slice before = slice_upto(text, at);
+        if (!slice_starts(slice_from(text, at), "==") &&
+            !(at > 0 && strchr("<>!", text.ptr[at - 1]) && !slice_ends(before, "<<") &&
+              !slice_ends(before, ">>")))
+            return true;
+    }
+    return false;
+}
+
+static bool has_odd_long_quotes(struct slice text)
+{
+    bool odd = false;
+    while (text.len > 0) {
+        if (slice_eat(&text, "\"\"\"") || slice_eat(&text, "'''"))
+            odd = !odd;
+        else
+            text = slice_from(text, 1);
+    }
+    return odd;
+}
+
+/* Indentation decides what a hand-written block covers, so it is part of the text. */
+static void add_unparsed(struct parser *parser, struct slice text, size_t indent)
+{
+    struct builder *builder = parser->builder;
+    const bool verbatim = parser->in_long_string || has_odd_long_quotes(text);
+    parser->in_long_string ^= has_odd_long_quotes(text);
+    const bool regular = indent == parser->body_indent && !verbatim;
+    if (regular && !may_assign(text)) {
+        builder_start(builder, 't');
+        if (builder_cut(builder, text).balanced) {
+            builder_add(builder, SLICE(""), builder_form(builder, NULL), NO_NOTE);
+            return;
+        }
+    }
+    struct buf line = {.arena = &builder->scratch};
+    for (size_t i = parser->body_indent; i < indent; i++)
+        buf_byte(&line, ' ');
+    buf_text(&line, indent < parser->body_indent ? "<dedented> " : "");
+    if (verbatim)
+        buf_add(&line, text);
+    else
+        value_print_tokens(&line, text);
+    if (scan_bracket_depth(text) > MAX_NESTING)
+        builder->too_deep_at = builder->line;
+    builder_add_text(builder, SLICE(""), buf_slice(&line), may_assign(text));
+}
+
+static void parse_statement(struct parser *parser, struct slice text, size_t indent)
+{
+    struct builder *builder = parser->builder;
+    const bool regular =
+        indent == parser->body_indent && !builder->scope->graph->returns && !parser->in_long_string;
+    if (regular && !parser->prologue.open && take_assignment(builder, text))
+        return;
+
+    struct statement statement = {text, .line = builder->line};
+    if (!parser->in_long_string && !has_odd_long_quotes(text))
+        statement = statement_join(builder, &parser->index);
+    if (regular && parser->prologue.open &&
+        prologue_take(builder, &parser->prologue, statement.text))
+        return;
+    prologue_close(builder, &parser->prologue);
+    if (regular &&
+        (slice_is(statement.text, "pass") || take_return(parser, &statement) ||
+         take_lone_frees(builder, statement.text) || take_assignment(builder, statement.text) ||
+         take_in_place(builder, statement.text)))
+        return;
+    add_unparsed(parser, statement.text, indent);
+}
+
+static void parse_def(struct parser *parser, size_t indent)
+{
+    const struct statement def = statement_join(parser->builder, &parser->index);
+    parser->has_def = true;
+    parser->def_indent = indent;
+    prologue_parse_def(parser->builder, &parser->prologue, &def, &parser->return_note);
+}
+
+/* Indentation gives the parent. Without it, the innermost graph that lacks such a child is. */
+static struct graph *find_parent(struct parser *parser, struct slice name, size_t indent)
+{
+    for (; parser->classes.len > 1; parser->classes.len--) {
+        const struct open_class *open = &VEC_LAST(parser->classes);
+        if (parser->collapsed
+                ? nesting_lacks_child(parser->builder->program, open->scope->graph, name)
+                : open->indent < indent)
+            break;
+    }
+    return VEC_LAST(parser->classes).scope->graph;
+}
+
+static void open_class(struct parser *parser, struct slice name, size_t indent)
+{
+    struct builder *builder = parser->builder;
+    const bool is_root = parser->classes.len == 0;
+    if (!is_root)
+        prologue_close(builder, &parser->prologue);
+    struct graph *parent = is_root ? NULL : find_parent(parser, name, indent);
+    struct scope *scope = builder_open(builder, name, is_root ? builder->program->lines.len : 0);
+    if (parent)
+        VEC_PUSH(builder->arena, parent->children, scope->graph);
+    else
+        builder->program->root = scope->graph;
+    VEC_PUSH(&builder->scratch, parser->classes, (struct open_class){scope, indent});
+    parser->has_def = parser->in_long_string = false;
+    parser->body_indent = SIZE_MAX;
+    parser->return_note = NO_NOTE;
+}
+
+/* Headings stand left of the statements, unless the indentation is gone. */
+static bool take_heading(struct parser *parser, struct slice text, size_t indent)
+{
+    struct slice name;
+    if (parser->has_def && indent >= parser->body_indent && !parser->collapsed)
+        return false;
+    if (graph_class_heading(text, &name))
+        open_class(parser, name, indent);
+    else if (!parser->has_def && graph_is_def_heading(text))
+        parse_def(parser, indent);
+    else
+        return !parser->has_def && graph_is_wrap_line(text);
+    return true;
+}
+
+static void note_comment(struct parser *parser, struct slice text)
+{
+    if (slice_starts(text, "# File: ") || slice_contains(text, " File: "))
+        parser->builder->comment = (uint32_t)parser->index;
+    else if (slice_is(text, "#") || slice_starts(text, "# No stacktrace"))
+        parser->builder->comment = NONE;
+}
+
+/* Returns whether a whole signature follows the code. */
+static bool finish(struct parser *parser)
+{
+    struct builder *builder = parser->builder;
+    prologue_close(builder, &parser->prologue);
+    builder->scope = parser->classes.at[0].scope;
+    builder->comment = NONE;
+    if (parser->index == builder->program->lines.len)
+        return false;
+    builder->program->dialect = DIALECT_EXPORTED;
+    return signature_parse(builder, parser->index);
+}
+
+bool code_parse(struct builder *builder, size_t first, struct error *err)
+{
+    struct program *program = builder->program;
+    struct parser parser = {builder, first};
+    if (program->dialect == DIALECT_CODE)
+        open_class(&parser, SLICE("forward"), 0);
+    for (; parser.index < program->lines.len; parser.index++) {
+        const struct line *line = &program->lines.at[parser.index];
+        const size_t indent = slice_indent(line->text);
+        const struct slice text = slice_from(line->text, indent);
+        builder->line = line->number;
+        if (text.ptr[0] == '#' && !parser.in_long_string) {
+            note_comment(&parser, text);
+            continue;
+        }
+        if (text.ptr[0] == 'G' && graph_is_signature_heading(text))
+            break;
+        if (take_heading(&parser, text, indent)) {
+            if (parser.classes.len > MAX_NESTING + 1)
+                return error_too_deep(err, place_at(program->lines.file, line->number), "graphs");
+            continue;
+        }
+        if (parser.body_indent == SIZE_MAX) {
+            parser.body_indent = indent;
+            parser.collapsed |= parser.has_def && indent <= parser.def_indent;
+        }
+        parse_statement(&parser, text, indent);
+    }
+    if (!finish(&parser) && program->dialect == DIALECT_EXPORTED)
+        program->cut_off = "the export signature is missing";
+    return true;
+}

@@ -1,0 +1,50 @@
+/* The parsers of the dialects and of their parts. Only lib/graph uses them. */
+#ifndef GRAPH_DIALECTS_H
+#define GRAPH_DIALECTS_H
+#include "graph/builder.h"
+
+struct piece {
+    size_t end; /* in the joined text */
+    uint32_t line;
+};
+
+/* A statement that may span lines, joined without its comments. */
+struct statement {
+    struct slice text;
+    VEC(struct piece) pieces; /* if it was joined */
+    uint32_t line;
+};
+
+/* Joins the line at `*index` with the next ones until its brackets close, and moves `*index` to the
+ * last. If they never do, it stays one line. */
+struct statement statement_join(struct builder *builder, size_t *index);
+/* The line on which `part` of the text stands. */
+uint32_t statement_line(const struct statement *statement, struct slice part);
+
+/* Each starts at its heading, at line `first`, and opens the root graph. */
+bool code_parse(struct builder *builder, size_t first, struct error *err);
+void ir_parse(struct builder *builder, size_t first);
+void tabular_parse(struct builder *builder, size_t first);
+
+/* What comes before a function's first node. */
+struct prologue {
+    VEC(struct declaration) declarations; /* x: "f32[3]" */
+    bool open, boxed;
+};
+void prologue_parse_def(struct builder *builder, struct prologue *prologue,
+                        const struct statement *def, uint32_t *return_note);
+/* Takes a statement that only declares or unpacks inputs. */
+bool prologue_take(struct builder *builder, struct prologue *prologue, struct slice text);
+void prologue_close(struct builder *builder, struct prologue *prologue);
+
+/* Adds the outputs of `value`, a part of the statement. False if it is not understood. */
+bool outputs_parse(struct builder *builder, const struct statement *statement, struct slice value,
+                   uint32_t note);
+/* The export signature and the ranges, from line `first` to the end. False if they are cut off. */
+bool signature_parse(struct builder *builder, size_t first);
+
+/* Fills the arguments of a form from `(args)` and `{kwargs}` as str(graph) prints them, without
+ * those brackets. */
+void ir_split_arguments(struct arena *arena, struct slice args, struct slice kwargs,
+                        struct form *form);
+#endif

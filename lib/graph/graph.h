@@ -1,0 +1,121 @@
+/* A printed FX graph as a dataflow graph, whatever its dialect.
+ *
+ * What a node does is its form: a target and arguments, with a HOLE wherever another node is used.
+ * Layers repeat, so many nodes share a form, and everything costly is done once per form. */
+#ifndef GRAPH_GRAPH_H
+#define GRAPH_GRAPH_H
+#include "base/error.h"
+#include "graph/facet.h"
+#include "input/line.h"
+#include "syntax/value.h"
+
+enum dialect { DIALECT_CODE, DIALECT_READABLE, DIALECT_EXPORTED, DIALECT_GRAPH, DIALECT_TABULAR };
+
+enum op {
+    OP_INPUT,     /* the target is "", "*" or "**"; the argument is the default */
+    OP_ATTRIBUTE, /* get_attr */
+    OP_FUNCTION,
+    OP_METHOD, /* the receiver is the first argument */
+    OP_MODULE,
+    OP_VALUE,     /* name = [a, b]: a statement, but no node of FX */
+    OP_OPAQUE,    /* a line that is not understood; the target is its text */
+    OP_OUTPUT,    /* one element of what is returned */
+    OP_RETURN,    /* the target is the brackets around those */
+    OP_SIGNATURE, /* one entry of an export signature */
+    OP_RANGES,    /* the range constraints, which are in its note */
+    OP_CUT_OFF,   /* the target says what is missing */
+};
+
+struct argument {
+    struct slice key; /* empty if positional */
+    struct slice value;
+    uint32_t first_hole;
+};
+
+struct form {
+    enum op op;
+    struct slice target;
+    VEC(struct argument) arguments; /* the positional ones first */
+    uint32_t holes;
+    /* The `graph` dialect cannot be split into arguments with certainty. Then this is the text of
+     * the positional ones, and their entries above are a guess, good for display only. */
+    struct slice bare;
+    bool is_bare;
+    struct slice pinned_name; /* the node's name, where text that is not understood may use it */
+};
+
+/* An annotation. A part that is not printed is empty. */
+struct note {
+    struct slice text; /* as printed, without quotes */
+    struct slice dtype, shape, stride, device;
+    struct slice wrapper; /* a tensor subclass, with whatever else it prints */
+    struct slice type;    /* the Python type, in one spelling */
+    bool hides_type;      /* the printer would not have shown one */
+};
+enum { NO_NOTE, NOTE_HIDDEN_TYPE };
+
+struct node {
+    struct slice name;
+    uint32_t form, note;
+    uint32_t first_operand; /* one for each hole of the form */
+    uint32_t line;
+    uint32_t comment; /* the source comment above it, as an index into the lines; or NONE */
+};
+
+struct input {
+    uint32_t node;
+    struct slice parameter; /* L_x_, where the node is l_x_ */
+};
+
+struct graph {
+    struct slice name; /* of its class */
+    uint32_t line;
+    VEC(struct node) nodes; /* operands come before their users */
+    index_vec operands;
+    VEC(struct input) inputs;
+    VEC(struct graph *) children;
+    bool returns;
+};
+
+/* Parts of an export signature that only some releases print; they extend enum value_detail. */
+enum signature_detail { DETAIL_PERSISTENCE = 4, DETAIL_ARGUMENT_CLASSES = 8 };
+
+/* One top-level graph. */
+struct program {
+    enum dialect dialect;
+    struct lines lines;
+    struct graph *root;
+    VEC(struct form) forms;
+    VEC(struct note) notes;
+    uint32_t facets;  /* that it prints anywhere */
+    unsigned details; /* of its signature */
+    size_t unparsed_lines;
+    const char *cut_off; /* what is missing, or NULL */
+};
+
+/* Parses the lines that graph_continues gathered. The result lives in `arena` and borrows from the
+ * lines. Only a limit makes it fail. */
+bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
+                   struct error *err);
+
+const char *dialect_name(enum dialect dialect);
+/* "placeholder", "call_function" and so on, for the ops that FX has; else NULL. */
+const char *op_name(enum op op);
+/* The op of that name, or OP_OPAQUE. */
+enum op op_named(struct slice name);
+
+static inline const struct form *form_of(const struct program *program, const struct node *node)
+{
+    return &program->forms.at[node->form];
+}
+
+static inline const uint32_t *operands_of(const struct graph *graph, const struct node *node)
+{
+    return graph->operands.len ? graph->operands.at + node->first_operand : NULL;
+}
+
+void form_add(struct arena *arena, struct form *form, struct slice key, struct slice value);
+size_t form_positional(const struct form *form);
+/* The value of a keyword argument, or an empty slice. */
+struct slice form_keyword(const struct form *form, const char *key);
+#endif

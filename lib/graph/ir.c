@@ -1,0 +1,262 @@
+/* The `graph` dialect, which str(graph) prints. Its strings have no quotes, so arguments are
+ * compared as text with the nodes cut out. */
+#include "graph/dialects.h"
+
+#include "graph/extent.h"
+#include "syntax/scan.h"
+
+static const char args_anchor[] = "](args = (", kwargs_anchor[] = "), kwargs = {";
+
+static bool is_balanced(struct slice text)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        depth += is_opening(text.ptr[i]);
+        if (is_closing(text.ptr[i]) && depth-- == 0)
+            return false;
+    }
+    return depth == 0;
+}
+
+static bool split_key(struct slice text, struct slice *key, struct slice *value)
+{
+    *value = text;
+    return scan_name(value, key) && slice_eat(value, ": ");
+}
+
+/* Takes the text up to the next ", " outside brackets; if `keyed`, one that a key follows. */
+static struct slice take_piece(struct slice *rest, bool keyed, bool count_brackets)
+{
+    size_t depth = 0, i = 0;
+    for (struct slice key, value; i < rest->len; i++) {
+        depth += count_brackets && is_opening(rest->ptr[i]);
+        depth -= depth > 0 && is_closing(rest->ptr[i]);
+        if (depth == 0 && slice_starts(slice_from(*rest, i), ", ") &&
+            (!keyed || split_key(slice_from(*rest, i + 2), &key, &value)))
+            break;
+    }
+    const struct slice piece = slice_upto(*rest, i);
+    *rest = slice_from(*rest, i + 2);
+    return piece;
+}
+
+void ir_split_arguments(struct arena *arena, struct slice args, struct slice kwargs,
+                        struct form *form)
+{
+    form->is_bare = true;
+    form->bare = args;
+    const bool single = slice_eat_suffix(&args, ",");
+    for (bool more = single || args.len > 0; more;) {
+        const size_t before = args.len;
+        const struct slice piece = take_piece(&args, false, true);
+        form_add(arena, form, SLICE(""), piece);
+        more = piece.len < before;
+    }
+    /* A string may hold a lone bracket. Brackets then say nothing, unless a dict may be nested. */
+    const bool count_brackets = is_balanced(kwargs) || slice_contains(kwargs, "{");
+    while (kwargs.len > 0) {
+        const struct slice piece = take_piece(&kwargs, true, count_brackets);
+        struct slice key, value;
+        if (split_key(piece, &key, &value))
+            form_add(arena, form, key, value);
+        else
+            form_add(arena, form, SLICE("**"), piece);
+    }
+}
+
+/* call = opcode "[target=" target "](args = (" args "), kwargs = {" kwargs "})"
+ * attribute = "get_attr[target=" target "]" | "self." target */
+static bool parse_node(struct arena *arena, struct slice pattern, struct form *form)
+{
+    if (slice_eat(&pattern, "self.")) {
+        *form = (struct form){OP_ATTRIBUTE, pattern};
+        return true;
+    }
+    *form = (struct form){op_named(slice_take(&pattern, is_word))};
+    if (!slice_eat(&pattern, "[target="))
+        return false;
+    if (form->op == OP_ATTRIBUTE) {
+        form->target = pattern;
+        return slice_eat_suffix(&form->target, "]");
+    }
+    if (form->op < OP_FUNCTION || form->op > OP_MODULE ||
+        !slice_cut(pattern, args_anchor, &form->target, &pattern) ||
+        !slice_eat_suffix(&pattern, "})"))
+        return false;
+    const size_t end = slice_find_last(pattern, kwargs_anchor);
+    if (end == NOT_FOUND)
+        return false;
+    if (form->op == OP_FUNCTION)
+        slice_eat(&form->target, "builtins.");
+    ir_split_arguments(arena, slice_upto(pattern, end),
+                       slice_from(pattern, end + strlen(kwargs_anchor)), form);
+    return true;
+}
+
+static bool starts_value(const char *at)
+{
+    return at[-1] == '(' || at[-1] == '[' || (at[-1] == ' ' && (at[-2] == ',' || at[-2] == ':'));
+}
+
+/* A slice prints as its repr, where nodes have no percent sign. */
+static bool cut_slice(struct builder *builder, struct slice *rest)
+{
+    enum { LONGEST_SLICE = 4096 };
+    struct slice after = slice_upto(*rest, LONGEST_SLICE), inside;
+    if (!slice_eat(&after, "slice") || !slice_starts(after, "(") || !scan_group(&after, &inside))
+        return false;
+    const struct slice whole = slice_between(rest->ptr, after.ptr);
+    buf_add(&builder->pattern, builder_cut(builder, whole).rest);
+    *rest = slice_from(*rest, whole.len);
+    return true;
+}
+
+static bool cut_node(struct builder *builder, struct slice *rest)
+{
+    struct slice after = slice_from(*rest, 1);
+    const struct slice name = slice_take(&after, is_word);
+    if (name.len == 0 || after.len == 0 || !(after.ptr[0] == ',' || is_closing(after.ptr[0])) ||
+        !builder_use(builder, name))
+        return false;
+    *rest = after;
+    return true;
+}
+
+/* `rest` follows the anchor, so the bytes before it can be read. */
+static void cut_arguments(struct builder *builder, struct slice rest)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < rest.len;) {
+        const char c = rest.ptr[i];
+        depth += is_opening(c);
+        depth -= depth > 0 && is_closing(c);
+        if (depth > MAX_NESTING)
+            builder->too_deep_at = builder->line;
+        if ((c != '%' && c != 's') || !starts_value(rest.ptr + i)) {
+            i++;
+            continue;
+        }
+        buf_add(&builder->pattern, slice_upto(rest, i));
+        rest = slice_from(rest, i);
+        i = !(c == '%' ? cut_node(builder, &rest) : cut_slice(builder, &rest));
+    }
+    buf_add(&builder->pattern, rest);
+}
+
+static bool parse_default(struct arena *arena, struct slice pattern, struct form *form)
+{
+    *form = (struct form){OP_INPUT, .is_bare = true, .bare = pattern};
+    form_add(arena, form, SLICE(""), pattern);
+    return true;
+}
+
+/* "placeholder[target=" parameter "]" [ "(default=" value ")" ] */
+static bool take_placeholder(struct builder *builder, struct slice name, struct slice rest,
+                             uint32_t note)
+{
+    struct slice parameter;
+    if (!slice_eat(&rest, "placeholder[target=") || !slice_cut(rest, "]", &parameter, &rest))
+        return false;
+    uint32_t form = builder_input_form(builder, parameter, SLICE(""));
+    if (rest.len > 0) {
+        if (!slice_eat(&rest, "(default=") || !slice_eat_suffix(&rest, ")") ||
+            slice_starts(parameter, "*"))
+            return false;
+        builder_start(builder, 'd');
+        buf_add(&builder->pattern, rest);
+        form = builder_form(builder, parse_default);
+    }
+    builder_add_input(builder, name, parameter, form, note);
+    return true;
+}
+
+/* head = "%" name " : " [ type " " ] ( "[num_users=" | "[#users=" ) digits "] = " */
+static bool take_head(struct slice *text, struct slice *name, struct slice *type)
+{
+    struct slice rest = *text;
+    if (!slice_eat(&rest, "%") || (*name = slice_take(&rest, is_word)).len == 0 ||
+        !slice_eat(&rest, " : ") ||
+        !(slice_cut(rest, "[num_users=", type, &rest) || slice_cut(rest, "[#users=", type, &rest)))
+        return false;
+    slice_take(&rest, is_digit);
+    *type = slice_trim(*type);
+    *text = rest;
+    return slice_eat(text, "] = ");
+}
+
+static void parse_line(struct builder *builder, struct slice text)
+{
+    struct slice rest = text, name, type;
+    if (!take_head(&rest, &name, &type)) {
+        builder_add_text(builder, SLICE(""), text, slice_starts(text, "%"));
+        return;
+    }
+    const uint32_t note = builder_note(builder, type);
+    if (take_placeholder(builder, name, rest, note))
+        return;
+    const size_t anchor = slice_find(rest, args_anchor);
+    const size_t split = anchor == NOT_FOUND ? rest.len : anchor + strlen(args_anchor);
+    builder_start(builder, 'g');
+    buf_add(&builder->pattern, slice_upto(rest, split));
+    cut_arguments(builder, slice_from(rest, split));
+    const uint32_t form = builder_form(builder, parse_node);
+    if (builder->program->forms.at[form].op == OP_OPAQUE)
+        builder_add_text(builder, name,
+                         slice_between(type.len ? type.ptr : rest.ptr, slice_end(rest)), false);
+    else
+        builder_add(builder, name, form, note);
+}
+
+/* A string with a newline carries its node onto the next lines, which the printer did not indent.
+ */
+static struct slice join_node(struct builder *builder, size_t *index, size_t margin_width)
+{
+    const struct lines lines = builder->program->lines;
+    struct buf joined = {.arena = builder->arena};
+    buf_add(&joined, slice_trim_left(lines.at[*index].text));
+    while (*index + 1 < lines.len && !slice_ends(buf_slice(&joined), "})")) {
+        const struct slice text = lines.at[++*index].text;
+        const size_t indent = slice_indent(text);
+        buf_byte(&joined, '\n');
+        buf_add(&joined, slice_from(text, indent < margin_width ? indent : margin_width));
+    }
+    return buf_slice(&joined);
+}
+
+static bool take_return(struct builder *builder, size_t *index, struct slice text)
+{
+    if (!slice_starts(text, "return ") || builder->scope->graph->returns)
+        return false;
+    size_t last = *index;
+    const struct statement statement = statement_join(builder, &last);
+    /* A bare string that is returned may hold a # of its own. */
+    if ((last == *index && statement.text.len < text.len) ||
+        !outputs_parse(builder, &statement,
+                       slice_trim(slice_from(statement.text, strlen("return"))), NOTE_HIDDEN_TYPE))
+        return false;
+    *index = last;
+    return true;
+}
+
+void ir_parse(struct builder *builder, size_t first)
+{
+    struct program *program = builder->program;
+    const struct slice heading = program->lines.at[first].text;
+    program->root = builder_open(builder, SLICE("graph"), program->lines.len)->graph;
+
+    /* Up to 1.8 the inputs stand in the heading. */
+    struct slice parameters = slice_from(slice_trim_left(heading), strlen("graph("));
+    slice_eat_suffix(&parameters, "):");
+    for (struct slice name; scan_next_part(&parameters, ',', &name);)
+        builder_add_input(builder, SLICE(""), name, builder_input_form(builder, name, SLICE("")),
+                          NOTE_HIDDEN_TYPE);
+
+    for (size_t i = first + 1; i < program->lines.len; i++) {
+        struct slice text = slice_trim_left(program->lines.at[i].text);
+        builder->line = program->lines.at[i].number;
+        if (graph_ir_node_is_open(text))
+            text = join_node(builder, &i, slice_indent(heading));
+        if (text.ptr[0] != '#' && !take_return(builder, &i, text))
+            parse_line(builder, text);
+    }
+}

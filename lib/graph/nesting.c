@@ -1,0 +1,112 @@
+#include "graph/nesting.h"
+
+#include "graph/extent.h"
+
+static bool is_anonymous(struct slice class_name)
+{
+    return slice_among(class_name, "GraphModule <lambda>");
+}
+
+static struct slice first_part(struct slice path)
+{
+    return slice_upto(path, slice_find_byte(path, '.'));
+}
+
+bool nesting_index(const struct program *program, const struct graph *graph, struct intern *names)
+{
+    for (size_t i = 0; i < graph->children.len; i++) {
+        const struct slice name = graph->children.at[i]->name;
+        if (is_anonymous(name) || intern_borrow(names, name) != i)
+            return false;
+    }
+    for (size_t i = 0; graph->children.len > 0 && i < graph->nodes.len; i++) {
+        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        if (form_names_member(form) && intern_find(names, first_part(form->target)) != NONE)
+            return true;
+    }
+    return graph->children.len == 0;
+}
+
+bool nesting_reads_attributes(const struct program *program, const struct graph *graph)
+{
+    struct arena arena = {0};
+    struct intern names = {.arena = &arena};
+    bool reads = !nesting_index(program, graph, &names);
+    for (size_t i = 0; !reads && i < graph->nodes.len; i++) {
+        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        reads = form->op == OP_OPAQUE ||
+                (form_names_member(form) && intern_find(&names, form->target) == NONE);
+    }
+    arena_free(&arena);
+    for (size_t i = 0; !reads && i < graph->children.len; i++)
+        reads = nesting_reads_attributes(program, graph->children.at[i]);
+    return reads;
+}
+
+/* How many of an operator's first attribute operands are graphs, whatever they are called. */
+static size_t leading_bodies(struct slice name)
+{
+    if (slice_among(name, "cond while_loop while_loop_stack_output autograd_function_apply"))
+        return 2;
+    return slice_among(name, "map_impl scan associative_scan wrap tag_activation_checkpoint "
+                             "wrap_activation_checkpoint wrap_with_set_grad_enabled hints_wrapper "
+                             "wrap_with_autocast invoke_subgraph invoke_quant strict_mode");
+}
+
+/* Collects the attributes that are passed to higher-order operators as graphs. */
+static void collect_passed(const struct program *program, const struct graph *graph,
+                           struct intern *passed)
+{
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const struct node *node = &graph->nodes.at[i];
+        const struct form *form = form_of(program, node);
+        struct slice name = form->target;
+        if (form->op != OP_FUNCTION ||
+            !(slice_eat(&name, "torch.ops.higher_order.") || slice_is(name, "torch.ops.map_impl") ||
+              slice_starts(name, "torch._higher_order_ops.")))
+            continue;
+        size_t leading = leading_bodies(slice_from(name, slice_find_last(name, ".") + 1));
+        for (size_t k = 0, count = form_positional(form); k < count; k++) {
+            const struct argument *argument = &form->arguments.at[k];
+            if (!slice_equal(argument->value, (struct slice){"", 1}))
+                continue;
+            const struct node *operand =
+                &graph->nodes.at[operands_of(graph, node)[argument->first_hole]];
+            const struct form *source = form_of(program, operand);
+            if (source->op != OP_ATTRIBUTE || program->notes.at[operand->note].shape.len > 0 ||
+                (leading == 0 && !graph_is_body_name(source->target)))
+                continue;
+            leading -= leading > 0;
+            intern_borrow(passed, source->target);
+        }
+    }
+}
+
+bool nesting_lacks_body(const struct program *program, const struct graph *graph)
+{
+    struct arena arena = {0};
+    struct intern passed = {.arena = &arena}, names = {.arena = &arena};
+    collect_passed(program, graph, &passed);
+    const bool named = passed.keys.len > 0 && nesting_index(program, graph, &names);
+    bool lacks = !named && passed.keys.len > graph->children.len;
+    for (size_t i = 0; named && i < passed.keys.len; i++)
+        lacks |= intern_find(&names, first_part(passed.keys.at[i])) == NONE;
+    arena_free(&arena);
+    return lacks;
+}
+
+bool nesting_lacks_child(const struct program *program, const struct graph *graph,
+                         struct slice name)
+{
+    if (is_anonymous(name))
+        return nesting_lacks_body(program, graph);
+    for (size_t i = 0; i < graph->children.len; i++)
+        if (slice_equal(graph->children.at[i]->name, name))
+            return false;
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        if (form_names_member(form) && slice_equal(first_part(form->target), name))
+            return true;
+    }
+    return false;
+}

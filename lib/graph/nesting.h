@@ -1,0 +1,22 @@
+/* How the nodes of a graph refer to the graphs that are printed inside its class. */
+#ifndef GRAPH_NESTING_H
+#define GRAPH_NESTING_H
+#include "base/intern.h"
+#include "graph/graph.h"
+
+/* Numbers the children of `graph` by their class names. False if those are not the attributes'
+ * names, as up to 2.3: the text then does not say which attribute a body belongs to. */
+bool nesting_index(const struct program *program, const struct graph *graph, struct intern *names);
+/* Whether `graph`, or one nested in it, reads an attribute that is not a printed graph. */
+bool nesting_reads_attributes(const struct program *program, const struct graph *graph);
+/* Whether `graph` passes a higher-order operator a graph whose body is not printed. */
+bool nesting_lacks_body(const struct program *program, const struct graph *graph);
+/* Whether a class called `name` could be the next child of `graph`. */
+bool nesting_lacks_child(const struct program *program, const struct graph *graph,
+                         struct slice name);
+
+static inline bool form_names_member(const struct form *form)
+{
+    return form->op == OP_ATTRIBUTE || form->op == OP_MODULE;
+}
+#endif

@@ -1,0 +1,9 @@
+/* Annotations: f32[s0, 4][4, 1]cuda:0, Sym(s0), TwoTensor(f32[2]), or a Python type. */
+#ifndef GRAPH_NOTE_H
+#define GRAPH_NOTE_H
+#include "graph/graph.h"
+
+/* `text` is as printed, with its quotes if it has any. The note borrows from it. */
+struct note note_parse(struct arena *arena, struct slice text);
+uint32_t note_facets(const struct note *note);
+#endif

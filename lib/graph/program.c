@@ -1,0 +1,90 @@
+#include "graph/dialects.h"
+
+#include "graph/extent.h"
+#include "graph/nesting.h"
+
+/* Sets the dialect, and returns the index of the line that its parser starts at. */
+static size_t find_heading(struct program *program)
+{
+    for (size_t i = 0;; i++) {
+        const struct slice text = slice_trim_left(program->lines.at[i].text);
+        struct slice name;
+        if (slice_is(text, "ExportedProgram:")) {
+            program->dialect = DIALECT_EXPORTED;
+        } else if (graph_class_heading(text, &name)) {
+            if (program->dialect != DIALECT_EXPORTED)
+                program->dialect = DIALECT_READABLE;
+            return i;
+        } else if (graph_is_ir_heading(text)) {
+            program->dialect = DIALECT_GRAPH;
+            return i;
+        } else if (graph_is_table_heading(text)) {
+            program->dialect = DIALECT_TABULAR;
+            return i;
+        } else if (graph_is_def_heading(text) || i + 1 == program->lines.len) {
+            program->dialect = DIALECT_CODE;
+            return i;
+        }
+    }
+}
+
+static const char *missing_part(const struct program *program, const struct graph *graph)
+{
+    const bool prints_bodies =
+        program->dialect == DIALECT_READABLE || program->dialect == DIALECT_EXPORTED;
+    if (!graph->returns)
+        return graph == program->root ? "the return is missing" : "a nested graph lacks its return";
+    const char *missing = NULL;
+    for (size_t i = 0; !missing && i < graph->children.len; i++)
+        missing = missing_part(program, graph->children.at[i]);
+    if (!missing && prints_bodies && nesting_lacks_body(program, graph))
+        missing = "the body of a nested graph is missing";
+    return missing;
+}
+
+/* A node says that the graph is cut off, so that it never equals a whole one. */
+static void finish(struct builder *builder)
+{
+    struct program *program = builder->program;
+    if (program->root->children.len > 0)
+        program->facets |= FACET_BIT(FACET_NESTED_BODIES);
+    const char *missing = missing_part(program, program->root);
+    if (missing)
+        program->cut_off = missing;
+    if (!program->cut_off)
+        return;
+    builder->line = program->lines.at[program->lines.len - 1].number;
+    builder_add(builder, SLICE(""),
+                builder_plain_form(builder, OP_CUT_OFF, slice_of(program->cut_off)), NO_NOTE);
+}
+
+bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
+                   struct error *err)
+{
+    struct program *program = ARENA_NEW(arena, struct program, 1);
+    program->lines = lines;
+    VEC_PUSH(arena, program->notes, (struct note){0});
+    VEC_PUSH(arena, program->notes, (struct note){.hides_type = true});
+    const size_t first = find_heading(program);
+    struct builder builder = {.program = program,
+                              .arena = arena,
+                              .patterns = {.arena = arena},
+                              .notes = {.arena = &builder.scratch},
+                              .pattern = {.arena = &builder.scratch},
+                              .line = lines.at[first].number,
+                              .closes_before = lines.len};
+    bool parsed = true;
+    if (program->dialect == DIALECT_GRAPH)
+        ir_parse(&builder, first);
+    else if (program->dialect == DIALECT_TABULAR)
+        tabular_parse(&builder, first);
+    else
+        parsed = code_parse(&builder, first, err);
+    if (parsed && builder.too_deep_at)
+        parsed = error_too_deep(err, place_at(lines.file, builder.too_deep_at), "brackets");
+    if (parsed)
+        finish(&builder);
+    arena_free(&builder.scratch);
+    *out = program;
+    return parsed;
+}

@@ -1,0 +1,203 @@
+#include "graph/dialects.h"
+
+#include "syntax/scan.h"
+
+struct declaration {
+    struct slice name, note;
+    uint32_t line;
+    bool used;
+};
+
+struct parameter {
+    struct slice name; /* with its stars */
+    struct slice note, fallback;
+};
+
+/* parameter = [ "*" | "**" ] name [ ":" note ] [ "=" default ] */
+static bool parse_parameter(struct slice text, struct parameter *parameter)
+{
+    *parameter = (struct parameter){0};
+    struct slice rest = text, name;
+    if (!slice_eat(&rest, "**"))
+        slice_eat(&rest, "*");
+    if (!scan_name(&rest, &name))
+        return false;
+    parameter->name = slice_between(text.ptr, rest.ptr);
+    rest = slice_trim_left(rest);
+    if (slice_eat(&rest, ":")) {
+        const size_t end = scan_until(rest, "=");
+        parameter->note = slice_trim(slice_upto(rest, end));
+        rest = slice_from(rest, end);
+    }
+    if (slice_eat(&rest, "=")) {
+        parameter->fallback = slice_trim(rest);
+        return parameter->fallback.len > 0;
+    }
+    return rest.len == 0;
+}
+
+static void add_parameter(struct builder *builder, const struct parameter *parameter,
+                          uint32_t missing_note)
+{
+    const uint32_t note = builder_note(builder, parameter->note);
+    builder_add_input(builder, SLICE(""), parameter->name,
+                      builder_input_form(builder, parameter->name, parameter->fallback),
+                      note == NO_NOTE ? missing_note : note);
+}
+
+/* def = "def forward(" "self" { "," parameter } ")" [ "->" note ] ":" */
+void prologue_parse_def(struct builder *builder, struct prologue *prologue,
+                        const struct statement *def, uint32_t *return_note)
+{
+    *prologue = (struct prologue){0};
+    struct slice rest = slice_from(def->text, strlen("def forward")), inside, text;
+    const bool whole = scan_group(&rest, &inside) && slice_eat_suffix(&rest, ":") &&
+                       scan_next_part(&inside, ',', &text) && slice_is(text, "self");
+    rest = slice_trim(rest);
+    if (!whole || (rest.len > 0 && !slice_eat(&rest, "->"))) {
+        builder_add_text(builder, SLICE(""), def->text, true);
+        return;
+    }
+    *return_note = builder_note(builder, slice_trim(rest));
+    prologue->open = true;
+    while (scan_next_part(&inside, ',', &text)) {
+        struct parameter parameter;
+        builder->line = statement_line(def, text);
+        if (parse_parameter(text, &parameter))
+            add_parameter(builder, &parameter, NO_NOTE);
+        else
+            builder_add_text(builder, SLICE(""), text, false);
+    }
+}
+
+/* Whether the graph holds only parameters without defaults, which unpacking may replace. */
+static bool has_plain_parameters(const struct builder *builder)
+{
+    const struct graph *graph = builder->scope->graph;
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (form_of(builder->program, &graph->nodes.at[i])->arguments.len > 0)
+            return false;
+    return graph->inputs.len == graph->nodes.len;
+}
+
+static void drop_parameters(struct builder *builder)
+{
+    struct graph *graph = builder->scope->graph;
+    for (size_t i = 0; i < graph->inputs.len; i++)
+        builder_bind(builder, graph->inputs.at[i].parameter, NONE);
+    graph->inputs.len = graph->nodes.len = 0;
+}
+
+/* declarations = name ":" note { ";" name ":" note } [ ";" ] */
+static bool take_declarations(struct builder *builder, struct prologue *prologue, struct slice text)
+{
+    const size_t before = prologue->declarations.len;
+    for (struct slice part; scan_next_part(&text, ';', &part);) {
+        struct parameter parameter;
+        if (!parse_parameter(part, &parameter) || parameter.note.len == 0 ||
+            parameter.fallback.len > 0 || scan_until(parameter.note, ",") < parameter.note.len) {
+            prologue->declarations.len = before;
+            return false;
+        }
+        VEC_PUSH(&builder->scratch, prologue->declarations,
+                 (struct declaration){parameter.name, parameter.note, builder->line});
+    }
+    return prologue->declarations.len > before;
+}
+
+/* ([x, pair], {'mask':mask}) must pass on every parameter in order, under its own name. */
+static bool passes_parameters_on(const struct graph *graph, struct slice packed)
+{
+    size_t next = 0;
+    for (struct slice token; packed.len > 0;) {
+        const struct slice wanted =
+            next < graph->inputs.len ? graph->inputs.at[next].parameter : SLICE("");
+        const bool is_key = scan_string(&packed, &token) && value_string_inside(token, &token);
+        if (is_key || scan_name(&packed, &token)) {
+            if (!slice_equal(token, wanted))
+                return false;
+            next += !is_key;
+        } else if (strchr("()[]{}:,* ", packed.ptr[0])) {
+            packed = slice_from(packed, 1);
+        } else {
+            return false;
+        }
+    }
+    return next == graph->inputs.len;
+}
+
+static bool are_names(struct slice list)
+{
+    struct parameter parameter;
+    for (struct slice text; scan_next_part(&list, ',', &text);)
+        if (!parse_parameter(text, &parameter))
+            return false;
+    return true;
+}
+
+/* x, pair_0, = fx_pytree.tree_flatten_spec(([x, pair], {}), self._in_spec) */
+static bool take_flattening(struct builder *builder, struct prologue *prologue, struct slice text)
+{
+    struct slice names, packed;
+    if (!slice_cut(text, "= fx_pytree.tree_flatten_spec(", &names, &packed) ||
+        !slice_eat_suffix(&packed, ", self._in_spec)") || !has_plain_parameters(builder) ||
+        !passes_parameters_on(builder->scope->graph, packed) || !are_names(names))
+        return false;
+    drop_parameters(builder);
+    const uint32_t line = builder->line;
+    size_t next = 0;
+    struct parameter parameter;
+    while (scan_next_part(&names, ',', &text) && parse_parameter(text, &parameter)) {
+        builder->line = line;
+        if (next < prologue->declarations.len && parameter.note.len == 0 &&
+            slice_equal(prologue->declarations.at[next].name, parameter.name)) {
+            struct declaration *declaration = &prologue->declarations.at[next++];
+            declaration->used = true;
+            parameter.note = declaration->note;
+            builder->line = declaration->line;
+        }
+        add_parameter(builder, &parameter, NOTE_HIDDEN_TYPE);
+    }
+    return true;
+}
+
+/* Boxed code: args_iter = iter(args_list); x = next(args_iter); args_list.clear() */
+static bool take_unboxing(struct builder *builder, struct prologue *prologue, struct slice text)
+{
+    const struct graph *graph = builder->scope->graph;
+    struct parameter parameter;
+    if (!prologue->boxed) {
+        prologue->boxed = slice_is(text, "args_iter = iter(args_list)") &&
+                          has_plain_parameters(builder) && graph->inputs.len == 1 &&
+                          slice_is(graph->inputs.at[0].parameter, "args_list");
+        if (prologue->boxed)
+            drop_parameters(builder);
+        return prologue->boxed;
+    }
+    if (slice_eat_suffix(&text, " = next(args_iter)") && parse_parameter(text, &parameter)) {
+        add_parameter(builder, &parameter, NOTE_HIDDEN_TYPE);
+        return true;
+    }
+    prologue->boxed = false;
+    return slice_is(text, "args_list.clear()");
+}
+
+bool prologue_take(struct builder *builder, struct prologue *prologue, struct slice text)
+{
+    return take_unboxing(builder, prologue, text) || take_flattening(builder, prologue, text) ||
+           take_declarations(builder, prologue, text);
+}
+
+void prologue_close(struct builder *builder, struct prologue *prologue)
+{
+    const uint32_t line = builder->line;
+    for (size_t i = 0; i < prologue->declarations.len; i++) {
+        const struct declaration *left = &prologue->declarations.at[i];
+        builder->line = left->line;
+        if (!left->used)
+            builder_add_text(builder, SLICE(""),
+                             slice_between(left->name.ptr, slice_end(left->note)), false);
+    }
+    builder->line = line;
+    *prologue = (struct prologue){0};
+}
