@@ -21,6 +21,9 @@ static const struct option_spec options[] = {
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
     {OPTION_FLAG, 'q', "quiet", NULL, AT(quiet), "no report, only the exit status"},
 
+    {.help = "Looking at one file"},
+    {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, inputs, outputs and operators"},
+
     {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
     {OPTION_FLAG, 0, "version", NULL, AT(version), "show the version"},
@@ -50,6 +53,8 @@ static enum status run(const struct settings *settings)
         program_print_version();
         return STATUS_OK;
     }
+    if (settings->inspect)
+        return run_inspect(settings);
     return run_pair(settings);
 }
 

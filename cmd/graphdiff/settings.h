@@ -19,6 +19,7 @@ struct settings {
 };
 
 enum status run_pair(const struct settings *settings);
+enum status run_inspect(const struct settings *settings);
 
 /* Writes one comparison to stdout in the chosen format, and its caveats to stderr. */
 void show_diff(const struct settings *settings, const struct diff *diff);

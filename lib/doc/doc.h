@@ -29,5 +29,7 @@ void doc_free(struct doc *doc);
 
 /* Whether it holds anything but text. */
 bool doc_has_items(const struct doc *doc);
+/* Whether some graph in it lacks its end. */
+bool doc_is_cut_off(const struct doc *doc);
 const char *item_kind_name(enum item_kind kind);
 #endif
