@@ -1,17 +1,40 @@
 #include "graphdiff/settings.h"
 
+#include "diff/graphs.h"
+#include "report/dot.h"
 #include "report/inspect.h"
+
+static enum status draw_graphs(const struct settings *settings, const struct doc *doc)
+{
+    struct diff diff = {.name = {doc->name, doc->name}};
+    struct error err;
+    bool done = true;
+    for (size_t i = 0; done && i < doc->items.len; i++)
+        if (doc->items.at[i].kind == ITEM_GRAPH)
+            done = diff_graphs(&diff, NULL, &doc->items.at[i], &err);
+    if (done && diff.sections.len == 0)
+        done = error_set(&err, place_at(doc->name, 0), "holds no graph to draw");
+    if (done)
+        report_dot_graphs(stdout, &diff, &settings->report);
+    arena_free(&diff.arena);
+    return done ? STATUS_OK : program_trouble(&err);
+}
 
 enum status run_inspect(const struct settings *settings)
 {
     if (settings->operands.len != 1)
         return program_usage("--inspect takes one file");
+    if (settings->format != FORMAT_TEXT && settings->format != FORMAT_JSON &&
+        settings->format != FORMAT_DOT)
+        return program_usage("--inspect writes text, json or dot");
     struct source source = {0};
     struct doc doc = {0};
     struct error err;
     enum status status = STATUS_OK;
     if (!source_open(&source, settings->operands.at[0], &err) || !doc_read(&doc, &source, &err))
         status = program_trouble(&err);
+    else if (settings->format == FORMAT_DOT)
+        status = draw_graphs(settings, &doc);
     else if (settings->format == FORMAT_JSON)
         inspect_json(stdout, &doc);
     else

@@ -134,6 +134,8 @@ static void write_graph(struct writer *writer)
     for (size_t i = 0; i < sketch.shapes.len; i++) {
         const struct sketch_shape *shape = &sketch.shapes.at[i];
         fprintf(writer->out, "n%zu_%u [", id, shape->row.step);
+        if (!shape->row.is_change)
+            writer->source.len = 0;
         if (shape->row.is_gap)
             write_stretch(writer, shape);
         else
@@ -190,10 +192,11 @@ static bool *sections_to_draw(struct arena *arena, const struct diff *diff)
 static void open_cluster(struct writer *writer)
 {
     struct buf heading = {.arena = &writer->arena};
+    /* With the item on both sides, the heading does not say that one side lacks it. */
+    struct section section = *writer->section;
     if (writer->plain)
-        buf_add(&heading, writer->section->title);
-    else
-        section_heading(writer->section, &heading);
+        section.item[EXPECTED] = section.item[ACTUAL];
+    section_heading(&section, &heading);
     fprintf(writer->out, "subgraph cluster_%zu {\nlabel=\"", writer->section_index);
     escape_write(writer->out, buf_slice(&heading), ESCAPE_DOT);
     fputs("\"\n", writer->out);
@@ -234,9 +237,10 @@ static void write_picture(struct writer *writer, const struct diff *diff, struct
 {
     FILE *out = writer->out;
     fputs("digraph graphdiff {\n"
-          "graph [fontname=\"Helvetica\", fontsize=12, labelloc=t, labeljust=l, ranksep=0.35, "
+          "graph [fontname=\"Helvetica\", fontsize=12, labelloc=t, labeljust=l, ranksep=0.3, "
           "pad=0.2, color=\"#d9dde3\", style=rounded]\n"
           "node [fontname=\"Courier\", fontsize=10, fontcolor=\"" GREY "\", shape=box, height=0.3, "
+          "margin=\"0.12,0.07\", "
           "style=\"rounded,filled\", color=\"#aab2bd\", fillcolor=white]\n"
           "edge [color=\"#8892a0\", arrowsize=0.7]\n",
           out);

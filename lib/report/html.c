@@ -1,9 +1,9 @@
 #include "report/html.h"
 
 #include "base/intern.h"
-#include "report/flow.h"
 #include "report/marks.h"
 #include "report/page.h"
+#include "report/wiring.h"
 
 /* What keeps the page of a large diff small. --expand lifts the first two. */
 enum {
@@ -20,7 +20,7 @@ struct writer {
     struct arena row_arena;
 
     /* Of the current section: */
-    struct flow flow;
+    struct wiring wiring;
     bool *linked;      /* by step: it defines a value that a visible row reads, or uses a change */
     struct buf source; /* the last one shown */
 };
@@ -33,24 +33,31 @@ struct mentions {
     char previous, quote;
 };
 
-static void add_name(struct mentions *mentions, const struct flow *flow, enum side side,
+static void add_name(struct mentions *mentions, const struct wiring *wiring, enum side side,
                      uint32_t element)
 {
-    const struct slice name = flow->section->view->name(flow->section, side, element);
+    const struct slice name = wiring->section->view->name(wiring->section, side, element);
     if (intern_borrow(&mentions->names, name) == mentions->steps.len)
-        VEC_PUSH(mentions->names.arena, mentions->steps, flow->step_of[side][element]);
+        VEC_PUSH(mentions->names.arena, mentions->steps, wiring->step_of[side][element]);
 }
 
+/* An operand without a name is spelled out, so its own operands are mentioned. */
 static struct mentions mentions_in(struct writer *writer, uint32_t step, enum side side)
 {
-    const struct flow *flow = &writer->flow;
+    const struct wiring *wiring = &writer->wiring;
+    const struct section *section = wiring->section;
     struct mentions mentions = {.names.arena = &writer->row_arena, .own_step = step};
-    if (!flow->section->view->name || !flow->section->view->operands)
+    if (!wiring->counting)
         return mentions;
-    const struct operands operands = flow_operands(flow, step, side);
-    for (size_t i = 0; i < operands.len; i++)
-        add_name(&mentions, flow, side, operands.elements[i]);
-    add_name(&mentions, flow, side, flow->section->steps.at[step].element[side]);
+    const struct operands operands = wiring_operands(wiring, step, side);
+    for (size_t i = 0; i < operands.len; i++) {
+        struct operands named = {&operands.elements[i], 1};
+        if (section->view->name(section, side, operands.elements[i]).len == 0)
+            named = wiring_operands(wiring, wiring->step_of[side][operands.elements[i]], side);
+        for (size_t j = 0; j < named.len; j++)
+            add_name(&mentions, wiring, side, named.elements[j]);
+    }
+    add_name(&mentions, wiring, side, section->steps.at[step].element[side]);
     return mentions;
 }
 
@@ -60,8 +67,10 @@ static void write_with_mentions(FILE *out, struct mentions *mentions, struct sli
     const char *plain = text.ptr;
     while (text.len > 0) {
         const struct slice word = slice_take(&text, is_word);
-        const bool is_free = !mentions->quote && mentions->previous != '.' && word.len > 0 &&
-                             !slice_starts(text, "=");
+        const bool is_keyword =
+            slice_starts(text, "=") || (mentions->previous && slice_starts(text, " = "));
+        const bool is_free =
+            word.len > 0 && !mentions->quote && mentions->previous != '.' && !is_keyword;
         const uint32_t name = is_free ? intern_find(&mentions->names, word) : NONE;
         if (name != NONE) {
             const uint32_t step = mentions->steps.at[name];
@@ -96,7 +105,7 @@ static const char *side_class(const struct step *step, enum side side, bool is_c
 
 static void write_step(struct writer *writer, uint32_t index, bool is_change)
 {
-    const struct section *section = writer->flow.section;
+    const struct section *section = writer->wiring.section;
     const struct step *step = &section->steps.at[index];
     FILE *out = writer->out;
     span_vec spans[SIDES];
@@ -131,7 +140,7 @@ static void write_aside(FILE *out, const char *kind, const struct step *step, st
 
 static void write_change(struct writer *writer, const struct row *row)
 {
-    const struct section *section = writer->flow.section;
+    const struct section *section = writer->wiring.section;
     const struct step *step = &section->steps.at[row->step];
     if (step_names_new_source(section, step, &writer->source))
         write_aside(writer->out, "source", step, buf_slice(&writer->source));
@@ -150,7 +159,7 @@ static void write_left_out(FILE *out, size_t count)
 
 static void write_fold(struct writer *writer, const struct row *gap, bool whole)
 {
-    const struct section *section = writer->flow.section;
+    const struct section *section = writer->wiring.section;
     const uint32_t end = gap->step + gap->count;
     struct buf label = {.arena = &writer->row_arena};
     gap_label(section, gap, &label);
@@ -174,9 +183,9 @@ static void write_fold(struct writer *writer, const struct row *gap, bool whole)
     writer->source.len = 0;
 }
 
-static bool *linked_steps(struct arena *arena, const struct flow *flow, struct rows rows)
+static bool *linked_steps(struct arena *arena, const struct wiring *wiring, struct rows rows)
 {
-    const size_t len = flow->section->steps.len;
+    const size_t len = wiring->section->steps.len;
     bool *linked = ARENA_NEW(arena, bool, len), *visible = ARENA_NEW(arena, bool, len);
     uint8_t *uses_left = ARENA_NEW(arena, uint8_t, len);
     for (size_t i = 0; i < rows.len; i++) {
@@ -185,9 +194,9 @@ static bool *linked_steps(struct arena *arena, const struct flow *flow, struct r
     }
     for (uint32_t step = 0; step < len; step++) {
         for (int side = 0; side < SIDES; side++) {
-            const struct operands operands = flow_operands(flow, step, side);
+            const struct operands operands = wiring_operands(wiring, step, side);
             for (size_t i = 0; i < operands.len; i++) {
-                const uint32_t operand = flow->step_of[side][operands.elements[i]];
+                const uint32_t operand = wiring->step_of[side][operands.elements[i]];
                 linked[operand] |= visible[step] && i < LINKED_OPERANDS;
                 if (uses_left[operand] > 0 && !linked[step]) {
                     uses_left[operand]--;
@@ -236,8 +245,8 @@ static void write_section(struct writer *writer, const struct diff *diff,
         arena_free(&arena);
         return;
     }
-    writer->flow = flow_of(&arena, section);
-    writer->linked = linked_steps(&arena, &writer->flow, rows);
+    writer->wiring = wiring_of(&arena, section);
+    writer->linked = linked_steps(&arena, &writer->wiring, rows);
     writer->source = (struct buf){.arena = &arena};
     struct buf heading = {.arena = &arena};
     section_heading(section, &heading);

@@ -119,6 +119,18 @@ static void print_aside(struct printer *printer, const struct step *step, const 
     print_cells(printer, cells);
 }
 
+/* "── 120 unchanged nodes ──────┼──────", which parts one hunk from the next. */
+static void print_rule(struct printer *printer, struct slice label)
+{
+    const size_t half = gutter_width(printer) + printer->columns + 1;
+    struct buf rule = {.arena = &printer->row_arena};
+    buf_printf(&rule, "── %.*s ", SLICE_ARGS(label));
+    for (size_t column = utf8_width(buf_slice(&rule)); column <= 2 * half; column++)
+        buf_text(&rule, column == half ? "┼" : "─");
+    paint(printer, COLOUR_DIM, buf_slice(&rule));
+    fputc('\n', printer->out);
+}
+
 static struct cell step_cell(const struct row *row, const struct step *step, enum side side)
 {
     if (!row->is_change)
@@ -158,7 +170,7 @@ static void print_rows(struct printer *printer, const struct section *section, s
         struct buf words = {.arena = &printer->row_arena};
         if (row->is_gap) {
             gap_label(section, row, &words);
-            print_aside(printer, step, COLOUR_DIM, "⋯", buf_slice(&words));
+            print_rule(printer, buf_slice(&words));
             source->len = 0;
         } else if (row->is_change) {
             if (step_names_new_source(section, step, source))

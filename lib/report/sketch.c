@@ -1,6 +1,6 @@
 #include "report/sketch.h"
 
-#include "report/flow.h"
+#include "report/wiring.h"
 
 /* A node with more operands or users than this brings in no more of them. */
 enum { MAX_NEIGHBOURS = 6 };
@@ -40,12 +40,12 @@ static void merge_edges(edge_vec *edges)
 
 static void find_edges(struct planner *planner, const struct section *section)
 {
-    const struct flow flow = flow_of(planner->arena, section);
+    const struct wiring wiring = wiring_of(planner->arena, section);
     for (uint32_t step = 0; step < planner->len; step++) {
         for (int side = 0; side < SIDES; side++) {
-            const struct operands operands = flow_operands(&flow, step, side);
+            const struct operands operands = wiring_operands(&wiring, step, side);
             for (size_t i = 0; i < operands.len; i++) {
-                const struct sketch_edge edge = {flow.step_of[side][operands.elements[i]],
+                const struct sketch_edge edge = {wiring.step_of[side][operands.elements[i]],
                                                  step,
                                                  {side == EXPECTED, side == ACTUAL}};
                 VEC_PUSH(planner->arena, planner->edges, edge);
@@ -95,8 +95,7 @@ static void draw_neighbours(struct planner *planner, uint32_t reach)
     }
 }
 
-/* Inputs are all printed first, but each belongs with its first user. Its other edges are dropped,
- * or one mask would tie every stretch to every other. */
+/* Inputs are all printed first, but one that is not drawn belongs with its first user. */
 static uint32_t *hosts_of_inputs(const struct planner *planner, const bool *has_operands)
 {
     uint32_t *host = arena_nones(planner->arena, planner->len);
@@ -174,10 +173,13 @@ struct sketch sketch_section(struct arena *arena, const struct section *section,
     edge_vec edges = {0};
     for (size_t i = 0; i < planner.edges.len; i++) {
         struct sketch_edge edge = planner.edges.at[i];
-        const bool dropped = host[edge.from] != NONE && host[edge.from] != edge.to;
+        /* An input has no edges but these, or one mask would be tied to every stretch. */
+        const bool kept = has_operands[edge.from] || host[edge.from] == edge.to ||
+                          (host[edge.from] == NONE &&
+                           (planner.distance[edge.to] != NONE || planner.distance[edge.from] == 0));
         edge.from = planner.shape[edge.from];
         edge.to = planner.shape[edge.to];
-        if (!dropped && edge.from != edge.to)
+        if (kept && edge.from != edge.to)
             VEC_PUSH(arena, edges, edge);
     }
     merge_edges(&edges);
