@@ -21,6 +21,21 @@ static const struct option_spec options[] = {
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
     {OPTION_FLAG, 'q', "quiet", NULL, AT(quiet), "no report, only the exit status"},
 
+    {.help = "Many goldens"},
+    {OPTION_TEXT, 0, "suite", "FILE", AT(suite), "run the cases of a YAML suite"},
+    {OPTION_NUMBER, 'j', "jobs", "N", AT(jobs), "goldens at a time (1); 0 for one per core"},
+    {OPTION_TEXT, 0, "shard", "I/N", AT(shard), "run only part I of N, from 1"},
+    {OPTION_TEXT, 0, "from-log", "FILE", AT(from_log), "take the actuals from a failed test run"},
+    {OPTION_TEXT, 0, "root", "DIR", AT(root), "the checkout that holds those goldens (.)"},
+    {OPTION_FLAG, 0, "goldens", NULL, AT(goldens), "compare the inline goldens of two test files"},
+
+    {.help = "Rewriting goldens"},
+    {OPTION_FLAG, 0, "accept", NULL, AT(accept), "write the actual over each golden that differs"},
+    {OPTION_FLAG, 0, "review", NULL, AT(review), "the same, but ask about each"},
+    {OPTION_FLAG, 0, "only-equal", NULL, AT(only_equal),
+     "from a log, only those with the same program"},
+    {OPTION_FLAG, 0, "force", NULL, AT(force), "also accept an actual that is empty or cut off"},
+
     {.help = "Looking at one file"},
     {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, inputs, outputs and operators"},
 
@@ -32,6 +47,9 @@ static const struct option_table table = {options, COUNT_OF(options)};
 
 static const char usage[] =
     "Usage: graphdiff [OPTION]... EXPECTED ACTUAL\n"
+    "       graphdiff [OPTION]... TEST.py:LINE ACTUAL\n"
+    "       graphdiff [OPTION]... EXPECTED_DIR ACTUAL_DIR\n"
+    "       graphdiff [OPTION]... --suite FILE | --from-log FILE | --goldens OLD.py NEW.py\n"
     "Compare printed torch.fx graphs as programs, and report only the real edits.\n"
     "A file named - is standard input.\n";
 
@@ -39,6 +57,9 @@ static const char examples[] =
     "\nExamples:\n"
     "  graphdiff expected.txt actual.txt\n"
     "  python dump.py | graphdiff --unordered --ignore=strides,devices expected.txt -\n"
+    "  graphdiff --accept test_export.py:120 actual.txt\n"
+    "  gh run view --log-failed | graphdiff --from-log - --accept --only-equal\n"
+    "  graphdiff --suite goldens.yaml -j8 --format=junit > report.xml\n"
     "\nExit status: 0 equal, 1 different, 2 trouble. See graphdiff(1).\n";
 
 static enum status run(const struct settings *settings)
@@ -55,14 +76,14 @@ static enum status run(const struct settings *settings)
     }
     if (settings->inspect)
         return run_inspect(settings);
-    return run_pair(settings);
+    return run_comparison(settings);
 }
 
 int main(int argc, char **argv)
 {
     program_start("graphdiff");
     struct arena arena = {0};
-    struct settings settings = {.report.context = 2};
+    struct settings settings = {.report.context = 2, .jobs = 1};
     struct error err;
     const bool parsed =
         options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);

@@ -1,15 +1,13 @@
+/* One golden and one actual. */
 #include "graphdiff/settings.h"
 
-#include "diff/compare.h"
+#include "golden/walk.h"
+#include "report/text.h"
 
-enum status run_pair(const struct settings *settings)
+/* Copies neither input, and compares once. */
+static enum status compare_files(const struct settings *settings)
 {
-    if (settings->operands.len != 2)
-        return program_usage("two files are needed, EXPECTED and ACTUAL");
     const char *const *paths = settings->operands.at;
-    if (strcmp(paths[EXPECTED], "-") == 0 && strcmp(paths[ACTUAL], "-") == 0)
-        return program_usage("only one of the two inputs can be standard input");
-
     struct source expected = {0}, actual = {0};
     struct comparison comparison = {0};
     struct error err;
@@ -26,4 +24,72 @@ enum status run_pair(const struct settings *settings)
     source_close(&expected);
     source_close(&actual);
     return status;
+}
+
+static void show_outcome(const struct settings *settings, const struct golden *golden)
+{
+    if (golden->outcome == OUTCOME_KEPT)
+        program_say("%s: %s", golden->path, golden->reason);
+    if (golden->outcome != OUTCOME_WRITTEN || settings->quiet ||
+        (settings->format != FORMAT_TEXT && settings->format != FORMAT_SIDE))
+        return;
+    fputs(golden->verdict == VERDICT_MISSING ? "Created " : "Accepted into ", stdout);
+    report_paint(stdout, &settings->report, NULL, slice_of(settings->operands.at[EXPECTED]));
+    putchar('\n');
+}
+
+static bool show_golden(const struct settings *settings, const struct golden *golden,
+                        struct error *err)
+{
+    struct golden shown = *golden;
+    if (golden->verdict == VERDICT_MISSING && wants_to_accept(settings)) {
+        if (settings->format == FORMAT_TEXT || settings->format == FORMAT_SIDE)
+            return true;
+        shown.texts[EXPECTED] = (struct text){TEXT_STORED, golden->path, SLICE("")};
+    } else if (!golden_is_equal(golden) && !golden_has_diff(golden)) {
+        return error_set(err, place_at(NULL, 0), "%s", golden->reason);
+    }
+    struct opened opened;
+    const bool compared = golden_open(&shown, &opened, err);
+    if (compared)
+        show_diff(settings, &opened.comparison.diff);
+    opened_close(&opened);
+    return compared;
+}
+
+static enum status settle_golden(const struct settings *settings)
+{
+    const char *const *paths = settings->operands.at;
+    struct batch batch = {.kind = BATCH_PAIR, .options = settings->compare};
+    struct error err;
+    bool done = batch_add_pair(&batch, paths[EXPECTED], paths[ACTUAL], &err);
+    if (done)
+        judge_with_progress(settings, &batch);
+    done = done && show_golden(settings, batch.goldens.at, &err) && settle(settings, &batch, &err);
+    if (done)
+        show_outcome(settings, batch.goldens.at);
+    const enum status status = done ? batch_status(&batch, true) : program_trouble(&err);
+    batch_free(&batch);
+    return status;
+}
+
+enum status run_pair(const struct settings *settings)
+{
+    if (settings->operands.len != 2)
+        return program_usage("two files are needed, EXPECTED and ACTUAL");
+    const char *const *paths = settings->operands.at;
+    const bool writes = wants_to_accept(settings) || settings->review;
+    if (strcmp(paths[EXPECTED], "-") == 0 && strcmp(paths[ACTUAL], "-") == 0)
+        return program_usage("only one of the two inputs can be standard input");
+    if (strcmp(paths[EXPECTED], "-") == 0 && writes)
+        return program_usage("standard input cannot be rewritten; name the golden's file");
+
+    if (path_is_folder(paths[EXPECTED]) && path_is_folder(paths[ACTUAL]))
+        return run_batch(settings, BATCH_FOLDERS);
+    if (settings->shard)
+        return program_usage("--shard divides a suite or two folders");
+    if (settings->review || settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB)
+        return run_batch(settings, BATCH_PAIR);
+    return writes || address_is_inline(paths[EXPECTED]) ? settle_golden(settings)
+                                                        : compare_files(settings);
 }

@@ -3,10 +3,19 @@
 #define GRAPHDIFF_SETTINGS_H
 #include "base/options.h"
 #include "common/program.h"
+#include "golden/batch.h"
 #include "report/rows.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SIDE, FORMAT_DOT, FORMAT_HTML };
-#define FORMAT_CHOICES "text|json|side|dot|html"
+enum format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_SIDE,
+    FORMAT_DOT,
+    FORMAT_HTML,
+    FORMAT_JUNIT,
+    FORMAT_GITHUB
+};
+#define FORMAT_CHOICES "text|json|side|dot|html|junit|github"
 
 struct settings {
     struct diff_options compare;
@@ -14,13 +23,29 @@ struct settings {
     uint32_t format, colour;
     bool quiet;
     bool inspect, normalize;
+    bool accept, review, force, only_equal, goldens;
+    const char *suite, *from_log, *root, *shard;
+    uint32_t jobs;
     bool help, version;
     operand_vec operands;
 };
 
+enum status run_comparison(const struct settings *settings);
 enum status run_pair(const struct settings *settings);
+enum status run_batch(const struct settings *settings, enum batch_kind kind);
+bool is_call_from_git(const struct settings *settings);
+enum status run_git_driver(const struct settings *settings);
 enum status run_inspect(const struct settings *settings);
 
 /* Writes one comparison to stdout in the chosen format, and its caveats to stderr. */
 void show_diff(const struct settings *settings, const struct diff *diff);
+
+/* By --accept or EXPECTTEST_ACCEPT. */
+bool wants_to_accept(const struct settings *settings);
+void judge_with_progress(const struct settings *settings, struct batch *batch);
+/* Accepts or reviews a judged batch, if that was asked for. */
+bool settle(const struct settings *settings, struct batch *batch, struct error *err);
+struct report_options batch_report_options(const struct settings *settings);
+/* With `say_trouble`, each cause of status 2 goes to stderr. */
+enum status batch_status(const struct batch *batch, bool say_trouble);
 #endif

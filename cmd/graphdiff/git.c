@@ -1,0 +1,107 @@
+/* git's external diff driver. git gives up on any status but 0, so a difference is none. */
+#include "graphdiff/settings.h"
+
+#include "diff/text.h"
+#include "golden/reports.h"
+#include "golden/rewrite.h"
+#include "report/text.h"
+
+#include <stdlib.h>
+
+/* What git passes; the last two only for a file that was renamed. */
+enum { PATH, OLD_FILE, OLD_HASH, OLD_MODE, NEW_FILE, NEW_HASH, NEW_MODE, NEW_PATH, RENAME_NOTE };
+
+bool is_call_from_git(const struct settings *settings)
+{
+    const size_t count = settings->operands.len;
+    return count == NEW_MODE + 1 || count == RENAME_NOTE + 1 ||
+           (count == 1 && getenv("GIT_DIFF_PATH_COUNTER"));
+}
+
+static void print_title(const struct settings *settings, const char *const names[SIDES])
+{
+    const char *const *args = settings->operands.at;
+    struct arena arena = {0};
+    struct buf title = {.arena = &arena};
+    buf_printf(&title, "graphdiff %s", names[EXPECTED]);
+    if (strcmp(names[EXPECTED], names[ACTUAL]) != 0)
+        buf_printf(&title, " → %s", names[ACTUAL]);
+    if (strcmp(args[OLD_MODE], ".") == 0 || strcmp(args[NEW_MODE], ".") == 0)
+        buf_text(&title, args[OLD_MODE][0] == '.' ? " (new file)" : " (deleted)");
+    else if (strcmp(args[OLD_MODE], args[NEW_MODE]) != 0)
+        buf_printf(&title, " (mode %s → %s)", args[OLD_MODE], args[NEW_MODE]);
+    report_paint(stdout, &settings->report, COLOUR_BOLD, buf_slice(&title));
+    putchar('\n');
+    arena_free(&arena);
+}
+
+/* Nothing that a commit changes may be hidden, so the rest of the file gets a line diff. */
+static void print_code_changes(const struct settings *settings, const struct lines code[SIDES])
+{
+    struct diff diff = {.name = {code[EXPECTED].file, code[ACTUAL].file}};
+    diff_lines(&diff, code[EXPECTED], code[ACTUAL]);
+    if (!diff_is_equal(&diff)) {
+        putchar('\n');
+        report_paint(stdout, &settings->report, COLOUR_BOLD, SLICE("Outside those goldens:"));
+        struct report_options whole_lines = settings->report;
+        whole_lines.expand = true;
+        report_text_changes(stdout, &diff, &whole_lines);
+    }
+    arena_free(&diff.arena);
+}
+
+static bool show_test_file(const struct settings *settings, const char *const paths[SIDES],
+                           const char *const names[SIDES])
+{
+    struct batch batch = {.kind = BATCH_REWRITE, .options = settings->compare};
+    struct lines code[SIDES];
+    struct error err;
+    const bool read = batch_add_rewrite(&batch, paths, names, code, &err);
+    if (read) {
+        const struct report_options options = batch_report_options(settings);
+        judge_with_progress(settings, &batch);
+        batch_report_text(stdout, &batch, &options);
+        print_code_changes(settings, code);
+    } else {
+        program_trouble(&err);
+    }
+    batch_free(&batch);
+    return read;
+}
+
+static void show_whole_file(const struct settings *settings, const char *const paths[SIDES],
+                            const char *name, bool as_text)
+{
+    struct batch batch = {.kind = BATCH_PAIR, .options = settings->compare};
+    batch.options.exact |= as_text;
+    struct golden *golden = batch_add(&batch, golden_in_file(paths[EXPECTED], &batch.options));
+    golden->texts[ACTUAL].name = paths[ACTUAL];
+    judge_with_progress(settings, &batch);
+    golden->texts[EXPECTED].name = golden->texts[ACTUAL].name = name;
+    const struct report_options options = batch_report_options(settings);
+    golden_report_line(stdout, golden, &options);
+    if (golden_has_diff(golden))
+        golden_report_diff(stdout, golden, &options);
+    batch_free(&batch);
+}
+
+enum status run_git_driver(const struct settings *settings)
+{
+    const char *const *args = settings->operands.at;
+    if (settings->accept || settings->review ||
+        (settings->format != FORMAT_TEXT && settings->format != FORMAT_SIDE))
+        return program_usage("as git's diff driver, graphdiff only prints text");
+    if (settings->operands.len == 1) {
+        program_say("%s: unmerged", args[PATH]);
+        return STATUS_OK;
+    }
+    const char *const paths[SIDES] = {args[OLD_FILE], args[NEW_FILE]};
+    const char *const names[SIDES] = {args[PATH],
+                                      args[settings->operands.len > NEW_PATH ? NEW_PATH : PATH]};
+    const bool is_python = slice_ends(slice_of(names[ACTUAL]), ".py");
+    print_title(settings, names);
+    if (!is_python || !show_test_file(settings, paths, names))
+        show_whole_file(settings, paths, names[ACTUAL], is_python);
+    putchar('\n');
+    return STATUS_OK;
+}

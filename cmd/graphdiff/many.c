@@ -1,0 +1,172 @@
+/* The modes that gather goldens into a batch, and what they share: judge, accept, report. */
+#include "graphdiff/settings.h"
+
+#include "golden/accept.h"
+#include "golden/folders.h"
+#include "golden/from_log.h"
+#include "golden/review.h"
+#include "golden/rewrite.h"
+#include "golden/suite.h"
+#include "golden/summary.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool wants_to_accept(const struct settings *settings)
+{
+    const char *variable = getenv("EXPECTTEST_ACCEPT");
+    /* The variable is meant for test runs; a review of two versions must not undo one. */
+    return settings->accept ||
+           (variable && *variable && strcmp(variable, "0") != 0 && !settings->goldens);
+}
+
+struct report_options batch_report_options(const struct settings *settings)
+{
+    struct report_options options = settings->report;
+    if (settings->format != FORMAT_SIDE)
+        options.width = 0;
+    else if (options.width == 0)
+        options.width = program_terminal_width();
+    return options;
+}
+
+static bool reads_stdin(const struct settings *settings)
+{
+    bool reads = strcmp(settings->from_log ? settings->from_log : "", "-") == 0 ||
+                 strcmp(settings->suite ? settings->suite : "", "-") == 0;
+    for (size_t i = 0; i < settings->operands.len; i++)
+        reads |= strcmp(settings->operands.at[i], "-") == 0;
+    return reads;
+}
+
+static bool review(const struct settings *settings, struct batch *batch, struct error *err)
+{
+    FILE *answers = reads_stdin(settings) ? fopen("/dev/tty", "r") : stdin;
+    if (!answers)
+        return error_from_errno(err, "/dev/tty", "read the answers to --review");
+    const struct report_options options = batch_report_options(settings);
+    batch_review(batch, settings->only_equal, answers, stdout, &options);
+    if (answers != stdin)
+        fclose(answers);
+    return true;
+}
+
+bool settle(const struct settings *settings, struct batch *batch, struct error *err)
+{
+    if (settings->review && !review(settings, batch, err))
+        return false;
+    if (!settings->review && wants_to_accept(settings))
+        batch_choose(batch, settings->only_equal);
+    if (settings->review || wants_to_accept(settings))
+        batch_accept(batch, settings->force);
+    return true;
+}
+
+/* After a review, which has shown the diffs. */
+static void report_what_is_left(FILE *out, const struct batch *batch,
+                                const struct report_options *options)
+{
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        const struct golden *golden = &batch->goldens.at[i];
+        if (golden_fails(golden) || golden->outcome != OUTCOME_NONE)
+            golden_report_line(out, golden, options);
+    }
+    batch_report_summary(out, batch, options);
+}
+
+static void report(const struct settings *settings, const struct batch *batch)
+{
+    static void (*const writers[])(FILE *, const struct batch *, const struct report_options *) = {
+        [FORMAT_TEXT] = batch_report_text,   [FORMAT_SIDE] = batch_report_text,
+        [FORMAT_JSON] = batch_report_json,   [FORMAT_HTML] = batch_report_html,
+        [FORMAT_JUNIT] = batch_report_junit, [FORMAT_GITHUB] = batch_report_github};
+    const struct report_options options = batch_report_options(settings);
+    if (settings->review)
+        report_what_is_left(stdout, batch, &options);
+    else if (!settings->quiet)
+        writers[settings->format](stdout, batch, &options);
+}
+
+static bool report_reaches_stderr(const struct settings *settings)
+{
+    struct stat out, err;
+    return !settings->quiet &&
+           (settings->format == FORMAT_TEXT || settings->format == FORMAT_SIDE) &&
+           fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &err) == 0 &&
+           out.st_dev == err.st_dev && out.st_ino == err.st_ino;
+}
+
+/* In a log or a review, an unknown golden is a finding. Elsewhere it is an unreadable input. */
+static bool is_trouble(const struct batch *batch, const struct golden *golden)
+{
+    return golden->outcome == OUTCOME_REFUSED ||
+           (golden->verdict == VERDICT_UNKNOWN && golden_fails(golden) &&
+            batch->kind != BATCH_LOG && batch->kind != BATCH_REWRITE);
+}
+
+enum status batch_status(const struct batch *batch, bool say_trouble)
+{
+    enum status status = batch_count_failures(batch) ? STATUS_DIFFERENT : STATUS_OK;
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        const struct golden *golden = &batch->goldens.at[i];
+        if (!is_trouble(batch, golden))
+            continue;
+        status = STATUS_TROUBLE;
+        const int first_line = (int)strcspn(golden->reason, "\n");
+        if (say_trouble && golden->command_failed)
+            program_say("%s: %.*s", golden->name, first_line, golden->reason);
+        else if (say_trouble)
+            program_say("%s", golden->reason);
+    }
+    return status;
+}
+
+static bool gather(const struct settings *settings, struct batch *batch, struct error *err)
+{
+    const char *const *paths = settings->operands.at;
+    struct lines code[SIDES];
+    switch (batch->kind) {
+    case BATCH_PAIR:
+        return batch_add_pair(batch, paths[EXPECTED], paths[ACTUAL], err);
+    case BATCH_FOLDERS:
+        return batch_add_folders(batch, paths[EXPECTED], paths[ACTUAL], err);
+    case BATCH_SUITE:
+        return batch_add_suite(batch, settings->suite, err);
+    case BATCH_LOG:
+        return batch_add_log(batch, settings->from_log, settings->root ? settings->root : ".", err);
+    case BATCH_REWRITE:
+        return batch_add_rewrite(batch, paths, paths, code, err);
+    }
+    return false;
+}
+
+static bool parse_shard(const char *text, struct shard *shard)
+{
+    struct slice index, count;
+    return slice_cut(slice_of(text), "/", &index, &count) && slice_to_u32(index, &shard->index) &&
+           slice_to_u32(count, &shard->count) && shard->index >= 1 && shard->index <= shard->count;
+}
+
+enum status run_batch(const struct settings *settings, enum batch_kind kind)
+{
+    struct batch batch = {.kind = kind, .options = settings->compare};
+    if (settings->format == FORMAT_DOT)
+        return program_usage("--format=dot draws one pair of inputs");
+    if (settings->shard && !parse_shard(settings->shard, &batch.shard))
+        return program_usage("--shard takes I/N with I from 1 to N, not '%s'", settings->shard);
+
+    struct error err;
+    bool done = gather(settings, &batch, &err);
+    if (done)
+        judge_with_progress(settings, &batch);
+    done = done && settle(settings, &batch, &err);
+    if (done && kind == BATCH_LOG && batch.goldens.len == 0)
+        program_say("%s: no golden failed in this log", settings->from_log);
+    if (done)
+        report(settings, &batch);
+    const enum status status =
+        done ? batch_status(&batch, !report_reaches_stderr(settings)) : program_trouble(&err);
+    batch_free(&batch);
+    return status;
+}

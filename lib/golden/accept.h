@@ -1,0 +1,13 @@
+/* Writes actual texts over their goldens. Each file is replaced once, and atomically. */
+#ifndef GOLDEN_ACCEPT_H
+#define GOLDEN_ACCEPT_H
+#include "golden/batch.h"
+
+/* Whether accepting has anything to write for it. An equal golden keeps its bytes, unless it comes
+ * from a log, where it made a test fail. */
+bool batch_may_accept(const struct batch *batch, const struct golden *golden);
+/* Chooses all of those, or just the ones whose program is the same. */
+void batch_choose(struct batch *batch, bool only_equal);
+/* Gives each chosen golden its outcome. `force` also takes an actual that looks broken. */
+void batch_accept(struct batch *batch, bool force);
+#endif

@@ -1,0 +1,53 @@
+/* The places in a Python file where an inline golden stands, or may stand. */
+#ifndef GOLDEN_PYFILE_H
+#define GOLDEN_PYFILE_H
+#include "golden/literal.h"
+#include "input/source.h"
+
+/* The keywords of PyTorch's assertExpectedInline that drop lines from both texts. */
+enum { IGNORE_COMMENTS = 1, IGNORE_EMPTY_LINES = 2 };
+
+/* The golden argument of a call that expecttest defines, or a string argument of any other. */
+struct site {
+    struct slice callee, keyword;
+    struct slice scope;        /* "ModelTests.test_mlp"; empty at the top level */
+    uint32_t call;             /* shared by the sites of one call */
+    uint32_t line, first_line; /* of the callee's name, and of the dotted name that it ends */
+    struct place start;        /* of the argument */
+    struct slice source;       /* the argument as written, without parentheses around it */
+    struct slice value;
+    const char *problem; /* what the argument is, if not a plain literal: "an f-string" */
+    struct literal_style style;
+    unsigned filters;
+    bool is_last; /* of the positional arguments */
+    bool nested;  /* its call is inside the arguments of another */
+    bool known;   /* the callee is expecttest's or PyTorch's */
+    bool wrapped; /* the callee is a function of this file that hands on a golden with skip= */
+};
+
+/* Its slices borrow from the source's text and from the arena that it was read into. */
+struct pyfile {
+    const char *name;
+    struct slice text;
+    bool ascii_only;        /* it declares an encoding other than UTF-8 */
+    VEC(struct site) sites; /* in the order of their calls */
+};
+
+bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *source,
+                 struct error *err);
+/* The golden of the call at `line`; with a `column`, the literal that starts just there. Fails
+ * with the reason if there is none, several, or one that is not a plain literal. */
+bool pyfile_find(const struct pyfile *file, uint32_t line, uint32_t column,
+                 const struct site **found, struct error *err);
+
+/* False for a string that is more likely a name, a mode or a part of the actual text. */
+bool site_may_be_golden(const struct site *site);
+/* Says why a site with a problem cannot be used. Returns false. */
+bool site_refuse(const struct site *site, const char *file, struct error *err);
+/* The line of the file on which the value's first line stands. */
+uint32_t site_value_line(const struct site *site);
+/* Whether the site's innermost function has this name. */
+bool site_is_in(const struct site *site, struct slice function);
+/* `text` without the lines that `filters` drop, exactly as PyTorch drops them. */
+struct slice filter_lines(struct arena *arena, struct slice text, unsigned filters);
+#endif

@@ -1,0 +1,12 @@
+/* Rebuilds an actual text from its failure message and its golden. */
+#ifndef GOLDEN_REBUILD_H
+#define GOLDEN_REBUILD_H
+#include "base/buf.h"
+#include "golden/testlog.h"
+
+/* Replaces the content of `actual`. False unless the message is whole and its golden side is
+ * `golden`, as far as the message shows it. */
+bool rebuild_actual(const struct mismatch *mismatch, struct slice golden, struct buf *actual);
+/* Whether `text` is the message's actual side: the golden was accepted since. */
+bool rebuild_finds_accepted(const struct mismatch *mismatch, struct slice text);
+#endif

@@ -1,0 +1,85 @@
+#include "golden/reports.h"
+
+#include "golden/summary.h"
+#include "report/json.h"
+
+static const char *const verdicts[] = {
+    [VERDICT_PENDING] = "unknown",     [VERDICT_IDENTICAL] = "identical",
+    [VERDICT_EQUAL] = "equal",         [VERDICT_REORDERED] = "reordered",
+    [VERDICT_DIFFERENT] = "different", [VERDICT_MISSING] = "missing",
+    [VERDICT_ORPHANED] = "orphaned",   [VERDICT_ADDED] = "unknown",
+    [VERDICT_REMOVED] = "unknown",     [VERDICT_UNKNOWN] = "unknown",
+};
+_Static_assert(COUNT_OF(verdicts) == VERDICTS, "one name per verdict");
+
+static void write_caveats(struct json_writer *json, const struct golden *golden)
+{
+    json_begin_array(json, "not_compared");
+    for (int facet = 0; facet < FACETS; facet++)
+        if (golden->not_compared & FACET_BIT(facet))
+            json_put_text(json, NULL, facet_name(facet));
+    json_end_array(json);
+    json_begin_array(json, "rules_fired");
+    for (size_t i = 0; i < golden->fired.len; i++) {
+        json_begin_object(json, NULL);
+        json_put_slice(json, "name", golden->fired.at[i].name);
+        json_put_number(json, "times", golden->fired.at[i].times);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_diff(struct json_writer *json, const struct golden *golden)
+{
+    struct opened opened;
+    struct error err;
+    if (golden_open(golden, &opened, &err)) {
+        json_begin_object(json, "diff");
+        report_json_fields(json, &opened.comparison.diff);
+        json_end_object(json);
+    }
+    opened_close(&opened);
+}
+
+static void write_golden(struct json_writer *json, const struct golden *golden, uint32_t edit)
+{
+    json_begin_object(json, NULL);
+    json_put_text(json, "file", golden->texts[EXPECTED].name);
+    json_put_line(json, "line", golden->line);
+    json_put_text(json, "verdict", verdicts[golden->verdict]);
+    if (golden->reason)
+        json_put_text(json, "reason", golden->reason);
+    json_put_optional(json, "name", slice_of(golden->name ? golden->name : ""));
+    json_put_bool(json, "failed", golden_fails(golden));
+    if (golden->xfail)
+        json_put_text(json, "xfail", golden->xfail);
+    if (golden->outcome == OUTCOME_WRITTEN)
+        json_put_text(json, "written", golden->own_path ? golden->own_path : golden->path);
+    json_put_index(json, "edit", edit);
+    write_caveats(json, golden);
+    if (golden_has_diff(golden))
+        write_diff(json, golden);
+    json_end_object(json);
+}
+
+void batch_report_json(FILE *out, const struct batch *batch, const struct report_options *options)
+{
+    (void)options;
+    struct arena arena = {0};
+    struct json_writer json = {.out = out};
+    uint32_t *edits = arena_nones(&arena, batch->goldens.len), edit_count = 0;
+    json_begin_object(&json, NULL);
+    json_put_number(&json, "failures", batch_count_failures(batch));
+    json_begin_array(&json, "goldens");
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        const struct golden *golden = &batch->goldens.at[i];
+        if (golden_has_diff(golden) && !golden->follows_alike)
+            edits[i] = edit_count++;
+        if (golden->next_alike)
+            edits[golden->next_alike - batch->goldens.at] = edits[i];
+        write_golden(&json, golden, edits[i]);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    arena_free(&arena);
+}

@@ -1,0 +1,209 @@
+#include "golden/rewrite.h"
+
+#include "base/intern.h"
+#include "base/seqdiff.h"
+
+struct version {
+    const struct pyfile *file;
+    uint32_t *partner; /* by site: the other version's site, or NONE */
+    VEC(const struct site *) masked;
+};
+
+/* The sites of one function that may be goldens. */
+struct scope {
+    index_vec sites[SIDES], callees[SIDES], values[SIDES];
+};
+
+static bool is_candidate(const struct site *site)
+{
+    return site_may_be_golden(site) || site->style.triple || slice_contains(site->value, "\n");
+}
+
+static struct slice content_of(const struct site *site)
+{
+    return site->problem ? site->source : site->value;
+}
+
+static void pair(struct version *versions, uint32_t old, uint32_t new)
+{
+    versions[EXPECTED].partner[old] = new;
+    versions[ACTUAL].partner[new] = old;
+}
+
+/* By position while the calls are the same. Otherwise the unchanged goldens anchor the rest. */
+static void pair_scope(struct arena *arena, struct version *versions, const struct scope *scope)
+{
+    const index_vec *callees = scope->callees;
+    const size_t count = callees[EXPECTED].len, new_count = callees[ACTUAL].len;
+    if (count == 0 || new_count == 0)
+        return;
+    uint32_t *anchor = arena_nones(arena, count), *in_gap = arena_nones(arena, count);
+    if (count != new_count ||
+        memcmp(callees[EXPECTED].at, callees[ACTUAL].at, count * sizeof(uint32_t)) != 0)
+        seqdiff(scope->values[EXPECTED].at, count, scope->values[ACTUAL].at, new_count, anchor);
+    for (size_t old = 0, new = 0; old < count;) {
+        size_t end = old;
+        while (end < count && anchor[end] == NONE)
+            end++;
+        const size_t new_end = end < count ? anchor[end] : new_count;
+        seqdiff(callees[EXPECTED].at + old, end - old, callees[ACTUAL].at + new, new_end - new,
+                in_gap + old);
+        for (; old < end; old++)
+            anchor[old] = in_gap[old] == NONE ? NONE : in_gap[old] + (uint32_t) new;
+        old = end + 1;
+        new = new_end + 1;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (anchor[i] != NONE)
+            pair(versions, scope->sites[EXPECTED].at[i], scope->sites[ACTUAL].at[anchor[i]]);
+}
+
+static void pair_by_test(struct arena *arena, struct version *versions)
+{
+    struct intern names = {.arena = arena}, texts = {.arena = arena};
+    VEC(struct scope) scopes = {0};
+    for (int side = 0; side < SIDES; side++) {
+        for (uint32_t i = 0; i < versions[side].file->sites.len; i++) {
+            const struct site *site = &versions[side].file->sites.at[i];
+            if (!is_candidate(site))
+                continue;
+            const uint32_t id = intern_borrow(&names, site->scope);
+            while (id >= scopes.len)
+                VEC_PUSH(arena, scopes, (struct scope){0});
+            struct scope *scope = &scopes.at[id];
+            VEC_PUSH(arena, scope->sites[side], i);
+            VEC_PUSH(arena, scope->callees[side], intern_borrow(&texts, site->callee));
+            VEC_PUSH(arena, scope->values[side], intern_borrow(&texts, content_of(site)));
+        }
+    }
+    for (size_t i = 0; i < scopes.len; i++)
+        pair_scope(arena, versions, &scopes.at[i]);
+}
+
+/* A test that was renamed or moved keeps the text of its goldens. */
+static void pair_leftovers(struct arena *arena, struct version *versions)
+{
+    struct intern texts = {.arena = arena};
+    const size_t count = versions[ACTUAL].file->sites.len;
+    uint32_t *latest = arena_nones(arena, count), *earlier = arena_nones(arena, count);
+    for (uint32_t i = (uint32_t)count; i-- > 0;) {
+        const struct site *site = &versions[ACTUAL].file->sites.at[i];
+        if (versions[ACTUAL].partner[i] != NONE || !is_candidate(site))
+            continue;
+        const uint32_t id = intern_borrow(&texts, content_of(site));
+        earlier[i] = latest[id];
+        latest[id] = i;
+    }
+    for (uint32_t i = 0; i < versions[EXPECTED].file->sites.len; i++) {
+        const struct site *site = &versions[EXPECTED].file->sites.at[i];
+        const uint32_t id = intern_find(&texts, content_of(site));
+        if (versions[EXPECTED].partner[i] != NONE || !is_candidate(site) || id == NONE ||
+            latest[id] == NONE)
+            continue;
+        pair(versions, i, latest[id]);
+        latest[id] = earlier[latest[id]];
+    }
+}
+
+static bool is_golden(const struct site *site)
+{
+    if (!site || !is_candidate(site))
+        return false;
+    if (site->known || (site->wrapped && site->is_last))
+        return true;
+    const struct source source = {"", site->value, site->value, .first_line = 1};
+    struct doc doc = {0};
+    struct error ignored;
+    const bool holds_item =
+        !site->problem && doc_read(&doc, &source, &ignored) && doc_has_items(&doc);
+    doc_free(&doc);
+    return holds_item;
+}
+
+static void add_golden(struct batch *batch, const char *path, struct version *versions,
+                       const struct site *old, const struct site *new)
+{
+    const struct site *either = old ? old : new;
+    if (!either || (!is_golden(old) && !is_golden(new)) ||
+        (old && new && either->problem &&slice_equal(old->source, new->source)))
+        return;
+    struct golden *golden =
+        batch_add(batch, golden_inline(path, versions[old ? EXPECTED : ACTUAL].file, either,
+                                       &batch->options));
+    golden->name = arena_copy(&batch->arena, either->scope).ptr;
+    if (!old || !new) {
+        golden->verdict = old ? VERDICT_REMOVED : VERDICT_ADDED;
+        golden->reason = old ? "only the old file has it" : "only the new file has it";
+        golden->path = NULL;
+        return;
+    }
+    golden->texts[ACTUAL] =
+        (struct text){TEXT_DECODED, versions[ACTUAL].file->name, new->value, site_value_line(new)};
+    golden->filters &= new->filters;
+    if (old->problem || new->problem) {
+        struct error err;
+        site_refuse(old->problem ? old : new, NULL, &err);
+        golden_give_up(golden, &batch->arena, &err);
+        return;
+    }
+    VEC_PUSH(&batch->arena, versions[EXPECTED].masked, old);
+    VEC_PUSH(&batch->arena, versions[ACTUAL].masked, new);
+}
+
+static int by_position(const void *a, const void *b)
+{
+    const char *x = (*(const struct site *const *)a)->source.ptr;
+    const char *y = (*(const struct site *const *)b)->source.ptr;
+    return (x > y) - (x < y);
+}
+
+static struct lines masked_lines(struct arena *arena, struct version *version)
+{
+    sort_array(version->masked.at, version->masked.len, sizeof *version->masked.at, by_position);
+    VEC(struct line) lines = {0};
+    struct slice rest = version->file->text;
+    size_t next = 0;
+    for (uint32_t number = 1; rest.len > 0; number++) {
+        struct buf text = {.arena = arena};
+        const uint32_t first = number;
+        struct slice line;
+        while (slice_next_line(&rest, &line) && next < version->masked.len &&
+               version->masked.at[next]->source.ptr < rest.ptr) {
+            const struct slice literal = version->masked.at[next++]->source;
+            buf_add(&text, slice_between(line.ptr, literal.ptr));
+            buf_text(&text, "…");
+            number += (uint32_t)slice_count_byte(literal, '\n');
+            rest = slice_between(slice_end(literal), slice_end(version->file->text));
+        }
+        buf_add(&text, slice_between(line.ptr, rest.ptr));
+        VEC_PUSH(arena, lines, (struct line){buf_slice(&text), first});
+    }
+    return (struct lines){version->file->name, lines.at, lines.len};
+}
+
+bool batch_add_rewrite(struct batch *batch, const char *const paths[SIDES],
+                       const char *const names[SIDES], struct lines code[SIDES], struct error *err)
+{
+    struct version versions[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++) {
+        if (!batch_read_python(batch, paths[side], names[side], &versions[side].file, err))
+            return false;
+        versions[side].partner = arena_nones(&batch->arena, versions[side].file->sites.len);
+    }
+    pair_by_test(&batch->arena, versions);
+    pair_leftovers(&batch->arena, versions);
+    batch->title = names[ACTUAL];
+
+    const struct pyfile *old = versions[EXPECTED].file, *new = versions[ACTUAL].file;
+    for (size_t i = 0; i < old->sites.len; i++) {
+        const uint32_t partner = versions[EXPECTED].partner[i];
+        add_golden(batch, paths[EXPECTED], versions, &old->sites.at[i],
+                   partner == NONE ? NULL : &new->sites.at[partner]);
+    }
+    for (size_t i = 0; i < new->sites.len; i++)
+        if (versions[ACTUAL].partner[i] == NONE)
+            add_golden(batch, NULL, versions, NULL, &new->sites.at[i]);
+    for (int side = 0; side < SIDES; side++)
+        code[side] = masked_lines(&batch->arena, &versions[side]);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* The words and counts that all reports on many goldens share. Text is appended unescaped. */
+#ifndef GOLDEN_SUMMARY_H
+#define GOLDEN_SUMMARY_H
+#include "golden/batch.h"
+
+enum tone { TONE_GOOD, TONE_INFO, TONE_WARN, TONE_BAD };
+
+struct label {
+    const char *words; /* "only renamed" */
+    enum tone tone;
+};
+
+struct label golden_label(const struct golden *golden);
+/* Its place, its test, and what --accept did with it. */
+void golden_heading(const struct golden *golden, struct buf *out);
+/* Why it has its verdict or was refused, and the rules that fired: any number of lines. */
+void golden_notes(const struct golden *golden, struct buf *out);
+/* How many goldens have its edit, from itself on. */
+size_t golden_count_alike(const struct golden *golden);
+
+/* Whether a report for people shows its diff, which stands for all with that edit. */
+bool batch_shows_diff(const struct batch *batch, const struct golden *golden, bool expand);
+/* Whether such a report gives it a line without a diff. */
+bool batch_lists(const struct batch *batch, const struct golden *golden, bool expand);
+/* "41 rewritten: 35 only renamed, 3 reordered, 3 changed." */
+void batch_summary(const struct batch *batch, struct buf *out);
+/* A line for the rules that fired and one for the facets not compared, where there are any. */
+void batch_caveats(const struct batch *batch, struct buf *out);
+size_t batch_count_failures(const struct batch *batch);
+#endif

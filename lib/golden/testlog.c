@@ -1,0 +1,262 @@
+#include "golden/testlog.h"
+
+#include "base/buf.h"
+#include "input/prefix.h"
+
+#define ACCEPT_HINT "To accept the new output, re-run test"
+#define PACKED_MARK "For graphdiff --from-log: "
+
+struct scanner {
+    struct arena *arena;
+    struct slice rest;
+    uint32_t line;
+    struct mismatch next;  /* holds the frames so far */
+    struct buf listing;    /* since the last frame */
+    struct slice function; /* the first that the listing defines */
+    bool marks_statement;  /* the listing has pytest's ">" */
+    bool actual_is_cut;
+    mismatch_vec found, from_summary;
+};
+
+void listing_append(struct buf *listing, struct slice source)
+{
+    for (struct slice line; slice_next_line(&source, &line);) {
+        line = slice_trim_left(peel_line_end(line));
+        buf_add(listing, line);
+        buf_text(listing, line.len ? "\n" : "");
+    }
+}
+
+static bool next_line(struct scanner *scanner, struct slice *line)
+{
+    if (!slice_next_line(&scanner->rest, line))
+        return false;
+    scanner->line++;
+    slice_eat_suffix(line, "\r");
+    *line = peel_colour(scanner->arena, *line);
+    return true;
+}
+
+static void forget_listing(struct scanner *scanner)
+{
+    scanner->listing.len = 0;
+    scanner->function = SLICE("");
+    scanner->marks_statement = false;
+}
+
+static void forget_frames(struct scanner *scanner)
+{
+    scanner->next = (struct mismatch){0};
+    scanner->actual_is_cut = false;
+    forget_listing(scanner);
+}
+
+/* File "PATH", line N, in FUNCTION; `text` is left after it. */
+static bool take_native_frame(struct slice *text, struct test_frame *frame)
+{
+    struct slice before, rest;
+    if (!slice_cut(*text, "File \"", &before, &rest) ||
+        !slice_cut(rest, "\", line ", &frame->path, &rest) ||
+        !slice_to_u32(slice_take(&rest, is_digit), &frame->line))
+        return false;
+    if (slice_eat(&rest, ", in "))
+        frame->function = slice_take(&rest, is_word);
+    *text = rest;
+    return true;
+}
+
+/* PATH:N: in FUNCTION above its source, or PATH:N: below a listing */
+static bool is_pytest_frame(struct scanner *scanner, struct slice text, struct test_frame *frame)
+{
+    const size_t end = slice_find(text, ".py:");
+    struct slice rest = slice_from(text, end + 4);
+    if (end == NOT_FOUND || is_blank(text.ptr[0]) || slice_starts(text, "E ") ||
+        !slice_to_u32(slice_take(&rest, is_digit), &frame->line) || !slice_eat(&rest, ":"))
+        return false;
+    frame->path = slice_upto(text, end + 3);
+    if (slice_eat(&rest, " in ")) {
+        frame->function = slice_take(&rest, is_word);
+        return true;
+    }
+    if (scanner->marks_statement)
+        frame->listing = arena_copy(scanner->arena, buf_slice(&scanner->listing));
+    frame->function = scanner->function;
+    return slice_trim(rest).len == 0;
+}
+
+/* Removes what stood in front of the message's first line; its numbers may have changed. */
+static bool strip_like(struct slice *line, struct slice prefix)
+{
+    while (prefix.len > 0 && line->len > 0) {
+        if (slice_take(&prefix, is_digit).len > 0) {
+            if (slice_take(line, is_digit).len == 0)
+                return false;
+            continue;
+        }
+        if (prefix.ptr[0] != line->ptr[0])
+            return false;
+        prefix = slice_from(prefix, 1);
+        *line = slice_from(*line, 1);
+    }
+    return slice_trim(prefix).len == 0;
+}
+
+static bool ends_message(struct slice line)
+{
+    return slice_starts(line, "AssertionError: ") || slice_starts(line, "==========") ||
+           slice_starts(line, "Traceback (most recent call last):") ||
+           slice_starts(line, "FAILED ");
+}
+
+/* Returns whether the message ends in expecttest's hint, which is left out of the body. */
+static bool read_body(struct scanner *scanner, struct slice prefix, struct mismatch *mismatch)
+{
+    struct slice line, after;
+    if (slice_cut(mismatch->heading, " : " ACCEPT_HINT, &mismatch->heading, &after))
+        return true;
+    struct scanner ahead = *scanner;
+    struct buf body = {.arena = scanner->arena};
+    bool hinted = false;
+    while (!hinted && next_line(&ahead, &line) && strip_like(&line, prefix) &&
+           !ends_message(line)) {
+        hinted = slice_cut(line, ACCEPT_HINT, &line, &after);
+        if (hinted)
+            slice_eat_suffix(&line, " : ");
+        buf_add(&body, line);
+        buf_text(&body, hinted ? "" : "\n");
+    }
+    mismatch->body = buf_slice(&body);
+    if (hinted) {
+        scanner->rest = ahead.rest;
+        scanner->line = ahead.line;
+    }
+    return hinted;
+}
+
+static bool passes_through(const struct scanner *scanner, const char *functions)
+{
+    for (size_t i = 0; i < scanner->next.frames.len; i++)
+        if (slice_among(scanner->next.frames.at[i].function, functions))
+            return true;
+    return slice_among(scanner->function, functions);
+}
+
+static const char *problem_of(const struct scanner *scanner, const struct mismatch *mismatch,
+                              bool hinted)
+{
+    if (scanner->actual_is_cut)
+        return "this old expecttest prints only a part of the actual text";
+    if (slice_starts(mismatch->body, "Diff is "))
+        return "the diff is truncated in the log; set maxDiff = None in the test class";
+    if (!hinted && !mismatch->in_file)
+        return "the diff is cut off in the log";
+    return mismatch->body.len == 0 ? "the log has no diff; unittest prints none for a text of over "
+                                     "65,536 characters"
+                                   : NULL;
+}
+
+/* FAILED PATH::Class::test[parameters] - */
+static bool is_summary(struct slice text, struct slice *prefix, struct test_frame *frame)
+{
+    struct slice before, test;
+    if (!slice_cut(text, "FAILED ", &before, &test) || !slice_cut(test, "::", &frame->path, &test))
+        return false;
+    *prefix = before;
+    do
+        frame->function = slice_take(&test, is_word);
+    while (slice_eat(&test, "::"));
+    return true;
+}
+
+static void read_assertion(struct scanner *scanner, struct slice prefix, struct slice heading)
+{
+    struct test_frame frame = {0};
+    const bool in_summary = is_summary(prefix, &prefix, &frame);
+    if (in_summary) {
+        forget_frames(scanner);
+        VEC_PUSH(scanner->arena, scanner->next.frames, frame);
+    }
+    struct mismatch mismatch = scanner->next;
+    mismatch.log_line = scanner->line;
+    mismatch.heading = heading;
+    const bool unified = slice_starts(heading, "Mismatch between actual and expect strings:");
+    const bool quotes = slice_starts(heading, "'") || slice_starts(heading, "\"");
+    if (!unified && !quotes && !slice_contains(heading, ACCEPT_HINT))
+        return;
+    mismatch.form = unified ? MISMATCH_UNIFIED : MISMATCH_NDIFF;
+    const bool hinted = read_body(scanner, prefix, &mismatch);
+    mismatch.in_file = !hinted && passes_through(scanner, "assertExpected");
+    mismatch.problem = problem_of(scanner, &mismatch, hinted);
+    mismatch_vec *list =
+        in_summary || !mismatch.frames.len ? &scanner->from_summary : &scanner->found;
+    if (hinted || unified || mismatch.in_file ||
+        passes_through(scanner, "assertExpectedInline assert_expected_inline"))
+        VEC_PUSH(scanner->arena, *list, mismatch);
+    forget_frames(scanner);
+}
+
+/* File "PATH", line N, in FUNCTION: CRC PAYLOAD */
+static void read_packed(struct scanner *scanner, struct slice text)
+{
+    struct mismatch mismatch = {.form = MISMATCH_PACKED, .log_line = scanner->line};
+    struct test_frame frame = {0};
+    struct slice before;
+    if (!take_native_frame(&text, &frame))
+        return;
+    slice_cut(text, ": ", &before, &text);
+    slice_cut(slice_trim(text), " ", &mismatch.heading, &mismatch.body);
+    mismatch.in_file = !slice_ends(frame.path, ".py");
+    VEC_PUSH(scanner->arena, mismatch.frames, frame);
+    VEC_PUSH(scanner->arena, scanner->found, mismatch);
+}
+
+static void read_source_line(struct scanner *scanner, struct slice text)
+{
+    /* pytest also rules off frames, with "_ _ _", and parts of its output, with "===". */
+    if (slice_contains(text, "Traceback (most recent call last):") ||
+        (slice_starts(text, "_") && !slice_starts(text, "_ _") && slice_ends(text, "_"))) {
+        forget_frames(scanner);
+        return;
+    }
+    struct slice code = slice_trim_left(text);
+    slice_eat(&code, "async ");
+    if (scanner->function.len == 0 && slice_eat(&code, "def "))
+        scanner->function = slice_take(&code, is_word);
+    scanner->marks_statement |= slice_starts(text, "> ");
+    scanner->actual_is_cut |= slice_contains(text, "(expect, actual[:len(expect)]");
+    if (scanner->function.len > 0)
+        listing_append(&scanner->listing, text);
+}
+
+static void read_line(struct scanner *scanner, struct slice line)
+{
+    struct slice before, after, text = line;
+    if (slice_cut(line, PACKED_MARK, &before, &after)) {
+        read_packed(scanner, after);
+        return;
+    }
+    if (slice_cut(line, "AssertionError: ", &before, &after))
+        read_assertion(scanner, before, after);
+    struct prefix prefix;
+    prefix_peel(&text, &prefix);
+    struct test_frame frame = {0};
+    /* A listing quotes goldens, and those may quote frames. */
+    const bool in_listing = scanner->function.len > 0 && scanner->marks_statement;
+    after = text;
+    if ((!in_listing && take_native_frame(&after, &frame)) ||
+        is_pytest_frame(scanner, text, &frame)) {
+        VEC_PUSH(scanner->arena, scanner->next.frames, frame);
+        forget_listing(scanner);
+    } else {
+        read_source_line(scanner, text);
+    }
+}
+
+mismatch_vec testlog_read(struct arena *arena, struct slice log)
+{
+    struct scanner scanner = {.arena = arena, .rest = log, .listing = {.arena = arena}};
+    for (struct slice line; next_line(&scanner, &line);)
+        read_line(&scanner, line);
+    /* pytest's summary repeats the messages, and matters only when tracebacks are turned off. */
+    return scanner.found.len > 0 ? scanner.found : scanner.from_summary;
+}

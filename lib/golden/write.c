@@ -1,0 +1,269 @@
+#include "golden/write.h"
+
+#include "base/replace.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static struct place place_of(const struct golden *golden)
+{
+    return place_at(golden->texts[EXPECTED].name, golden->line);
+}
+
+/* Whether the golden would pass if it held `bytes`. */
+static bool would_pass(const struct golden *golden, enum text_state state, struct slice bytes,
+                       struct error *err)
+{
+    struct golden next = *golden;
+    next.texts[EXPECTED].state = state;
+    next.texts[EXPECTED].bytes = bytes;
+    /* Encoding and line ends stay the golden's, which --exact would count. */
+    next.options.exact = false;
+    struct opened opened;
+    const bool passes =
+        golden_open(&next, &opened, err) &&
+        (diff_is_equal(&opened.comparison.diff) ||
+         error_set(err, place_of(golden), "not accepted, since %s would still fail against it%s",
+                   golden->texts[ACTUAL].name,
+                   golden->options.rules ? ": it breaks an assertion of the rules" : ""));
+    opened_close(&opened);
+    return passes;
+}
+
+/* The one that most lines end in, or NULL for a text of one line. */
+static const char *usual_line_end(struct slice text)
+{
+    size_t lines = 0, with_return = 0;
+    for (size_t at = 0; (at = slice_find_byte(text, '\n')) != NOT_FOUND; lines++) {
+        with_return += at > 0 && text.ptr[at - 1] == '\r';
+        text = slice_from(text, at + 1);
+    }
+    if (lines == 0)
+        return NULL;
+    return 2 * with_return > lines ? "\r\n" : "\n";
+}
+
+static struct slice with_line_ends(struct arena *arena, struct slice text, const char *line_end)
+{
+    struct buf out = {.arena = arena};
+    for (struct slice line; line_end && slice_cut(text, "\n", &line, &text);) {
+        /* A return that belongs to the line would turn into a part of its end. */
+        if (!slice_ends(line, "\r\r"))
+            slice_eat_suffix(&line, "\r");
+        buf_add(&out, line);
+        buf_text(&out, slice_ends(line, "\r") ? "\n" : line_end);
+    }
+    buf_add(&out, text);
+    return buf_slice(&out);
+}
+
+/* `graphdiff --accept test_model.py actual`, without the line, must not replace the tests. */
+static bool holds_tests(const struct source *old)
+{
+    struct arena arena = {0};
+    struct pyfile file = {0};
+    struct error ignored;
+    bool found = false;
+    if (slice_ends(slice_of(old->name), ".py")) {
+        found = slice_contains(old->text, "def test");
+        pyfile_read(&file, &arena, old, &ignored);
+    }
+    for (size_t i = 0; i < file.sites.len; i++)
+        found |= file.sites.at[i].known;
+    arena_free(&arena);
+    return found;
+}
+
+static bool new_bytes(const struct golden *golden, const struct source sources[SIDES], bool force,
+                      struct buf *out, struct error *err)
+{
+    const struct source *old = &sources[EXPECTED], *actual = &sources[ACTUAL];
+    if (old->compressed)
+        return error_set(err, place_of(golden), "not accepted: a gzip file is not rewritten");
+    if (!force && holds_tests(old))
+        return error_set(err, place_of(golden),
+                         "not accepted, since it holds tests; name an inline golden as %s:LINE",
+                         old->name);
+    const bool as_it_is = golden->options.exact && (force || golden->verdict == VERDICT_MISSING);
+    const struct source *model = as_it_is ? actual : old;
+    const struct slice text =
+        with_line_ends(out->arena, actual->text, as_it_is ? NULL : usual_line_end(old->text));
+    return source_encode(out, text, model->encoding) ||
+           error_set(err, place_of(golden), "not accepted: UTF-16 cannot hold the bytes of %s",
+                     actual->name);
+}
+
+static bool make_folders(struct arena *arena, const char *path, struct error *err)
+{
+    char *folder = (char *)arena_copy(arena, slice_of(path)).ptr;
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            return error_from_errno(err, folder, "create the folder");
+    }
+    return true;
+}
+
+static bool store(struct golden *golden, struct arena *arena, struct slice bytes, struct error *err)
+{
+    const struct slice *before = &golden->texts[EXPECTED].bytes;
+    const char *path = golden->own_path ? golden->own_path : golden->path;
+    if (golden->verdict != VERDICT_MISSING && slice_equal(bytes, *before)) {
+        golden->outcome = OUTCOME_KEPT;
+        golden->reason = "only its line ends or encoding differ, and those are kept; --force "
+                         "takes the actual's";
+        return true;
+    }
+    const bool creates = golden->own_path || golden->verdict == VERDICT_MISSING;
+    if ((creates && !make_folders(arena, path, err)) ||
+        !replace_file(path, creates ? NULL : before, bytes, err))
+        return false;
+    golden->outcome = OUTCOME_WRITTEN;
+    golden->reason = NULL;
+    return true;
+}
+
+bool write_golden_file(struct golden *golden, bool force, struct error *err)
+{
+    struct arena arena = {0};
+    struct source sources[SIDES] = {{.name = golden->path}};
+    struct buf bytes = {.arena = &arena};
+    const bool written = (golden->verdict == VERDICT_MISSING ||
+                          golden_source(golden, EXPECTED, &sources[EXPECTED], err)) &&
+                         golden_source(golden, ACTUAL, &sources[ACTUAL], err) &&
+                         new_bytes(golden, sources, force, &bytes, err) &&
+                         would_pass(golden, TEXT_STORED, buf_slice(&bytes), err) &&
+                         store(golden, &arena, buf_slice(&bytes), err);
+    for (int side = 0; side < SIDES; side++)
+        source_close(&sources[side]);
+    arena_free(&arena);
+    return written;
+}
+
+bool literal_can_take(const struct golden *golden, struct error *err)
+{
+    struct source actual;
+    struct buf spelled = {.arena = &actual.arena};
+    const bool can =
+        golden_source(golden, ACTUAL, &actual, err) &&
+        (literal_spell(&spelled, actual.text, golden->site->style, "\n", false) ||
+         error_set(err, place_of(golden), "not accepted: %s is not UTF-8, so no string holds it",
+                   actual.name)) &&
+        would_pass(golden, TEXT_DECODED, actual.text, err);
+    source_close(&actual);
+    return can;
+}
+
+struct edit {
+    const struct site *site; /* in the file as it is now */
+    struct slice value;
+};
+
+static bool is_sibling(const struct site *a, const struct site *b)
+{
+    return slice_equal(a->scope, b->scope) && slice_equal(a->callee, b->callee);
+}
+
+/* Other accepts move lines, but keep a site's rank among its siblings. NULL if it is gone. */
+static const struct site *find_again(const struct golden *golden, const struct pyfile *now)
+{
+    size_t rank = 0;
+    for (const struct site *site = golden->file->sites.at; site < golden->site; site++)
+        rank += is_sibling(site, golden->site);
+    for (size_t i = 0; i < now->sites.len; i++)
+        if (is_sibling(&now->sites.at[i], golden->site) && rank-- == 0)
+            return &now->sites.at[i];
+    return NULL;
+}
+
+static bool plan_edit(const struct golden *golden, const struct pyfile *now, bool unchanged,
+                      struct arena *arena, struct edit *edit, struct error *err)
+{
+    struct source actual;
+    const bool read = golden_source(golden, ACTUAL, &actual, err);
+    edit->value = arena_copy(arena, actual.text);
+    source_close(&actual);
+    edit->site = unchanged ? now->sites.at + (golden->site - golden->file->sites.at)
+                           : find_again(golden, now);
+    if (edit->site && !edit->site->problem &&
+        (slice_equal(edit->site->value, golden->site->value) ||
+         slice_equal(edit->site->value, edit->value)))
+        return read;
+    error_set(err, place_of(golden), "the golden changed since it was read; nothing was written");
+    return false;
+}
+
+static int by_position(const void *a, const void *b)
+{
+    const char *x = ((const struct edit *)a)->site->source.ptr;
+    const char *y = ((const struct edit *)b)->site->source.ptr;
+    return (x > y) - (x < y);
+}
+
+static void apply_edits(const struct pyfile *file, const struct edit *edits, size_t count,
+                        struct buf *out)
+{
+    const char *line_end = usual_line_end(file->text), *done = file->text.ptr;
+    for (size_t i = 0; i < count; i++) {
+        const struct site *site = edits[i].site;
+        buf_add(out, slice_between(done, site->source.ptr));
+        literal_spell(out, edits[i].value, site->style, line_end ? line_end : "\n",
+                      file->ascii_only);
+        done = slice_end(site->source);
+    }
+    buf_add(out, slice_between(done, slice_end(file->text)));
+}
+
+static bool reads_back(const struct pyfile *old, const struct edit *edits, size_t count,
+                       struct slice bytes, struct error *err)
+{
+    struct source source;
+    struct pyfile new = {0};
+    bool same = source_from_bytes(&source, old->name, bytes, err) &&
+                pyfile_read(&new, &source.arena, &source, err) && new.sites.len == old->sites.len;
+    for (size_t i = 0; same && i < count; i++) {
+        const struct site *site = &new.sites.at[edits[i].site - old->sites.at];
+        same = !site->problem && slice_equal(site->value, edits[i].value);
+    }
+    source_close(&source);
+    return same || error_set(err, place_at(old->name, 0),
+                             "the new text would not read back as it was given; not written");
+}
+
+static bool edit_literals(struct golden *const *goldens, size_t count, struct source *source,
+                          struct buf *bytes, struct error *err)
+{
+    struct pyfile now;
+    if (source->compressed)
+        return error_set(err, place_at(source->name, 0), "a gzip file is not rewritten");
+    if (!pyfile_read(&now, bytes->arena, source, err))
+        return false;
+    const bool unchanged = slice_equal(now.text, goldens[0]->file->text);
+    struct edit *edits = ARENA_NEW(bytes->arena, struct edit, count);
+    for (size_t i = 0; i < count; i++)
+        if (!plan_edit(goldens[i], &now, unchanged, bytes->arena, &edits[i], err))
+            return false;
+    sort_array(edits, count, sizeof *edits, by_position);
+    for (size_t i = 1; i < count; i++)
+        if (edits[i].site == edits[i - 1].site)
+            return error_set(err, edits[i].site->start, "two actuals for one golden; not written");
+    struct buf text = {.arena = bytes->arena};
+    apply_edits(&now, edits, count, &text);
+    return (source_encode(bytes, buf_slice(&text), source->encoding) ||
+            error_set(err, place_at(source->name, 0), "cannot write: its UTF-16 is damaged")) &&
+           reads_back(&now, edits, count, buf_slice(bytes), err);
+}
+
+bool write_literals(struct golden *const *goldens, size_t count, struct error *err)
+{
+    struct replacement file;
+    struct source source = {0};
+    struct buf bytes = {.arena = &file.arena};
+    const bool written = replace_begin(&file, goldens[0]->path, err) &&
+                         source_open(&source, goldens[0]->path, err) &&
+                         edit_literals(goldens, count, &source, &bytes, err) &&
+                         replace_commit(&file, &source.bytes, buf_slice(&bytes), err);
+    source_close(&source);
+    replace_end(&file);
+    return written;
+}
