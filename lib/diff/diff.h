@@ -2,7 +2,7 @@
  * no section holds a change. */
 #ifndef DIFF_DIFF_H
 #define DIFF_DIFF_H
-#include "doc/doc.h"
+#include "doc/select.h"
 #include "graph/facet.h"
 
 enum side { EXPECTED, ACTUAL, SIDES };
@@ -49,6 +49,7 @@ struct diff_options {
     bool unordered, exact, strict;
     uint32_t ignored;          /* facets */
     const struct rules *rules; /* or NULL */
+    struct selection selection;
 };
 
 struct fired_rule {

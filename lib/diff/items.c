@@ -1,51 +1,222 @@
 #include "diff/items.h"
 
+#include "base/intern.h"
+#include "base/seqdiff.h"
 #include "diff/graphs.h"
+#include "diff/guards.h"
+#include "diff/lanes.h"
 #include "diff/text.h"
+
+/* Items are aligned by each of these in turn, within the gaps that the one before left. */
+enum likeness { BY_CONTENT, BY_FRAME, BY_KIND, LIKENESSES };
+
+struct aligner {
+    const struct diff *diff;
+    struct arena *arena;
+    struct intern keys;
+    struct item_list items[SIDES]; /* without text */
+    uint32_t *partner;
+};
+
+static uint32_t key_of(struct aligner *aligner, const struct item *item, enum likeness likeness)
+{
+    const struct slice id = item->origin.compile_id;
+    uint64_t key[] = {item->kind, 0};
+    if (likeness == BY_CONTENT)
+        key[1] = item->kind == ITEM_GRAPH ? diff_graph_fingerprint(item)
+                                          : diff_guards_fingerprint(aligner->diff, item);
+    else if (likeness == BY_FRAME)
+        key[1] = hash_mix(hash_bytes(slice_upto(id, slice_find_last(id, "/"))),
+                          hash_bytes(item->origin.artifact));
+    return intern_copy(&aligner->keys, (struct slice){(const char *)key, sizeof key});
+}
+
+static void align_gap(struct aligner *aligner, const size_t start[SIDES], const size_t end[SIDES],
+                      enum likeness likeness)
+{
+    const size_t len[SIDES] = {end[EXPECTED] - start[EXPECTED], end[ACTUAL] - start[ACTUAL]};
+    if (len[EXPECTED] == 0 || len[ACTUAL] == 0)
+        return;
+    /* One item against one needs no fingerprint. */
+    if (len[EXPECTED] == 1 && len[ACTUAL] == 1)
+        likeness = BY_KIND;
+    uint32_t *keys[SIDES], *partner = aligner->partner + start[EXPECTED];
+    for (int side = 0; side < SIDES; side++) {
+        keys[side] = arena_nones(aligner->arena, len[side]);
+        for (size_t i = 0; i < len[side]; i++)
+            keys[side][i] = key_of(aligner, aligner->items[side].at[start[side] + i], likeness);
+    }
+    seqdiff(keys[EXPECTED], len[EXPECTED], keys[ACTUAL], len[ACTUAL], partner);
+    for (size_t i = 0; i < len[EXPECTED]; i++)
+        partner[i] += partner[i] == NONE ? 0 : (uint32_t)start[ACTUAL];
+}
+
+/* The actual partner of each expected item that is not text, counting only such items. */
+static uint32_t *align(const struct diff *diff, struct arena *arena,
+                       const struct item_list lists[SIDES])
+{
+    struct aligner aligner = {.diff = diff, .arena = arena, .keys = {.arena = arena}};
+    for (int side = 0; side < SIDES; side++) {
+        struct item_list *items = &aligner.items[side];
+        items->at = ARENA_NEW(arena, const struct item *, lists[side].len);
+        for (size_t i = 0; i < lists[side].len; i++)
+            if (lists[side].at[i]->kind != ITEM_TEXT)
+                items->at[items->len++] = lists[side].at[i];
+    }
+    const size_t count = aligner.items[EXPECTED].len;
+    aligner.partner = arena_nones(arena, count);
+    for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++) {
+        size_t start[SIDES] = {0};
+        for (size_t e = 0; e <= count; e++) {
+            if (e < count && aligner.partner[e] == NONE)
+                continue;
+            const size_t end[SIDES] = {e,
+                                       e < count ? aligner.partner[e] : aligner.items[ACTUAL].len};
+            align_gap(&aligner, start, end, likeness);
+            start[EXPECTED] = e + 1;
+            start[ACTUAL] = end[ACTUAL] + 1;
+        }
+    }
+    return aligner.partner;
+}
+
+static bool diff_pair(struct diff *diff, const struct item *expected, const struct item *actual,
+                      struct error *err)
+{
+    const enum item_kind kind = (actual ? actual : expected)->kind;
+    if (kind == ITEM_GUARDS)
+        diff_guard_sets(diff, expected, actual);
+    else if (kind == ITEM_FAILURE)
+        diff_failures(diff, expected, actual);
+    return kind != ITEM_GRAPH || diff_graphs(diff, expected, actual, err);
+}
 
 /* One side's items, and how far they have been compared. */
 struct cursor {
-    const struct doc *doc;
+    struct item_list items;
     size_t next;
+    uint32_t passed;       /* items other than text */
+    VEC(struct line) text; /* since the last pair */
 };
 
-/* Takes the text up to the next other item. */
-static struct lines take_text(struct diff *diff, struct cursor *cursor, bool without_indentation)
+/* Gathers the text up to the next other item, and returns that item, or NULL. */
+static const struct item *peek(struct diff *diff, struct cursor *cursor, bool collapsed)
 {
-    const struct doc *doc = cursor->doc;
-    VEC(struct line) lines = {0};
-    for (; cursor->next < doc->items.len && doc->items.at[cursor->next].kind == ITEM_TEXT;
-         cursor->next++) {
-        const struct lines text = doc->items.at[cursor->next].lines;
-        for (size_t i = 0; i < text.len; i++) {
-            VEC_PUSH(&diff->arena, lines, text.at[i]);
-            if (without_indentation)
-                VEC_LAST(lines).text = slice_trim_left(text.at[i].text);
+    for (; cursor->next < cursor->items.len; cursor->next++) {
+        const struct item *item = cursor->items.at[cursor->next];
+        if (item->kind != ITEM_TEXT)
+            return item;
+        for (size_t i = 0; i < item->lines.len; i++) {
+            VEC_PUSH(&diff->arena, cursor->text, item->lines.at[i]);
+            if (collapsed)
+                VEC_LAST(cursor->text).text = slice_trim_left(item->lines.at[i].text);
         }
     }
-    return (struct lines){doc->name, lines.at, lines.len};
+    return NULL;
 }
 
-static const struct item *take_item(struct cursor *cursor)
+static void diff_gathered_text(struct diff *diff, struct cursor cursors[SIDES])
 {
-    return cursor->next < cursor->doc->items.len ? &cursor->doc->items.at[cursor->next++] : NULL;
+    struct lines text[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        text[side] =
+            (struct lines){diff->name[side], cursors[side].text.at, cursors[side].text.len};
+        memset(&cursors[side].text, 0, sizeof cursors[side].text);
+    }
+    if (text[EXPECTED].len > 0 || text[ACTUAL].len > 0)
+        diff_lines(diff, text[EXPECTED], text[ACTUAL]);
+}
+
+bool diff_item_lists(struct diff *diff, const struct item_list lists[SIDES], bool collapsed,
+                     struct error *err)
+{
+    struct arena scratch = {0};
+    const uint32_t *partner = align(diff, &scratch, lists);
+    struct cursor cursors[SIDES] = {{.items = lists[EXPECTED]}, {.items = lists[ACTUAL]}};
+    bool compared = true;
+    while (compared) {
+        const struct item *old = peek(diff, &cursors[EXPECTED], collapsed);
+        const struct item *new = peek(diff, &cursors[ACTUAL], collapsed);
+        if (old && partner[cursors[EXPECTED].passed] == NONE)
+            new = NULL;
+        else if (new && (!old || partner[cursors[EXPECTED].passed] != cursors[ACTUAL].passed))
+            old = NULL;
+        else
+            diff_gathered_text(diff, cursors);
+        if (!old && !new)
+            break;
+        compared = diff_pair(diff, old, new, err);
+        for (int side = 0; side < SIDES; side++) {
+            const bool used = side == EXPECTED ? old : new;
+            cursors[side].next += used;
+            cursors[side].passed += used;
+        }
+    }
+    arena_free(&scratch);
+    return compared;
+}
+
+static size_t count_ranks(lane_vec lanes)
+{
+    return lanes.len - (lanes.len > 0 && VEC_LAST(lanes).rank == NONE);
+}
+
+static bool same_ranks(const lane_vec lanes[SIDES])
+{
+    bool same = lanes[EXPECTED].len == lanes[ACTUAL].len;
+    for (size_t i = 0; same && i < lanes[EXPECTED].len; i++)
+        same = lanes[EXPECTED].at[i].rank == lanes[ACTUAL].at[i].rank;
+    return same;
+}
+
+static void sort_into(struct arena *arena, const struct doc *const docs[SIDES], enum lane_kind kind,
+                      const struct selection *selection, lane_vec lanes[SIDES])
+{
+    for (int side = 0; side < SIDES; side++)
+        lanes[side] = lanes_of(arena, docs[side], 1, kind, selection);
+}
+
+/* Process ids differ from run to run, so they sort items only where the two sides agree. */
+static void choose_lanes(struct arena *arena, const struct doc *const docs[SIDES],
+                         const struct selection *selection, lane_vec lanes[SIDES])
+{
+    sort_into(arena, docs, LANE_PER_PROCESS, selection, lanes);
+    if (same_ranks(lanes) && docs[EXPECTED]->is_log && docs[ACTUAL]->is_log)
+        return;
+    sort_into(arena, docs, LANE_PER_RANK, selection, lanes);
+    if (count_ranks(lanes[EXPECTED]) <= 1 && count_ranks(lanes[ACTUAL]) <= 1)
+        sort_into(arena, docs, ONE_LANE, selection, lanes);
+}
+
+static bool selects_something(const struct selection *selection, const struct doc *doc)
+{
+    for (size_t i = 0; i < doc->items.len; i++)
+        if (selection_holds(selection, &doc->items.at[i].origin))
+            return true;
+    return !selection->rank && !selection->compile_id;
 }
 
 bool diff_docs(struct diff *diff, const struct doc *expected, const struct doc *actual,
                struct error *err)
 {
-    struct cursor old = {expected, 0}, new = {actual, 0};
-    const bool collapsed = expected->collapsed || actual->collapsed;
+    const struct selection *selection = &diff->options.selection;
+    if (!selects_something(selection, expected) && !selects_something(selection, actual))
+        return selection_is_empty(selection, err);
     diff->skipped_lines += expected->skipped_lines + actual->skipped_lines;
-    for (;;) {
-        const struct lines old_text = take_text(diff, &old, collapsed);
-        const struct lines new_text = take_text(diff, &new, collapsed);
-        if (old_text.len > 0 || new_text.len > 0)
-            diff_lines(diff, old_text, new_text);
-        const struct item *old_item = take_item(&old), *new_item = take_item(&new);
-        if (!old_item && !new_item)
-            return true;
-        if (!diff_graphs(diff, old_item, new_item, err))
-            return false;
+    struct arena scratch = {0};
+    lane_vec lanes[SIDES];
+    choose_lanes(&scratch, (const struct doc *[]){expected, actual}, selection, lanes);
+    bool compared = true;
+    for (size_t e = 0, a = 0; compared && (e < lanes[EXPECTED].len || a < lanes[ACTUAL].len);) {
+        const uint64_t old = e < lanes[EXPECTED].len ? lanes[EXPECTED].at[e].rank : UINT64_MAX;
+        const uint64_t new = a < lanes[ACTUAL].len ? lanes[ACTUAL].at[a].rank : UINT64_MAX;
+        struct item_list lists[SIDES] = {0};
+        if (old <= new)
+            lists[EXPECTED] = lanes[EXPECTED].at[e++].items;
+        if (new <= old)
+            lists[ACTUAL] = lanes[ACTUAL].at[a++].items;
+        compared = diff_item_lists(diff, lists, expected->collapsed || actual->collapsed, err);
     }
+    arena_free(&scratch);
+    return compared;
 }

@@ -44,8 +44,7 @@ static void explain_line(const struct section *section, const struct step *step,
 
 static const struct section_view text_view = {line_number, line_text, .explain = explain_line};
 
-/* A run of lines that is replaced by as many is shown as that many changed lines. */
-static void pair_replaced_runs(uint32_t *partner, uint8_t *kinds, const size_t count[SIDES])
+void pair_replaced_runs(uint32_t *partner, uint8_t *kinds, const size_t count[SIDES])
 {
     for (size_t e = 0, a = 0; e < count[EXPECTED];) {
         size_t end = e;

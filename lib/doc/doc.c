@@ -2,21 +2,78 @@
 
 #include "doc/split.h"
 #include "graph/graph.h"
+#include "input/stream.h"
+
+/* Other ranks may write between a recompile message and the warning that repeats it. */
+static void mark_repeats(struct doc *doc)
+{
+    struct arena scratch = {0};
+    struct intern writers = {.arena = &scratch};
+    index_vec latest = {0};
+    for (uint32_t i = 0; i < doc->items.len; i++) {
+        const struct item *item = &doc->items.at[i];
+        if (item->kind != ITEM_FAILURE)
+            continue;
+        const uint32_t key[] = {item->origin.rank, item->origin.process};
+        const uint32_t id = intern_copy(&writers, (struct slice){(const char *)key, sizeof key});
+        if (id == latest.len)
+            VEC_PUSH(&scratch, latest, i);
+        item->report->repeats =
+            failure_report_repeats(item->report, doc->items.at[latest.at[id]].report);
+        latest.at[id] = i;
+    }
+    arena_free(&scratch);
+}
+
+static bool parse_items(struct doc *doc, struct error *err)
+{
+    for (size_t i = 0; i < doc->items.len; i++) {
+        struct item *item = &doc->items.at[i];
+        if (item->kind == ITEM_GRAPH) {
+            if (!program_parse(&doc->arena, item->lines, &item->program, err))
+                return false;
+        } else if (item->kind == ITEM_GUARDS) {
+            item->guards = ARENA_NEW(&doc->arena, struct guard_set, 1);
+            if (!guard_set_parse(&doc->arena, item->lines, &item->origin, item->unfinished,
+                                 item->guards, err))
+                return false;
+        } else if (item->kind == ITEM_FAILURE) {
+            item->report = ARENA_NEW(&doc->arena, struct failure_report, 1);
+            if (!failure_report_parse(&doc->arena, item->lines, &item->origin, item->report, err))
+                return false;
+        }
+    }
+    mark_repeats(doc);
+    return true;
+}
 
 bool doc_read(struct doc *doc, const struct source *source, struct error *err)
 {
     *doc = (struct doc){.name = source->name};
     struct splitter splitter;
-    split_begin(&splitter, doc, source->first_line);
+    split_begin(&splitter, doc, source->first_line, SPLIT_ALL);
     const bool split = split_feed(&splitter, source->text, err);
     split_end(&splitter);
-    for (size_t i = 0; split && i < doc->items.len; i++) {
-        struct item *item = &doc->items.at[i];
-        if (item->kind == ITEM_GRAPH &&
-            !program_parse(&doc->arena, item->lines, &item->program, err))
-            return false;
+    return split && parse_items(doc, err);
+}
+
+bool doc_read_guards(struct doc *doc, const char *path, struct error *err)
+{
+    *doc = (struct doc){.name = path};
+    struct splitter splitter;
+    split_begin(&splitter, doc, 1, SPLIT_GUARDS);
+    struct stream stream;
+    bool read = stream_open(&stream, path, err), lacks_newline = false;
+    while (read && !stream.ended) {
+        struct slice lines = {0};
+        read = stream_next(&stream, splitter.next_line, &lines, err) &&
+               split_feed(&splitter, lines, err);
+        lacks_newline = lines.len > 0 && !slice_ends(lines, "\n");
     }
-    return split;
+    doc->ends_mid_line = stream.cut_off || (lacks_newline && doc->is_log);
+    stream_close(&stream);
+    split_end(&splitter);
+    return read && parse_items(doc, err);
 }
 
 void doc_free(struct doc *doc)

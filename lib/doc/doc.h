@@ -1,7 +1,8 @@
 /* An input as a sequence of items. */
 #ifndef DOC_DOC_H
 #define DOC_DOC_H
-#include "input/line.h"
+#include "guard/failure.h"
+#include "guard/set.h"
 #include "input/source.h"
 
 enum item_kind { ITEM_GRAPH, ITEM_GUARDS, ITEM_FAILURE, ITEM_TEXT, ITEM_KINDS };
@@ -11,6 +12,15 @@ struct item {
     struct origin origin;
     struct lines lines;            /* at least one; none is blank */
     const struct program *program; /* of a graph, once it is parsed */
+    struct guard_set *guards;      /* of a guard set */
+    struct failure_report *report; /* of a failure */
+    bool unfinished;               /* the input ends in it */
+};
+
+/* A trace names its functions apart from its items. */
+struct traced_function {
+    struct origin origin;
+    struct function function;
 };
 
 /* Owns its items. Their text borrows from the source, which must outlive the doc. */
@@ -20,11 +30,16 @@ struct doc {
     bool is_log;            /* then it holds no text items */
     bool collapsed;         /* a web page took its indentation */
     size_t skipped_lines;   /* of chatter */
+    bool ends_mid_line;     /* set only by doc_read_guards */
+    VEC(struct traced_function) functions;
     struct arena arena;
 };
 
 /* Finds and parses the items of `source`. Call doc_free whatever this returns. */
 bool doc_read(struct doc *doc, const struct source *source, struct error *err);
+/* The same for only the guard sets and failures of `path`, or of standard input for "-". It reads
+ * piece by piece and keeps nothing else, so the doc borrows only the name. */
+bool doc_read_guards(struct doc *doc, const char *path, struct error *err);
 void doc_free(struct doc *doc);
 
 /* Whether it holds anything but text. */

@@ -1,75 +1,98 @@
 #include "doc/split.h"
 
+#include "doc/draft.h"
 #include "graph/extent.h"
-#include "input/prefix.h"
+#include "guard/extent.h"
+
+#define IN(mode) (1U << (mode))
 
 static const struct reader {
     enum item_kind kind;
     bool (*opens)(struct extent *, struct slice, const struct origin *);
     bool (*continues)(struct extent *, struct slice, struct lines);
+    unsigned modes;
     bool one_record; /* so that another call site ends it */
 } readers[] = {
-    {ITEM_GRAPH, graph_opens, graph_continues, true},
-};
-
-typedef VEC(struct line) line_vec;
-
-/* An item whose lines are still arriving. */
-struct draft {
-    const struct reader *reader; /* NULL for text */
-    struct prefix prefix;
-    margin marks;
-    struct extent extent;
-    line_vec lines;
-    line_vec as_text; /* the same lines with their marks, until the item is confirmed */
+    {ITEM_FAILURE, failure_opens, failure_continues, IN(SPLIT_ALL) | IN(SPLIT_GUARDS), true},
+    {ITEM_GRAPH, graph_opens, graph_continues, IN(SPLIT_ALL), true},
+    {ITEM_GUARDS, guards_open, guards_continue, IN(SPLIT_ALL) | IN(SPLIT_GUARDS), false},
+    {ITEM_GUARDS, guards_fragment_opens, guards_continue, IN(SPLIT_GUARDS), false},
+    {ITEM_FAILURE, failure_fragment_opens, failure_continues, IN(SPLIT_GUARDS), true},
 };
 
 /* The lines of one process. */
-struct stream {
-    struct stream_key {
+struct writer {
+    struct writer_key {
         uint32_t rank, process, outer, logged;
     } key;
     struct draft *open;
 };
 
-void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line)
+void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line,
+                 enum split_mode mode)
 {
-    *splitter = (struct splitter){.doc = doc, .next_line = first_line, .keeps_text = true};
-    splitter->stream_keys.arena = &splitter->scratch;
+    *splitter = (struct splitter){
+        .doc = doc, .mode = mode, .next_line = first_line, .keeps_text = mode == SPLIT_ALL};
+    splitter->writer_keys.arena = &splitter->scratch;
 }
 
-static struct stream *stream_of(struct splitter *splitter, const struct prefix *prefix)
+static struct writer *writer_of(struct splitter *splitter, const struct prefix *prefix)
 {
     const struct origin *origin = &prefix->origin;
-    const struct stream_key key = {origin->rank, origin->process, prefix->outer, origin->logged};
+    const struct writer_key key = {origin->rank, origin->process, prefix->outer, origin->logged};
     if (splitter->latest && memcmp(&splitter->latest->key, &key, sizeof key) == 0)
         return splitter->latest;
     const uint32_t id =
-        intern_copy(&splitter->stream_keys, (struct slice){(const char *)&key, sizeof key});
-    if (id == splitter->streams.len) {
-        VEC_PUSH(&splitter->scratch, splitter->streams,
-                 ARENA_NEW(&splitter->scratch, struct stream, 1));
-        VEC_LAST(splitter->streams)->key = key;
+        intern_copy(&splitter->writer_keys, (struct slice){(const char *)&key, sizeof key});
+    if (id == splitter->writers.len) {
+        VEC_PUSH(&splitter->scratch, splitter->writers,
+                 ARENA_NEW(&splitter->scratch, struct writer, 1));
+        VEC_LAST(splitter->writers)->key = key;
     }
-    return splitter->latest = splitter->streams.at[id];
+    return splitter->latest = splitter->writers.at[id];
 }
 
-static struct draft *start_draft(struct splitter *splitter, struct stream *stream,
+static struct slice keep(struct splitter *splitter, struct slice text)
+{
+    return splitter->mode == SPLIT_ALL || text.len == 0 ? text
+                                                        : arena_copy(&splitter->doc->arena, text);
+}
+
+static struct draft *open_item_of(const struct writer *writer)
+{
+    return writer && writer->open && writer->open->reader ? writer->open : NULL;
+}
+
+static void close_item(struct splitter *splitter, struct writer *writer)
+{
+    if (!open_item_of(writer))
+        return;
+    writer->open->closed = true;
+    writer->open = NULL;
+    splitter->open_items--;
+}
+
+static struct draft *start_draft(struct splitter *splitter, struct writer *writer,
                                  const struct prefix *prefix)
 {
-    stream->open = ARENA_NEW(&splitter->scratch, struct draft, 1);
-    stream->open->prefix = *prefix;
-    VEC_PUSH(&splitter->scratch, splitter->drafts, stream->open);
-    return stream->open;
+    struct draft *draft = writer->open = ARENA_NEW(&splitter->scratch, struct draft, 1);
+    draft->prefix = *prefix;
+    draft->prefix.site = keep(splitter, prefix->site);
+    draft->prefix.origin.artifact = keep(splitter, prefix->origin.artifact);
+    draft->prefix.origin.compile_id = keep(splitter, prefix->origin.compile_id);
+    VEC_PUSH(&splitter->scratch, splitter->drafts, draft);
+    return draft;
 }
 
 static void take_line(struct splitter *splitter, struct draft *draft, struct line line,
                       struct slice unmarked)
 {
     struct doc *doc = splitter->doc;
-    VEC_PUSH(&doc->arena, draft->lines, (struct line){unmarked, line.number});
+    draft->extent.after_blank = false;
+    VEC_PUSH(&doc->arena, draft->lines, (struct line){keep(splitter, unmarked), line.number});
     if (!draft->extent.confirmed) {
-        VEC_PUSH(&doc->arena, draft->as_text, line);
+        VEC_PUSH(&doc->arena, draft->as_text,
+                 (struct line){keep(splitter, line.text), line.number});
     } else if (draft->prefix.origin.logged) {
         doc->is_log = true;
         splitter->keeps_text = false;
@@ -84,14 +107,16 @@ static bool same_record(const struct draft *draft, const struct prefix *prefix)
            (!draft->reader->one_record || slice_equal(first->site, prefix->site));
 }
 
-static bool continue_item(struct splitter *splitter, struct draft *draft, struct line line,
-                          const struct prefix *prefix)
+static bool offer_line(struct splitter *splitter, struct draft *draft, struct line line,
+                       margin marks)
 {
     struct slice text = line.text;
-    if (!same_record(draft, prefix) || !peel_margin(&text, draft->marks))
+    if (!peel_margin(&text, marks))
         return false;
-    if (text.len == 0)
+    if (text.len == 0) {
+        draft->extent.after_blank = true;
         return true;
+    }
     const struct lines taken = {splitter->doc->name, draft->lines.at, draft->lines.len};
     if (!draft->reader->continues(&draft->extent, text, taken))
         return false;
@@ -99,7 +124,39 @@ static bool continue_item(struct splitter *splitter, struct draft *draft, struct
     return true;
 }
 
-static bool open_item(struct splitter *splitter, struct stream *stream, struct line line,
+/* Offers a line to the writer's item, and closes the item if it is refused. */
+static bool continue_item(struct splitter *splitter, struct writer *writer, struct line line,
+                          const struct prefix *prefix)
+{
+    struct draft *draft = open_item_of(writer);
+    if (!draft)
+        return false;
+    if (same_record(draft, prefix) && offer_line(splitter, draft, line, draft->marks))
+        return true;
+    close_item(splitter, writer);
+    return false;
+}
+
+/* Under a plain logging handler only the first line of a record has a prefix. The program's own
+ * output has none either, so a line must fit the item by its looks alone. */
+static bool continue_bare_record(struct splitter *splitter, struct line line,
+                                 const struct prefix *prefix)
+{
+    struct draft *draft = open_item_of(splitter->latest_logged);
+    if (!draft || !(draft->bare || (draft->lines.len == 1 && line.text.len > 0)) ||
+        (prefix->origin.rank != NONE && prefix->origin.rank != draft->prefix.origin.rank))
+        return false;
+    const struct extent before = draft->extent;
+    draft->extent.logged = false;
+    if (offer_line(splitter, draft, line, prefix->outer ? 0 : draft->prefix.outer))
+        return draft->bare = true;
+    draft->extent = before;
+    if (draft->bare)
+        close_item(splitter, splitter->latest_logged);
+    return false;
+}
+
+static bool open_item(struct splitter *splitter, struct writer *writer, struct line line,
                       const struct prefix *prefix)
 {
     struct slice text = line.text;
@@ -109,116 +166,129 @@ static bool open_item(struct splitter *splitter, struct stream *stream, struct l
         return false;
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         struct extent extent = {0};
-        if (!readers[i].opens(&extent, text, &prefix->origin))
+        if (!(readers[i].modes & IN(splitter->mode)) ||
+            !readers[i].opens(&extent, text, &prefix->origin))
             continue;
-        struct draft *draft = start_draft(splitter, stream, prefix);
+        struct draft *draft = start_draft(splitter, writer, prefix);
         draft->reader = &readers[i];
+        draft->kind = readers[i].kind;
         draft->marks = marks;
         draft->extent = extent;
+        splitter->open_items++;
         take_line(splitter, draft, line, text);
         return true;
     }
     return false;
 }
 
-static void split_line(struct splitter *splitter, struct line line)
+static void add_text(struct splitter *splitter, struct line line, const struct prefix *prefix)
 {
-    struct prefix prefix;
-    prefix_peel(&line.text, &prefix);
-    if (line.text.len == 0)
-        return;
-    struct stream *stream = stream_of(splitter, &prefix);
-    if (stream->open && stream->open->reader) {
-        if (continue_item(splitter, stream->open, line, &prefix))
-            return;
-        stream->open = NULL;
-    }
-    if (open_item(splitter, stream, line, &prefix))
-        return;
     if (!splitter->keeps_text) {
         splitter->doc->skipped_lines++;
         return;
     }
-    struct draft *text = stream->open ? stream->open : start_draft(splitter, stream, &prefix);
+    struct writer *writer = writer_of(splitter, prefix);
+    struct draft *text = writer->open ? writer->open : start_draft(splitter, writer, prefix);
     VEC_PUSH(&splitter->doc->arena, text->as_text, line);
+}
+
+/* A record ends the payload of the one before it. */
+static void read_trace_record(struct splitter *splitter, struct slice text,
+                              const struct prefix *prefix)
+{
+    struct doc *doc = splitter->doc;
+    if (splitter->record.payload != PAYLOAD_NONE)
+        close_item(splitter, splitter->latest_logged);
+    splitter->record.payload = PAYLOAD_NONE;
+    if (!slice_starts(text, "{\""))
+        return;
+    splitter->record = trace_read_record(&doc->arena, text, &prefix->origin);
+    splitter->record_marks = prefix->outer;
+    if (splitter->record.payload != PAYLOAD_NONE) {
+        doc->is_log = true;
+        splitter->keeps_text = false;
+    }
+    if (splitter->record.function.name.len > 0)
+        VEC_PUSH(&doc->arena, doc->functions,
+                 (struct traced_function){splitter->record.origin, splitter->record.function});
+}
+
+static void split_payload(struct splitter *splitter, struct line line)
+{
+    const struct prefix prefix = {.origin = splitter->record.origin};
+    if (splitter->record.payload == PAYLOAD_CHATTER) {
+        splitter->doc->skipped_lines++;
+        return;
+    }
+    peel_margin(&line.text, splitter->record_marks);
+    slice_eat(&line.text, "\t");
+    line.text = trace_payload_line(&splitter->doc->arena, splitter->record.payload, line.text);
+    struct writer *writer = splitter->latest_logged = writer_of(splitter, &prefix);
+    if (!continue_item(splitter, writer, line, &prefix) && line.text.len > 0 &&
+        !open_item(splitter, writer, line, &prefix))
+        splitter->doc->skipped_lines++;
+}
+
+/* Whether an item took the line. */
+static bool split_logged(struct splitter *splitter, struct line line, const struct prefix *prefix)
+{
+    read_trace_record(splitter, line.text, prefix);
+    struct writer *writer = splitter->latest_logged = writer_of(splitter, prefix);
+    return continue_item(splitter, writer, line, prefix) || line.text.len == 0 ||
+           open_item(splitter, writer, line, prefix);
+}
+
+static bool split_unlogged(struct splitter *splitter, struct line line, const struct prefix *prefix)
+{
+    if (splitter->latest_logged && continue_bare_record(splitter, line, prefix))
+        return true;
+    struct writer *writer = writer_of(splitter, prefix);
+    if (continue_item(splitter, writer, line, prefix) || line.text.len == 0)
+        return true;
+    struct prefix inner = *prefix;
+    struct line record = line;
+    if (prefix_find_inside(&record.text, &inner))
+        return split_logged(splitter, record, &inner);
+    return open_item(splitter, writer, line, prefix);
+}
+
+static void split_line(struct splitter *splitter, struct line line)
+{
+    const bool in_payload = splitter->record.payload != PAYLOAD_NONE;
+    struct prefix prefix = {.origin = {.rank = NONE}};
+    if (line.text.len > 0 && !(in_payload && line.text.ptr[0] == '\t'))
+        prefix_peel(&line.text, &prefix);
+    if (in_payload && !prefix.origin.logged)
+        split_payload(splitter, line);
+    else if (!(prefix.origin.logged ? split_logged : split_unlogged)(splitter, line, &prefix))
+        add_text(splitter, line, &prefix);
+}
+
+/* Only a record without prefixes on its later lines has blank lines that are really blank. */
+static bool is_idle_blank(const struct splitter *splitter)
+{
+    const struct draft *draft = open_item_of(splitter->latest_logged);
+    return splitter->record.payload == PAYLOAD_NONE && !(draft && draft->bare);
 }
 
 bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
 {
     const bool coloured = slice_find_byte(text, '\033') != NOT_FOUND;
-    for (struct slice line; slice_next_line(&text, &line); splitter->next_line++) {
-        if (line.len > MAX_LINE_BYTES)
-            return source_line_too_long(err, place_at(splitter->doc->name, splitter->next_line));
-        if (coloured)
-            line = peel_colour(&splitter->doc->arena, line);
-        line = peel_line_end(line);
-        if (line.len > 0)
+    struct arena passing = {0};
+    struct arena *uncoloured = splitter->mode == SPLIT_ALL ? &splitter->doc->arena : &passing;
+    struct slice line = {0};
+    for (; slice_next_line(&text, &line) && line.len <= MAX_LINE_BYTES; splitter->next_line++) {
+        line = peel_line_end(coloured ? peel_colour(uncoloured, line) : line);
+        if (line.len > 0 || !is_idle_blank(splitter))
             split_line(splitter, (struct line){line, splitter->next_line});
     }
-    return true;
-}
-
-/* The marks of the first item, if every line of text has them too. */
-static margin common_margin(const struct splitter *splitter)
-{
-    margin marks = 0;
-    for (size_t i = splitter->drafts.len; i-- > 0;)
-        if (splitter->drafts.at[i]->extent.confirmed)
-            marks = splitter->drafts.at[i]->marks;
-    for (size_t i = 0; marks && i < splitter->drafts.len; i++) {
-        const struct draft *draft = splitter->drafts.at[i];
-        for (size_t j = 0; !draft->extent.confirmed && j < draft->as_text.len; j++) {
-            struct slice text = draft->as_text.at[j].text;
-            if (!is_markdown_fence(text) && !peel_margin(&text, marks))
-                return 0;
-        }
-    }
-    return marks;
-}
-
-/* Drops fences and the common marks from text, and returns its least indentation. */
-static size_t tidy_text(line_vec *lines, margin marks)
-{
-    size_t kept = 0, least = SIZE_MAX;
-    for (size_t i = 0; i < lines->len; i++) {
-        struct line line = lines->at[i];
-        peel_margin(&line.text, marks);
-        struct slice bare = line.text;
-        peel_any_margin(&bare);
-        if (line.text.len == 0 || is_markdown_fence(bare))
-            continue;
-        lines->at[kept++] = line;
-        if (slice_indent(line.text) < least)
-            least = slice_indent(line.text);
-    }
-    lines->len = kept;
-    return least;
+    arena_free(&passing);
+    return line.len <= MAX_LINE_BYTES ||
+           source_line_too_long(err, place_at(splitter->doc->name, splitter->next_line));
 }
 
 void split_end(struct splitter *splitter)
 {
-    struct doc *doc = splitter->doc;
-    const margin marks = common_margin(splitter);
-    size_t indent = SIZE_MAX;
-    for (size_t i = 0; i < splitter->drafts.len; i++) {
-        struct draft *draft = splitter->drafts.at[i];
-        const size_t own = draft->extent.confirmed ? SIZE_MAX : tidy_text(&draft->as_text, marks);
-        indent = own < indent ? own : indent;
-        doc->collapsed |= draft->extent.collapsed;
-    }
-    for (size_t i = 0; i < splitter->drafts.len; i++) {
-        const struct draft *draft = splitter->drafts.at[i];
-        const bool is_text = !draft->extent.confirmed;
-        const line_vec *lines = is_text ? &draft->as_text : &draft->lines;
-        for (size_t j = 0; is_text && j < lines->len; j++)
-            lines->at[j].text = slice_from(lines->at[j].text, indent);
-        if (is_text && !splitter->keeps_text)
-            doc->skipped_lines += lines->len;
-        else if (lines->len > 0)
-            VEC_PUSH(&doc->arena, doc->items,
-                     (struct item){.kind = is_text ? ITEM_TEXT : draft->reader->kind,
-                                   .origin = draft->prefix.origin,
-                                   .lines = {doc->name, lines->at, lines->len}});
-    }
+    drafts_finish(splitter->drafts.at, splitter->drafts.len, splitter->keeps_text, splitter->doc);
     arena_free(&splitter->scratch);
 }

@@ -24,8 +24,10 @@ struct origin {
 
 /* What a parser remembers while it decides which lines belong to an item. Zeroed at first. */
 struct extent {
-    bool confirmed; /* until this is set, the lines may still turn out to be text */
-    bool collapsed; /* the item has lost its indentation */
+    bool confirmed;   /* until this is set, the lines may still turn out to be text */
+    bool collapsed;   /* the item has lost its indentation */
+    bool after_blank; /* the line before was blank */
+    bool logged;      /* as in its origin */
     uint8_t form, state;
     size_t indent;
     long depth;

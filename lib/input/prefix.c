@@ -230,3 +230,47 @@ void prefix_peel(struct slice *text, struct prefix *prefix)
             return;
     }
 }
+
+/* The start of the log prefix whose time has its first colon at `colon`, or NOT_FOUND. */
+static size_t record_start(struct slice text, size_t colon)
+{
+    static const char *const dates[] = {"9999 99:99:99.9", "9999-99-99 99:99:99,9"};
+    for (size_t i = 0; i < COUNT_OF(dates); i++) {
+        const size_t lead = strcspn(dates[i], ":");
+        struct slice rest = slice_from(text, colon - lead);
+        if (colon <= lead || !eat_pattern(&rest, dates[i]))
+            continue;
+        const size_t start = colon - lead - 1;
+        struct slice tag = slice_upto(text, start);
+        if (!slice_eat_suffix(&tag, "]:"))
+            return start;
+        while (tag.len > 0 && is_digit(tag.ptr[tag.len - 1]))
+            tag.len--;
+        return slice_eat_suffix(&tag, "[rank") ? tag.len : start;
+    }
+    return NOT_FOUND;
+}
+
+bool prefix_find_inside(struct slice *text, struct prefix *prefix)
+{
+    for (size_t at = 0, skip = 0; (skip = slice_find_byte(slice_from(*text, at), ':')) != NOT_FOUND;
+         at += skip + 1) {
+        const size_t start = record_start(*text, at + skip);
+        if (start == NOT_FOUND)
+            continue;
+        struct slice rest = slice_from(*text, start);
+        struct prefix inner;
+        prefix_peel(&rest, &inner);
+        if (inner.site.len == 0)
+            return false;
+        inner.outer = prefix->outer;
+        if (inner.origin.rank == NONE)
+            inner.origin.rank = prefix->origin.rank;
+        if (inner.origin.process == 0)
+            inner.origin.process = prefix->origin.process;
+        *text = rest;
+        *prefix = inner;
+        return true;
+    }
+    return false;
+}

@@ -14,4 +14,7 @@ struct prefix {
 
 /* Removes the prefixes from `text`. A line without any is left whole, margin included. */
 void prefix_peel(struct slice *text, struct prefix *prefix);
+/* Finds a whole log prefix further on in `text`, as after a progress bar, which ends no line. On
+ * true, `text` is what follows the prefix. On false nothing changes. */
+bool prefix_find_inside(struct slice *text, struct prefix *prefix);
 #endif

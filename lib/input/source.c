@@ -72,23 +72,39 @@ static uint32_t utf16_unit(const char *at, enum encoding encoding)
     return encoding == ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second;
 }
 
-/* A lone surrogate keeps a spelling of its own, so that two of them stay different. */
-static bool decode_utf16(struct source *source, struct error *err)
+enum encoding source_take_bom(struct slice *text)
 {
-    const struct slice in = source->text;
-    struct buf out = {.arena = &source->arena};
-    for (size_t i = 0; i + 1 < in.len; i += 2) {
-        uint32_t code = utf16_unit(in.ptr + i, source->encoding);
-        const uint32_t next = i + 3 < in.len ? utf16_unit(in.ptr + i + 2, source->encoding) : 0;
+    if (slice_eat(text, "\xef\xbb\xbf"))
+        return ENCODING_UTF8_BOM;
+    if (slice_eat(text, "\xff\xfe"))
+        return ENCODING_UTF16_LE;
+    return slice_eat(text, "\xfe\xff") ? ENCODING_UTF16_BE : ENCODING_BYTES;
+}
+
+/* A lone surrogate keeps a spelling of its own, so that two of them stay different. */
+size_t source_decode_utf16(struct buf *out, struct slice in, enum encoding encoding, bool is_last)
+{
+    size_t i = 0;
+    for (; i + (is_last ? 1 : 3) < in.len; i += 2) {
+        uint32_t code = utf16_unit(in.ptr + i, encoding);
+        const uint32_t next = i + 3 < in.len ? utf16_unit(in.ptr + i + 2, encoding) : 0;
         if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
             code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
             i += 2;
         }
-        utf8_encode(&out, code);
+        utf8_encode(out, code);
     }
+    return i;
+}
+
+static bool decode_utf16(struct source *source, struct error *err)
+{
+    const struct slice in = source->text;
+    struct buf out = {.arena = &source->arena};
+    const size_t used = source_decode_utf16(&out, in, source->encoding, true);
     source->text = buf_slice(&out);
-    return in.len % 2 == 0 || error_set(err, place_of(source, source->text, out.len),
-                                        "the UTF-16 text ends in the middle of a character");
+    return used == in.len || error_set(err, place_of(source, source->text, out.len),
+                                       "the UTF-16 text ends in the middle of a character");
 }
 
 static bool decode(struct source *source, struct error *err)
@@ -96,12 +112,7 @@ static bool decode(struct source *source, struct error *err)
     source->text = source->bytes;
     if (slice_starts(source->text, "\x1f\x8b\x08") && !unpack_gzip(source, err))
         return false;
-    if (slice_eat(&source->text, "\xef\xbb\xbf"))
-        source->encoding = ENCODING_UTF8_BOM;
-    else if (slice_eat(&source->text, "\xff\xfe"))
-        source->encoding = ENCODING_UTF16_LE;
-    else if (slice_eat(&source->text, "\xfe\xff"))
-        source->encoding = ENCODING_UTF16_BE;
+    source->encoding = source_take_bom(&source->text);
     if (source->encoding >= ENCODING_UTF16_LE && !decode_utf16(source, err))
         return false;
     const size_t nul = slice_find_byte(source->text, '\0');

@@ -25,6 +25,10 @@ bool source_from_bytes(struct source *source, const char *name, struct slice byt
                        struct error *err);
 void source_close(struct source *source);
 
+/* Removes a byte order mark, and returns the encoding that it names. */
+enum encoding source_take_bom(struct slice *text);
+/* Appends `in` as UTF-8 and returns the bytes used: all that do not depend on what follows. */
+size_t source_decode_utf16(struct buf *out, struct slice in, enum encoding encoding, bool is_last);
 /* Appends `text` as a file in `encoding` stores it, BOM included. False if it cannot hold it. */
 bool source_encode(struct buf *out, struct slice text, enum encoding encoding);
 

@@ -1,0 +1,65 @@
+#include "doc/draft.h"
+
+/* The marks of the first item, if every line of text has them too. */
+static margin common_margin(struct draft *const *drafts, size_t count)
+{
+    margin marks = 0;
+    for (size_t i = count; i-- > 0;)
+        if (drafts[i]->extent.confirmed)
+            marks = drafts[i]->marks;
+    for (size_t i = 0; marks && i < count; i++) {
+        const struct draft *draft = drafts[i];
+        for (size_t j = 0; !draft->extent.confirmed && j < draft->as_text.len; j++) {
+            struct slice text = draft->as_text.at[j].text;
+            if (!is_markdown_fence(text) && !peel_margin(&text, marks))
+                return 0;
+        }
+    }
+    return marks;
+}
+
+/* Drops fences and the common marks from text, and returns its least indentation. */
+static size_t tidy_text(line_vec *lines, margin marks)
+{
+    size_t kept = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < lines->len; i++) {
+        struct line line = lines->at[i];
+        peel_margin(&line.text, marks);
+        struct slice bare = line.text;
+        peel_any_margin(&bare);
+        if (line.text.len == 0 || is_markdown_fence(bare))
+            continue;
+        lines->at[kept++] = line;
+        if (slice_indent(line.text) < least)
+            least = slice_indent(line.text);
+    }
+    lines->len = kept;
+    return least;
+}
+
+void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, struct doc *doc)
+{
+    const margin marks = common_margin(drafts, count);
+    size_t indent = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        struct draft *draft = drafts[i];
+        const size_t own = draft->extent.confirmed ? SIZE_MAX : tidy_text(&draft->as_text, marks);
+        indent = own < indent ? own : indent;
+        doc->collapsed |= draft->extent.collapsed;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct draft *draft = drafts[i];
+        const bool is_text = !draft->extent.confirmed;
+        const line_vec *lines = is_text ? &draft->as_text : &draft->lines;
+        for (size_t j = 0; is_text && j < lines->len; j++)
+            lines->at[j].text = slice_from(lines->at[j].text, indent);
+        if (is_text && !keeps_text)
+            doc->skipped_lines += lines->len;
+        else if (lines->len > 0)
+            VEC_PUSH(&doc->arena, doc->items,
+                     (struct item){.kind = is_text ? ITEM_TEXT : draft->kind,
+                                   .origin = draft->prefix.origin,
+                                   .lines = {doc->name, lines->at, lines->len},
+                                   .unfinished = !draft->closed && !draft->extent.after_blank});
+    }
+}

@@ -1,0 +1,23 @@
+/* Items and text whose lines are still arriving, and how they become the items of a doc. */
+#ifndef DOC_DRAFT_H
+#define DOC_DRAFT_H
+#include "doc/doc.h"
+#include "input/prefix.h"
+
+typedef VEC(struct line) line_vec;
+
+struct draft {
+    const struct reader *reader; /* NULL for text */
+    enum item_kind kind;
+    struct prefix prefix;
+    margin marks;
+    struct extent extent;
+    bool bare;   /* its later lines have no log prefix */
+    bool closed; /* by a line that is not its own */
+    line_vec lines;
+    line_vec as_text; /* the same lines with their marks, until the item is confirmed */
+};
+
+/* Appends the confirmed drafts to `doc`. The others are text, which is kept or only counted. */
+void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, struct doc *doc);
+#endif

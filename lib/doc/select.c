@@ -1,0 +1,84 @@
+#include "doc/select.h"
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+static bool is_id_byte(char c)
+{
+    return is_digit(c) || c == '/' || c == '!';
+}
+
+/* A log shows "[0/1_1]" for what is called "0/1". Empty if `typed` is no id. */
+static struct slice compile_id_of(const char *typed)
+{
+    struct slice rest = slice_of(typed);
+    slice_eat(&rest, "[");
+    const struct slice id = slice_take(&rest, is_id_byte);
+    if (slice_eat(&rest, "_"))
+        slice_take(&rest, is_digit);
+    slice_eat(&rest, "]");
+    return slice_upto(id, rest.len == 0 ? id.len : 0);
+}
+
+bool selection_is_valid(const struct selection *selection, struct error *err)
+{
+    uint32_t rank = 0;
+    if (selection->rank && (!slice_to_u32(slice_of(selection->rank), &rank) || rank == NONE))
+        return error_set(err, (struct place){0}, "--rank takes a number, not '%s'",
+                         selection->rank);
+    if (selection->compile_id && compile_id_of(selection->compile_id).len == 0)
+        return error_set(err, (struct place){0},
+                         "--compile-id takes an id such as 0/1, or a frame such as 0, not '%s'",
+                         selection->compile_id);
+    return true;
+}
+
+bool selection_holds(const struct selection *selection, const struct origin *origin)
+{
+    uint32_t rank = NONE;
+    if (selection->rank && slice_to_u32(slice_of(selection->rank), &rank) && rank != origin->rank)
+        return false;
+    if (!selection->compile_id)
+        return true;
+    const struct slice wanted = compile_id_of(selection->compile_id), id = origin->compile_id;
+    return slice_equal(slice_upto(id, wanted.len), wanted) &&
+           (id.len == wanted.len || id.ptr[wanted.len] == '/');
+}
+
+bool selection_is_empty(const struct selection *selection, struct error *err)
+{
+    const char *rank = selection->rank, *id = selection->compile_id;
+    return error_set(err, (struct place){0}, "no item has %s%s%s%s%s", rank ? "rank " : "",
+                     rank ? rank : "", rank && id ? " and " : "", id ? "compile id " : "",
+                     id ? id : "");
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        VEC_PUSH(arena, *paths, path);
+        return true;
+    }
+    DIR *folder = opendir(path);
+    if (!folder)
+        return error_from_errno(err, path, "open");
+    const size_t first = paths->len;
+    const char *separator = slice_ends(slice_of(path), "/") ? "" : "/";
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const struct slice name = slice_of(entry->d_name);
+        if (name.ptr[0] != '.' && (slice_ends(name, ".log") || slice_ends(name, ".log.gz")))
+            VEC_PUSH(arena, *paths, arena_printf(arena, "%s%s%s", path, separator, name.ptr).ptr);
+    }
+    closedir(folder);
+    if (paths->len == first)
+        return error_set(err, place_at(path, 0),
+                         "the folder holds no .log file, as TORCH_TRACE would write");
+    sort_array(paths->at + first, paths->len - first, sizeof *paths->at, compare_paths);
+    return true;
+}

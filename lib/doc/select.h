@@ -1,0 +1,21 @@
+/* Choosing the items of one rank or one compile, and the files that a command line names. */
+#ifndef DOC_SELECT_H
+#define DOC_SELECT_H
+#include "doc/doc.h"
+
+/* As typed; NULL selects everything. */
+struct selection {
+    const char *rank;
+    const char *compile_id; /* "0/1", or "0" for every compile of a frame */
+};
+
+typedef VEC(const char *) input_vec;
+
+bool selection_is_valid(const struct selection *selection, struct error *err);
+bool selection_holds(const struct selection *selection, const struct origin *origin);
+/* "no item has rank 3 and compile id 0/1". It returns false. */
+bool selection_is_empty(const struct selection *selection, struct error *err);
+
+/* Appends `path`, or for a folder its files that end in .log or .log.gz, in order of name. */
+bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err);
+#endif

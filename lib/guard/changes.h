@@ -1,0 +1,24 @@
+/* How a cache entry differs from the one before it in its frame. */
+#ifndef GUARD_CHANGES_H
+#define GUARD_CHANGES_H
+#include "base/buf.h"
+#include "guard/history.h"
+
+/* A leaf of each set, or NONE on the side that lacks it. */
+struct guard_change {
+    uint32_t old, new;
+    bool internal; /* one of PyTorch's own guards that came or went */
+};
+
+struct entry_changes {
+    const struct guard_set *old, *new;
+    VEC(struct guard_change)
+        list; /* the changed ones, then those that went, then those that came */
+};
+
+/* NULL for a first entry, and if either set is cut off. The result lives in the history. */
+const struct entry_changes *entry_changes(struct history *history, uint32_t index);
+/* "x: size [4] → [?]", "n == 3 → n == 4", "new: len(xs) == 2". Unescaped. */
+void change_describe(struct buf *out, const struct entry_changes *changes,
+                     const struct guard_change *change);
+#endif

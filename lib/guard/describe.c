@@ -1,0 +1,316 @@
+#include "guard/describe.h"
+
+#include "syntax/scan.h"
+
+static bool take_argument(struct slice *rest, const char *before, const char *after,
+                          struct slice *value)
+{
+    return scan_next_part(rest, ',', value) && slice_eat(value, before) &&
+           slice_eat_suffix(value, after);
+}
+
+bool tensor_guard_parse(struct slice code, struct tensor_guard *tensor)
+{
+    return slice_eat(&code, "check_tensor(") && slice_eat_suffix(&code, ")") &&
+           take_argument(&code, "", "", &tensor->source) &&
+           take_argument(&code, "", "", &tensor->class_name) &&
+           take_argument(&code, "DispatchKeySet(", ")", &tensor->keys) &&
+           take_argument(&code, "torch.", "", &tensor->dtype) &&
+           take_argument(&code, "device=", "", &tensor->device) &&
+           take_argument(&code, "requires_grad=", "", &tensor->requires_grad) &&
+           take_argument(&code, "size=[", "]", &tensor->size) &&
+           take_argument(&code, "stride=[", "]", &tensor->stride);
+}
+
+/* Takes `opening`, a name and "']". */
+static bool take_subscript(struct slice *rest, const char *opening, struct slice *name)
+{
+    struct slice after = *rest;
+    if (!slice_eat(&after, opening))
+        return false;
+    const bool dotted = slice_eat(&after, "."); /* the iterator of a comprehension is L['.0'] */
+    *name = slice_take(&after, is_word);
+    if (dotted)
+        *name = (struct slice){name->ptr - 1, name->len + 1};
+    if (name->len == 0 || !slice_eat(&after, "']"))
+        return false;
+    *rest = after;
+    return true;
+}
+
+void describe_reduced(struct buf *out, struct slice code)
+{
+    for (size_t at = 0; (at = slice_find(code, "L['")) != NOT_FOUND;) {
+        struct slice name;
+        buf_add(out, slice_upto(code, at));
+        code = slice_from(code, at);
+        if (!take_subscript(&code, "L['", &name)) {
+            name = SLICE("L");
+            code = slice_from(code, 1);
+        }
+        buf_add(out, name);
+    }
+    buf_add(out, code);
+}
+
+static void add_global(struct buf *out, struct slice name, struct slice *rest)
+{
+    struct slice part;
+    if (slice_starts(name, "__builtins_dict___")) {
+        buf_text(out, "builtins");
+        if (!take_subscript(rest, "['", &name))
+            return;
+        buf_byte(out, '.');
+    } else if (slice_eat(&name, "__import_")) {
+        while (slice_cut(name, "_dot_", &part, &name)) {
+            buf_add(out, part);
+            buf_byte(out, '.');
+        }
+    }
+    buf_add(out, name);
+}
+
+static bool take_member(struct slice *rest, struct slice *name)
+{
+    return take_subscript(rest, "._modules['", name) ||
+           take_subscript(rest, "._parameters['", name) ||
+           take_subscript(rest, "._buffers['", name) || take_subscript(rest, ".__dict__['", name);
+}
+
+void describe_plain(struct buf *out, struct slice code)
+{
+    for (struct slice part; code.len > 0;) {
+        if (take_subscript(&code, "L['", &part) || scan_string(&code, &part)) {
+            buf_add(out, part);
+        } else if (take_subscript(&code, "G['", &part)) {
+            add_global(out, part, &code);
+        } else if (take_member(&code, &part)) {
+            buf_printf(out, is_digit(part.ptr[0]) ? "[%.*s]" : ".%.*s", SLICE_ARGS(part));
+        } else if (is_word(code.ptr[0])) {
+            buf_add(out, slice_take(&code, is_word));
+        } else {
+            const size_t len = is_quote(code.ptr[0]) ? code.len : 1;
+            buf_add(out, slice_upto(code, len));
+            code = slice_from(code, len);
+        }
+    }
+}
+
+/* None is a dynamic size. */
+static void add_sizes(struct buf *out, struct slice list)
+{
+    buf_byte(out, '[');
+    for (struct slice before; slice_cut(list, "None", &before, &list);)
+        buf_printf(out, "%.*s?", SLICE_ARGS(before));
+    buf_printf(out, "%.*s]", SLICE_ARGS(list));
+}
+
+static void describe_tensor(struct buf *out, const struct tensor_guard *tensor)
+{
+    describe_plain(out, tensor->source);
+    buf_printf(out, ": %.*s", SLICE_ARGS(tensor->dtype));
+    add_sizes(out, tensor->size);
+    struct slice keys = tensor->keys;
+    buf_printf(out, " %.*s", SLICE_ARGS(slice_take(&keys, is_word)));
+    if (!slice_is(tensor->device, "None"))
+        buf_printf(out, ":%.*s", SLICE_ARGS(tensor->device));
+    if (!slice_is(tensor->class_name, "Tensor"))
+        buf_printf(out, " %.*s", SLICE_ARGS(tensor->class_name));
+    if (slice_is(tensor->requires_grad, "True"))
+        buf_text(out, " requires_grad");
+}
+
+/* ___check_type_id(L['o'], 94472085273520), type=<class '__main__.Small'> */
+static bool describe_identity(struct buf *out, struct slice code)
+{
+    const bool of_type = slice_eat(&code, "___check_type_id");
+    struct slice arguments, source;
+    if (!(of_type || slice_eat(&code, "___check_obj_id")) || !scan_group(&code, &arguments) ||
+        !scan_next_part(&arguments, ',', &source))
+        return false;
+    buf_text(out, of_type ? "type(" : "");
+    describe_plain(out, source);
+    buf_text(out, of_type ? ") is " : " is ");
+    const bool named = slice_eat(&code, ", type=<class '") && slice_eat_suffix(&code, "'>");
+    slice_eat(&code, "__main__.");
+    if (named && of_type)
+        buf_add(out, code);
+    else
+        buf_printf(out, "<%.*s%.*s>", SLICE_ARGS(named ? code : SLICE("id")),
+                   SLICE_ARGS(arguments));
+    return true;
+}
+
+void describe_guard(struct buf *out, const struct guard *guard)
+{
+    struct tensor_guard tensor;
+    if (tensor_guard_parse(guard->code, &tensor))
+        describe_tensor(out, &tensor);
+    else if (slice_starts(guard->code, "___check_global_state()"))
+        buf_text(out, "grad mode, autocast, default dtype, ...");
+    else if (!describe_identity(out, guard->code))
+        describe_plain(out, guard->code);
+}
+
+struct differences {
+    struct buf *out;
+    size_t start;
+};
+
+static void separate(const struct differences *found)
+{
+    buf_text(found->out, found->out->len > found->start ? ", " : "");
+}
+
+static void add_values(const struct differences *found, struct slice name, struct slice old,
+                       struct slice new)
+{
+    if (slice_equal(old, new))
+        return;
+    separate(found);
+    buf_printf(found->out, "%.*s %.*s → %.*s", SLICE_ARGS(name), SLICE_ARGS(old), SLICE_ARGS(new));
+}
+
+static void add_lists(const struct differences *found, const char *name, struct slice old,
+                      struct slice new)
+{
+    if (slice_equal(old, new))
+        return;
+    separate(found);
+    buf_printf(found->out, "%s ", name);
+    add_sizes(found->out, old);
+    buf_text(found->out, " → ");
+    add_sizes(found->out, new);
+}
+
+static void add_missing_keys(const struct differences *found, const char *verb, struct slice keys,
+                             struct slice others)
+{
+    enum { MOST_KEYS = 2048 };
+    keys = slice_upto(keys, MOST_KEYS);
+    for (struct slice key, other; scan_next_part(&keys, ',', &key);) {
+        bool present = false;
+        for (struct slice rest = slice_upto(others, MOST_KEYS); scan_next_part(&rest, ',', &other);)
+            present |= slice_equal(key, other);
+        if (!present) {
+            separate(found);
+            buf_printf(found->out, "%s dispatch key %.*s", verb, SLICE_ARGS(key));
+        }
+    }
+}
+
+static void add_tensors(const struct differences *found, const struct tensor_guard *old,
+                        const struct tensor_guard *new)
+{
+    add_values(found, SLICE("class"), old->class_name, new->class_name);
+    add_values(found, SLICE("dtype"), old->dtype, new->dtype);
+    add_values(found, SLICE("device"), old->device, new->device);
+    add_values(found, SLICE("requires_grad"), old->requires_grad, new->requires_grad);
+    add_lists(found, "size", old->size, new->size);
+    if (slice_equal(old->size, new->size))
+        add_lists(found, "stride", old->stride, new->stride);
+    add_missing_keys(found, "lost", old->keys, new->keys);
+    add_missing_keys(found, "gained", new->keys, old->keys);
+}
+
+/* The state holds a dtype as its number, and autocast as a flag for each kind of device. */
+static struct slice state_value(struct slice key, struct slice value)
+{
+    static const char *const dtypes[] = {
+        [5] = "float16", [6] = "float32", [7] = "float64", [15] = "bfloat16"};
+    uint32_t number = 0;
+    if (slice_is(key, "default_dtype") && slice_to_u32(value, &number) &&
+        number < COUNT_OF(dtypes) && dtypes[number])
+        return slice_of(dtypes[number]);
+    if (slice_is(key, "enabled"))
+        return slice_contains(value, "true") ? SLICE("on") : SLICE("off");
+    return value;
+}
+
+/* Two JSON objects whose keys come in the same order. */
+static void add_states(const struct differences *found, struct slice old, struct slice new,
+                       bool nested)
+{
+    struct slice a, b, key, other_key;
+    if (!scan_group(&old, &a) || !scan_group(&new, &b))
+        return;
+    while (scan_next_part(&a, ',', &old) && scan_next_part(&b, ',', &new) &&
+           slice_cut(old, "\":", &key, &old) && slice_cut(new, "\":", &other_key, &new) &&
+           slice_equal(key, other_key)) {
+        slice_eat(&key, "\"");
+        const struct slice name =
+            nested ? arena_printf(found->out->arena, "autocast %.*s", SLICE_ARGS(key)) : key;
+        if (!nested && slice_is(key, "autocast_state"))
+            add_states(found, old, new, true);
+        else
+            add_values(found, slice_is(key, "enabled") ? SLICE("autocast") : name,
+                       state_value(key, old), state_value(key, new));
+    }
+}
+
+bool describe_difference(struct buf *out, const struct guard *old, const struct guard *new)
+{
+    static const char state[] = "___check_global_state() against ";
+    const struct differences found = {out, out->len};
+    struct tensor_guard a, b;
+    struct slice old_code = old->code, new_code = new->code;
+    if (tensor_guard_parse(old_code, &a) && tensor_guard_parse(new_code, &b))
+        add_tensors(&found, &a, &b);
+    else if (slice_eat(&old_code, state) && slice_eat(&new_code, state))
+        add_states(&found, old_code, new_code, false);
+    return out->len > found.start;
+}
+
+struct slice guard_subject(const struct guard_set *set, uint32_t index)
+{
+    const struct slice owner = guard_owner(set, index), code = set->at[index].code;
+    const size_t local = slice_find(code, "L['"), global = slice_find(code, "G['");
+    if (owner.len > 0 || (local == NOT_FOUND && global == NOT_FOUND))
+        return owner;
+    const struct slice start = slice_from(code, local < global ? local : global);
+    struct slice rest = slice_from(start, 1), part;
+    for (;;) {
+        struct slice after = rest;
+        const bool is_attribute =
+            slice_eat(&after, ".") && scan_name(&after, &part) && !slice_starts(after, "(");
+        if (!is_attribute && !(slice_starts(rest, "[") && scan_group(&after, &part)))
+            return slice_upto(start, start.len - rest.len);
+        rest = after;
+    }
+}
+
+static bool is_bookkeeping(struct slice subject)
+{
+    static const char *const anywhere[] = {"G['__builtins_dict___", "G['__import_", "__import__("};
+    static const char *const endings[] = {"_hooks",    "._modules", "._parameters",
+                                          "._buffers", ".__dict__", "._compiled_call_impl",
+                                          ".__code__"};
+    for (size_t i = 0; i < COUNT_OF(anywhere); i++)
+        if (slice_contains(subject, anywhere[i]))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (slice_ends(subject, endings[i]))
+            return true;
+    return slice_contains(subject, "._modules))[") ||
+           slice_contains(subject, "._modules.keys())[") ||
+           slice_ends(subject, "['_compiled_call_impl']");
+}
+
+bool guard_is_internal(const struct guard_set *set, uint32_t index)
+{
+    static const char *const ambient[] = {
+        "___check_global_state(",      "___check_torch_function_mode_stack(",
+        "utils_device.CURRENT_DEVICE", "torch._functorch.aot_autograd.utils.top_saved",
+        "___is_grad_enabled(",         "not ___is_grad_enabled(",
+        "not ___are_deterministic",    "___is_torch_function_enabled(",
+        "___check_current_backend(",   "check_no_aliasing("};
+    const struct guard *guard = &set->at[index];
+    for (size_t i = 0; i < COUNT_OF(ambient); i++)
+        if (slice_starts(guard->code, ambient[i]))
+            return true;
+    return (guard->code.len == 0 && guard_is_relational(guard)) ||
+           (slice_contains(guard->code, "'_dynamo_") && slice_contains(guard->code, "hasattr(")) ||
+           (slice_starts(guard->code, "not ___dict_contains(") &&
+            slice_ends(guard->code, ".__dict__)")) ||
+           is_bookkeeping(guard_subject(set, index));
+}

@@ -1,0 +1,162 @@
+#include "guard/diagnose.h"
+
+#include "guard/advice.h"
+#include "guard/changes.h"
+#include "guard/describe.h"
+#include "guard/refine.h"
+#include "syntax/scan.h"
+
+static struct slice plain(struct arena *arena, struct slice source)
+{
+    struct buf text = {.arena = arena};
+    describe_plain(&text, source);
+    return buf_slice(&text);
+}
+
+static struct slice filled(struct arena *arena, const char *text, const struct reading *reading)
+{
+    struct buf out = {.arena = arena};
+    advice_fill(&out, text, reading);
+    return buf_slice(&out);
+}
+
+static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
+{
+    struct reading *reading = &diagnosis->reading;
+    const bool names_two =
+        reading->cause == CAUSE_EQUAL_SIZES || reading->cause == CAUSE_SIZE_RANGE;
+    reading->subject = plain(arena, reading->subject);
+    reading->detail = plain(arena, reading->detail);
+    reading->old = names_two ? plain(arena, reading->old) : reading->old;
+    const struct advice *advice = advice_for(reading->cause);
+    diagnosis->headline = filled(arena, advice->headline, reading);
+    diagnosis->cause = filled(arena, advice->cause, reading);
+    diagnosis->remedy = filled(arena, advice->remedy, reading);
+    if (names_two)
+        reading->old = SLICE("");
+    if (reading->cause == CAUSE_SIZE_BRANCH || reading->cause == CAUSE_CONDITION ||
+        reading->cause == CAUSE_UNKNOWN)
+        diagnosis->headline =
+            arena_printf(arena, "%.*s %s", SLICE_ARGS(plain(arena, diagnosis->reason)),
+                         reading->cause == CAUSE_UNKNOWN ? "failed" : "no longer holds");
+    if (slice_starts(reading->subject, "___stack"))
+        diagnosis->cause =
+            arena_printf(arena, "%.*s is a value that was computed before a graph break. %.*s",
+                         SLICE_ARGS(reading->subject), SLICE_ARGS(diagnosis->cause));
+}
+
+/* Two tensor guards differ in several ways at once. PyTorch would have named the first of these. */
+static struct reading read_tensors(struct arena *arena, const struct tensor_guard *old,
+                                   const struct tensor_guard *new)
+{
+    const size_t ranks[] = {slice_count_byte(old->size, ',') + (old->size.len > 0),
+                            slice_count_byte(new->size, ',') + (new->size.len > 0)};
+    const struct reading wholes[] = {
+        {CAUSE_TENSOR_TYPE, old->source, old->class_name, new->class_name},
+        {CAUSE_DISPATCH_KEYS, old->source, old->keys, new->keys},
+        {CAUSE_DTYPE, old->source, old->dtype, new->dtype},
+        {CAUSE_DEVICE, old->source, old->device, new->device},
+        {CAUSE_REQUIRES_GRAD, old->source, old->requires_grad, new->requires_grad},
+        {CAUSE_RANK, old->source, arena_printf(arena, "%zu", ranks[0]),
+         arena_printf(arena, "%zu", ranks[1])},
+        {CAUSE_SIZE, old->source, old->size, new->size},
+        {CAUSE_STRIDE, old->source, old->stride, new->stride},
+    };
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(wholes) && slice_equal(wholes[i].old, wholes[i].new))
+        i++;
+    struct reading reading = wholes[i];
+    reading.on_parameter = slice_is(old->class_name, "Parameter");
+    if (reading.cause != CAUSE_SIZE && reading.cause != CAUSE_STRIDE)
+        return reading;
+    struct slice old_list = reading.old, new_list = reading.new;
+    size_t dimension = 0;
+    while (scan_next_part(&old_list, ',', &reading.old) &&
+           scan_next_part(&new_list, ',', &reading.new) && slice_equal(reading.old, reading.new))
+        dimension++;
+    reading.detail = arena_printf(arena, "%zu", dimension);
+    reading.old = slice_is(reading.old, "None") ? SLICE("") : reading.old;
+    reading.new = slice_is(reading.new, "None") ? SLICE("") : reading.new;
+    return reading;
+}
+
+/* A guard of the previous entry that the new one has changed or dropped must have failed, or at
+ * least would have. With none, only what no guard shows is left: the backend, or hidden state. */
+static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
+{
+    const uint32_t entry = evidence->recompile->entry;
+    const struct entry_changes *changes =
+        entry == NONE ? NULL : entry_changes(evidence->history, entry);
+    for (size_t i = 0; changes && i < changes->list.len; i++) {
+        const struct guard_change *change = &changes->list.at[i];
+        if (change->old == NONE || change->internal)
+            continue;
+        struct tensor_guard old, new;
+        evidence->old = &changes->old->at[change->old];
+        diagnosis->entry = evidence->history->entries.at[entry].previous;
+        diagnosis->guard = change->old;
+        diagnosis->reason = evidence->old->code;
+        diagnosis->inferred = true;
+        diagnosis->reading = change->new != NONE &&tensor_guard_parse(evidence->old->code, &old) &&
+                                     tensor_guard_parse(changes->new->at[change->new].code, &new)
+                                 ? read_tensors(evidence->arena, &old, &new)
+                                 : reason_read(evidence->old->code);
+        return;
+    }
+    if (changes && evidence->recompile->miss_count > 0) {
+        diagnosis->reading.cause = CAUSE_BACKEND;
+        diagnosis->inferred = true;
+    }
+}
+
+/* PyTorch's own lines are no help; the user stack, where there is one, knows the caller. */
+static struct user_line best_line(struct slice comment, const struct failure *failure)
+{
+    const struct user_line at = user_line_of(comment);
+    if (failure && failure->caller.line > 0)
+        return failure->caller;
+    return slice_starts(at.file, "_dynamo/") ? (struct user_line){0} : at;
+}
+
+static struct diagnosis diagnose(struct arena *arena, struct history *history,
+                                 const struct recompile *recompile, const struct miss *miss)
+{
+    struct diagnosis diagnosis = {.entry = NONE, .guard = NONE};
+    struct evidence evidence = {arena, history, recompile, .reading = &diagnosis.reading};
+    if (miss) {
+        diagnosis.reason = miss->failure->reason;
+        diagnosis.entry = miss->entry;
+        diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
+        evidence.comment = miss->failure->comment;
+        if (miss->guard != NONE)
+            evidence.old = &history->entries.at[miss->entry].set->at[miss->guard];
+    }
+    diagnosis.reading = reason_read(diagnosis.reason);
+    if (diagnosis.reason.len == 0)
+        infer(&evidence, &diagnosis);
+    if (evidence.comment.len == 0 && evidence.old)
+        evidence.comment = evidence.old->comment;
+    /* Where a manager failed, its first guard shows where the program reads the value. */
+    if (evidence.comment.len == 0 && !evidence.old && diagnosis.guard != NONE) {
+        const struct guard_set *set = history->entries.at[diagnosis.entry].set;
+        if (diagnosis.guard + 1 < set->at[diagnosis.guard].end)
+            evidence.comment = set->at[diagnosis.guard + 1].comment;
+    }
+    refine(&evidence);
+    diagnosis.at = best_line(evidence.comment, miss ? miss->failure : NULL);
+    put_into_words(arena, &diagnosis);
+    return diagnosis;
+}
+
+struct diagnosis diagnose_miss(struct arena *arena, struct history *history, uint32_t index)
+{
+    const struct miss *miss = &history->misses.at[index];
+    return diagnose(arena, history, &history->recompiles.at[miss->recompile], miss);
+}
+
+struct diagnosis diagnose_recompile(struct arena *arena, struct history *history, uint32_t index)
+{
+    const struct recompile *recompile = &history->recompiles.at[index];
+    return diagnose(arena, history, recompile,
+                    recompile->lead == NONE ? NULL : &history->misses.at[recompile->lead]);
+}

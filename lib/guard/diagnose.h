@@ -1,0 +1,21 @@
+/* Turns a failure into words: what changed, where the program uses it, why, and what to do. */
+#ifndef GUARD_DIAGNOSE_H
+#define GUARD_DIAGNOSE_H
+#include "guard/history.h"
+#include "guard/reason.h"
+
+/* Its text is unescaped, and lives in the arena given or in the history. */
+struct diagnosis {
+    struct reading reading; /* with plain sources, and the values that the new entry shows */
+    struct slice headline;  /* without the values */
+    struct slice cause, remedy;
+    struct slice reason; /* as printed, or the guard that stands in for it */
+    struct user_line at;
+    uint32_t entry, guard; /* the leaf, or else the manager, that failed; each may be NONE */
+    bool inferred;         /* from two guard sets, for lack of a reason */
+};
+
+struct diagnosis diagnose_miss(struct arena *arena, struct history *history, uint32_t index);
+/* Of its lead; without one, of the first guard that differs in the new entry. */
+struct diagnosis diagnose_recompile(struct arena *arena, struct history *history, uint32_t index);
+#endif

@@ -1,0 +1,245 @@
+#include "guard/extent.h"
+
+#include "input/peel.h"
+
+enum guards_state { HEADING, FLAT, TREE, TIMED };
+enum failure_state { MESSAGE, LIMIT, DEBUG_INFO, TRACE, ENDED };
+
+/* These artifacts quote the user's code, which may say anything. */
+static bool quotes_source(const struct origin *origin)
+{
+    return slice_starts(origin->artifact, "trace_") || slice_is(origin->artifact, "graph_breaks");
+}
+
+static bool contains_any(struct slice text, const char *const *needles, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_contains(text, needles[i]))
+            return true;
+    return false;
+}
+
+bool guard_take_branch(struct slice *text, size_t *depth)
+{
+    struct slice rest = *text;
+    size_t bars = 0;
+    for (; slice_eat(&rest, "|"); bars++)
+        rest = slice_trim_left(rest);
+    if (!slice_eat(&rest, "+- "))
+        return false;
+    *text = rest;
+    *depth = bars;
+    return true;
+}
+
+bool guard_is_latency_line(struct slice text)
+{
+    return slice_starts(text, "Guard eval latency = ") || slice_starts(text, "Guard latency = ");
+}
+
+static bool is_id_byte(char c)
+{
+    return is_digit(c) || c == '/' || c == '!';
+}
+
+bool failure_take_id(struct slice *text, struct slice *id)
+{
+    struct slice rest = *text;
+    const struct slice taken = slice_take(&rest, is_id_byte);
+    if (slice_eat(&rest, "_"))
+        slice_take(&rest, is_digit);
+    if (slice_find_byte(taken, '/') == NOT_FOUND || !slice_eat(&rest, ":") ||
+        (rest.len > 0 && !slice_eat(&rest, " ")))
+        return false;
+    *text = rest;
+    *id = taken;
+    return true;
+}
+
+bool failure_take_heading(struct slice *text)
+{
+    struct slice rest = *text;
+    slice_eat(&rest, "torch._dynamo.exc.RecompileError: ");
+    if (!slice_eat(&rest, "('"))
+        slice_eat(&rest, "(\"");
+    if (!slice_eat(&rest, "Recompiling function "))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static bool start(struct extent *extent, const struct origin *origin, uint8_t state)
+{
+    *extent = (struct extent){.confirmed = true, .logged = origin->logged, .state = state};
+    return !quotes_source(origin);
+}
+
+bool guards_open(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    text = slice_trim_left(text);
+    if (slice_is(text, "TREE_GUARD_MANAGER:") || slice_is(text, "+- RootGuardManager"))
+        return start(extent, origin, TREE);
+    if (!slice_is(text, "GUARDS:") || !start(extent, origin, HEADING))
+        return false;
+    extent->confirmed = false;
+    return true;
+}
+
+bool guards_fragment_opens(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    static const char *const marks[] = {"GuardManager: source=", "_MATCH: ", "_GUARD: "};
+    size_t depth = 0;
+    text = slice_trim_left(text);
+    return guard_take_branch(&text, &depth) && contains_any(text, marks, COUNT_OF(marks)) &&
+           start(extent, origin, TREE);
+}
+
+static bool starts_another_item(struct slice text)
+{
+    struct extent ignored;
+    const struct origin nowhere = {0};
+    return guards_open(&ignored, text, &nowhere) || failure_opens(&ignored, text, &nowhere) ||
+           is_markdown_fence(text);
+}
+
+/* Nothing marks the end of a flat list, so outside a log each line must look like a guard. */
+static bool looks_like_guard(struct slice text)
+{
+    static const char *const marks[] = {"L['",
+                                        "G['",
+                                        "___",
+                                        "utils_device.",
+                                        "torch._functorch.",
+                                        "torch.autograd.forward_ad.",
+                                        " in init_ambient_guards"};
+    return contains_any(text, marks, COUNT_OF(marks));
+}
+
+bool guards_continue(struct extent *extent, struct slice text, struct lines taken)
+{
+    size_t depth = 0;
+    struct slice rest = text = slice_trim_left(text);
+    if (extent->state == TIMED)
+        return false;
+    if (extent->state == TREE && guard_take_branch(&rest, &depth))
+        return !slice_is(rest, "RootGuardManager") ||
+               slice_ends(taken.at[taken.len - 1].text, "TREE_GUARD_MANAGER:");
+    if (extent->state == TREE && guard_is_latency_line(text)) {
+        extent->state = TIMED;
+        return true;
+    }
+    /* A value or a source line can span lines. A blank line ends the tree's record. */
+    if (extent->state == TREE)
+        return extent->logged && !extent->after_blank && !starts_another_item(text);
+
+    /* A stray flat line may stand before a tree, but a whole list is a set of its own. */
+    const bool is_stray = extent->state == HEADING || extent->logged ||
+                          slice_contains(taken.at[taken.len - 1].text, "check_overlapping(");
+    if (slice_is(text, "TREE_GUARD_MANAGER:") && is_stray)
+        extent->state = TREE;
+    else if (!starts_another_item(text) && (extent->logged || looks_like_guard(text)))
+        extent->state = FLAT;
+    else
+        return false;
+    extent->confirmed = true;
+    return true;
+}
+
+bool failure_opens(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    text = slice_trim_left(text);
+    if (slice_is(origin->artifact, "recompile_reasons"))
+        return start(extent, origin, TRACE);
+    if (slice_starts(text, "torch._dynamo hit config."))
+        return start(extent, origin, LIMIT);
+    if (slice_starts(text, "GuardDebugInfo(")) {
+        const bool opened = start(extent, origin, DEBUG_INFO);
+        extent->confirmed = slice_contains(text, "verbose_code_parts=[");
+        return opened && (extent->confirmed || slice_is(text, "GuardDebugInfo("));
+    }
+    return failure_take_heading(&text) && slice_contains(text, " in ") &&
+           start(extent, origin, MESSAGE);
+}
+
+/* "- 1/10: loading" in a training log is no reason. */
+static bool looks_like_reason(struct slice text)
+{
+    static const char *const marks[] = {" == ",        " != ",        " <= ",     " is None",
+                                        "___",         "hasattr(",    ".size()[", "Error on ",
+                                        " failed on ", "deallocated", "_dynamo_", ".py:"};
+    static const char *const starts[] = {"GLOBAL_STATE changed", "Duplicate tensor",
+                                         "expected type of '", "BACKEND_MATCH failure",
+                                         "___check_"};
+    struct slice id;
+    slice_eat(&text, "- ");
+    const bool has_id = failure_take_id(&text, &id);
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (slice_starts(text, starts[i]))
+            return true;
+    if (slice_starts(text, "tensor '") || slice_starts(text, "L['"))
+        return slice_contains(text, " mismatch") || slice_contains(text, " == ");
+    return has_id && contains_any(text, marks, COUNT_OF(marks));
+}
+
+bool failure_fragment_opens(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    text = slice_trim_left(text);
+    if (slice_starts(text, "last reason: "))
+        return start(extent, origin, LIMIT);
+    if (origin->artifact.len > 0 && !slice_starts(origin->artifact, "recompiles"))
+        return false;
+    return (slice_starts(text, "triggered by the following guard failure") ||
+            ((origin->artifact.len > 0 || !origin->logged) && looks_like_reason(text))) &&
+           start(extent, origin, MESSAGE);
+}
+
+static bool starts_with_any(struct slice text, const char *const *starts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_starts(text, starts[i]))
+            return true;
+    return false;
+}
+
+static bool continues_limit(struct slice text, struct lines taken)
+{
+    static const char *const starts[] = {"function: ",
+                                         "last reason:",
+                                         "reasons:",
+                                         "User stack trace:",
+                                         "File \"",
+                                         "To log all recompilation",
+                                         "To diagnose recompil",
+                                         "to diagnose recompil"};
+    return starts_with_any(text, starts, COUNT_OF(starts)) ||
+           slice_starts(slice_trim_left(taken.at[taken.len - 1].text), "File \"");
+}
+
+static bool continues_debug_info(struct extent *extent, struct slice text)
+{
+    static const char *const fields[] = {"result=", "verbose_code_parts=[",
+                                         "num_guards_executed=", "user_stack="};
+    if (!starts_with_any(text, fields, COUNT_OF(fields)))
+        return false;
+    extent->confirmed |= slice_starts(text, fields[1]);
+    if (slice_ends(text, ")"))
+        extent->state = ENDED;
+    return true;
+}
+
+bool failure_continues(struct extent *extent, struct slice text, struct lines taken)
+{
+    text = slice_trim_left(text);
+    switch ((enum failure_state)extent->state) {
+    case MESSAGE:
+        return slice_starts(text, "- ") || slice_is(text, "-") ||
+               slice_starts(text, "triggered by the following guard failure") ||
+               (slice_starts(text, "guard ") && slice_ends(text, " failures:"));
+    case LIMIT:
+        return continues_limit(text, taken);
+    case DEBUG_INFO:
+        return continues_debug_info(extent, text);
+    default:
+        return extent->state == TRACE;
+    }
+}

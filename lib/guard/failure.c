@@ -1,0 +1,302 @@
+#include "guard/failure.h"
+
+#include "base/buf.h"
+#include "guard/extent.h"
+#include "guard/set.h"
+#include "syntax/scan.h"
+
+enum { LOOK_AHEAD = 512 };
+
+struct parser {
+    struct arena *arena;
+    struct failure_report *report;
+    uint32_t line;
+    size_t first_of_entry; /* the failures from here on share a user stack */
+    bool has_ids, in_stack, wants_code;
+};
+
+/* "a.py:4" */
+static bool parse_place(struct slice text, struct slice *file, uint32_t *line)
+{
+    const size_t colon = slice_find_last(text, ":");
+    if (colon == NOT_FOUND || !slice_to_u32(slice_from(text, colon + 1), line))
+        return false;
+    *file = slice_upto(text, colon);
+    return true;
+}
+
+/* The offset after ":4 in ", or NOT_FOUND. */
+static size_t find_place_end(struct slice text, size_t *colon)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        struct slice rest = slice_from(text, i + 1);
+        if (text.ptr[i] == ':' && slice_take(&rest, is_digit).len > 0 && slice_eat(&rest, " in ")) {
+            *colon = i;
+            return text.len - rest.len;
+        }
+    }
+    return NOT_FOUND;
+}
+
+/* The source line may hold "#" and things like places itself, so the last "# " decides. */
+struct user_line user_line_of(struct slice comment)
+{
+    struct user_line found = {0};
+    for (struct slice head = comment;;) {
+        const size_t mark = slice_find_last(head, " # ");
+        struct slice part = slice_from(head, mark == NOT_FOUND ? 0 : mark + 3);
+        if (mark == NOT_FOUND)
+            slice_eat(&part, "# ");
+        size_t colon = 0;
+        const size_t end = find_place_end(part, &colon);
+        head = slice_upto(head, mark == NOT_FOUND ? 0 : mark);
+        if (end != NOT_FOUND && part.ptr[0] != '(' &&
+            parse_place(slice_upto(part, end - strlen(" in ")), &found.file, &found.line)) {
+            found.code = slice_trim(head);
+            return found;
+        }
+        if (mark == NOT_FOUND)
+            return found;
+    }
+}
+
+static bool starts_shape_guard(struct slice text)
+{
+    struct slice comment;
+    text = guard_split_comment(slice_upto(text, LOOK_AHEAD), &comment);
+    return slice_starts(text, "Shape guard failed") || slice_contains(text, ".size()[") ||
+           slice_contains(text, ".stride()[") || slice_contains(text, ".storage_offset()");
+}
+
+/* recompiles_verbose joins shape guards with "; ", which source lines and remarks hold too. It
+ * separates guards after a comment's place or closing remark, and outside the remarks. */
+static size_t end_of_part(struct slice text)
+{
+    bool in_comment = false, placed = false;
+    long depth = 0;
+    for (struct slice rest = text, string; rest.len > 0;) {
+        const size_t at = text.len - rest.len;
+        const char c = rest.ptr[0];
+        if (!in_comment && is_quote(c)) {
+            if (!scan_string(&rest, &string))
+                break;
+            continue;
+        }
+        rest = slice_from(rest, 1);
+        struct slice after = rest;
+        if (c == '#') {
+            in_comment = true;
+            placed = false;
+            depth = 0;
+        } else if (c == ':' && in_comment && slice_take(&after, is_digit).len > 0) {
+            placed |= slice_starts(after, " in ");
+        } else if (c == ';' && depth <= 0 && at > 0 && slice_eat(&after, " ") &&
+                   (placed || ((!in_comment || slice_ends(slice_upto(text, at), "False)") ||
+                                slice_starts(after, "Shape guard failed")) &&
+                               starts_shape_guard(after)))) {
+            return at;
+        }
+        depth += (c == '(') - (c == ')');
+    }
+    return text.len;
+}
+
+static void add_failure(struct parser *parser, struct slice id, struct slice text)
+{
+    struct failure failure = {.line = parser->line, .failed_id = id};
+    failure.reason = guard_split_comment(slice_trim(text), &failure.comment);
+    if (!slice_starts(failure.reason, "Shape guard failed with values"))
+        VEC_PUSH(parser->arena, parser->report->failures, failure);
+}
+
+/* File "/home/dev/a.py", line 4, in f */
+static void read_stack_line(struct parser *parser, struct slice text)
+{
+    struct failure *first = &parser->report->failures.at[parser->first_of_entry];
+    struct slice file, rest;
+    text = slice_trim(text);
+    if (!slice_eat(&text, "File \"") || !slice_cut(text, "\", line ", &file, &rest)) {
+        if (parser->wants_code)
+            first->caller.code = text;
+        parser->wants_code = false;
+        return;
+    }
+    parser->wants_code = !slice_contains(file, "-packages/") && !slice_contains(file, "/torch/");
+    if (parser->wants_code) {
+        first->caller = (struct user_line){.file = file};
+        slice_to_u32(slice_take(&rest, is_digit), &first->caller.line);
+    }
+}
+
+/* reason = [ ID ": " ] part { "; " part } [ "\nUser stack trace:" { "\n" line } ] */
+static void read_reason_line(struct parser *parser, struct slice text)
+{
+    const size_t count = parser->report->failures.len;
+    struct slice id = {0};
+    if (failure_take_id(&text, &id)) {
+        parser->has_ids = true;
+        parser->in_stack = false;
+    } else if (parser->first_of_entry < count && slice_is(text, "User stack trace:")) {
+        parser->in_stack = true;
+        return;
+    } else if (parser->in_stack) {
+        read_stack_line(parser, text);
+        return;
+    } else if (parser->has_ids && count > 0) {
+        id = VEC_LAST(parser->report->failures).failed_id;
+    }
+    parser->first_of_entry = count;
+    do {
+        const size_t end = end_of_part(text);
+        add_failure(parser, id, slice_upto(text, end));
+        text = slice_from(text, end + strlen("; "));
+    } while (text.len > 0);
+}
+
+/* A trace's reason holds its own newlines. */
+static void read_reason(struct parser *parser, struct slice text)
+{
+    for (struct slice line; slice_next_line(&text, &line);)
+        read_reason_line(parser, line);
+}
+
+/* The value of a Python string as repr() prints it. Escapes that repr() of a guard's own
+ * constants produced are doubled, so only the outer layer is undone. */
+static struct slice unquote(struct arena *arena, struct slice string)
+{
+    struct buf value = {.arena = arena};
+    for (size_t i = 1; i + 1 < string.len; i++) {
+        const char next = string.ptr[i + 1];
+        i += string.ptr[i] == '\\' && (next == '\\' || is_quote(next));
+        buf_byte(&value, string.ptr[i]);
+    }
+    return buf_slice(&value);
+}
+
+/* "f in /home/dev/a.py:2" */
+static void read_function(struct function *function, struct slice text)
+{
+    struct slice place = {0};
+    function->name = text;
+    slice_cut(text, " in ", &function->name, &place);
+    if (!parse_place(place, &function->file, &function->line))
+        function->file = place;
+}
+
+/* 2.1: ('Recompiling function f in a.py:2', "triggered by the following guard failure: REASON") */
+static void read_tuple(struct parser *parser, struct slice text)
+{
+    struct slice rest = slice_from(text, slice_find_byte(text, '(') + 1), string;
+    if (!scan_string(&rest, &string))
+        return;
+    struct slice heading = unquote(parser->arena, string);
+    failure_take_heading(&heading);
+    read_function(&parser->report->function, heading);
+    if (!slice_eat(&rest, ", ") || rest.len == 0)
+        return;
+    struct slice reason = unquote(parser->arena, scan_string(&rest, &string) ? string : rest);
+    if (slice_eat(&reason, "triggered by the following guard failure:"))
+        add_failure(parser, (struct slice){0}, reason);
+}
+
+/* verbose_code_parts=["part", ...]; a list that does not parse is one reason. */
+static void read_code_parts(struct parser *parser, struct slice text)
+{
+    struct slice before, rest, string;
+    if (!slice_cut(text, "verbose_code_parts=[", &before, &rest))
+        return;
+    while (scan_string(&rest, &string)) {
+        add_failure(parser, (struct slice){0}, unquote(parser->arena, string));
+        slice_eat(&rest, ", ");
+    }
+    if (!slice_starts(rest, "]"))
+        add_failure(parser, (struct slice){0}, rest);
+}
+
+static void read_limit_line(struct parser *parser, struct slice text)
+{
+    struct failure_report *report = parser->report;
+    struct slice name, rest;
+    if (slice_eat(&text, "torch._dynamo hit config.")) {
+        report->limit_name = slice_take(&text, is_word);
+        if (slice_eat(&text, " ("))
+            slice_to_u32(slice_take(&text, is_digit), &report->limit);
+    } else if (slice_eat(&text, "function: '") && slice_cut(text, "' (", &name, &rest)) {
+        report->function.name = name;
+        slice_eat_suffix(&rest, ")");
+        parse_place(rest, &report->function.file, &report->function.line);
+    } else if (slice_eat(&text, "last reason:") || slice_eat(&text, "reasons:")) {
+        text = slice_trim_left(text);
+        slice_eat(&text, "reasons:"); /* 2.1 says it twice */
+        read_reason_line(parser, slice_trim_left(text));
+    } else if (report->failures.len > 0 && (parser->in_stack || slice_starts(text, "User stack"))) {
+        read_reason_line(parser, text);
+    }
+}
+
+static void read_message_line(struct parser *parser, struct slice text)
+{
+    struct slice rest = text;
+    if (failure_take_heading(&rest)) {
+        if (slice_find_byte(slice_upto(text, text.len - rest.len), '(') != NOT_FOUND)
+            read_tuple(parser, text);
+        else
+            read_function(&parser->report->function, rest);
+    } else if (slice_eat(&rest, "triggered by the following guard failure")) {
+        slice_eat(&rest, "(s)");
+        slice_eat(&rest, ":");
+        if (rest.len > 0)
+            read_reason(parser, slice_trim_left(rest));
+    } else if (slice_is(text, "-")) {
+        read_reason_line(parser, SLICE(""));
+    } else if (slice_eat(&rest, "- ") || !slice_ends(text, " failures:")) {
+        read_reason(parser, rest);
+    }
+}
+
+static enum report_form form_of(struct slice first_line)
+{
+    if (slice_starts(first_line, "GuardDebugInfo("))
+        return REPORT_DEBUG_INFO;
+    return slice_starts(first_line, "torch._dynamo hit") || slice_starts(first_line, "last reason:")
+               ? REPORT_LIMIT
+               : REPORT_RECOMPILE;
+}
+
+bool failure_report_parse(struct arena *arena, struct lines lines, const struct origin *origin,
+                          struct failure_report *report, struct error *err)
+{
+    *report = (struct failure_report){.file = lines.file,
+                                      .line = lines.at[0].number,
+                                      .origin = *origin,
+                                      .form = form_of(slice_trim_left(lines.at[0].text))};
+    struct parser parser = {.arena = arena, .report = report};
+    for (size_t i = 0; i < lines.len; i++) {
+        const struct slice text = slice_trim_left(lines.at[i].text);
+        parser.line = lines.at[i].number;
+        if (report->form == REPORT_DEBUG_INFO)
+            read_code_parts(&parser, text);
+        else if (report->form == REPORT_LIMIT)
+            read_limit_line(&parser, text);
+        else
+            read_message_line(&parser, text);
+    }
+    for (size_t i = 0; i < report->failures.len; i++)
+        if (scan_bracket_depth(report->failures.at[i].reason) > MAX_NESTING)
+            return error_too_deep(err, place_at(lines.file, report->failures.at[i].line),
+                                  "brackets");
+    return true;
+}
+
+bool failure_report_repeats(const struct failure_report *limit,
+                            const struct failure_report *earlier)
+{
+    if (limit->form != REPORT_LIMIT || earlier->form != REPORT_RECOMPILE ||
+        !slice_equal(limit->function.name, earlier->function.name))
+        return false;
+    for (size_t i = 0; limit->failures.len > 0 && i < earlier->failures.len; i++)
+        if (slice_equal(limit->failures.at[0].reason, earlier->failures.at[i].reason) &&
+            slice_equal(limit->failures.at[0].failed_id, earlier->failures.at[i].failed_id))
+            return true;
+    return false;
+}

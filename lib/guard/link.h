@@ -1,0 +1,12 @@
+/* Finds the leaf that a reason is about. Where the input leaves a doubt, there is no link. */
+#ifndef GUARD_LINK_H
+#define GUARD_LINK_H
+#include "guard/history.h"
+#include "guard/reason.h"
+
+/* Sets the miss's guard and manager, and its entry if the reason does not name one. */
+void link_miss(struct history *history, struct miss *miss);
+/* The one leaf of an entry that checks the same thing as `reading`, whatever it expects; or NONE.
+ */
+uint32_t link_counterpart(struct history *history, uint32_t entry, const struct reading *reading);
+#endif

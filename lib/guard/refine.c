@@ -1,0 +1,252 @@
+#include "guard/refine.h"
+
+#include "guard/describe.h"
+#include "guard/link.h"
+#include "syntax/scan.h"
+
+/* The leaf of the new entry that checks `topic`, or NULL. */
+static const struct guard *new_leaf(const struct evidence *evidence, const struct reading *topic)
+{
+    const uint32_t entry = evidence->recompile->entry;
+    const uint32_t leaf = entry == NONE ? NONE : link_counterpart(evidence->history, entry, topic);
+    return leaf == NONE ? NULL : &evidence->history->entries.at[entry].set->at[leaf];
+}
+
+/* What the new entry expects of the same subject, as a guard of the kind `cause` says it. */
+static struct reading new_reading(const struct evidence *evidence, enum cause cause)
+{
+    struct reading topic = *evidence->reading;
+    topic.cause = cause;
+    const struct guard *leaf = new_leaf(evidence, &topic);
+    return leaf ? reason_read(leaf->code) : (struct reading){0};
+}
+
+static bool new_tensor(const struct evidence *evidence, struct tensor_guard *tensor)
+{
+    const struct reading topic = {CAUSE_SIZE, evidence->reading->subject};
+    const struct guard *leaf = new_leaf(evidence, &topic);
+    return leaf && tensor_guard_parse(leaf->code, tensor);
+}
+
+static struct slice class_name(struct slice repr)
+{
+    if (slice_eat(&repr, "<class '") && slice_eat_suffix(&repr, "'>"))
+        return slice_from(repr, slice_find_last(repr, ".") + 1);
+    return repr;
+}
+
+static bool is_integer(struct slice text)
+{
+    slice_eat(&text, "-");
+    return slice_take(&text, is_digit).len > 0 && text.len == 0;
+}
+
+static bool is_of_module(const struct evidence *evidence)
+{
+    const struct slice subject = evidence->reading->subject;
+    return slice_starts(subject, "self.") || slice_starts(subject, "L['self'].") ||
+           slice_contains(subject, "._modules[") || slice_contains(subject, "._buffers[") ||
+           slice_contains(evidence->comment, "nn.Module");
+}
+
+static void refine_size(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
+        reading->cause = CAUSE_PARAMETER_SIZE;
+    else if (is_of_module(evidence))
+        reading->cause = CAUSE_ATTRIBUTE_SIZE;
+    else if (slice_among(reading->old, "0 1") || slice_among(reading->new, "0 1"))
+        reading->cause = CAUSE_SMALL_SIZE;
+}
+
+static bool gained_or_lost(const struct reading *reading, const char *key)
+{
+    return slice_contains(reading->old, key) != slice_contains(reading->new, key);
+}
+
+static void refine_dispatch_keys(struct reading *reading)
+{
+    struct slice old = reading->old, new = reading->new;
+    old = slice_take(&old, is_word);
+    new = slice_take(&new, is_word);
+    if (!slice_equal(old, new)) {
+        *reading = (struct reading){CAUSE_DEVICE, reading->subject, old, new};
+    } else if (gained_or_lost(reading, "Autocast")) {
+        const bool was_on = slice_contains(reading->old, "Autocast");
+        *reading = (struct reading){CAUSE_AUTOCAST, .old = was_on ? SLICE("on") : SLICE("off"),
+                                    .new = was_on ? SLICE("off") : SLICE("on")};
+    } else if (gained_or_lost(reading, "Autograd")) {
+        const bool was_off = slice_contains(reading->old, "Autograd");
+        *reading = (struct reading){CAUSE_INFERENCE_TENSOR, reading->subject,
+                                    was_off ? SLICE("off") : SLICE("on"),
+                                    was_off ? SLICE("on") : SLICE("off")};
+    }
+}
+
+/* A shape guard gives no value, but a size of 0 or 1 is static in the new entry. */
+static void refine_shape(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    struct tensor_guard tensor;
+    const struct slice size =
+        new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
+    if (reading->cause == CAUSE_EQUAL_SIZES) {
+        reading->new = SLICE("");
+        if (evidence->comment.len > 0 && !slice_contains(evidence->comment, "duck sizing") &&
+            !slice_contains(evidence->comment, "init_ambient_guards"))
+            *reading = (struct reading){CAUSE_SIZE_BRANCH, reading->subject};
+    } else if (slice_among(size, "0 1")) {
+        *reading = (struct reading){CAUSE_ZERO_ONE, reading->subject, .new = size,
+                                    .detail = reading->detail};
+    } else if (is_integer(size)) {
+        reading->new = size;
+    }
+}
+
+static enum cause cause_of_value(const struct evidence *evidence)
+{
+    const struct reading *reading = evidence->reading;
+    const struct slice old = reading->old, subject = reading->subject;
+    struct slice digits = old;
+    slice_eat(&digits, "-");
+    if (slice_ends(subject, ".training"))
+        return CAUSE_TRAINING;
+    if (slice_ends(old, "None") || slice_is(reading->new, "None"))
+        return CAUSE_NONE;
+    if (slice_among(old, "True False"))
+        return CAUSE_FLAG;
+    if (old.len > 0 && is_quote(old.ptr[0]))
+        return CAUSE_STRING;
+    if (slice_contains(subject, "param_groups[") && slice_ends(subject, "['lr']"))
+        return CAUSE_LEARNING_RATE;
+    if (is_integer(old) && reading->new.len == 0 && new_reading(evidence, CAUSE_TYPE).cause)
+        return CAUSE_DYNAMIC_INT;
+    if (is_integer(old))
+        return is_of_module(evidence) ? CAUSE_MODULE_INT : CAUSE_INT;
+    if (slice_among(digits, "nan inf") ||
+        (slice_take(&digits, is_digit).len > 0 && !slice_ends(old, "j")))
+        return CAUSE_FLOAT;
+    return CAUSE_VALUE;
+}
+
+static void refine_value(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    struct tensor_guard tensor;
+    reading->new = new_reading(evidence, CAUSE_VALUE).old;
+    if (reading->new.len == 0 && new_tensor(evidence, &tensor))
+        reading->new = SLICE("a tensor");
+    if (reading->new.len == 0 && slice_among(reading->old, "True False"))
+        reading->new = slice_is(reading->old, "True") ? SLICE("False") : SLICE("True");
+    reading->cause = cause_of_value(evidence);
+}
+
+static void refine_identity(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    const struct slice new = class_name(new_reading(evidence, reading->cause).old);
+    reading->old = class_name(reading->old);
+    if (reading->cause == CAUSE_TYPE) {
+        struct tensor_guard tensor;
+        reading->new = new.len == 0 && new_tensor(evidence, &tensor) ? tensor.class_name : new;
+        if (new.len > 0 && slice_equal(new, reading->old))
+            reading->new = arena_printf(evidence->arena, "another class %.*s", SLICE_ARGS(new));
+        return;
+    }
+    if (slice_ends(reading->subject, ".training"))
+        reading->cause = CAUSE_TRAINING;
+    else if (slice_eat_suffix(&reading->subject, ".__code__") ||
+             slice_contains(reading->old, "function"))
+        reading->cause = CAUSE_FUNCTION;
+    reading->old = SLICE("");
+}
+
+/* The reason lists the keys that changed, or none; from 2.14 the guards hold their values. */
+static void refine_global_state(const struct evidence *evidence)
+{
+    static const struct {
+        const char *key;
+        enum cause cause;
+    } keys[] = {{"grad_mode", CAUSE_GRAD_MODE},
+                {"autocast", CAUSE_AUTOCAST},
+                {"default_dtype", CAUSE_DEFAULT_DTYPE},
+                {"deterministic", CAUSE_DETERMINISM},
+                {"num_threads", CAUSE_THREADS}};
+    struct reading *reading = evidence->reading;
+    const struct guard *new = new_leaf(evidence, reading);
+    struct buf changed = {.arena = evidence->arena};
+    if (!evidence->old || !new || !describe_difference(&changed, evidence->old, new))
+        buf_add(&changed, reading->detail);
+    const struct slice text = buf_slice(&changed);
+    size_t named = 0;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (slice_contains(text, keys[i].key) && named++ == 0)
+            reading->cause = keys[i].cause;
+    struct slice key, values;
+    if (named != 1) {
+        *reading = (struct reading){CAUSE_GLOBAL_STATE, .new = text};
+    } else if (slice_contains(text, ", ")) {
+        reading->new = text;
+    } else if (slice_cut(text, " → ", &key, &values)) {
+        reading->old = slice_from(key, slice_find_last(key, " ") + 1);
+        reading->new = values;
+    }
+}
+
+static void refine_tensor(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    struct tensor_guard tensor;
+    if (reading->cause == CAUSE_SIZE) {
+        refine_size(evidence);
+    } else if (reading->cause == CAUSE_DISPATCH_KEYS) {
+        refine_dispatch_keys(reading);
+    } else if (reading->cause == CAUSE_DTYPE) {
+        reading->old = reason_dtype(reading->old);
+        reading->new = reason_dtype(reading->new);
+    } else if (reading->cause == CAUSE_REQUIRES_GRAD) {
+        const bool did = slice_among(reading->old, "1 True");
+        reading->old = did ? SLICE("True") : SLICE("False");
+        reading->new = did ? SLICE("False") : SLICE("True");
+        if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
+            reading->cause = CAUSE_FROZEN;
+    } else if (reading->cause == CAUSE_TENSOR_TYPE) {
+        const bool known = evidence->old && tensor_guard_parse(evidence->old->code, &tensor);
+        reading->old = known ? tensor.class_name : class_name(reading->old);
+        reading->new = class_name(reading->new);
+    }
+}
+
+static struct slice opposite(struct slice value)
+{
+    static const char *const pairs[] = {"on", "off", "absent", "present"};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (slice_is(value, pairs[i]))
+            return slice_of(pairs[i ^ 1]);
+    return SLICE("");
+}
+
+void refine(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    const enum cause cause = reading->cause;
+    if (cause_is_of_tensor(cause))
+        refine_tensor(evidence);
+    else if (cause >= CAUSE_ZERO_ONE && cause <= CAUSE_FIXED_SIZE)
+        refine_shape(evidence);
+    else if (cause == CAUSE_VALUE)
+        refine_value(evidence);
+    else if (cause == CAUSE_TYPE || cause == CAUSE_IDENTITY)
+        refine_identity(evidence);
+    else if (cause == CAUSE_GLOBAL_STATE)
+        refine_global_state(evidence);
+    else if (cause == CAUSE_NOW_ALIASED)
+        reading->new = reading->detail;
+    else if (opposite(reading->old).len > 0)
+        reading->new = opposite(reading->old);
+    else if (reading->old.len > 0)
+        reading->new = new_reading(evidence, cause).old;
+    if (slice_ends(reading->subject, "_hooks"))
+        reading->cause = CAUSE_HOOKS;
+}

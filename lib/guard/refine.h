@@ -1,0 +1,19 @@
+/* Sharpens the reading of a reason with what the guard sets show: the new value, and from the
+ * values a more exact cause. */
+#ifndef GUARD_REFINE_H
+#define GUARD_REFINE_H
+#include "guard/history.h"
+#include "guard/reason.h"
+
+/* What is known about one failure. */
+struct evidence {
+    struct arena *arena;
+    struct history *history;
+    const struct recompile *recompile;
+    const struct guard *old; /* the leaf that failed, or NULL */
+    struct slice comment;
+    struct reading *reading;
+};
+
+void refine(const struct evidence *evidence);
+#endif

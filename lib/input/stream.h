@@ -1,0 +1,27 @@
+/* An input read piece by piece, for logs that are too large to hold or are still being written.
+ * It undoes what a source does: gzip, a byte order mark and UTF-16. */
+#ifndef INPUT_STREAM_H
+#define INPUT_STREAM_H
+#include "input/source.h"
+
+struct stream {
+    const char *name;
+    struct gzFile_s *file;
+    enum encoding encoding;
+    struct buf raw;  /* UTF-16 that is not yet decoded */
+    struct buf text; /* the piece last returned, then the start of the next line */
+    size_t returned;
+    uint64_t total;
+    bool ended;
+    bool cut_off; /* the gzip data or a UTF-16 character is not whole */
+    struct arena arena;
+};
+
+/* Opens `path`, or standard input for "-". The stream must stay where it is. Call stream_close
+ * whatever this returns. */
+bool stream_open(struct stream *stream, const char *path, struct error *err);
+/* Sets `lines` to some whole lines, valid until the next call; it is empty at the end. `number` is
+ * that of the first of them, for messages. */
+bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, struct error *err);
+void stream_close(struct stream *stream);
+#endif
