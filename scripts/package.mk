@@ -26,6 +26,7 @@ each_installed = \
 	$(foreach page,$(wildcard man/*.[1-9]),$(call $(1),644,$(page),$(MANDIR)/man$(subst \
 	    .,,$(suffix $(page)))/$(notdir $(page)))) \
 	$(call $(1),644,README.md,$(DATADIR)/doc/graphdiff/README.md) \
+	$(call $(1),644,testdata/rules/export-variants.yaml,$(DATADIR)/graphdiff/export-variants.yaml) \
 	$(call $(1),644,scripts/graphdiff.py,$(PYTHONDIR)/graphdiff/__init__.py) \
 	$(call $(1),644,/dev/null,$(PYTHONDIR)/graphdiff/py.typed)
 

@@ -1,5 +1,7 @@
 #include "graphdiff/settings.h"
 
+#include "doc/rules.h"
+
 #define AT(field) offsetof(struct settings, field)
 
 static const struct option_spec options[] = {
@@ -11,6 +13,8 @@ static const struct option_spec options[] = {
     {OPTION_FLAG, 0, "strict", NULL, AT(compare.strict),
      "a facet that only one side prints is a difference"},
     {OPTION_FLAG, 0, "exact", NULL, AT(compare.exact), "compare the bytes, as expecttest does"},
+    {OPTION_TEXT, 0, "rules", "FILE", AT(rules_path),
+     "scrubs, aliases, assertions: graphdiff-rules(5)"},
 
     {.help = "The report"},
     {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
@@ -38,6 +42,7 @@ static const struct option_spec options[] = {
 
     {.help = "Looking at one file"},
     {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, inputs, outputs and operators"},
+    {OPTION_FLAG, 0, "normalize", NULL, AT(normalize), "print it in a canonical form"},
 
     {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
@@ -76,7 +81,21 @@ static enum status run(const struct settings *settings)
     }
     if (settings->inspect)
         return run_inspect(settings);
+    if (settings->normalize)
+        return run_normalize(settings);
     return run_comparison(settings);
+}
+
+static enum status run_with_rules(struct settings *settings)
+{
+    struct rules *rules = NULL;
+    struct error err;
+    if (settings->rules_path && !rules_load(&rules, settings->rules_path, &err))
+        return program_trouble(&err);
+    settings->compare.rules = rules;
+    const enum status status = run(settings);
+    rules_free(rules);
+    return status;
 }
 
 int main(int argc, char **argv)
@@ -88,7 +107,7 @@ int main(int argc, char **argv)
     const bool parsed =
         options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);
     settings.report.colour = program_wants_colour(settings.colour);
-    const enum status status = parsed ? run(&settings) : program_usage("%s", err.text);
+    const enum status status = parsed ? run_with_rules(&settings) : program_usage("%s", err.text);
     arena_free(&arena);
     return program_finish(status);
 }

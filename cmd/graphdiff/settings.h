@@ -20,6 +20,7 @@ enum format {
 struct settings {
     struct diff_options compare;
     struct report_options report;
+    const char *rules_path;
     uint32_t format, colour;
     bool quiet;
     bool inspect, normalize;
@@ -35,6 +36,7 @@ enum status run_pair(const struct settings *settings);
 enum status run_batch(const struct settings *settings, enum batch_kind kind);
 bool is_call_from_git(const struct settings *settings);
 enum status run_git_driver(const struct settings *settings);
+enum status run_normalize(const struct settings *settings);
 enum status run_inspect(const struct settings *settings);
 
 /* Writes one comparison to stdout in the chosen format, and its caveats to stderr. */

@@ -7,7 +7,7 @@
 #include "report/text.h"
 
 /* An equal verdict prints nothing, so what it left out is said here. */
-static void mention_one_sided_facets(const struct diff *diff)
+static void mention_caveats(const struct diff *diff)
 {
     struct arena arena = {0};
     for (int side = 0; side < SIDES; side++) {
@@ -17,6 +17,10 @@ static void mention_one_sided_facets(const struct diff *diff)
             program_say("not compared, since only %s prints them: %.*s", diff->name[side],
                         SLICE_ARGS(buf_slice(&facets)));
     }
+    struct buf rules = {.arena = &arena};
+    fired_rules_list(diff, &rules);
+    if (rules.len > 0)
+        program_say("equal under these rules: %.*s", SLICE_ARGS(buf_slice(&rules)));
     arena_free(&arena);
 }
 
@@ -43,5 +47,5 @@ void show_diff(const struct settings *settings, const struct diff *diff)
         report_text(stdout, diff, &options);
     }
     if (diff_is_equal(diff))
-        mention_one_sided_facets(diff);
+        mention_caveats(diff);
 }

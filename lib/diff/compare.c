@@ -1,6 +1,7 @@
 #include "diff/compare.h"
 
 #include "diff/items.h"
+#include "diff/ruling.h"
 #include "diff/text.h"
 
 #include <pthread.h>
@@ -45,13 +46,17 @@ bool compare_sources(struct comparison *comparison, const struct source *expecte
 {
     *comparison =
         (struct comparison){.diff = {.name = {expected->name, actual->name}, .options = *options}};
-    const struct source *const sources[SIDES] = {expected, actual};
+    struct diff *diff = &comparison->diff;
     struct doc *docs = comparison->docs;
-    if (!options->exact && !read_both(docs, sources, err))
+    const struct source *sources[SIDES];
+    if (!ruling_scrub(diff, expected, &sources[EXPECTED], err) ||
+        !ruling_scrub(diff, actual, &sources[ACTUAL], err) ||
+        (!options->exact && !read_both(docs, sources, err)))
         return false;
+    ruling_check_assertions(diff, &docs[ACTUAL]);
     if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]))
-        return diff_plain(&comparison->diff, sources, err);
-    return diff_docs(&comparison->diff, &docs[EXPECTED], &docs[ACTUAL], err);
+        return diff_plain(diff, sources, err);
+    return diff_docs(diff, &docs[EXPECTED], &docs[ACTUAL], err);
 }
 
 void comparison_free(struct comparison *comparison)

@@ -8,11 +8,15 @@ struct graph_pair {
     struct flow flows[SIDES];
     struct match match;
     uint32_t *body[SIDES]; /* by element: the nested graph that it names, or NONE; may be NULL */
+    struct intern deleted_names;
+    struct slice *shown_names; /* for each of those */
     struct section *section;
 };
 
 extern const struct section_view graph_view;
 
+/* Primes the names of deleted nodes that the actual side gives to others. */
+void graph_name_deleted(struct arena *arena, struct graph_pair *pair);
 /* What a step changed, in words. */
 void graph_explain(const struct section *section, const struct step *step, struct buf *out);
 /* Gives each change of annotations the step that it follows from. */

@@ -16,7 +16,27 @@ static struct slice node_name(const struct section *section, enum side side, uin
     if (partner != NONE && flow_node(&pair->flows[ACTUAL], partner)->name.len > 0 &&
         flow_node(&pair->flows[side], element)->name.len > 0)
         return flow_node(&pair->flows[ACTUAL], partner)->name;
-    return flow_node(&pair->flows[side], element)->name;
+    const struct slice name = flow_node(&pair->flows[side], element)->name;
+    const uint32_t deleted = side == EXPECTED ? intern_find(&pair->deleted_names, name) : NONE;
+    return deleted == NONE ? name : pair->shown_names[deleted];
+}
+
+void graph_name_deleted(struct arena *arena, struct graph_pair *pair)
+{
+    struct intern *names = &pair->deleted_names;
+    names->arena = arena;
+    for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++)
+        if (pair->match.pairing.of[EXPECTED][e] == NONE &&
+            flow_node(&pair->flows[EXPECTED], e)->name.len > 0)
+            intern_borrow(names, flow_node(&pair->flows[EXPECTED], e)->name);
+    pair->shown_names = ARENA_NEW(arena, struct slice, names->keys.len);
+    for (size_t i = 0; i < names->keys.len; i++)
+        pair->shown_names[i] = names->keys.at[i];
+    for (uint32_t a = 0; names->keys.len > 0 && a < pair->flows[ACTUAL].len; a++) {
+        const uint32_t id = intern_find(names, flow_node(&pair->flows[ACTUAL], a)->name);
+        if (id != NONE)
+            pair->shown_names[id] = arena_printf(arena, "%.*s′", SLICE_ARGS(names->keys.at[id]));
+    }
 }
 
 static size_t node_operands(const struct section *section, enum side side, uint32_t element,

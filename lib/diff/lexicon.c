@@ -1,5 +1,6 @@
 #include "diff/lexicon.h"
 
+#include "diff/ruling.h"
 #include "graph/effects.h"
 #include "graph/nesting.h"
 
@@ -8,13 +9,13 @@ static uint32_t choose_facets(struct diff *diff, const struct program *const pro
 {
     const uint32_t printed = programs[EXPECTED]->facets | programs[ACTUAL]->facets;
     const uint32_t shared = programs[EXPECTED]->facets & programs[ACTUAL]->facets;
-    const uint32_t compared = (diff->options.strict ? printed : shared) & ~diff->options.ignored;
+    const uint32_t ignored = diff->options.ignored | ruling_ignored_facets(diff, printed);
+    const uint32_t compared = (diff->options.strict ? printed : shared) & ~ignored;
     /* Dtypes come and go with shapes, so they are named only when they were asked to be ignored. */
-    const uint32_t implied = FACET_BIT(FACET_DTYPES) & ~diff->options.ignored;
+    const uint32_t implied = FACET_BIT(FACET_DTYPES) & ~ignored;
     diff->not_compared |= printed & ~compared & ~implied;
     for (int side = 0; side < SIDES; side++)
-        diff->only_in[side] |=
-            programs[side]->facets & ~compared & ~diff->options.ignored & ~implied;
+        diff->only_in[side] |= programs[side]->facets & ~compared & ~ignored & ~implied;
     return compared;
 }
 
@@ -69,6 +70,7 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
             word->pure = form_is_pure(form);
             word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
                              !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
+            ruling_rewrite(diff, word, form->uses);
             spell(lexicon, word, identity, &label);
         }
     }

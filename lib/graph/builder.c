@@ -227,6 +227,7 @@ static uint32_t pin_name(struct builder *builder, uint32_t form, struct slice na
     const uint32_t known = known_form(builder, &pattern);
     struct form pinned = builder->program->forms.at[form];
     pinned.pinned_name = name;
+    pinned.uses = 0;
     return known != NONE ? known : add_form(builder, pinned);
 }
 
@@ -241,6 +242,7 @@ uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, 
             form = pin_name(builder, form, name);
         *binding = (struct binding){.node = node, .spelled = binding->spelled};
     }
+    builder->program->forms.at[form].uses++;
     VEC_PUSH(
         builder->arena, graph->nodes,
         (struct node){name, form, note, builder->first_operand, builder->line, builder->comment});

@@ -8,8 +8,7 @@ struct counter {
     struct arena *arena;
     const struct program *program;
     struct census census;
-    size_t *uses; /* by form */
-    bool *pure;
+    bool *pure; /* by form */
 };
 
 static void find_dead_nodes(struct counter *counter, const struct graph *graph)
@@ -30,10 +29,8 @@ static void find_dead_nodes(struct counter *counter, const struct graph *graph)
 static void count_graph(struct counter *counter, const struct graph *graph, size_t depth)
 {
     size_t nodes = 0;
-    for (size_t i = 0; i < graph->nodes.len; i++) {
+    for (size_t i = 0; i < graph->nodes.len; i++)
         nodes += op_name(form_of(counter->program, &graph->nodes.at[i])->op) != NULL;
-        counter->uses[graph->nodes.at[i].form]++;
-    }
     counter->census.nodes += nodes;
     if (depth > 0)
         VEC_PUSH(counter->arena, counter->census.nested,
@@ -57,7 +54,7 @@ static void count_operators(struct counter *counter)
     struct intern names = {.arena = counter->arena};
     for (size_t i = 0; i < counter->program->forms.len; i++) {
         const struct form *form = &counter->program->forms.at[i];
-        if (form->op < OP_FUNCTION || form->op > OP_MODULE || counter->uses[i] == 0)
+        if (form->op < OP_FUNCTION || form->op > OP_MODULE || form->uses == 0)
             continue;
         const char *receiver = form->op == OP_METHOD ? "." : form->op == OP_MODULE ? "self." : "";
         const struct slice name = arena_printf(counter->arena, "%s%.*s", receiver,
@@ -65,15 +62,14 @@ static void count_operators(struct counter *counter)
         const uint32_t id = intern_borrow(&names, name);
         if (id == census->operators.len)
             VEC_PUSH(counter->arena, census->operators, (struct operator_count){name, 0});
-        census->operators.at[id].count += counter->uses[i];
+        census->operators.at[id].count += form->uses;
     }
     sort_array(census->operators.at, census->operators.len, sizeof *census->operators.at, by_count);
 }
 
 struct census census_take(struct arena *arena, const struct program *program)
 {
-    struct counter counter = {arena, program, .uses = ARENA_NEW(arena, size_t, program->forms.len),
-                              .pure = ARENA_NEW(arena, bool, program->forms.len)};
+    struct counter counter = {arena, program, .pure = ARENA_NEW(arena, bool, program->forms.len)};
     for (size_t i = 0; i < program->forms.len; i++)
         counter.pure[i] = form_is_pure(&program->forms.at[i]);
     count_graph(&counter, program->root, 0);

@@ -37,6 +37,7 @@ struct form {
     struct slice target;
     VEC(struct argument) arguments; /* the positional ones first */
     uint32_t holes;
+    uint32_t uses; /* how many nodes have it */
     /* The `graph` dialect cannot be split into arguments with certainty. Then this is the text of
      * the positional ones, and their entries above are a guess, good for display only. */
     struct slice bare;

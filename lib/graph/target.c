@@ -108,7 +108,9 @@ static void offer_torch_spellings(struct choice *choice, struct slice name)
         if (last.len == 0 || !may_be_plain_function(last))
             return;
     }
-    if (slice_is(module, "torch.") || slice_starts(module, "torch._C."))
+    /* F.pad is built in up to 2.1. */
+    if (slice_is(module, "torch.") || slice_starts(module, "torch._C.") ||
+        slice_is(name, "torch.nn.functional.pad"))
         offer(choice, "<built-in function ", last, ">");
     if (is_dispatched(name))
         offer(choice, dispatcher, SLICE(""), "");

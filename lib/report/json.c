@@ -37,6 +37,14 @@ void report_json_fields(struct json_writer *json, const struct diff *diff)
         if (diff->not_compared & FACET_BIT(facet))
             json_put_text(json, NULL, facet_name(facet));
     json_end_array(json);
+    json_begin_array(json, "rules_fired");
+    for (size_t i = 0; i < diff->fired.len; i++) {
+        json_begin_object(json, NULL);
+        json_put_slice(json, "name", diff->fired.at[i].name);
+        json_put_number(json, "times", diff->fired.at[i].times);
+        json_end_object(json);
+    }
+    json_end_array(json);
     json_put_number(json, "renamed", diff->renamed);
     json_put_number(json, "unparsed_lines", diff->unparsed_lines);
     json_put_number(json, "skipped_lines", diff->skipped_lines);

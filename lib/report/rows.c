@@ -129,6 +129,13 @@ void facets_list(uint32_t facets, struct buf *out)
     }
 }
 
+void fired_rules_list(const struct diff *diff, struct buf *out)
+{
+    for (size_t i = 0; i < diff->fired.len; i++)
+        buf_printf(out, "%s%.*s (%zu)", i > 0 ? ", " : "", SLICE_ARGS(diff->fired.at[i].name),
+                   diff->fired.at[i].times);
+}
+
 /* A whole item counts as one change here, and so does an annotation that nothing explains. */
 static void summarise_changes(const struct diff *diff, struct buf *out)
 {
@@ -186,6 +193,11 @@ void diff_summary(const struct diff *diff, struct buf *out)
     if (diff->not_compared) {
         buf_text(out, " Not compared: ");
         facets_list(diff->not_compared, out);
+        buf_byte(out, '.');
+    }
+    if (diff->fired.len > 0) {
+        buf_text(out, " Rules fired: ");
+        fired_rules_list(diff, out);
         buf_byte(out, '.');
     }
 }

@@ -41,6 +41,8 @@ bool section_is_one_sided(const struct section *section);
 /* "3 changes: 1 changed, 2 inserted. 412 renamed nodes ignored." on one line. Unescaped. */
 void diff_summary(const struct diff *diff, struct buf *out);
 #define ONLY_REORDERED "Only the order of independent nodes changed; --unordered accepts that."
+/* "alias a = b (2), transparent c (1)"; nothing if no rule fired. */
+void fired_rules_list(const struct diff *diff, struct buf *out);
 /* "shapes, strides" */
 void facets_list(uint32_t facets, struct buf *out);
 #endif

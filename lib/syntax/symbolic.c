@@ -38,6 +38,22 @@ bool next_symbol(struct slice *text, struct slice *symbol)
     return false;
 }
 
+void symbols_renumber(struct symbol_numbering *numbering, struct slice text, struct buf *out)
+{
+    const char *pending = text.ptr, *end = slice_end(text);
+    for (struct slice symbol; next_symbol(&text, &symbol); pending = text.ptr) {
+        const uint32_t letters = intern_borrow(&numbering->letters, symbol_letters(symbol));
+        const uint32_t name = intern_borrow(&numbering->names, symbol);
+        if (letters == numbering->counts.len)
+            VEC_PUSH(numbering->names.arena, numbering->counts, 0);
+        if (name == numbering->numbers.len)
+            VEC_PUSH(numbering->names.arena, numbering->numbers, numbering->counts.at[letters]++);
+        buf_add(out, slice_between(pending, slice_end(symbol_letters(symbol))));
+        buf_printf(out, "%u", numbering->numbers.at[name]);
+    }
+    buf_add(out, slice_between(pending, end));
+}
+
 static struct term *make(struct parser *parser, struct slice token, bool commutative,
                          struct term *first)
 {

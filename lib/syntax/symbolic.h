@@ -18,6 +18,13 @@ struct slice symbol_letters(struct slice symbol);
 /* Consumes `text` up to and including its next symbol. */
 bool next_symbol(struct slice *text, struct slice *symbol);
 
+/* Gives symbols new numbers, by their letters and in order of first appearance. */
+struct symbol_numbering {
+    struct intern names, letters; /* both need an arena */
+    index_vec numbers, counts;    /* by name, and by letters */
+};
+void symbols_renumber(struct symbol_numbering *numbering, struct slice text, struct buf *out);
+
 /* Numbers the symbols in `symbols`, whose arena also holds the terms. They borrow from `text`. */
 struct term *symbolic_parse(struct intern *symbols, struct slice text);
 /* An id from `table` that two terms share exactly if they are equal, up to the order of commutative

@@ -1,0 +1,242 @@
+#include "diff/ruling.h"
+
+#include "diff/text.h"
+#include "doc/rules.h"
+#include "graph/target.h"
+
+static size_t rule_count(const struct diff *diff)
+{
+    return diff->options.rules && !diff->options.exact ? diff->options.rules->list.len : 0;
+}
+
+static const struct rule *rule_at(const struct diff *diff, size_t index, enum rule_kind kind)
+{
+    const struct rule *rule = &diff->options.rules->list.at[index];
+    return rule->kind == kind ? rule : NULL;
+}
+
+static void fire(struct diff *diff, const struct rule *rule, size_t times)
+{
+    if (times == 0)
+        return;
+    size_t i = 0;
+    while (i < diff->fired.len && !slice_equal(diff->fired.at[i].name, rule->name))
+        i++;
+    if (i == diff->fired.len)
+        VEC_PUSH(&diff->arena, diff->fired,
+                 (struct fired_rule){arena_copy(&diff->arena, rule->name), 0});
+    diff->fired.at[i].times += times;
+}
+
+static bool scrub_text(struct diff *diff, const struct rule *rule, struct source *source,
+                       struct error *err)
+{
+    struct buf out = {.arena = &diff->arena};
+    size_t matches = 0;
+    struct slice rest = source->text, line;
+    for (uint32_t number = source->first_line; slice_next_line(&rest, &line); number++) {
+        slice_eat_suffix(&line, "\r");
+        if (!pattern_replace(rule->pattern, line, place_at(source->name, number), rule->other, &out,
+                             &matches, err))
+            return false;
+        buf_add(&out, slice_between(line.ptr + line.len, rest.ptr));
+    }
+    source->text = buf_slice(&out);
+    fire(diff, rule, matches);
+    return true;
+}
+
+bool ruling_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
+                  struct error *err)
+{
+    struct source *copy = NULL;
+    *scrubbed = source;
+    for (size_t i = 0; i < rule_count(diff); i++) {
+        const struct rule *rule = rule_at(diff, i, RULE_SCRUB);
+        if (rule && !copy) {
+            *scrubbed = copy = ARENA_NEW(&diff->arena, struct source, 1);
+            *copy = *source;
+        }
+        if (rule && !scrub_text(diff, rule, copy, err))
+            return false;
+    }
+    return true;
+}
+
+uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed)
+{
+    uint32_t ignored = 0;
+    for (size_t i = 0; i < rule_count(diff); i++) {
+        const struct rule *rule = rule_at(diff, i, RULE_FACET);
+        if (rule && printed & FACET_BIT(rule->least)) {
+            ignored |= FACET_BIT(rule->least);
+            fire(diff, rule, 1);
+        }
+    }
+    return ignored;
+}
+
+/* aten.add names every overload, aten.add.Tensor one, and .add the method. Sets the overload that
+ * `name` leaves open, with its dot. */
+static bool names_form(const char *name, const struct form *form, struct slice *overload)
+{
+    const bool is_method = name[0] == '.';
+    *overload = target_short(form->target);
+    if (form->op != (is_method ? OP_METHOD : OP_FUNCTION) || !slice_eat(overload, name + is_method))
+        return false;
+    return overload->len == 0 ||
+           (!is_method && strchr(name, '.') && !slice_starts(slice_of(name), "torch.") &&
+            slice_find_last(*overload, ".") == 0);
+}
+
+/* The first alias that fits is applied, once. */
+static const struct rule *apply_alias(struct diff *diff, struct form *form)
+{
+    struct slice overload;
+    for (size_t i = 0; i < rule_count(diff); i++) {
+        const struct rule *rule = rule_at(diff, i, RULE_ALIAS);
+        if (!rule || !names_form(rule->subject, form, &overload))
+            continue;
+        const bool is_method = rule->other[0] == '.';
+        const bool takes_overload = slice_count_byte(slice_of(rule->other), '.') == 1 &&
+                                    !is_method && !slice_starts(slice_of(rule->other), "torch.");
+        form->op = is_method ? OP_METHOD : OP_FUNCTION;
+        form->target =
+            arena_printf(&diff->arena, "%s%.*s", rule->other + is_method,
+                         SLICE_ARGS(slice_upto(overload, takes_overload ? overload.len : 0)));
+        return rule;
+    }
+    return NULL;
+}
+
+static void drop_keyword(struct diff *diff, const struct rule *rule, struct form *form, size_t uses)
+{
+    struct slice overload;
+    if (form->op > OP_MODULE || (rule->subject && !names_form(rule->subject, form, &overload)))
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < form->arguments.len; i++)
+        if (!slice_is(form->arguments.at[i].key, rule->other))
+            form->arguments.at[kept++] = form->arguments.at[i];
+    fire(diff, rule, kept < form->arguments.len ? uses : 0);
+    form->arguments.len = kept;
+}
+
+void ruling_rewrite(struct diff *diff, struct word *word, size_t uses)
+{
+    struct form *form = &word->form;
+    if (rule_count(diff) == 0)
+        return;
+    /* An alias does not say whether its target is under torch.ops. */
+    if (form->op == OP_FUNCTION)
+        form->target = target_short(form->target);
+    const struct rule *alias = apply_alias(diff, form);
+    if (alias)
+        fire(diff, alias, uses);
+    const bool passes_one_node = form->holes == 1 && form_positional(form) > 0 &&
+                                 slice_equal(form->arguments.at[0].value, (struct slice){"", 1});
+    for (size_t i = 0; i < rule_count(diff) && !word->transparent; i++) {
+        const struct rule *keyword = rule_at(diff, i, RULE_KEYWORD);
+        const struct rule *transparent = rule_at(diff, i, RULE_TRANSPARENT);
+        struct slice overload;
+        if (keyword)
+            drop_keyword(diff, keyword, form, uses);
+        word->transparent =
+            transparent && passes_one_node && names_form(transparent->subject, form, &overload);
+        if (word->transparent)
+            fire(diff, transparent, uses);
+    }
+}
+
+bool ruling_ignores_guard(struct diff *diff, struct slice kind, struct slice source,
+                          struct place place, bool *ignored, struct error *err)
+{
+    *ignored = false;
+    for (size_t i = 0; i < rule_count(diff) && !*ignored; i++) {
+        const struct rule *rule = rule_at(diff, i, RULE_GUARD);
+        *ignored = rule && (!rule->subject || slice_is(kind, rule->subject));
+        if (*ignored && rule->pattern &&
+            !pattern_search(rule->pattern, source, place, ignored, err))
+            return false;
+        if (*ignored)
+            fire(diff, rule, 1);
+    }
+    return true;
+}
+
+/* Where an operator occurs in an input. */
+struct sightings {
+    size_t count;
+    uint32_t first_line;
+};
+
+static void sight_graph(const struct graph *graph, const bool *named, struct sightings *seen)
+{
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        if (!named[graph->nodes.at[i].form])
+            continue;
+        if (seen->count++ == 0)
+            seen->first_line = graph->nodes.at[i].line;
+    }
+    for (size_t i = 0; i < graph->children.len; i++)
+        sight_graph(graph->children.at[i], named, seen);
+}
+
+static struct sightings sight(struct diff *diff, const struct doc *doc, const char *name)
+{
+    struct sightings seen = {0};
+    for (size_t i = 0; i < doc->items.len; i++) {
+        const struct program *program = doc->items.at[i].program;
+        if (!program)
+            continue;
+        bool *named = ARENA_NEW(&diff->arena, bool, program->forms.len);
+        for (size_t f = 0; f < program->forms.len; f++) {
+            struct form form = program->forms.at[f];
+            struct slice overload;
+            named[f] = names_form(name, &form, &overload) ||
+                       (apply_alias(diff, &form) && names_form(name, &form, &overload));
+        }
+        sight_graph(program->root, named, &seen);
+    }
+    return seen;
+}
+
+static void check_count(const struct rule *rule, struct sightings seen, struct buf *broken)
+{
+    if (seen.count >= rule->least && seen.count <= rule->most)
+        return;
+    buf_printf(broken, "%s occurs ", rule->subject);
+    buf_count(broken, seen.count, "time");
+    if (rule->most == 0)
+        buf_text(broken, ", and must never");
+    else
+        buf_printf(broken, ", and must %s %u",
+                   rule->least == rule->most  ? "exactly"
+                   : seen.count < rule->least ? "at least"
+                                              : "at most",
+                   seen.count < rule->least ? rule->least : rule->most);
+}
+
+void ruling_check_assertions(struct diff *diff, const struct doc *actual)
+{
+    for (size_t i = 0; i < rule_count(diff); i++) {
+        const struct rule *rule = &diff->options.rules->list.at[i];
+        if (rule->kind != RULE_COUNT && rule->kind != RULE_BEFORE)
+            continue;
+        const struct sightings seen = sight(diff, actual, rule->subject);
+        const struct sightings later = rule->other ? sight(diff, actual, rule->other) : seen;
+        struct buf broken = {.arena = &diff->arena};
+        if (rule->kind == RULE_COUNT)
+            check_count(rule, seen, &broken);
+        else if (seen.count == 0 || later.count == 0)
+            buf_printf(&broken, "%s does not occur", seen.count == 0 ? rule->subject : rule->other);
+        else if (seen.first_line >= later.first_line)
+            buf_printf(&broken, "the first %s must come before the first %s, at line %u",
+                       rule->subject, rule->other, later.first_line);
+        if (broken.len > 0)
+            diff_add_finding(diff, ACTUAL, seen.count ? seen.first_line : 1,
+                             arena_printf(&diff->arena, "assertion at %s:%u failed: %.*s",
+                                          rule->place.file, rule->place.line,
+                                          SLICE_ARGS(buf_slice(&broken))));
+    }
+}

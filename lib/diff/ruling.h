@@ -1,0 +1,19 @@
+/* Applies the rules of a comparison, and records in it each rule that fires. All of these do
+ * nothing in a comparison without rules. */
+#ifndef DIFF_RULING_H
+#define DIFF_RULING_H
+#include "diff/lexicon.h"
+
+/* Sets `*scrubbed` to `source`, or to a copy with the same lines that lives in the diff. */
+bool ruling_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
+                  struct error *err);
+/* Those of the `printed` facets that the rules ignore. */
+uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed);
+/* Applies aliases, transparency and ignored keywords to a restyled form that `uses` nodes have. */
+void ruling_rewrite(struct diff *diff, struct word *word, size_t uses);
+/* `kind` and `source` may be empty. */
+bool ruling_ignores_guard(struct diff *diff, struct slice kind, struct slice source,
+                          struct place place, bool *ignored, struct error *err);
+/* Adds a change for each assertion that the graphs of `actual` break. */
+void ruling_check_assertions(struct diff *diff, const struct doc *actual);
+#endif

@@ -1,0 +1,21 @@
+/* Regular expressions from a rules file, with a limit on their work. They match bytes. */
+#ifndef DOC_PATTERN_H
+#define DOC_PATTERN_H
+#include "base/buf.h"
+#include "base/error.h"
+
+struct pattern;
+
+/* `text` and the file of `place` must outlive the pattern. */
+bool pattern_compile(struct pattern **out, const char *text, struct place place, struct error *err);
+void pattern_free(struct pattern *pattern);
+
+/* These fail when the pattern runs away; `subject_place` is then named too. A pattern must not be
+ * used by two threads at once. */
+bool pattern_search(const struct pattern *pattern, struct slice subject, struct place subject_place,
+                    bool *found, struct error *err);
+/* Appends `subject` with every match replaced, and adds their number to `*count`. */
+bool pattern_replace(const struct pattern *pattern, struct slice subject,
+                     struct place subject_place, const char *replacement, struct buf *out,
+                     size_t *count, struct error *err);
+#endif

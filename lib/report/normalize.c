@@ -1,0 +1,82 @@
+#include "report/normalize.h"
+
+#include "diff/compare.h"
+#include "graph/canonical.h"
+
+/* From the most canonical to the most faithful; the first that equals the input is taken. */
+enum depth { REPRINTED, PEELED, AS_IT_IS };
+
+/* Only so much of a log prefix as keeps ranks and compiles apart. */
+static void print_prefix(struct buf *out, const struct origin *origin)
+{
+    if (origin->rank != NONE)
+        buf_printf(out, "[rank%u]: ", origin->rank);
+    if (origin->compile_id.len > 0)
+        buf_printf(out, "[%.*s] ", SLICE_ARGS(origin->compile_id));
+    if (origin->logged)
+        buf_printf(out, "[__%.*s] ",
+                   SLICE_ARGS(origin->artifact.len ? origin->artifact : SLICE("log")));
+}
+
+static void print_item(struct buf *out, const struct item *item, enum depth depth)
+{
+    struct arena arena = {0};
+    struct buf text = {.arena = &arena};
+    const struct program *program = item->program;
+    if (depth == REPRINTED && program && !program->cut_off && program->unparsed_lines == 0) {
+        canonical_print(&text, program);
+    } else {
+        size_t indent = item->kind == ITEM_TEXT ? 0 : SIZE_MAX;
+        for (size_t i = 0; i < item->lines.len; i++)
+            if (slice_indent(item->lines.at[i].text) < indent)
+                indent = slice_indent(item->lines.at[i].text);
+        for (size_t i = 0; i < item->lines.len; i++)
+            buf_printf(&text, "%.*s\n", SLICE_ARGS(slice_from(item->lines.at[i].text, indent)));
+    }
+    for (struct slice rest = buf_slice(&text), line; slice_next_line(&rest, &line);) {
+        print_prefix(out, &item->origin);
+        buf_add(out, line);
+        buf_byte(out, '\n');
+    }
+    arena_free(&arena);
+}
+
+static bool is_equal(const struct source *source, struct slice text)
+{
+    struct source printed;
+    struct comparison comparison = {0};
+    struct error ignored;
+    const bool equal =
+        source_from_bytes(&printed, source->name, text, &ignored) &&
+        compare_sources(&comparison, source, &printed, &(struct diff_options){0}, &ignored) &&
+        diff_is_equal(&comparison.diff) && !comparison.diff.only_in[EXPECTED];
+    comparison_free(&comparison);
+    source_close(&printed);
+    return equal;
+}
+
+bool normalize_source(const struct source *source, struct buf *out, struct error *err)
+{
+    struct doc doc;
+    const bool read = doc_read(&doc, source, err);
+    const size_t start = out->len;
+    enum depth depth = read && doc_has_items(&doc) ? REPRINTED : AS_IT_IS;
+    for (; depth < AS_IT_IS; depth++) {
+        for (size_t i = 0; i < doc.items.len; i++)
+            print_item(out, &doc.items.at[i], depth);
+        if (is_equal(source, slice_from(buf_slice(out), start)))
+            break;
+        out->len = start;
+    }
+    for (struct slice rest = source->text, line;
+         read && depth == AS_IT_IS && slice_next_line(&rest, &line);) {
+        const bool ended = slice_end(line) != rest.ptr;
+        /* CR CR LF would lose one more CR with each pass. */
+        if (ended && !slice_ends(line, "\r\r"))
+            slice_eat_suffix(&line, "\r");
+        buf_add(out, line);
+        buf_text(out, ended ? "\n" : "");
+    }
+    doc_free(&doc);
+    return read;
+}
