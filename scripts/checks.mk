@@ -52,7 +52,8 @@ warnings:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/no-curses CURSES=0 CFLAGS='-Werror' every-object
 
 # A finding exits with 99, since 1 means "different".
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-DSANITIZED
 SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
 sanitize:
@@ -71,9 +72,10 @@ coverage:
 # make fuzz FUZZ='--seconds 600 compare' fuzzes one target at length; see scripts/fuzz.py --help.
 FUZZERS := $(patsubst lib/%.c,$(BUILD)/fuzzers/%,$(filter %_fuzz.c,$(SOURCES)))
 
+# Tracing every comparison of integers costs more time than it finds in parsers of text.
 fuzz:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/fuzz CC=clang \
-	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	    CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp' fuzzers
 	@$(PYTHON) scripts/fuzz.py --build $(BUILD)/fuzz $(FUZZ)
 
 fuzzers: $(FUZZERS)

@@ -41,8 +41,8 @@ def fuzz(name: str, build: Path, seconds: int | None) -> bool:
     extent = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={BRIEF_RUNS}"]
     done = subprocess.run(
         [str(build / "fuzzers" / name), *extent, f"-max_len={MAX_BYTES}", "-reload=0",
-         f"-timeout={SECONDS_PER_INPUT}", f"-artifact_prefix={work}-", str(work),
-         str(build / "seeds")],
+         "-entropic=0", f"-timeout={SECONDS_PER_INPUT}", f"-artifact_prefix={work}-",
+         str(work), str(build / "seeds")],
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
     log = done.stdout.decode(errors="backslashreplace").splitlines()
     print(f"{name}:", "\n".join(log[-60:] if done.returncode else log[-1:]), flush=True)

@@ -7,8 +7,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* An allocation of LARGE bytes or more is a block of its own, so it can grow without a copy. */
-enum { CHUNK = 32 * 1024, LARGE = 8 * 1024, ALIGN = alignof(max_align_t) };
+/* An allocation of LARGE bytes or more is a block of its own, so it can grow without a copy. For
+ * the sanitizers each one is, or they would not see its ends. */
+#ifdef SANITIZED
+enum { LARGE = 1 };
+#else
+enum { LARGE = 8 * 1024 };
+#endif
+enum { CHUNK = 32 * 1024, ALIGN = alignof(max_align_t) };
 
 struct arena_block {
     alignas(max_align_t) struct arena_block *next;

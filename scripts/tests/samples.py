@@ -47,9 +47,9 @@ class ScratchTest(unittest.TestCase):
             (self.folder / name).write_text(text, encoding="utf-8")
 
     def call(self, *command: str, **how: Any) -> subprocess.CompletedProcess[bytes]:
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        return subprocess.run(command, cwd=self.folder, timeout=120, check=False,
-                              **{**streams, **how})
+        how = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
+               **how}
+        return subprocess.run(command, cwd=self.folder, timeout=120, check=False, **how)
 
     def report(self, expected: str, actual: str, *options: str, status: int = 1) -> bytes:
         self.write({"a.txt": expected, "b.txt": actual})

@@ -64,10 +64,11 @@ class DotTest(ScratchTest):
 
     def test_a_rewired_operand_has_an_old_edge_and_a_new_one(self):
         def program(operand):
-            return forward("a = x.sin()", "b = y.cos()", f"c = {operand}.relu()", "return (a, b, c)")
+            return forward("a = x.sin()", "b = y.cos()", f"c = {operand}.relu()", "return c")
         picture = self.drawn(program("a"), program("b"))
-        edges = {(self.words(picture["objects"][edge["tail"]]), edge.get("style"))
-                 for edge in picture["edges"] if "relu" in self.words(picture["objects"][edge["head"]])}
+        words = [self.words(shape) for shape in picture["objects"]]
+        edges = {(words[edge["tail"]], edge.get("style"))
+                 for edge in picture["edges"] if "relu" in words[edge["head"]]}
         self.assertEqual(edges, {("a = x.sin()", "dashed"), ("b = y.cos()", None)})
 
     def test_a_nested_graph_is_a_cluster_inside_its_parent(self):
