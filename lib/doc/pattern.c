@@ -11,6 +11,11 @@ struct pattern {
     const char *text;
     struct place place;
     pcre2_code *code;
+};
+
+/* What one use of a pattern writes to. It must not move. */
+struct attempt {
+    size_t steps_left;
     pcre2_match_data *match;
     pcre2_match_context *context;
 };
@@ -19,6 +24,23 @@ static int count_step(pcre2_callout_block *block, void *steps_left)
 {
     (void)block;
     return (*(size_t *)steps_left)-- > 0 ? 0 : PCRE2_ERROR_MATCHLIMIT;
+}
+
+static void attempt_begin(struct attempt *attempt, const struct pattern *pattern, size_t bytes)
+{
+    *attempt = (struct attempt){BASE_STEPS + STEPS_PER_BYTE * bytes,
+                                pcre2_match_data_create_from_pattern(pattern->code, NULL),
+                                pcre2_match_context_create(NULL)};
+    if (!attempt->match || !attempt->context)
+        out_of_memory();
+    pcre2_set_heap_limit(attempt->context, HEAP_KIB);
+    pcre2_set_callout(attempt->context, count_step, &attempt->steps_left);
+}
+
+static void attempt_end(struct attempt *attempt)
+{
+    pcre2_match_data_free(attempt->match);
+    pcre2_match_context_free(attempt->context);
 }
 
 static bool report(struct error *err, const struct pattern *pattern, struct place subject, int code)
@@ -47,12 +69,7 @@ bool pattern_compile(struct pattern **out, const char *text, struct place place,
     struct pattern *pattern = *out = malloc(sizeof *pattern);
     if (!pattern)
         out_of_memory();
-    *pattern = (struct pattern){text, place, compiled,
-                                pcre2_match_data_create_from_pattern(compiled, NULL),
-                                pcre2_match_context_create(NULL)};
-    if (!pattern->match || !pattern->context)
-        out_of_memory();
-    pcre2_set_heap_limit(pattern->context, HEAP_KIB);
+    *pattern = (struct pattern){text, place, compiled};
     return true;
 }
 
@@ -61,18 +78,17 @@ void pattern_free(struct pattern *pattern)
     if (!pattern)
         return;
     pcre2_code_free(pattern->code);
-    pcre2_match_data_free(pattern->match);
-    pcre2_match_context_free(pattern->context);
     free(pattern);
 }
 
 bool pattern_search(const struct pattern *pattern, struct slice subject, struct place subject_place,
                     bool *found, struct error *err)
 {
-    size_t steps = BASE_STEPS + STEPS_PER_BYTE * subject.len;
-    pcre2_set_callout(pattern->context, count_step, &steps);
+    struct attempt attempt;
+    attempt_begin(&attempt, pattern, subject.len);
     const int result = pcre2_match(pattern->code, (PCRE2_SPTR)(subject.len ? subject.ptr : ""),
-                                   subject.len, 0, 0, pattern->match, pattern->context);
+                                   subject.len, 0, 0, attempt.match, attempt.context);
+    attempt_end(&attempt);
     *found = result >= 0;
     return *found || result == PCRE2_ERROR_NOMATCH || report(err, pattern, subject_place, result);
 }
@@ -85,15 +101,16 @@ bool pattern_replace(const struct pattern *pattern, struct slice subject,
         PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
     PCRE2_SIZE len = subject.len + 1;
     int result = PCRE2_ERROR_NOMEMORY;
-    for (int attempt = 0; attempt < 2 && result == PCRE2_ERROR_NOMEMORY; attempt++) {
-        size_t steps = BASE_STEPS + STEPS_PER_BYTE * subject.len;
-        pcre2_set_callout(pattern->context, count_step, &steps);
+    for (int pass = 0; pass < 2 && result == PCRE2_ERROR_NOMEMORY; pass++) {
+        struct attempt attempt;
+        attempt_begin(&attempt, pattern, subject.len);
         VEC_RESERVE(out->arena, *out, out->len + len);
         len = out->cap - out->len;
         result = pcre2_substitute(pattern->code, (PCRE2_SPTR)(subject.len ? subject.ptr : ""),
-                                  subject.len, 0, options, pattern->match, pattern->context,
+                                  subject.len, 0, options, attempt.match, attempt.context,
                                   (PCRE2_SPTR)replacement, PCRE2_ZERO_TERMINATED,
                                   (PCRE2_UCHAR *)out->at + out->len, &len);
+        attempt_end(&attempt);
         if (len > MAX_LINE_BYTES + (size_t)1 && result == PCRE2_ERROR_NOMEMORY)
             break;
     }

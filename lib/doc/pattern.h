@@ -10,8 +10,8 @@ struct pattern;
 bool pattern_compile(struct pattern **out, const char *text, struct place place, struct error *err);
 void pattern_free(struct pattern *pattern);
 
-/* These fail when the pattern runs away; `subject_place` is then named too. A pattern must not be
- * used by two threads at once. */
+/* These fail when the pattern runs away; `subject_place` is then named too. Threads may share a
+ * pattern. */
 bool pattern_search(const struct pattern *pattern, struct slice subject, struct place subject_place,
                     bool *found, struct error *err);
 /* Appends `subject` with every match replaced, and adds their number to `*count`. */
