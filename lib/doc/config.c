@@ -263,7 +263,7 @@ static bool wrong_type(const struct config *node, const char *wanted, struct err
 {
     if (node->key)
         return error_set(err, node->place, "'%s' takes %s", node->key->text, wanted);
-    return error_set(err, node->place, "%s is needed here", wanted);
+    return error_set(err, node->place, "this place takes %s", wanted);
 }
 
 /* Finds a scalar among `words`, or names the nearest. */
@@ -307,7 +307,7 @@ bool config_text(const struct config *node, const char **out, struct error *err)
 {
     if (node && node->kind != CONFIG_SCALAR)
         return wrong_type(
-            node, node->kind == CONFIG_NULL ? "text" : "text (in quotes, if it starts with { or [)",
+            node, node->kind == CONFIG_NULL ? "text" : "text; quote it if it starts with { or [",
             err);
     if (node)
         *out = node->text;

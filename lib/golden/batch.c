@@ -1,6 +1,7 @@
 #include "golden/batch.h"
 
 #include "base/intern.h"
+#include "doc/rules.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -173,6 +174,8 @@ void batch_link_edits(struct batch *batch)
 
 void batch_free(struct batch *batch)
 {
+    for (size_t i = 0; i < batch->rules.len; i++)
+        rules_free(batch->rules.at[i]);
     for (size_t i = 0; i < batch->worker_arenas.len; i++)
         arena_free(batch->worker_arenas.at[i]);
     arena_free(&batch->arena);

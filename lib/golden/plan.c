@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "base/nearest.h"
-#include "golden/pattern.h"
+#include "golden/glob.h"
 
 #define RUN_KEYS "actual command timeout rules unordered ignore strict exact"
 

@@ -4,7 +4,7 @@
 #include "report/side.h"
 #include "report/text.h"
 
-enum { LABEL_WIDTH = 12, LISTED_ALIKE = 10 };
+enum { LABEL_WIDTH = 14, LISTED_ALIKE = 10 };
 
 static void print_lines(FILE *out, const struct report_options *options, int indent,
                         struct slice text)

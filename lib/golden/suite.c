@@ -1,9 +1,11 @@
 #include "golden/suite.h"
 
 #include "base/intern.h"
-#include "golden/pattern.h"
+#include "doc/rules.h"
+#include "golden/glob.h"
 #include "golden/plan.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 struct expansion {
@@ -74,26 +76,26 @@ static void add_case(struct expansion *suite, const struct plan_case *entry, str
 
 /* An actual without a golden makes a case too, so that it is reported and can be accepted. */
 static bool find_names(struct expansion *suite, const struct plan_case *entry,
-                       const struct pattern *goldens, path_vec *names)
+                       const struct glob *goldens, path_vec *names)
 {
     struct arena *arena = suite->arena;
-    if (!pattern_find(arena, goldens, suite->folder, names, suite->err))
+    if (!glob_find(arena, goldens, suite->folder, names, suite->err))
         return false;
     for (size_t i = 0; i < entry->runs.len; i++) {
         const struct plan_run *run = &entry->runs.at[i];
-        struct pattern actuals = {.middle = goldens->middle};
+        struct glob actuals = {.middle = goldens->middle};
         if (run->actual &&
             slice_cut(filled(arena, run->actual->text, SLICE("{name}"), run), "{name}",
                       &actuals.prefix, &actuals.suffix) &&
-            !pattern_find(arena, &actuals, suite->folder, names, suite->err))
+            !glob_find(arena, &actuals, suite->folder, names, suite->err))
             return false;
     }
     for (size_t i = 0; entry->runs.at[0].variant && i < names->len; i++) {
-        const struct slice path = pattern_path(arena, goldens, names->at[i]);
+        const struct slice path = glob_path(arena, goldens, names->at[i]);
         for (size_t j = 0; j < entry->runs.len; j++) {
             struct slice name;
             const struct slice shared = shared_path(arena, path, entry->runs.at[j].variant);
-            if (shared.len < path.len && pattern_match(goldens, shared, &name))
+            if (shared.len < path.len && glob_match(goldens, shared, &name))
                 names->at[i] = name;
         }
     }
@@ -102,7 +104,7 @@ static bool find_names(struct expansion *suite, const struct plan_case *entry,
 }
 
 static bool add_glob(struct expansion *suite, const struct plan_case *entry,
-                     const struct pattern *goldens)
+                     const struct glob *goldens)
 {
     path_vec names = {0};
     if (!find_names(suite, entry, goldens, &names))
@@ -110,7 +112,7 @@ static bool add_glob(struct expansion *suite, const struct plan_case *entry,
     struct batch *batch = suite->batch;
     VEC_RESERVE(&batch->arena, batch->goldens, batch->goldens.len + names.len);
     for (size_t i = 0; i < names.len; i++) {
-        const struct slice path = pattern_path(suite->arena, goldens, names.at[i]);
+        const struct slice path = glob_path(suite->arena, goldens, names.at[i]);
         if (intern_find(&suite->named, path) == NONE)
             add_case(suite, entry, names.at[i], path);
     }
@@ -126,14 +128,14 @@ static bool add_glob(struct expansion *suite, const struct plan_case *entry,
 
 static bool add_orphans(struct expansion *suite, struct slice glob)
 {
-    struct pattern pattern = {.middle = ""};
+    struct glob pattern = {.middle = ""};
     path_vec names = {0};
-    pattern_of_glob(suite->arena, glob, &pattern);
-    if (!pattern_find(suite->arena, &pattern, suite->folder, &names, suite->err))
+    glob_parse(suite->arena, glob, &pattern);
+    if (!glob_find(suite->arena, &pattern, suite->folder, &names, suite->err))
         return false;
     paths_sort(&names);
     for (size_t i = 0; i < names.len; i++) {
-        const struct slice path = pattern_path(suite->arena, &pattern, names.at[i]);
+        const struct slice path = glob_path(suite->arena, &pattern, names.at[i]);
         const size_t known = suite->used.keys.len;
         if (intern_borrow(&suite->used, path) == known && batch_takes(suite->batch, path))
             batch_add(
@@ -145,6 +147,33 @@ static bool add_orphans(struct expansion *suite, struct slice glob)
     return true;
 }
 
+/* Each file is read once. A case's rules take the place of the command line's. */
+static bool load_rules(struct expansion *suite, const struct plan *plan)
+{
+    struct batch *batch = suite->batch;
+    struct intern paths = {.arena = suite->arena};
+    for (size_t i = 0; i < plan->cases.len; i++) {
+        for (size_t j = 0; j < plan->cases.at[i].runs.len; j++) {
+            struct plan_run *run = &plan->cases.at[i].runs.at[j];
+            if (!run->rules)
+                continue;
+            const char *path = path_join(suite->arena, suite->folder, slice_of(run->rules->text));
+            const uint32_t id = intern_borrow(&paths, slice_of(path));
+            if (id == batch->rules.len) {
+                struct rules *rules = NULL;
+                if (access(path, R_OK) != 0)
+                    return error_set(suite->err, run->rules->place,
+                                     "cannot read the rules in %s: %s", path, strerror(errno));
+                if (!rules_load(&rules, path, suite->err))
+                    return false;
+                VEC_PUSH(&batch->arena, batch->rules, rules);
+            }
+            run->options.rules = batch->rules.at[id];
+        }
+    }
+    return true;
+}
+
 static bool expand(struct expansion *suite, const struct plan *plan)
 {
     suite->seeks_orphans = plan->orphans.len > 0;
@@ -152,8 +181,8 @@ static bool expand(struct expansion *suite, const struct plan *plan)
         intern_borrow(&suite->named, plan->cases.at[i].golden);
     for (size_t i = 0; i < plan->cases.len; i++) {
         const struct plan_case *entry = &plan->cases.at[i];
-        struct pattern goldens;
-        if (!pattern_of_glob(suite->arena, entry->golden, &goldens))
+        struct glob goldens;
+        if (!glob_parse(suite->arena, entry->golden, &goldens))
             add_case(suite, entry, entry->name.len ? entry->name : path_stem(entry->golden),
                      entry->golden);
         else if (!add_glob(suite, entry, &goldens))
@@ -180,5 +209,6 @@ bool batch_add_suite(struct batch *batch, const char *path, struct error *err)
     struct plan plan;
     batch->title = path;
     return config_read(arena, path, &root, err) &&
-           plan_read(&plan, arena, root, &batch->options, err) && expand(&suite, &plan);
+           plan_read(&plan, arena, root, &batch->options, err) && load_rules(&suite, &plan) &&
+           expand(&suite, &plan);
 }

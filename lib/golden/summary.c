@@ -4,22 +4,16 @@
 #include "report/rows.h"
 
 /* A golden is counted under its verdict, or under one of these. */
-enum { BY_RULES = VERDICTS, EXPECTED_FAILURE, UNEXPECTED_PASS, CATEGORIES };
+enum { BY_RULES = VERDICTS, CREATED, EXPECTED_FAILURE, UNEXPECTED_PASS, CATEGORIES };
 
 static const struct label labels[] = {
-    [VERDICT_PENDING] = {"not run", TONE_WARN},
-    [VERDICT_IDENTICAL] = {"identical", TONE_GOOD},
-    [VERDICT_EQUAL] = {"only renamed", TONE_GOOD},
-    [VERDICT_REORDERED] = {"reordered", TONE_WARN},
-    [VERDICT_DIFFERENT] = {"changed", TONE_BAD},
-    [VERDICT_MISSING] = {"missing", TONE_BAD},
-    [VERDICT_ORPHANED] = {"orphaned", TONE_WARN},
-    [VERDICT_ADDED] = {"added", TONE_INFO},
-    [VERDICT_REMOVED] = {"removed", TONE_WARN},
-    [VERDICT_UNKNOWN] = {"unknown", TONE_BAD},
-    [BY_RULES] = {"equal by rules", TONE_GOOD},
-    [EXPECTED_FAILURE] = {"failed as expected", TONE_INFO},
-    [UNEXPECTED_PASS] = {"passed unexpectedly", TONE_BAD},
+    [VERDICT_PENDING] = {"not run", TONE_WARN},    [VERDICT_IDENTICAL] = {"identical", TONE_GOOD},
+    [VERDICT_EQUAL] = {"only renamed", TONE_GOOD}, [VERDICT_REORDERED] = {"reordered", TONE_WARN},
+    [VERDICT_DIFFERENT] = {"changed", TONE_BAD},   [VERDICT_MISSING] = {"missing", TONE_BAD},
+    [VERDICT_ORPHANED] = {"orphaned", TONE_WARN},  [VERDICT_ADDED] = {"added", TONE_INFO},
+    [VERDICT_REMOVED] = {"removed", TONE_WARN},    [VERDICT_UNKNOWN] = {"unknown", TONE_BAD},
+    [BY_RULES] = {"equal by rules", TONE_GOOD},    [CREATED] = {"created", TONE_INFO},
+    [EXPECTED_FAILURE] = {"xfailed", TONE_INFO},   [UNEXPECTED_PASS] = {"xpassed", TONE_BAD},
 };
 _Static_assert(COUNT_OF(labels) == CATEGORIES, "one label per category");
 
@@ -29,6 +23,8 @@ static unsigned category_of(const struct golden *golden)
         return EXPECTED_FAILURE;
     if (golden->xfail && golden_is_equal(golden))
         return UNEXPECTED_PASS;
+    if (golden->verdict == VERDICT_MISSING && golden->outcome == OUTCOME_WRITTEN)
+        return CREATED;
     return golden->verdict == VERDICT_EQUAL && golden->fired.len > 0 ? BY_RULES : golden->verdict;
 }
 
@@ -44,7 +40,7 @@ void golden_heading(const struct golden *golden, struct buf *out)
         buf_printf(out, "  %s", golden->name);
     if (golden->outcome == OUTCOME_WRITTEN && golden->own_path)
         buf_printf(out, "  (accepted as %s)", golden->own_path);
-    else if (golden->outcome == OUTCOME_WRITTEN)
+    else if (golden->outcome == OUTCOME_WRITTEN && golden->verdict != VERDICT_MISSING)
         buf_text(out, "  (accepted)");
     else if (golden->outcome == OUTCOME_REFUSED)
         buf_text(out, "  (refused)");
@@ -56,7 +52,8 @@ static void add_remark(const struct golden *golden, struct buf *out)
     if (category == EXPECTED_FAILURE)
         buf_text(out, golden->xfail);
     else if (category == UNEXPECTED_PASS)
-        buf_printf(out, "remove its xfail%s%s", *golden->xfail ? ": " : "", golden->xfail);
+        buf_printf(out, "it passes, so remove its xfail%s%s", *golden->xfail ? ": " : "",
+                   golden->xfail);
     else if (category == VERDICT_MISSING && golden->outcome == OUTCOME_NONE)
         buf_printf(out, "%s has no golden; --accept creates it", golden->texts[ACTUAL].name);
     else if (category == VERDICT_ORPHANED && golden->texts[ACTUAL].name)

@@ -19,6 +19,7 @@ static bool would_pass(const struct golden *golden, enum text_state state, struc
     next.texts[EXPECTED].bytes = bytes;
     /* Encoding and line ends stay the golden's, which --exact would count. */
     next.options.exact = false;
+    next.options.rules = golden->options.exact ? NULL : golden->options.rules;
     struct opened opened;
     const bool passes =
         golden_open(&next, &opened, err) &&

@@ -1,40 +1,40 @@
-#include "golden/pattern.h"
+#include "golden/glob.h"
 
 #include "base/buf.h"
 
 #include <fnmatch.h>
 #include <limits.h>
 
-bool pattern_of_glob(struct arena *arena, struct slice glob, struct pattern *pattern)
+bool glob_parse(struct arena *arena, struct slice text, struct glob *glob)
 {
-    const size_t first = slice_find_byte(glob, '*');
+    const size_t first = slice_find_byte(text, '*');
     if (first == NOT_FOUND)
         return false;
-    const size_t end = slice_find_last(glob, "*") + 1;
-    *pattern = (struct pattern){slice_upto(glob, first), slice_from(glob, end),
-                                arena_copy(arena, slice_from(slice_upto(glob, end), first)).ptr};
+    const size_t end = slice_find_last(text, "*") + 1;
+    *glob = (struct glob){slice_upto(text, first), slice_from(text, end),
+                          arena_copy(arena, slice_from(slice_upto(text, end), first)).ptr};
     return true;
 }
 
-static bool crosses_folders(const struct pattern *pattern)
+static bool crosses_folders(const struct glob *glob)
 {
-    return strstr(pattern->middle, "**") != NULL;
+    return strstr(glob->middle, "**") != NULL;
 }
 
-bool pattern_match(const struct pattern *pattern, struct slice path, struct slice *name)
+bool glob_match(const struct glob *glob, struct slice path, struct slice *name)
 {
-    const size_t fixed = pattern->prefix.len + pattern->suffix.len;
+    const size_t fixed = glob->prefix.len + glob->suffix.len;
     char text[PATH_MAX];
     if (path.len <= fixed || path.len >= sizeof text ||
-        !slice_equal(slice_upto(path, pattern->prefix.len), pattern->prefix) ||
-        !slice_equal(slice_from(path, path.len - pattern->suffix.len), pattern->suffix))
+        !slice_equal(slice_upto(path, glob->prefix.len), glob->prefix) ||
+        !slice_equal(slice_from(path, path.len - glob->suffix.len), glob->suffix))
         return false;
-    *name = slice_upto(slice_from(path, pattern->prefix.len), path.len - fixed);
+    *name = slice_upto(slice_from(path, glob->prefix.len), path.len - fixed);
     memcpy(text, name->ptr, name->len);
     text[name->len] = '\0';
     /* Any number of folders includes none. */
-    struct slice middle = slice_of(pattern->middle);
-    return fnmatch(middle.ptr, text, crosses_folders(pattern) ? 0 : FNM_PATHNAME) == 0 ||
+    struct slice middle = slice_of(glob->middle);
+    return fnmatch(middle.ptr, text, crosses_folders(glob) ? 0 : FNM_PATHNAME) == 0 ||
            (slice_eat(&middle, "**/") && fnmatch(middle.ptr, text, FNM_PATHNAME) == 0);
 }
 
@@ -50,28 +50,26 @@ static struct slice concatenate(struct arena *arena, struct slice first, struct 
     return (struct slice){text.at, text.len - 1};
 }
 
-struct slice pattern_path(struct arena *arena, const struct pattern *pattern, struct slice name)
+struct slice glob_path(struct arena *arena, const struct glob *glob, struct slice name)
 {
-    return concatenate(arena, pattern->prefix, name, pattern->suffix);
+    return concatenate(arena, glob->prefix, name, glob->suffix);
 }
 
-bool pattern_find(struct arena *arena, const struct pattern *pattern, const char *folder,
-                  path_vec *names, struct error *err)
+bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
+               struct error *err)
 {
-    const struct slice base =
-        slice_upto(pattern->prefix, slice_find_last(pattern->prefix, "/") + 1);
-    struct pattern below = *pattern;
-    below.prefix = slice_from(pattern->prefix, base.len);
-    const size_t depth = crosses_folders(pattern)
-                             ? UINT_MAX
-                             : 1 + slice_count_byte(slice_of(pattern->middle), '/') +
-                                   slice_count_byte(pattern->suffix, '/');
+    const struct slice base = slice_upto(glob->prefix, slice_find_last(glob->prefix, "/") + 1);
+    struct glob below = *glob;
+    below.prefix = slice_from(glob->prefix, base.len);
+    const size_t depth = crosses_folders(glob) ? UINT_MAX
+                                               : 1 + slice_count_byte(slice_of(glob->middle), '/') +
+                                                     slice_count_byte(glob->suffix, '/');
     path_vec files = {0};
     if (!walk_files(arena, path_join(arena, folder, base), (unsigned)depth, &files, err))
         return false;
     for (size_t i = 0; i < files.len; i++) {
         struct slice name;
-        if (pattern_match(&below, files.at[i], &name))
+        if (glob_match(&below, files.at[i], &name))
             VEC_PUSH(arena, *names, name);
     }
     return true;

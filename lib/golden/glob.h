@@ -1,21 +1,21 @@
 /* The paths of a suite: globs, {name} and {variant}, and where a variant keeps its own golden. */
-#ifndef GOLDEN_PATTERN_H
-#define GOLDEN_PATTERN_H
+#ifndef GOLDEN_GLOB_H
+#define GOLDEN_GLOB_H
 #include "golden/walk.h"
 
 /* A path is `prefix`, a name that matches `middle`, and `suffix`. */
-struct pattern {
+struct glob {
     struct slice prefix, suffix;
     const char *middle;
 };
 
-/* The name reaches from the first `*` to the last. False if `glob` has none. */
-bool pattern_of_glob(struct arena *arena, struct slice glob, struct pattern *pattern);
-bool pattern_match(const struct pattern *pattern, struct slice path, struct slice *name);
-struct slice pattern_path(struct arena *arena, const struct pattern *pattern, struct slice name);
+/* The name reaches from the first `*` to the last. False if `text` has none. */
+bool glob_parse(struct arena *arena, struct slice text, struct glob *glob);
+bool glob_match(const struct glob *glob, struct slice path, struct slice *name);
+struct slice glob_path(struct arena *arena, const struct glob *glob, struct slice name);
 /* Appends the name of each file that matches, as seen from `folder`. */
-bool pattern_find(struct arena *arena, const struct pattern *pattern, const char *folder,
-                  path_vec *names, struct error *err);
+bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
+               struct error *err);
 
 /* `text` with `value` for each `placeholder`. */
 struct slice fill_in(struct arena *arena, struct slice text, const char *placeholder,

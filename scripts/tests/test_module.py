@@ -1,0 +1,126 @@
+"""The Python module, as a test suite uses it."""
+
+import sys
+
+from goldens import GoldenTest, graph, strings
+
+HEAD = """\
+import unittest
+import graphdiff
+from scratch_graphs import *
+"""
+GRAPHS = f"SIN, RENAMED, COS, TAN = {graph(), graph(name='z'), graph('cos'), graph('tan')!r}\n"
+
+
+class ModuleTests(GoldenTest):
+    def write_tests(self, body, bases="graphdiff.Mixin, unittest.TestCase"):
+        self.put("scratch_graphs.py", GRAPHS)
+        return self.put("t.py", f"{HEAD}class T({bases}):\n{body}")
+
+    def unittest(self, *tests, status=0, accept=False):
+        command = [sys.executable, "-m", "unittest", *(tests or ["t"])]
+        return self.finish(self.start(*command, accept=accept), status)
+
+    def test_a_rename_passes_untouched_and_a_change_fails_with_the_report(self):
+        file = self.write_tests(f"""
+    def test_renamed(self):
+        self.assertExpectedInline(RENAMED, {graph()!r})
+    def test_changed(self):
+        self.assertExpectedInline(COS, {graph()!r})
+""")
+        output = self.unittest(status=1)
+        self.assertIn("failures=1", output)
+        self.assertIn("1 change", output)
+        self.unittest(accept=True)
+        self.assertEqual(strings(file.read_bytes()), [graph(), graph("cos")])
+        self.unittest()
+
+    def test_accepts_follow_the_lines_that_earlier_ones_moved(self):
+        file = self.write_tests("""
+    def check(self, actual, expected):
+        self.assertExpectedInline(actual, expected, skip=1)
+    def test_b(self):
+        self.assertExpectedInline(SIN, "")
+        if not SIN:
+            self.assertExpectedInline(SIN, "")
+        for _ in range(2):
+            self.check(COS, "")
+        graphdiff.assert_expected_inline(TAN, expect="")
+    @unittest.skipIf(False, None)
+    def test_a(self):
+        (lambda: self.assertExpectedInline(TAN, ""))()
+class U(T):
+    def test_a(self):
+        (lambda: self.assertExpectedInline(COS, ""))()
+""")
+        self.unittest(accept=True)
+        self.assertEqual(strings(file.read_bytes()),
+                         [graph(), "", graph("cos"), graph("tan"), graph("tan"), graph("cos")])
+
+    def test_processes_that_accept_into_one_file_lose_nothing(self):
+        count = 4
+        file = self.write_tests("".join(f"""
+    def test_{i}(self):
+        input()
+        self.assertExpectedInline(SIN.replace("sin", "op{i}"), "")
+        self.assertExpectedInline(SIN, "")
+""" for i in range(count)) + "print(flush=True)\n")
+        runs = [self.start(sys.executable, "-m", "unittest", f"t.T.test_{i}", accept=True)
+                for i in range(count)]
+        for run in runs:
+            run.stdout.readline()
+        for run in runs:
+            run.stdin.write(b"\n")
+            run.stdin.flush()
+        for run in runs:
+            self.finish(run)
+        self.assertEqual([text for text in strings(file.read_bytes()) if "\n" in text],
+                         [text for i in range(count) for text in (graph(f"op{i}"), graph())])
+
+    def test_what_cannot_be_accepted_is_refused(self):
+        file = self.write_tests("""
+    def test_computed(self):
+        self.assertExpectedInline(COS, f"{SIN}")
+    def test_twice(self):
+        for actual in (SIN, COS):
+            self.assertExpectedInline(actual, "")
+""")
+        output = self.unittest(status=1, accept=True)
+        self.assertIn("not a plain literal", output)
+        self.assertIn("two different actuals", output)
+        self.assertEqual(strings(file.read_bytes()), [graph()])
+
+    def test_options_filters_and_substitutions_apply(self):
+        self.write_tests("""
+    def test_filters(self):
+        self.substituteExpected("0x12", "ADDRESS")
+        self.assertExpectedInline("# a\\n\\n0x12\\nException raised from f", "ADDRESS\\n",
+                                  ignore_comments=True, ignore_empty_lines=True)
+    def test_exact(self):
+        self.graphdiff_options = ["--exact"]
+        self.assertRaises(AssertionError, self.assertExpectedInline, RENAMED, SIN)
+        self.graphdiff_options = ["--no-such-option"]
+        self.assertRaises(graphdiff.Error, self.assertExpectedInline, RENAMED, SIN)
+""")
+        self.unittest()
+
+    def test_a_mixin_that_would_be_shadowed_is_an_error(self):
+        self.put("expecttest.py", "import unittest\nclass TestCase(unittest.TestCase): pass\n")
+        self.write_tests("    pass\n", bases="__import__('expecttest').TestCase, graphdiff.Mixin")
+        self.assertIn("must come first", self.unittest(status=1))
+
+    def test_its_failures_can_be_accepted_from_the_log(self):
+        file = self.write_tests(f"""
+    def test_inline(self):
+        self.assertExpectedInline(COS, {graph()!r})
+    def test_file(self):
+        self.assertExpected(TAN, subname=T.__name__)
+""")
+        expect = self.folder / "expect/T.test_file-T.expect"
+        self.assertIn("does not exist", self.unittest("t.T.test_file", status=1))
+        self.unittest("t.T.test_file", accept=True)
+        self.assertEqual(expect.read_text(), graph("tan"))
+        expect.write_text(graph())
+        self.graphdiff("--from-log", "-", "--accept", stdin=self.unittest(status=1))
+        self.assertEqual((strings(file.read_bytes()), expect.read_text()),
+                         ([graph("cos")], graph("tan")))
