@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 /* An allocation of LARGE bytes or more is a block of its own, so it can grow without a copy. For
@@ -14,7 +15,7 @@ enum { LARGE = 1 };
 #else
 enum { LARGE = 8 * 1024 };
 #endif
-enum { CHUNK = 32 * 1024, ALIGN = alignof(max_align_t) };
+enum { CHUNK = 32 * 1024, HUGE_PAGE = 2 * 1024 * 1024, ALIGN = alignof(max_align_t) };
 
 struct arena_block {
     alignas(max_align_t) struct arena_block *next;
@@ -54,10 +55,26 @@ static void unlink_block(struct arena *arena, const struct arena_block *block)
         arena->blocks = block->next;
 }
 
+/* Page faults are a fifth of the time on a large graph, unless the pages are huge. */
+static struct arena_block *new_block(size_t size, bool zeroed)
+{
+    size += sizeof(struct arena_block);
+#ifdef MADV_HUGEPAGE
+    void *start = NULL;
+    const size_t rounded = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+    if (size >= HUGE_PAGE &&
+        posix_memalign(&start, HUGE_PAGE, rounded > size ? rounded : size) == 0) {
+        madvise(start, rounded, MADV_HUGEPAGE);
+        return zeroed ? memset(start, 0, size) : start;
+    }
+#endif
+    return zeroed ? calloc(1, size) : malloc(size);
+}
+
 static void *allocate(struct arena *arena, size_t size)
 {
     if (size >= LARGE)
-        return link_block(arena, malloc(sizeof(struct arena_block) + size));
+        return link_block(arena, new_block(size, false));
     size = (size + ALIGN - 1) / ALIGN * ALIGN;
     if (arena->room < size || !arena->free) {
         arena->free = link_block(arena, malloc(sizeof(struct arena_block) + CHUNK));
@@ -81,7 +98,7 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 {
     const size_t total = array_size(count, size);
     if (total >= LARGE)
-        return link_block(arena, calloc(1, sizeof(struct arena_block) + total));
+        return link_block(arena, new_block(total, true));
     return memset(allocate(arena, total), 0, total);
 }
 

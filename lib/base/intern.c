@@ -12,25 +12,40 @@ static uint64_t load(const char *at, size_t size)
     return value;
 }
 
-uint64_t hash_bytes(struct slice bytes)
+/* Both halves of the product, so that every bit of the factors counts. */
+static uint64_t fold(uint64_t a, uint64_t b)
+{
+#ifdef __SIZEOF_INT128__
+    __extension__ const unsigned __int128 product =
+        (unsigned __int128)(a ^ UINT64_C(0xa0761d6478bd642f)) * (b ^ UINT64_C(0xe7037ed1a0b428db));
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+#else
+    return hash_mix(hash_mix(0, a), b);
+#endif
+}
+
+static inline uint64_t hash_key(struct slice bytes)
 {
     const char *at = bytes.ptr;
-    uint64_t hash = bytes.len;
-    if (bytes.len >= 8) {
-        for (const char *last = at + bytes.len - 8; at < last; at += 8)
-            hash = hash_mix(hash, load(at, 8));
-        hash = hash_mix(hash, load(bytes.ptr + bytes.len - 8, 8));
-    } else if (bytes.len >= 4) {
-        hash = hash_mix(hash, load(at, 4) << 32 | load(at + bytes.len - 4, 4));
-    } else {
-        for (size_t i = 0; i < bytes.len; i++)
-            hash = hash << 8 | (unsigned char)at[i];
+    const size_t len = bytes.len;
+    uint64_t hash = len * UINT64_C(0x9e3779b97f4a7c15);
+    if (len >= 8) {
+        for (size_t i = 0; i + 16 < len; i += 16)
+            hash = fold(load(at + i, 8) ^ hash, load(at + i + 8, 8));
+        return fold(load(at + (len > 16 ? len - 16 : 0), 8) ^ hash, load(at + len - 8, 8));
     }
-    return hash_mix(hash, 0);
+    if (len >= 4)
+        return fold(load(at, 4) ^ hash, load(at + len - 4, 4));
+    return len ? fold(load(at, 1) ^ hash, load(at + len / 2, 1) << 8 | load(at + len - 1, 1)) : 0;
+}
+
+uint64_t hash_bytes(struct slice bytes)
+{
+    return hash_key(bytes);
 }
 
 /* The slot that holds `key`, or the empty one where it belongs. */
-static struct intern_slot *probe(const struct intern *table, struct slice key, uint32_t hash)
+static inline struct intern_slot *probe(const struct intern *table, struct slice key, uint32_t hash)
 {
     for (size_t i = hash & table->mask;; i = (i + 1) & table->mask) {
         struct intern_slot *slot = &table->slots[i];
@@ -61,17 +76,23 @@ void intern_reserve(struct intern *table, size_t count)
     VEC_RESERVE(table->arena, table->keys, count);
 }
 
-static uint32_t insert(struct intern *table, struct slice key, bool copy)
+static inline uint32_t insert(struct intern *table, struct slice key, bool copy)
 {
     if (table->keys.len * 2 >= table->mask)
         intern_reserve(table, table->keys.len + 1);
-    const uint32_t hash = (uint32_t)hash_bytes(key);
+    const uint32_t hash = (uint32_t)hash_key(key);
     struct intern_slot *slot = probe(table, key, hash);
     if (slot->id_plus_one == 0) {
         VEC_PUSH(table->arena, table->keys, copy ? arena_copy(table->arena, key) : key);
         *slot = (struct intern_slot){hash, (uint32_t)table->keys.len};
     }
     return slot->id_plus_one - 1;
+}
+
+void intern_prefetch(const struct intern *table, struct slice key)
+{
+    if (table->slots)
+        __builtin_prefetch(&table->slots[(uint32_t)hash_key(key) & table->mask], 1);
 }
 
 uint32_t intern_copy(struct intern *table, struct slice key)
@@ -86,5 +107,5 @@ uint32_t intern_borrow(struct intern *table, struct slice key)
 
 uint32_t intern_find(const struct intern *table, struct slice key)
 {
-    return table->slots ? probe(table, key, (uint32_t)hash_bytes(key))->id_plus_one - 1 : NONE;
+    return table->slots ? probe(table, key, (uint32_t)hash_key(key))->id_plus_one - 1 : NONE;
 }

@@ -17,6 +17,8 @@ uint32_t intern_copy(struct intern *table, struct slice key);
 uint32_t intern_borrow(struct intern *table, struct slice key);
 /* The id, or NONE. */
 uint32_t intern_find(const struct intern *table, struct slice key);
+/* Starts to load the slot of `key`, which in a large table is a cache miss. */
+void intern_prefetch(const struct intern *table, struct slice key);
 /* Makes room for `count` keys at once. */
 void intern_reserve(struct intern *table, size_t count);
 

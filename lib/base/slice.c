@@ -14,12 +14,6 @@ const bool word_bytes[256] = {
 };
 /* clang-format on */
 
-size_t slice_find_byte(struct slice s, char byte)
-{
-    const char *found = s.len ? memchr(s.ptr, byte, s.len) : NULL;
-    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
-}
-
 size_t slice_find_slice(struct slice s, struct slice needle)
 {
     if (needle.len == 0)

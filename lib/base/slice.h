@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 struct slice {
     const char *ptr;
@@ -79,6 +82,15 @@ static inline struct slice slice_upto(struct slice s, size_t len)
     return (struct slice){s.ptr, len < s.len ? len : s.len};
 }
 
+/* Removes and returns the first `len` bytes, which must be there. */
+static inline struct slice slice_advance(struct slice *s, size_t len)
+{
+    const struct slice taken = {s->ptr, len};
+    if (len > 0)
+        *s = (struct slice){s->ptr + len, s->len - len};
+    return taken;
+}
+
 static inline bool slice_equal(struct slice a, struct slice b)
 {
     return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
@@ -91,7 +103,8 @@ static inline bool slice_is(struct slice s, const char *text)
 
 static inline bool slice_starts(struct slice s, const char *prefix)
 {
-    return slice_is(slice_upto(s, strlen(prefix)), prefix);
+    const size_t len = strlen(prefix);
+    return s.len >= len && (len == 0 || memcmp(s.ptr, prefix, len) == 0);
 }
 
 static inline bool slice_ends(struct slice s, const char *suffix)
@@ -105,7 +118,7 @@ static inline bool slice_eat(struct slice *s, const char *prefix)
 {
     if (!slice_starts(*s, prefix))
         return false;
-    *s = slice_from(*s, strlen(prefix));
+    slice_advance(s, strlen(prefix));
     return true;
 }
 
@@ -123,9 +136,29 @@ static inline struct slice slice_take(struct slice *s, bool (*test)(char))
     size_t len = 0;
     while (len < s->len && test(s->ptr[len]))
         len++;
-    const struct slice taken = {s->ptr, len};
-    *s = slice_from(*s, len);
-    return taken;
+    return slice_advance(s, len);
+}
+
+/* slice_take with is_word, for hot loops. A name's length is hard to predict, so where the
+ * processor can, it tests sixteen bytes at once. With `dotted`, dots count as well. */
+static inline struct slice slice_take_word(struct slice *s, bool dotted)
+{
+    size_t len = 0;
+#ifdef __SSE2__
+    typedef signed char bytes __attribute__((vector_size(16)));
+    for (bytes c; len + sizeof c <= s->len; len += sizeof c) {
+        memcpy(&c, s->ptr + len, sizeof c);
+        const bytes lower = c | 0x20, dot = c == (signed char)(dotted ? '.' : '_');
+        const bytes word = ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) |
+                           (c == '_') | (c < 0) | dot;
+        const unsigned others = ~(unsigned)_mm_movemask_epi8((__m128i)word) & 0xffff;
+        if (others)
+            return slice_advance(s, len + (size_t)__builtin_ctz(others));
+    }
+#endif
+    while (len < s->len && (is_word(s->ptr[len]) || (dotted && s->ptr[len] == '.')))
+        len++;
+    return slice_advance(s, len);
 }
 
 static inline struct slice slice_trim_left(struct slice s)
@@ -148,11 +181,19 @@ static inline struct slice slice_trim(struct slice s)
 
 static inline size_t slice_indent(struct slice s)
 {
-    return slice_take(&s, is_blank).len;
+    size_t levels = 0;
+    while (slice_eat(&s, "    "))
+        levels++;
+    return 4 * levels + slice_take(&s, is_blank).len;
 }
 
 /* Offsets, or NOT_FOUND. */
-size_t slice_find_byte(struct slice s, char byte);
+static inline size_t slice_find_byte(struct slice s, char byte)
+{
+    const char *found = s.len ? memchr(s.ptr, byte, s.len) : NULL;
+    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
+}
+
 size_t slice_find(struct slice s, const char *needle);
 size_t slice_find_slice(struct slice s, struct slice needle);
 size_t slice_find_last(struct slice s, const char *needle);

@@ -117,6 +117,8 @@ void notes_settle(struct notes *notes)
 unsigned notes_differences(const struct notes *notes, uint32_t expected, uint32_t actual)
 {
     const uint32_t *old = notes->of[EXPECTED][expected].ids, *new = notes->of[ACTUAL][actual].ids;
+    if (memcmp(old, new, PARTS * sizeof *old) == 0)
+        return 0;
     unsigned parts = 0;
     for (int part = 0; part < PARTS; part++)
         parts |= (unsigned)(old[part] != new[part]) << part;

@@ -252,12 +252,29 @@ static bool split_unlogged(struct splitter *splitter, struct line line, const st
     return open_item(splitter, writer, line, prefix);
 }
 
+/* The body of a graph without wrappers is most of a large input, and needs no peeling. */
+static bool continue_plain_graph(struct splitter *splitter, struct line line)
+{
+    struct draft *draft = open_item_of(splitter->latest);
+    if (!splitter->latest_was_plain || !slice_starts(line.text, " ") || !draft ||
+        draft->kind != ITEM_GRAPH || draft->marks || draft->prefix.origin.logged)
+        return false;
+    if (offer_line(splitter, draft, line, 0))
+        return true;
+    close_item(splitter, splitter->latest);
+    return false;
+}
+
 static void split_line(struct splitter *splitter, struct line line)
 {
+    if (continue_plain_graph(splitter, line))
+        return;
     const bool in_payload = splitter->record.payload != PAYLOAD_NONE;
+    const size_t whole_len = line.text.len;
     struct prefix prefix = {.origin = {.rank = NONE}};
     if (line.text.len > 0 && !(in_payload && line.text.ptr[0] == '\t'))
         prefix_peel(&line.text, &prefix);
+    splitter->latest_was_plain = line.text.len == whole_len && !splitter->latest_logged;
     if (in_payload && !prefix.origin.logged)
         split_payload(splitter, line);
     else if (!(prefix.origin.logged ? split_logged : split_unlogged)(splitter, line, &prefix))

@@ -15,6 +15,7 @@ struct splitter {
     enum split_mode mode;
     uint32_t next_line;
     bool keeps_text;
+    bool latest_was_plain; /* the last line had no prefix, and none before it was logged */
     struct arena scratch;
     struct intern writer_keys;
     VEC(struct writer *) writers;

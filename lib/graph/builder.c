@@ -11,11 +11,13 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     scope->graph->name = name;
     scope->graph->line = builder->line;
     intern_reserve(&scope->names, expected_nodes);
+    VEC_RESERVE(&builder->scratch, scope->bindings, expected_nodes);
+    VEC_RESERVE(builder->arena, scope->graph->nodes, expected_nodes);
     builder->comment = NONE;
     return builder->scope = scope;
 }
 
-static uint32_t name_id(struct builder *builder, struct slice name)
+static inline uint32_t name_id(struct builder *builder, struct slice name)
 {
     struct scope *scope = builder->scope;
     const uint32_t id = intern_borrow(&scope->names, name);
@@ -59,6 +61,11 @@ void builder_free_name(struct builder *builder, struct slice name)
         }
     }
     binding_of(builder, name)->freed = true;
+}
+
+void builder_expect_name(const struct builder *builder, struct slice name)
+{
+    intern_prefetch(&builder->scope->names, name);
 }
 
 void builder_start(struct builder *builder, char kind)
@@ -118,37 +125,55 @@ static bool may_name_node(struct slice word, struct slice after, size_t depth)
     return depth == 0 || !slice_starts(after, "=") || slice_starts(after, "==");
 }
 
-static bool is_dotted_byte(char c)
+/* The bytes of a list of numbers, which builder_cut need not look at. */
+static bool is_plain(char c)
 {
-    return is_word(c) | (c == '.');
+    static const bool plain[256] = {[' '] = 1, [','] = 1, ['-'] = 1, ['0'] = 1, 1, 1, 1,
+                                    1,         1,         1,         1,         1, 1};
+    return plain[(unsigned char)c];
+}
+
+/* The last byte before `at` that is not blank; text starts as if after a bracket. */
+static char byte_before(const char *start, const char *at)
+{
+    while (at > start && is_blank(at[-1]))
+        at--;
+    return (char)(at > start ? at[-1] : '(');
 }
 
 struct cut builder_cut(struct builder *builder, struct slice text)
 {
-    const char *pending = text.ptr; /* the start of what is not yet in the pattern */
+    const char *const start = text.ptr;
+    const char *pending = start; /* the start of what is not yet in the pattern */
     size_t depth = 0;
     bool balanced = true;
-    char previous = '(';
-    for (struct slice token; text.len > 0;) {
+    for (struct slice token; slice_take(&text, is_plain), text.len > 0;) {
         const char c = text.ptr[0];
         if (is_word(c)) {
-            token = slice_take(&text, is_word);
+            /* FX never gives a node this name, and most lines start with it. */
+            if (slice_starts(text, "torch.ops.")) {
+                slice_take_word(&text, true);
+                continue;
+            }
+            token = slice_take_word(&text, false);
             const bool global = slice_starts(text, ".") || slice_starts(text, "(");
-            if (!is_digit(c) && previous != '.' && may_name_node(token, text, depth) &&
+            const bool in_number = token.ptr > start && is_digit(token.ptr[-1]);
+            if (!in_number && byte_before(start, token.ptr) != '.' &&
+                may_name_node(token, text, depth) &&
                 use_name(builder, slice_between(pending, token.ptr), token, global))
                 pending = text.ptr;
-            slice_take(&text, is_dotted_byte);
-            previous = text.ptr[-1];
+            if (global)
+                slice_take_word(&text, true);
             continue;
         }
         if (c == '#' || (c == ';' && depth == 0))
             break;
-        if (is_quote(c) && !scan_string(&text, &token)) {
-            balanced = false;
-            text = slice_from(text, text.len);
-        } else if (!is_quote(c) &&
-                   !(c == '<' && strchr("([{,=:", previous) && scan_angled(&text, &token))) {
-            text = slice_from(text, 1);
+        if (is_quote(c)) {
+            balanced &= scan_string(&text, &token);
+            text = slice_from(text, balanced ? 0 : text.len);
+        } else if (c != '<' || !strchr("([{,=:", byte_before(start, text.ptr)) ||
+                   !scan_angled(&text, &token)) {
+            slice_advance(&text, 1);
         }
         if (is_opening(c) && ++depth > MAX_NESTING && !builder->too_deep_at)
             builder->too_deep_at = builder->line;
@@ -156,8 +181,6 @@ struct cut builder_cut(struct builder *builder, struct slice text)
             balanced = false;
             depth = 0;
         }
-        if (!is_blank(c))
-            previous = c;
     }
     buf_add(&builder->pattern, slice_trim_right(slice_between(pending, text.ptr)));
     return (struct cut){text, balanced && depth == 0};

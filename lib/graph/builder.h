@@ -41,6 +41,8 @@ struct cut {
 
 /* Makes a new graph the current one. */
 struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes);
+/* A hint that a node of this name is about to be added. */
+void builder_expect_name(const struct builder *builder, struct slice name);
 /* `kind` sets the pattern apart from those that are parsed in another way. */
 void builder_start(struct builder *builder, char kind);
 /* Appends Python text to the pattern, with a hole for each name of a node. */

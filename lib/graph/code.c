@@ -25,25 +25,48 @@ struct parser {
     bool in_long_string;
 };
 
-/* frees = { ";" name { "=" name } "=" "None" } [ comment ] */
-static bool take_frees(struct builder *builder, struct slice tail, bool apply)
+static bool take_equals(struct slice *text)
+{
+    struct slice rest = *text;
+    if (!slice_eat(&rest, " =")) {
+        rest = slice_trim_left(rest);
+        if (!slice_eat(&rest, "="))
+            return false;
+    }
+    *text = slice_trim_left(rest);
+    return !slice_starts(rest, "=");
+}
+
+/* frees = name "=" { name "=" } "None" */
+static bool take_frees(struct builder *builder, struct slice *text)
+{
+    struct slice name, rest = *text;
+    for (size_t names = 0; scan_name(&rest, &name); names++) {
+        if (names > 0 && slice_is(name, "None")) {
+            *text = slice_trim_left(rest);
+            return true;
+        }
+        if (!take_equals(&rest))
+            break;
+        builder_free_name(builder, name);
+    }
+    return false;
+}
+
+/* tail = { ";" frees } [ comment ]. Any other statement in it is compared as text. */
+static void parse_tail(struct builder *builder, struct slice tail)
 {
     while (slice_eat(&tail, ";")) {
-        struct slice name;
-        for (size_t names = 0;; names++) {
-            tail = slice_trim_left(tail);
-            if (!scan_name(&tail, &name))
-                return names == 0 && (tail.len == 0 || tail.ptr[0] == '#');
-            tail = slice_trim_left(tail);
-            if (names > 0 && slice_is(name, "None"))
-                break;
-            if (!slice_eat(&tail, "="))
-                return false;
-            if (apply)
-                builder_free_name(builder, name);
+        tail = slice_trim_left(tail);
+        const struct slice statement = tail;
+        if (tail.len == 0 || tail.ptr[0] == '#')
+            return;
+        if (!take_frees(builder, &tail) ||
+            (tail.len > 0 && tail.ptr[0] != ';' && tail.ptr[0] != '#')) {
+            builder_add_text(builder, SLICE(""), scan_without_comment(statement), true);
+            return;
         }
     }
-    return tail.len == 0 || tail.ptr[0] == '#';
 }
 
 /* target = name [ ":" note ] "=" */
@@ -59,13 +82,13 @@ static bool take_target(struct slice *text, struct slice *name, struct slice *no
         const size_t end = slice_starts(rest, "\"") ? slice_find_byte(slice_from(rest, 1), '"') + 2
                                                     : scan_until(rest, "=;#");
         *note = slice_trim_right(slice_upto(rest, end));
-        rest = slice_trim_left(slice_from(rest, end));
+        rest = slice_from(rest, end);
         if (!slice_starts(*note, "\"") && slice_among(*name, "else try except finally"))
             return false;
     }
-    if (!slice_eat(&rest, "=") || slice_starts(rest, "="))
+    if (!take_equals(&rest))
         return false;
-    *text = slice_trim_left(rest);
+    *text = rest;
     return true;
 }
 
@@ -93,9 +116,10 @@ static bool take_assignment(struct builder *builder, struct slice text)
         return false;
     if (slice_starts(text, "None") && builder_lookup(builder, name) != NONE)
         return false;
+    builder_expect_name(builder, name);
     builder_start(builder, 'e');
     const struct cut cut = builder_cut(builder, text);
-    if (!cut.balanced || !take_frees(builder, cut.rest, false))
+    if (!cut.balanced)
         return false;
     const uint32_t note = builder_note(builder, note_text);
     if (!take_rebinding(builder, name, note)) {
@@ -106,7 +130,8 @@ static bool take_assignment(struct builder *builder, struct slice text)
             return false;
         builder_add(builder, name, id, note);
     }
-    return take_frees(builder, cut.rest, true);
+    parse_tail(builder, cut.rest);
+    return true;
 }
 
 /* x += y;  iadd = x is one node, named by the second statement. */
@@ -123,21 +148,21 @@ static bool take_in_place(struct builder *builder, struct slice text)
     const uint32_t form = builder_form(builder, expression_parse_in_place);
     if (!slice_equal(slice_upto(text, changed.len), changed) ||
         !(slice_starts(after, " ") || slice_starts(after, "[")) ||
-        builder->program->forms.at[form].op == OP_OPAQUE ||
-        !take_frees(builder, slice_from(rest, end), false))
+        builder->program->forms.at[form].op == OP_OPAQUE)
         return false;
     builder_add(builder, name, form, builder_note(builder, note));
-    return take_frees(builder, slice_from(rest, end), true);
+    parse_tail(builder, slice_from(rest, end));
+    return true;
 }
 
 /* a = b = None on a line of its own */
 static bool take_lone_frees(struct builder *builder, struct slice text)
 {
-    struct slice first = text;
-    if (!slice_ends(text, "= None") || builder_lookup(builder, slice_take(&first, is_word)) == NONE)
-        return false;
-    const struct slice tail = arena_printf(&builder->scratch, ";%.*s", SLICE_ARGS(text));
-    return take_frees(builder, tail, false) && take_frees(builder, tail, true);
+    struct slice rest = text, name = SLICE("");
+    while (scan_name(&rest, &name) && rest.len > 0)
+        if (builder_lookup(builder, name) == NONE || !take_equals(&rest))
+            return false;
+    return rest.len == 0 && slice_is(name, "None") && take_frees(builder, &text);
 }
 
 static bool take_return(struct parser *parser, const struct statement *statement)

@@ -191,6 +191,7 @@ static void parse_line(struct builder *builder, struct slice text)
         builder_add_text(builder, SLICE(""), text, slice_starts(text, "%"));
         return;
     }
+    builder_expect_name(builder, name);
     const uint32_t note = builder_note(builder, type);
     if (take_placeholder(builder, name, rest, note))
         return;

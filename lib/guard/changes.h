@@ -13,7 +13,7 @@ struct guard_change {
 struct entry_changes {
     const struct guard_set *old, *new;
     VEC(struct guard_change)
-        list; /* the changed ones, then those that went, then those that came */
+    list; /* the changed ones, then those that went, then those that came */
 };
 
 /* NULL for a first entry, and if either set is cut off. The result lives in the history. */

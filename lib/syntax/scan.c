@@ -12,18 +12,17 @@ bool scan_string(struct slice *rest, struct slice *string)
 {
     if (rest->len == 0 || !is_quote(rest->ptr[0]))
         return false;
-    for (size_t i = 1; i < rest->len; i += rest->ptr[i] == '\\' ? 2 : 1)
-        if (rest->ptr[i] == rest->ptr[0])
-            return take(rest, i + 1, string);
-    return false;
-}
-
-bool scan_name(struct slice *rest, struct slice *name)
-{
-    if (rest->len == 0 || !is_word(rest->ptr[0]) || is_digit(rest->ptr[0]))
-        return false;
-    *name = slice_take(rest, is_word);
-    return true;
+    for (size_t from = 1;;) {
+        const size_t at = slice_find_byte(slice_from(*rest, from), rest->ptr[0]);
+        if (at == NOT_FOUND)
+            return false;
+        size_t backslashes = 0;
+        while (backslashes < at && rest->ptr[from + at - 1 - backslashes] == '\\')
+            backslashes++;
+        from += at + 1;
+        if (backslashes % 2 == 0)
+            return take(rest, from, string);
+    }
 }
 
 bool scan_angled(struct slice *rest, struct slice *repr)
@@ -40,13 +39,24 @@ bool scan_angled(struct slice *rest, struct slice *repr)
     return false;
 }
 
-/* The offset after the byte or string at `i`. A string that never closes runs to the end. */
-static size_t step(struct slice text, size_t i)
+static size_t after_string(struct slice text, size_t i)
 {
-    if (!is_quote(text.ptr[i]))
-        return i + 1;
     struct slice rest = slice_from(text, i), string;
     return scan_string(&rest, &string) ? i + string.len : text.len;
+}
+
+static size_t after_word(struct slice text, size_t i)
+{
+    struct slice rest = slice_from(text, i);
+    return i + slice_take_word(&rest, false).len;
+}
+
+/* The offset after the word, string or byte at `i`. A string that never closes runs to the end. */
+static inline size_t step(struct slice text, size_t i)
+{
+    if (is_word(text.ptr[i]))
+        return after_word(text, i);
+    return is_quote(text.ptr[i]) ? after_string(text, i) : i + 1;
 }
 
 size_t scan_until(struct slice text, const char *stops)
@@ -54,9 +64,7 @@ size_t scan_until(struct slice text, const char *stops)
     size_t depth = 0, i = 0;
     for (; i < text.len; i = step(text, i)) {
         const char c = text.ptr[i];
-        if (is_word(c))
-            continue;
-        if (depth == 0 && (is_closing(c) || (c && strchr(stops, c))))
+        if (depth == 0 && !is_word(c) && (is_closing(c) || (c && strchr(stops, c))))
             break;
         depth += is_opening(c);
         depth -= is_closing(c);

@@ -22,7 +22,14 @@ static inline bool is_closing(char c)
 /* A quoted string, quotes included. */
 bool scan_string(struct slice *rest, struct slice *string);
 /* An identifier. */
-bool scan_name(struct slice *rest, struct slice *name);
+static inline bool scan_name(struct slice *rest, struct slice *name)
+{
+    if (rest->len == 0 || !is_word(rest->ptr[0]) || is_digit(rest->ptr[0]))
+        return false;
+    *name = slice_take_word(rest, false);
+    return true;
+}
+
 /* A repr in angle brackets, which may nest: <function f.<locals>.g at 0x7f00> */
 bool scan_angled(struct slice *rest, struct slice *repr);
 /* A bracket, what it holds, and its closing bracket. `inside` lacks the two. */
