@@ -50,21 +50,31 @@ bool replace_begin(struct replacement *file, const char *name, struct error *err
     return true;
 }
 
-static bool still_holds(const char *path, const struct slice *before)
+static bool has_changed(const struct replacement *file, struct error *err)
 {
-    FILE *in = fopen(path, "rb");
+    return error_set(err, place_at(file->name, 0), "changed since it was read; not written");
+}
+
+static bool still_holds(const struct replacement *file, const struct slice *before,
+                        struct error *err)
+{
+    FILE *in = fopen(file->path, "rb");
+    if (!in && errno != ENOENT)
+        return error_from_errno(err, file->name, "read");
     if (!in)
-        return !before && errno == ENOENT;
+        return !before || has_changed(file, err);
     struct slice rest = before ? *before : SLICE("");
     bool same = before != NULL;
     char block[1 << 16];
-    for (size_t len = 0; same && (len = fread(block, 1, sizeof block, in)) > 0;) {
+    while (same && !feof(in) && !ferror(in)) {
+        const size_t len = fread(block, 1, sizeof block, in);
         same = slice_equal(slice_upto(rest, len), (struct slice){block, len});
         rest = slice_from(rest, len);
     }
-    same = same && rest.len == 0 && !ferror(in);
+    const bool holds = ferror(in) ? error_from_errno(err, file->name, "read")
+                                  : (same && rest.len == 0) || has_changed(file, err);
     fclose(in);
-    return same;
+    return holds;
 }
 
 static bool write_all(int fd, struct slice bytes)
@@ -107,8 +117,7 @@ static bool swap_in(struct replacement *file, const struct stat *old, const stru
         return error_from_errno(err, file->name, "write");
 
     bool done = fill_temporary(fd, old, after) || error_from_errno(err, file->name, "write");
-    if (done && !still_holds(file->path, before))
-        done = error_set(err, place_at(file->name, 0), "changed since it was read; not written");
+    done = done && still_holds(file, before, err);
     if (done && rename(temporary, file->path) != 0)
         done = error_from_errno(err, file->name, "write");
     if (!done) {
@@ -140,8 +149,11 @@ bool replace_commit(struct replacement *file, const struct slice *before, struct
 
 void replace_end(struct replacement *file)
 {
-    if (file->folder >= 0)
+    if (file->folder >= 0) {
+        /* Closing alone keeps the lock while a child process has a copy of the descriptor. */
+        flock(file->folder, LOCK_UN);
         close(file->folder);
+    }
     file->folder = -1;
     arena_free(&file->arena);
 }
