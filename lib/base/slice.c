@@ -93,11 +93,16 @@ bool slice_to_u32(struct slice s, uint32_t *value)
 
 bool slice_among(struct slice word, const char *words)
 {
-    for (const char *at = words; *at;) {
-        const size_t len = strcspn(at, " ");
-        if (slice_equal(word, (struct slice){at, len}))
+    if (word.len == 0 || word.ptr[0] == '\0')
+        return false;
+    for (const char *at = words; (at = strchr(at, word.ptr[0])); at++) {
+        if (at > words && at[-1] != ' ')
+            continue;
+        size_t len = 0;
+        while (len < word.len && at[len] == word.ptr[len] && at[len] != ' ' && at[len] != '\0')
+            len++;
+        if (len == word.len && (at[len] == ' ' || at[len] == '\0'))
             return true;
-        at += len + (at[len] == ' ');
     }
     return false;
 }
