@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import json
 import shlex
+import statistics
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Iterable, Sequence, Union
+from typing import Callable, Iterable, Sequence, Tuple, Union
 
 Command = Sequence[Union[str, Path]]
+Entry = Tuple[Command, int]  # with the status that it must exit with
 
-SECONDS_PER_COMMAND = 1.0
+TURNS = 5
+SECONDS_PER_TURN = 0.2
 TIMEOUT_SECONDS = 120
 
 
@@ -73,12 +77,23 @@ class Bench:
         return done.stdout
 
     def seconds(self, command: Command, status: int = 0) -> float:
-        """The median wall time of at least 5 warm runs, with the output read through a pipe."""
-        self.output(command, status)
-        times = self._hyperfine(command, 1)
-        runs = min(1000, max(5, int(SECONDS_PER_COMMAND / times[0])))
-        times = sorted(times + self._hyperfine(command, runs - 1))
-        return times[len(times) // 2]
+        return self.race((command, status))[0]
+
+    def race(self, *entries: Entry) -> list[float]:
+        """The median wall time of each command, warm, with its output read through a pipe.
+
+        The commands take turns, so that a change in the machine's load falls on all of them.
+        """
+        runs = []
+        for command, status in entries:
+            started = time.perf_counter()
+            self.output(command, status)
+            runs.append(max(1, int(SECONDS_PER_TURN / (time.perf_counter() - started))))
+        times: list[list[float]] = [[] for _ in entries]
+        for _ in range(TURNS):
+            for (command, _), count, taken in zip(entries, runs, times):
+                taken += self._hyperfine(command, count)
+        return [statistics.median(taken) for taken in times]
 
     def _hyperfine(self, command: Command, runs: int) -> list[float]:
         with tempfile.NamedTemporaryFile("r") as report:

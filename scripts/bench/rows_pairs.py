@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Callable, Iterable
 
 from bench.graphs import printed, transformer, with_edits
-from bench.measure import Bench, Figures, Row, Skipped
+from bench.measure import Bench, Entry, Figures, Row, Skipped
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus/large"
 SIZES = {"small": 20, "10k": 10_000, "100k": 100_000}
@@ -53,17 +53,16 @@ def pair(bench: Bench, inputs: Inputs, size: str, variant: str) -> tuple[Path, P
     return inputs(bench, size, "base"), inputs(bench, size, variant)
 
 
-def beside_diff(inputs: Inputs, size: str, variant: str, bench: Bench) -> Figures:
+def beside(peers: list[list[str]], inputs: Inputs, size: str, variant: str,
+           bench: Bench) -> Figures:
     files = pair(bench, inputs, size, variant)
-    return Figures(bench.seconds(["graphdiff", *files], int(variant != "renamed")),
-                   bench.seconds(["diff", *files], 1), "s")
+    entries: list[Entry] = [([*peer, *files], 1) for peer in peers]
+    ours, *theirs = bench.race((["graphdiff", *files], int(variant != "renamed")), *entries)
+    return Figures(ours, min(theirs), "s")
 
 
-def beside_faster_diff(inputs: Inputs, variant: str, bench: Bench) -> Figures:
-    figures = beside_diff(inputs, "100k", variant, bench)
-    git = ["git", "diff", "--no-index", "--no-ext-diff"]
-    git_seconds = bench.seconds([*git, *pair(bench, inputs, "100k", variant)], 1)
-    return Figures(figures.ours, min(figures.peer, git_seconds), "s")
+beside_diff = partial(beside, [["diff"]])
+beside_both = partial(beside, [["diff"], ["git", "diff", "--no-index", "--no-ext-diff"]])
 
 
 def beside_difflib(inputs: Inputs, bench: Bench) -> Figures:
@@ -77,8 +76,8 @@ def beside_difflib(inputs: Inputs, bench: Bench) -> Figures:
 
 
 def beside_a_tenth(inputs: Inputs, bench: Bench) -> Figures:
-    large, small = (bench.seconds(["graphdiff", *pair(bench, inputs, size, "edited")], 1)
-                    for size in ("100k", "10k"))
+    large, small = bench.race((["graphdiff", *pair(bench, inputs, "100k", "edited")], 1),
+                              (["graphdiff", *pair(bench, inputs, "10k", "edited")], 1))
     return Figures(large, small, "s")
 
 
@@ -103,8 +102,8 @@ def page_bytes(inputs: Inputs, bench: Bench) -> Figures:
 def rows(inputs: Inputs) -> list[Row]:
     name, faster = inputs.__name__, "the faster of GNU diff and git diff --no-index"
     return [
-        Row(f"{name}/100k-edited", faster, partial(beside_faster_diff, inputs, "edited"), 0.5),
-        Row(f"{name}/100k-renamed", faster, partial(beside_faster_diff, inputs, "renamed"), 0.5),
+        Row(f"{name}/100k-edited", faster, partial(beside_both, inputs, "100k", "edited"), 0.5),
+        Row(f"{name}/100k-renamed", faster, partial(beside_both, inputs, "100k", "renamed"), 0.5),
         Row(f"{name}/100k-literal", "GNU diff", partial(beside_diff, inputs, "100k", "literal"), 2),
         Row(f"{name}/10k-difflib", "difflib.unified_diff", partial(beside_difflib, inputs),
             times_faster=50),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from pathlib import Path
 
 from bench.graphs import printed, transformer
@@ -17,7 +16,7 @@ def suite(bench: Bench, count: int) -> Path:
     for folder, renamed in (("expect", False), ("out", True)):
         lines = list(printed(graph, renamed))
         for number in range(count):
-            bench.file(f"suite-{count}/{folder}/{number}.txt", partial(iter, lines))
+            bench.file(f"suite-{count}/{folder}/{number}.txt", lines.copy)
     return bench.file(f"suite-{count}/suite.yaml", lambda: [
         "version: 1", 'cases: [{golden: expect/*.txt, actual: "out/{name}.txt"}]'])
 

@@ -9,7 +9,7 @@ from typing import Callable, Iterable, Iterator
 from bench.graphs import Graph, printed
 from bench.measure import Bench, Command, Figures, Row
 
-SMALL, LARGE = 20_000, 200_000
+SMALL, LARGE = 10_000, 100_000
 LOG_PREFIX = "V0101 12:00:00.000000 4127 torch/_dynamo/guards.py:100] [{}/{}] [__{}] "
 
 # The lines of the expected or the actual input, at a size.
@@ -104,8 +104,9 @@ def command(bench: Bench, shape: Shape, size: int) -> Command:
 
 
 def growth(shape: Shape, unit: str, bench: Bench) -> Figures:
-    measure = bench.seconds if unit == "s" else bench.peak_bytes
-    large, small = (measure(command(bench, shape, size), 1) for size in (LARGE, SMALL))
+    entries = [(command(bench, shape, size), 1) for size in (LARGE, SMALL)]
+    large, small = (bench.race(*entries) if unit == "s"
+                    else [float(bench.peak_bytes(*entry)) for entry in entries])
     return Figures(large, small, unit)
 
 

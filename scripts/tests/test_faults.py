@@ -30,15 +30,16 @@ FAILURE = "".join([
 ])
 SUITE = "version: 1\ncases:\n  - {name: one, golden: golden.txt, actual: new.txt}\n"
 
-# The files, and the operands of `graphdiff --accept`, for each path that writes.
+# The files and the arguments of graphdiff, for each path that writes.
 WRITERS = {
-    "file": ({"golden.txt": OLD, "new.txt": NEW}, "golden.txt new.txt"),
-    "new file": ({"new.txt": NEW}, "golden.txt new.txt"),
-    "inline": ({"test_model.py": TEST_FILE, "new.txt": NEW}, "test_model.py:3 new.txt"),
-    "log": ({"test_model.py": TEST_FILE, "ci.log": FAILURE}, "--from-log ci.log --root ."),
-    "folders": ({"old/1.txt": OLD, "old/2.txt": OLD, "new/1.txt": NEW, "new/2.txt": NEW,
-                 "new/more/3.txt": NEW}, "-j1 old new"),
-    "suite": ({"suite.yaml": SUITE, "golden.txt": OLD, "new.txt": NEW}, "-j1 --suite suite.yaml"),
+    "file": ({"golden.txt": OLD, "new.txt": NEW}, "--accept golden.txt new.txt"),
+    "new file": ({"new.txt": NEW}, "--accept golden.txt new.txt"),
+    "inline": ({"test_model.py": TEST_FILE, "new.txt": NEW}, "--accept test_model.py:3 new.txt"),
+    "log": ({"test_model.py": TEST_FILE, "ci.log": FAILURE}, "--accept --from-log ci.log"),
+    "folders": ({"old/1.txt": OLD, "new/1.txt": NEW, "new/more/2.txt": NEW}, "--accept old new"),
+    "suite": ({"suite.yaml": SUITE, "golden.txt": OLD, "new.txt": NEW},
+              "--accept --suite suite.yaml"),
+    "review": ({"golden.txt": OLD, "new.txt": NEW}, "--review golden.txt new.txt"),
 }
 FILE_CALLS = {"open", "openat", "read", "write", "close", "fsync", "fchmod", "fchown", "flock",
               "rename", "renameat", "renameat2", "mkdir", "mkdirat"}
@@ -55,10 +56,10 @@ class FaultsTest(ScratchTest):
                 for path in self.folder.rglob("*") if path.is_file()}
 
     def accept(self, writer, *wrapper, **how):
-        files, operands = WRITERS[writer]
+        files, arguments = WRITERS[writer]
         shutil.rmtree(self.folder)
         self.write(files)
-        return self.call(*wrapper, "graphdiff", "--accept", *operands.split(),
+        return self.call(*wrapper, "graphdiff", *arguments.split(), stdin=None, input=b"y\n",
                          **{"env": UNMEASURED, **how})
 
     def accepted(self, writer):
