@@ -1,48 +1,123 @@
-#include "base/options.h"
-#include "common/program.h"
-#include "report/guard_json.h"
+#include "guardtree/settings.h"
 
-struct settings {
-    struct selection selection;
-    uint32_t format;
-    bool help, version;
-};
+#include "ui/terminal.h"
+
+#include <unistd.h>
 
 #define AT(field) offsetof(struct settings, field)
 
 static const struct option_spec options[] = {
+    {.help = "Views, in place of the browser"},
+    {OPTION_FLAG, 'p', "print", NULL, AT(print), "the recompiles, then each cache entry's guards"},
+    {OPTION_FLAG, 'w', "why", NULL, AT(why), "only the recompiles, the most frequent first"},
+    {OPTION_FLAG, 'd', "diff", NULL, AT(diff), "each cache entry against the one before it"},
+    {OPTION_FLAG, 's', "stats", NULL, AT(stats), "guards by kind, source and line; duplicates"},
+    {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
+    {OPTION_NUMBER, 'W', "width", "N", AT(width), "columns for wrapped text (the terminal's)"},
+    {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
+
+    {.help = "What to show"},
     {OPTION_TEXT, 0, "rank", "N", AT(selection.rank), "only this rank"},
-    {OPTION_TEXT, 0, "compile-id", "ID", AT(selection.compile_id), "only this compile or frame"},
-    {OPTION_CHOICE, 0, "format", "json", AT(format), "how to write it"},
+    {OPTION_TEXT, 0, "compile-id", "ID", AT(selection.compile_id),
+     "only this compile (0/1) or frame (0)"},
+    {OPTION_TEXT, 0, "kind", "REGEX", AT(kind), "only guards of these kinds"},
+    {OPTION_TEXT, 0, "source", "REGEX", AT(source), "only guards on these values"},
+    {OPTION_FLAG, 0, "failing", NULL, AT(filter.failing), "only the paths to failed guards"},
+    {OPTION_FLAG, 'a', "all", NULL, AT(filter.internal), "PyTorch's own guards too"},
+    {OPTION_FLAG, 0, "expand", NULL, AT(filter.expand), "every repeated layer, and whole lists"},
+
+    {.help = "A gate for CI"},
+    {OPTION_FLAG, 0, "check", NULL, AT(check), "exit with 1 if a limit below is broken"},
+    {OPTION_NUMBER, 0, "max-recompiles", "N", AT(limits.recompiles), "on any one rank (0)"},
+    {OPTION_NUMBER, 0, "max-guards", "N", AT(limits.guards), "in any one cache entry"},
+    {OPTION_FLAG, 0, "no-duplicates", NULL, AT(limits.no_duplicates),
+     "no guard twice in a cache entry"},
+
+    {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
     {OPTION_FLAG, 0, "version", NULL, AT(version), "show the version"},
 };
 static const struct option_table table = {options, COUNT_OF(options)};
 
+static const char usage[] =
+    "Usage: guardtree [OPTION]... [FILE | TORCH_TRACE_DIR]...\n"
+    "Show why torch.compile recompiled: the guard that failed, and what to do.\n"
+    "On a terminal it opens a browser. Without a file it reads standard input.\n";
+
+static const char examples[] =
+    "\nExamples:\n"
+    "  TORCH_LOGS=guards,recompiles python train.py 2>&1 | guardtree\n"
+    "  guardtree --why --rank 0 trace_dir\n"
+    "  guardtree --check --max-recompiles 2 train.log.gz\n"
+    "\nExit status: 0 shown, 1 a limit was broken, 2 trouble. See guardtree(1).\n";
+
+static bool compile_pattern(const char *pattern, struct regex **regex, struct error *err)
+{
+    return !pattern || (*regex = regex_new(slice_of(pattern), err));
+}
+
+/* A limit that is given is meant to be checked. */
+static void fill_in_defaults(struct settings *settings)
+{
+    struct limits *limits = &settings->limits;
+    settings->check |= limits->recompiles != NONE || limits->guards != NONE || limits->no_duplicates;
+    limits->recompiles = limits->recompiles == NONE ? 0 : limits->recompiles;
+    settings->width = settings->width > 0 ? settings->width : program_terminal_width();
+}
+
+static enum status show(const struct settings *settings, struct run *run)
+{
+    const struct survey survey = survey_of(run);
+    const bool prints = settings->print || settings->why || settings->stats || settings->diff ||
+                        settings->check || settings->format != FORMAT_TEXT;
+    if (!prints && terminal_browse(&survey, &settings->filter, program_wants_colour(settings->colour)))
+        return STATUS_OK;
+    return print_views(settings, &survey);
+}
+
+static enum status run_program(struct settings *settings, struct arena *arena)
+{
+    if (settings->help) {
+        fputs(usage, stdout);
+        options_help(table, stdout);
+        fputs(examples, stdout);
+        return STATUS_OK;
+    }
+    if (settings->version) {
+        program_print_version();
+        return STATUS_OK;
+    }
+    if (settings->operands.len == 0 && isatty(STDIN_FILENO))
+        return program_usage("name a log, or pipe one in; TORCH_LOGS=guards,recompiles writes it");
+    if (settings->operands.len == 0)
+        VEC_PUSH(arena, settings->operands, "-");
+    struct error err;
+    if (!selection_is_valid(&settings->selection, &err) ||
+        !compile_pattern(settings->kind, &settings->filter.kind, &err) ||
+        !compile_pattern(settings->source, &settings->filter.source, &err))
+        return program_usage("%s", err.text);
+    fill_in_defaults(settings);
+    struct run run;
+    const enum status status =
+        run_read(&run, settings->operands.at, settings->operands.len, &settings->selection, &err)
+            ? show(settings, &run)
+            : program_trouble(&err);
+    run_free(&run);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     program_start("guardtree");
     struct arena arena = {0};
-    struct settings settings = {0};
-    operand_vec paths = {0};
-    struct run run = {0};
+    struct settings settings = {.limits = {NONE, NONE}};
     struct error err;
-    enum status status = STATUS_OK;
-    const bool parsed = options_parse(table, argc, argv, &settings, &arena, &paths, &err);
-    if (parsed && settings.help) {
-        options_help(table, stdout);
-    } else if (parsed && settings.version) {
-        program_print_version();
-    } else if (parsed && selection_is_valid(&settings.selection, &err) &&
-               run_read(&run, paths.at, paths.len, &settings.selection, &err)) {
-        struct json_writer json = {.out = stdout};
-        json_begin_object(&json, NULL);
-        guard_json_fields(&json, &run);
-        json_end_object(&json);
-    } else {
-        status = program_trouble(&err);
-    }
-    run_free(&run);
+    const bool parsed =
+        options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);
+    const enum status status =
+        parsed ? run_program(&settings, &arena) : program_usage("%s", err.text);
+    regex_free(settings.filter.kind);
+    regex_free(settings.filter.source);
     arena_free(&arena);
     return program_finish(status);
 }

@@ -82,6 +82,18 @@ void doc_free(struct doc *doc)
     *doc = (struct doc){0};
 }
 
+uint32_t doc_cut_off_at(const struct doc *doc)
+{
+    for (size_t i = 0; i < doc->items.len; i++) {
+        const struct item *item = &doc->items.at[i];
+        const bool lacks_reasons = item->report && item->report->failures.len == 0 &&
+                                   item->report->form != REPORT_DEBUG_INFO;
+        if ((item->guards && item->guards->cut_off) || (item->unfinished && lacks_reasons))
+            return item->lines.at[0].number;
+    }
+    return doc->ends_mid_line ? 0 : NONE;
+}
+
 bool doc_has_items(const struct doc *doc)
 {
     for (size_t i = 0; i < doc->items.len; i++)

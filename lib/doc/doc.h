@@ -42,6 +42,9 @@ bool doc_read(struct doc *doc, const struct source *source, struct error *err);
 bool doc_read_guards(struct doc *doc, const char *path, struct error *err);
 void doc_free(struct doc *doc);
 
+/* The first line of the first item that lacks its start or end; 0 if the input just ends in the
+ * middle of a line; NONE if it looks whole. */
+uint32_t doc_cut_off_at(const struct doc *doc);
 /* Whether it holds anything but text. */
 bool doc_has_items(const struct doc *doc);
 /* Whether some graph in it lacks its end. */

@@ -1,11 +1,10 @@
 #include "doc/run.h"
 
-void run_link(struct run *run, const struct doc *docs, size_t count,
-              const struct selection *selection)
+void run_link(struct run *run, const struct selection *selection)
 {
     struct history *history = &run->history;
     history_begin(history);
-    for (const struct doc *doc = docs; doc < docs + count; doc++) {
+    for (const struct doc *doc = run->docs; doc < run->docs + run->doc_count; doc++) {
         history_next_input(history);
         for (size_t i = 0; i < doc->items.len; i++) {
             if (doc->items.at[i].guards)
@@ -47,7 +46,7 @@ bool run_read(struct run *run, const char *const *paths, size_t count,
                          "TORCH_LOGS=guards,recompiles and keep stderr (2>&1)",
                          files.len > 0 && run->docs[0].ends_mid_line ? " before it is cut off"
                                                                      : "");
-    run_link(run, run->docs, run->doc_count, selection);
+    run_link(run, selection);
     return run->entries.len + run->recompiles.len > 0 ||
            (!selection->rank && !selection->compile_id) || selection_is_empty(selection, err);
 }

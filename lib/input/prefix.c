@@ -114,18 +114,19 @@ static bool take_log_head(struct slice *text, struct prefix *prefix)
     struct slice dated = slice_from(*text, 1);
     if (is_upper(text->ptr[0]) && eat_pattern(&dated, "9999 "))
         *text = dated;
-    if (eat_time(text))
-        *text = slice_trim_left(*text);
-    struct slice rest = *text;
-    const struct slice id = slice_take(&rest, is_digit);
+    const bool timed = eat_time(text);
+    struct slice rest = *text = slice_trim_left(*text);
+    struct slice id = slice_take(&rest, is_digit);
     if (id.len > 0 && slice_eat(&rest, " "))
         *text = slice_trim_left(rest);
+    else
+        id.len = 0;
 
     /* A whole prefix is certain enough to allow spaces in the path. */
     const struct slice near = slice_upto(*text, LONGEST_PART);
     rest = near;
     const size_t end =
-        id.len ? slice_find_byte(near, ']') : slice_take(&rest, is_token_byte).len - 1;
+        timed && id.len ? slice_find_byte(near, ']') : slice_take(&rest, is_token_byte).len - 1;
     if (end == NOT_FOUND || near.ptr[end] != ']')
         return false;
     const struct slice site = slice_upto(near, end);

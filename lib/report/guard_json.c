@@ -1,10 +1,11 @@
 #include "report/guard_json.h"
 
 #include "guard/advice.h"
-#include "guard/diagnose.h"
 
-static void write_set(struct json_writer *json, const struct history *history, uint32_t entry)
+static void write_set(struct json_writer *json, const struct history *history, uint32_t entry, const struct guard_filter *filter)
 {
+    struct arena arena = {0};
+    struct buf scratch = {.arena = &arena};
     const struct guard_set *set = history->entries.at[entry].set;
     json_begin_object(json, NULL);
     json_put_optional(json, "compile_id", set->origin.compile_id);
@@ -16,7 +17,7 @@ static void write_set(struct json_writer *json, const struct history *history, u
     json_put_bool(json, "cut_off", set->cut_off);
     json_begin_array(json, "guards");
     for (uint32_t i = 0; i < set->len; i++) {
-        if (set->at[i].role != GUARD_LEAF)
+        if (set->at[i].role != GUARD_LEAF || !filter_accepts(filter, set, i, &scratch))
             continue;
         json_begin_object(json, NULL);
         json_put_line(json, "line", set->at[i].line);
@@ -30,6 +31,7 @@ static void write_set(struct json_writer *json, const struct history *history, u
     }
     json_end_array(json);
     json_end_object(json);
+    arena_free(&arena);
 }
 
 static void write_diagnosis(struct json_writer *json, const struct diagnosis *diagnosis)
@@ -70,11 +72,10 @@ static void write_failure(struct json_writer *json, struct history *history, uin
     arena_free(&arena);
 }
 
-static void write_recompile(struct json_writer *json, struct history *history, uint32_t index)
+static void write_recompile(struct json_writer *json, const struct history *history,
+                            const struct finding *finding)
 {
-    const struct recompile *recompile = &history->recompiles.at[index];
-    struct arena arena = {0};
-    const struct diagnosis diagnosis = diagnose_recompile(&arena, history, index);
+    const struct recompile *recompile = finding->recompile;
     json_begin_object(json, NULL);
     json_put_line(json, "line", recompile->line);
     json_put_optional(json, "compile_id", recompile->origin.compile_id);
@@ -82,28 +83,111 @@ static void write_recompile(struct json_writer *json, struct history *history, u
     json_put_text(json, "file", recompile->file);
     json_put_optional(json, "function", history->frames.at[recompile->frame].function.name);
     json_put_bool(json, "hit_limit", recompile->limit);
-    json_put_bool(json, "inferred", diagnosis.inferred);
-    write_diagnosis(json, &diagnosis);
+    json_put_bool(json, "inferred", finding->diagnosis.inferred);
+    write_diagnosis(json, &finding->diagnosis);
+    json_end_object(json);
+}
+
+struct placed_miss {
+    uint32_t input, line, miss;
+};
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct placed_miss *a = left, *b = right;
+    if (a->input != b->input)
+        return a->input < b->input ? -1 : 1;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return (a->miss > b->miss) - (a->miss < b->miss);
+}
+
+/* In order of line, although the messages of two ranks can interleave. */
+static void write_failures(struct json_writer *json, const struct survey *survey)
+{
+    struct arena arena = {0};
+    VEC(struct placed_miss) misses = {0};
+    uint32_t input = 0;
+    for (size_t i = 0; i < survey->finding_count; i++) {
+        const struct recompile *recompile = survey->findings[i].recompile;
+        input += i > 0 && recompile->file != survey->findings[i - 1].recompile->file;
+        for (uint32_t j = recompile->first_miss; j - recompile->first_miss < recompile->miss_count; j++)
+            VEC_PUSH(&arena, misses,
+                     (struct placed_miss){input, survey->history->misses.at[j].failure->line, j});
+    }
+    sort_array(misses.at, misses.len, sizeof *misses.at, compare_places);
+    for (size_t i = 0; i < misses.len; i++)
+        write_failure(json, survey->history, misses.at[i].miss);
+    arena_free(&arena);
+}
+
+void guard_json_fields(struct json_writer *json, const struct survey *survey,
+                       const struct guard_filter *filter)
+{
+    const struct run *run = survey->run;
+    bool cut_off = false;
+    for (size_t i = 0; i < run->doc_count; i++)
+        cut_off |= doc_cut_off_at(&run->docs[i]) != NONE;
+    json_put_bool(json, "cut_off", cut_off);
+    json_begin_array(json, "guard_sets");
+    for (size_t i = 0; i < run->entries.len; i++)
+        write_set(json, survey->history, run->entries.at[i], filter);
+    json_end_array(json);
+    json_begin_array(json, "failures");
+    write_failures(json, survey);
+    json_end_array(json);
+    json_begin_array(json, "recompiles");
+    for (size_t i = 0; i < survey->finding_count; i++)
+        write_recompile(json, survey->history, &survey->findings[i]);
+    json_end_array(json);
+}
+
+void guard_json_stats(struct json_writer *json, const struct survey *survey,
+                      const struct guard_filter *filter)
+{
+    static const char *const keys[TALLY_KINDS] = {"by_kind", "by_source", "by_user_line"};
+    struct arena arena = {0};
+    const struct guard_stats stats = survey_stats(&arena, survey, filter);
+    json_begin_object(json, "stats");
+    json_put_number(json, "guards", stats.guards);
+    json_put_number(json, "internal", stats.internal);
+    for (int kind = 0; kind < TALLY_KINDS; kind++) {
+        json_begin_array(json, keys[kind]);
+        for (size_t i = 0; i < stats.tallies[kind].len; i++) {
+            json_begin_object(json, NULL);
+            json_put_slice(json, "name", stats.tallies[kind].at[i].name);
+            json_put_number(json, "guards", stats.tallies[kind].at[i].count);
+            json_put_number(json, "internal", stats.tallies[kind].at[i].internal);
+            json_end_object(json);
+        }
+        json_end_array(json);
+    }
+    json_begin_array(json, "duplicates");
+    for (size_t i = 0; i < stats.duplicates.len; i++) {
+        const struct duplicate *duplicate = &stats.duplicates.at[i];
+        json_begin_object(json, NULL);
+        json_put_text(json, "file", duplicate->set->file);
+        json_put_line(json, "line", duplicate->set->at[duplicate->again].line);
+        json_put_line(json, "first_line", duplicate->set->at[duplicate->first].line);
+        json_put_slice(json, "code", duplicate->set->at[duplicate->again].code);
+        json_end_object(json);
+    }
+    json_end_array(json);
     json_end_object(json);
     arena_free(&arena);
 }
 
-void guard_json_fields(struct json_writer *json, struct run *run)
+void guard_json_check(struct json_writer *json, breach_vec breaches)
 {
-    struct history *history = &run->history;
-    json_begin_array(json, "guard_sets");
-    for (size_t i = 0; i < run->entries.len; i++)
-        write_set(json, history, run->entries.at[i]);
-    json_end_array(json);
-    json_begin_array(json, "failures");
-    for (size_t i = 0; i < run->recompiles.len; i++) {
-        const struct recompile *recompile = &history->recompiles.at[run->recompiles.at[i]];
-        for (uint32_t j = 0; j < recompile->miss_count; j++)
-            write_failure(json, history, recompile->first_miss + j);
+    json_put_bool(json, "passed", breaches.len == 0);
+    json_begin_array(json, "broken_limits");
+    for (size_t i = 0; i < breaches.len; i++) {
+        json_begin_object(json, NULL);
+        json_put_text(json, "limit", breaches.at[i].limit);
+        json_put_text(json, "file", breaches.at[i].place.file);
+        json_put_line(json, "line", breaches.at[i].place.line);
+        json_put_slice(json, "message", breaches.at[i].message);
+        json_end_object(json);
     }
-    json_end_array(json);
-    json_begin_array(json, "recompiles");
-    for (size_t i = 0; i < run->recompiles.len; i++)
-        write_recompile(json, history, run->recompiles.at[i]);
     json_end_array(json);
 }

@@ -1,9 +1,12 @@
-/* A run's guard sets, failures and recompiles as JSON. */
+/* A run's guard sets, failures and recompiles as JSON. Each writes members of an open object. */
 #ifndef REPORT_GUARD_JSON_H
 #define REPORT_GUARD_JSON_H
 #include "base/json.h"
-#include "doc/run.h"
+#include "doc/survey.h"
 
-/* Writes the members of an object that is open. */
-void guard_json_fields(struct json_writer *json, struct run *run);
+void guard_json_fields(struct json_writer *json, const struct survey *survey,
+                       const struct guard_filter *filter);
+void guard_json_stats(struct json_writer *json, const struct survey *survey,
+                      const struct guard_filter *filter);
+void guard_json_check(struct json_writer *json, breach_vec breaches);
 #endif

@@ -1,0 +1,24 @@
+/* The command line of guardtree, and the views that act on it. */
+#ifndef GUARDTREE_SETTINGS_H
+#define GUARDTREE_SETTINGS_H
+#include "base/options.h"
+#include "common/program.h"
+#include "doc/survey.h"
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML };
+#define FORMAT_CHOICES "text|json|html"
+
+struct settings {
+    struct selection selection;
+    struct guard_filter filter;
+    const char *kind, *source;
+    struct limits limits; /* NONE where not given */
+    bool print, why, stats, diff, check;
+    uint32_t format, colour, width;
+    bool help, version;
+    operand_vec operands;
+};
+
+/* Writes the chosen views to stdout, and returns the verdict of --check. */
+enum status print_views(const struct settings *settings, const struct survey *survey);
+#endif

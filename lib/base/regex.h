@@ -1,0 +1,15 @@
+/* Searching with a PCRE2 pattern that a user typed. */
+#ifndef BASE_REGEX_H
+#define BASE_REGEX_H
+#include "base/error.h"
+#include "base/slice.h"
+
+struct regex;
+
+/* A pattern without capital letters ignores case. NULL, with `err` set, if it does not compile. */
+struct regex *regex_new(struct slice pattern, struct error *err);
+/* Also true if `text` holds the pattern literally, since sources are full of brackets. */
+bool regex_finds(struct regex *regex, struct slice text);
+/* Takes NULL too. */
+void regex_free(struct regex *regex);
+#endif

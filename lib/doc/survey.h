@@ -1,0 +1,48 @@
+/* The selected recompiles of a run, diagnosed and grouped, and the limits that a run is held to. */
+#ifndef DOC_SURVEY_H
+#define DOC_SURVEY_H
+#include "doc/run.h"
+#include "guard/diagnose.h"
+#include "guard/stats.h"
+
+struct finding {
+    const struct recompile *recompile;
+    struct diagnosis diagnosis;
+};
+
+/* Recompiles of one function, for one source and cause, on any rank. */
+struct finding_group {
+    VEC(const struct finding *) members;
+};
+
+/* Lives in the run's arena. */
+struct survey {
+    struct run *run;
+    struct history *history;
+    struct finding *findings; /* one for each selected recompile */
+    size_t finding_count;
+    VEC(struct finding_group) groups;  /* the largest first */
+    const struct finding **inferred_in; /* by entry: the finding that blames it unreported, or NULL */
+};
+
+struct survey survey_of(struct run *run);
+struct guard_stats survey_stats(struct arena *arena, const struct survey *survey,
+                                const struct guard_filter *filter);
+
+struct limits {
+    uint32_t recompiles; /* on one rank */
+    uint32_t guards;     /* in one set, or NONE */
+    bool no_duplicates;
+};
+
+struct breach {
+    const char *limit; /* the option that sets it */
+    struct place place;
+    struct slice message;
+};
+
+typedef VEC(struct breach) breach_vec;
+
+breach_vec survey_check(const struct survey *survey, const struct limits *limits,
+                        const struct guard_filter *filter);
+#endif

@@ -1,0 +1,9 @@
+/* A run's recompiles and guard sets as one page. */
+#ifndef REPORT_GUARD_HTML_H
+#define REPORT_GUARD_HTML_H
+#include "doc/survey.h"
+
+#include <stdio.h>
+
+void guard_html(FILE *out, const struct survey *survey, const struct guard_filter *filter);
+#endif

@@ -1,0 +1,302 @@
+#include "report/why.h"
+
+#include "guard/changes.h"
+#include "guard/describe.h"
+
+enum { LABEL_WIDTH = 8, MOST_VALUES = 6, MOST_IDS = 6, MOST_OTHERS = 3, MOST_LOOKED_AT = 200 };
+enum { LONGEST_VALUE = 60 };
+
+void why_summary(struct buf *out, const struct survey *survey)
+{
+    const struct run *run = survey->run;
+    size_t guards = 0;
+    for (size_t i = 0; i < run->entries.len; i++)
+        guards += survey->history->entries.at[run->entries.at[i]].set->leaves;
+    if (run->doc_count == 1)
+        buf_text(out, strcmp(run->docs[0].name, "-") == 0 ? "stdin" : run->docs[0].name);
+    else
+        buf_count(out, run->doc_count, "file");
+    buf_text(out, ": ");
+    if (survey->finding_count == 0)
+        buf_text(out, "no recompiles");
+    else
+        buf_count(out, survey->finding_count, "recompile");
+    if (run->entries.len == 0)
+        return;
+    buf_printf(out, ", %zu cache %s, ", run->entries.len, run->entries.len == 1 ? "entry" : "entries");
+    buf_count(out, guards, "guard");
+}
+
+static void add_value(struct buf *out, struct slice value)
+{
+    size_t len = value.len > LONGEST_VALUE ? LONGEST_VALUE : value.len;
+    while (len > 0 && len < value.len && (value.ptr[len] & 0xc0) == 0x80)
+        len--;
+    buf_printf(out, "%.*s%s", SLICE_ARGS(slice_upto(value, len)), len < value.len ? "…" : "");
+}
+
+void why_headline(struct buf *out, const struct diagnosis *diagnosis)
+{
+    const struct reading *reading = &diagnosis->reading;
+    buf_add(out, diagnosis->headline);
+    buf_text(out, reading->old.len == 0 && reading->new.len == 0 ? ""
+                  : reading->new.len == 0                        ? ": was "
+                                                                 : ": ");
+    add_value(out, reading->old);
+    buf_text(out, reading->old.len > 0 && reading->new.len > 0 ? " → " : "");
+    add_value(out, reading->new);
+}
+
+void why_place(struct buf *out, struct slice file, uint32_t line)
+{
+    buf_printf(out, "%.*s:%u", SLICE_ARGS(slice_from(file, slice_find_last(file, "/") + 1)), line);
+}
+
+void why_function(struct buf *out, const struct frame *frame)
+{
+    const struct function *function = &frame->function;
+    struct slice name = function->name, line;
+    if (slice_eat(&name, "torch_dynamo_resume_in_") &&
+        (line = slice_from(name, slice_find_last(name, "_at_"))).len > 0) {
+        buf_printf(out, "%.*s, after the graph break at line %.*s",
+                   SLICE_ARGS(slice_upto(name, name.len - line.len)),
+                   SLICE_ARGS(slice_from(line, strlen("_at_"))));
+    } else if (function->name.len > 0) {
+        buf_add(out, function->name);
+    } else if (frame->id.len > 0) {
+        buf_printf(out, "frame %.*s", SLICE_ARGS(frame->id));
+    }
+    if (function->line > 0) {
+        buf_text(out, " (");
+        why_place(out, function->file, function->line);
+        buf_byte(out, ')');
+    }
+}
+
+void why_label(struct sheet *sheet, size_t indent, const char *label)
+{
+    sheet_line(sheet);
+    sheet_printf(sheet, STYLE_DIM, "%*s%-*s", (int)indent, "", LABEL_WIDTH, label);
+    sheet_hang(sheet);
+}
+
+static void put_reason(struct sheet *sheet, const struct history *history,
+                       const struct finding *finding, size_t indent)
+{
+    const struct diagnosis *diagnosis = &finding->diagnosis;
+    const struct recompile *recompile = finding->recompile;
+    if (diagnosis->reason.len == 0 && !diagnosis->inferred)
+        return;
+    why_label(sheet, indent, "guard");
+    sheet_flow(sheet, STYLE_PLAIN, diagnosis->reason.len ? diagnosis->reason : SLICE("none differs"));
+    struct buf note = {.arena = sheet->arena};
+    if (diagnosis->guard != NONE) {
+        const struct guard_set *set = history->entries.at[diagnosis->entry].set;
+        buf_text(&note, " (");
+        why_place(&note, strcmp(set->file, "-") == 0 ? SLICE("stdin") : slice_of(set->file),
+                  set->at[diagnosis->guard].line);
+        buf_byte(&note, ')');
+    }
+    if (diagnosis->inferred)
+        buf_text(&note, " No reason was printed; this follows from the two guard sets.");
+    if (recompile->report && recompile->report->form == REPORT_DEBUG_INFO &&
+        recompile->miss_count > 1)
+        buf_printf(&note, " It is one of %u parts, which PyTorch lists whether they failed or not.",
+                   recompile->miss_count);
+    sheet_flow(sheet, STYLE_DIM, buf_slice(&note));
+}
+
+/* A reason names only the first guard that failed. New guards are effects, not causes. */
+static void put_other_changes(struct sheet *sheet, struct history *history,
+                              const struct finding *finding, size_t indent)
+{
+    const uint32_t entry = finding->recompile->entry;
+    const struct entry_changes *changes = entry == NONE ? NULL : entry_changes(history, entry);
+    size_t listed = 0;
+    for (size_t i = 0; changes && i < changes->list.len && i < MOST_LOOKED_AT; i++) {
+        const struct guard_change *change = &changes->list.at[i];
+        if (change->old == NONE || change->internal)
+            continue;
+        struct buf subject = {.arena = sheet->arena}, text = subject, difference = subject;
+        describe_plain(&subject, guard_subject(changes->old, change->old));
+        change_describe(&text, changes, change);
+        const bool is_the_cause =
+            subject.len > 0 ? slice_equal(buf_slice(&subject), finding->diagnosis.reading.subject)
+                            : change->old == finding->diagnosis.guard;
+        const bool says_more = subject.len > 0 && change->new != NONE &&
+                               describe_difference(&difference, &changes->old->at[change->old],
+                                                   &changes->new->at[change->new]) &&
+                               slice_find(buf_slice(&difference), "→") !=
+                                   slice_find_last(buf_slice(&difference), "→");
+        const bool is_autocast = finding->diagnosis.reading.cause == CAUSE_AUTOCAST &&
+                                 slice_contains(buf_slice(&text), "utocast");
+        if ((is_the_cause && !says_more) || is_autocast)
+            continue;
+        why_label(sheet, indent, listed == 0 ? "also" : "");
+        if (listed++ == MOST_OTHERS) {
+            sheet_flow(sheet, STYLE_DIM, SLICE("and more; --diff, or d in the browser, lists them"));
+            return;
+        }
+        sheet_flow(sheet, STYLE_PLAIN, buf_slice(&text));
+    }
+}
+
+static void put_limit(struct sheet *sheet, const struct failure_report *warning, size_t indent)
+{
+    why_label(sheet, indent, "limit");
+    struct buf text = {.arena = sheet->arena};
+    buf_text(&text, "Dynamo gave up");
+    if (warning->limit > 0)
+        buf_printf(&text, " after %u compiles", warning->limit);
+    buf_text(&text, ": new cases now run uncompiled.");
+    sheet_flow(sheet, STYLE_BAD, buf_slice(&text));
+    sheet_flow(sheet, STYLE_PLAIN,
+               arena_printf(sheet->arena, " Remove the cause, or raise torch._dynamo.config.%.*s.",
+                            SLICE_ARGS(warning->limit_name.len ? warning->limit_name
+                                                               : SLICE("cache_size_limit"))));
+}
+
+static void put_card(struct sheet *sheet, struct history *history, const struct finding *finding,
+                     const struct failure_report *limit, size_t indent)
+{
+    const struct diagnosis *diagnosis = &finding->diagnosis;
+    if (diagnosis->at.line > 0) {
+        struct buf place = {.arena = sheet->arena};
+        why_place(&place, diagnosis->at.file, diagnosis->at.line);
+        buf_text(&place, diagnosis->at.code.len ? "  " : "");
+        why_label(sheet, indent, "at");
+        sheet_flow(sheet, STYLE_INFO, buf_slice(&place));
+        sheet_flow(sheet, STYLE_PLAIN, diagnosis->at.code);
+    }
+    why_label(sheet, indent, "cause");
+    sheet_flow(sheet, STYLE_PLAIN, diagnosis->cause);
+    why_label(sheet, indent, "remedy");
+    sheet_flow(sheet, STYLE_GOOD, diagnosis->remedy);
+    if (limit)
+        put_limit(sheet, limit, indent);
+    put_other_changes(sheet, history, finding, indent);
+    put_reason(sheet, history, finding, indent);
+}
+
+void why_card(struct sheet *sheet, struct history *history, const struct finding *finding,
+              size_t indent)
+{
+    put_card(sheet, history, finding, finding->recompile->limit, indent);
+}
+
+/* The values of one rank, in the order in which they came. */
+static void add_later_values(struct buf *out, const struct finding_group *group)
+{
+    const struct finding *first = group->members.at[0];
+    struct slice last = first->diagnosis.reading.new;
+    size_t shown = 2;
+    for (size_t i = 1; i < group->members.len && last.len > 0; i++) {
+        const struct finding *member = group->members.at[i];
+        const struct slice value = member->diagnosis.reading.new;
+        if (member->recompile->frame != first->recompile->frame || value.len == 0 ||
+            slice_equal(value, last))
+            continue;
+        buf_text(out, " → ");
+        add_value(out, shown == MOST_VALUES ? SLICE("…") : value);
+        if (shown++ == MOST_VALUES)
+            return;
+        last = value;
+    }
+}
+
+static void add_once(struct intern *seen, struct buf *out, struct slice name)
+{
+    const size_t known = seen->keys.len;
+    if (name.len > 0 && intern_copy(seen, name) == known && known <= MOST_IDS)
+        buf_printf(out, " %.*s", SLICE_ARGS(known == MOST_IDS ? SLICE("…") : name));
+}
+
+static void add_whereabouts(struct buf *out, const struct history *history,
+                            const struct finding_group *group)
+{
+    struct intern ids = {.arena = out->arena}, ranks = ids;
+    struct buf id_list = {.arena = out->arena}, rank_list = id_list;
+    for (size_t i = 0; i < group->members.len; i++) {
+        const struct origin *origin = &group->members.at[i]->recompile->origin;
+        add_once(&ids, &id_list, origin->compile_id);
+        if (origin->rank != NONE)
+            add_once(&ranks, &rank_list, arena_printf(out->arena, "%u", origin->rank));
+    }
+    why_function(out, &history->frames.at[group->members.at[0]->recompile->frame]);
+    if (ids.keys.len > 0)
+        buf_printf(out, ", compile%s%.*s", ids.keys.len > 1 ? "s" : "",
+                   SLICE_ARGS(buf_slice(&id_list)));
+    if (ranks.keys.len > 0)
+        buf_printf(out, "%srank%s%.*s", out->len ? ", " : "", ranks.keys.len > 1 ? "s" : "",
+                   SLICE_ARGS(buf_slice(&rank_list)));
+}
+
+void why_group(struct sheet *sheet, const struct survey *survey, const struct finding_group *group)
+{
+    const struct failure_report *limit = NULL;
+    for (size_t i = 0; i < group->members.len && !limit; i++)
+        limit = group->members.at[i]->recompile->limit;
+    struct buf headline = {.arena = sheet->arena}, where = headline;
+    why_headline(&headline, &group->members.at[0]->diagnosis);
+    add_later_values(&headline, group);
+    add_whereabouts(&where, survey->history, group);
+    sheet_line(sheet);
+    sheet_printf(sheet, STYLE_BAD, "%zu× ", group->members.len);
+    sheet_hang(sheet);
+    sheet_flow(sheet, STYLE_BOLD, buf_slice(&headline));
+    if (where.len > 0) {
+        why_label(sheet, 3, "in");
+        sheet_flow(sheet, STYLE_PLAIN, buf_slice(&where));
+    }
+    put_card(sheet, survey->history, group->members.at[0], limit, 3);
+}
+
+bool why_shows(const struct survey *survey, const struct finding_group *group,
+               const struct guard_filter *filter)
+{
+    const struct diagnosis *diagnosis = &group->members.at[0]->diagnosis;
+    if (diagnosis->guard == NONE)
+        return !filter->kind &&
+               (!filter->source || regex_finds(filter->source, diagnosis->reading.subject));
+    struct arena scratch = {0};
+    const bool shows = filter_accepts(filter, survey->history->entries.at[diagnosis->entry].set,
+                                      diagnosis->guard, &(struct buf){.arena = &scratch});
+    arena_free(&scratch);
+    return shows;
+}
+
+void why_caveats(struct sheet *sheet, const struct survey *survey)
+{
+    const struct run *run = survey->run;
+    for (size_t i = 0; i < run->doc_count; i++) {
+        const uint32_t line = doc_cut_off_at(&run->docs[i]);
+        if (line == NONE)
+            continue;
+        sheet_line(sheet);
+        sheet_flow(sheet, STYLE_BAD,
+                   arena_printf(sheet->arena, "%s%s%.0u: the input is cut off; this is what it has",
+                                run->docs[i].name, line ? ":" : "", line));
+    }
+}
+
+void why_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter)
+{
+    struct buf summary = {.arena = sheet->arena};
+    why_summary(&summary, survey);
+    sheet_line(sheet);
+    sheet_flow(sheet, STYLE_BOLD, buf_slice(&summary));
+    why_caveats(sheet, survey);
+    for (size_t i = 0; i < survey->groups.len; i++) {
+        if (why_shows(survey, &survey->groups.at[i], filter)) {
+            sheet_line(sheet);
+            why_group(sheet, survey, &survey->groups.at[i]);
+        }
+    }
+    if (survey->finding_count > 0 && survey->history->entries.len == 0) {
+        sheet_line(sheet);
+        sheet_line(sheet);
+        sheet_flow(sheet, STYLE_DIM,
+                   SLICE("TORCH_LOGS=guards,recompiles would also show new values, source lines "
+                         "and the other guards that changed."));
+    }
+}

@@ -1,0 +1,30 @@
+/* The views of recompiles: what changed, where, why it matters and what to do. */
+#ifndef REPORT_WHY_H
+#define REPORT_WHY_H
+#include "doc/survey.h"
+#include "report/sheet.h"
+
+/* "train.log: 3 recompiles, 5 cache entries, 61 guards". Unescaped. */
+void why_summary(struct buf *out, const struct survey *survey);
+/* "x changed size in dimension 0: 2 → 3". Unescaped. */
+void why_headline(struct buf *out, const struct diagnosis *diagnosis);
+/* "step (model.py:4)", or "frame 0"; it may add nothing. Unescaped. */
+void why_function(struct buf *out, const struct frame *frame);
+/* "model.py:12", without folders. Unescaped. */
+void why_place(struct buf *out, struct slice file, uint32_t line);
+
+/* Starts a line with a label, for text to flow after it. */
+void why_label(struct sheet *sheet, size_t indent, const char *label);
+/* The labelled lines that explain one failure. */
+void why_card(struct sheet *sheet, struct history *history, const struct finding *finding,
+              size_t indent);
+/* Whether the filter's kind and source fit the group. */
+bool why_shows(const struct survey *survey, const struct finding_group *group,
+               const struct guard_filter *filter);
+/* A headline and a card. */
+void why_group(struct sheet *sheet, const struct survey *survey, const struct finding_group *group);
+/* A line for each input or guard set that is cut off. */
+void why_caveats(struct sheet *sheet, const struct survey *survey);
+/* The summary, the caveats and every group. */
+void why_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter);
+#endif

@@ -1,0 +1,9 @@
+/* Runs the browser on the terminal. It is the only user of curses. */
+#ifndef UI_TERMINAL_H
+#define UI_TERMINAL_H
+#include "doc/survey.h"
+
+/* Keys come from /dev/tty, so a log can be piped in. False, with nothing written, if stdout is no
+ * terminal that can do it, or in a build without curses. */
+bool terminal_browse(const struct survey *survey, const struct guard_filter *filter, bool colour);
+#endif
