@@ -31,7 +31,8 @@ enum status run_inspect(const struct settings *settings)
     struct doc doc = {0};
     struct error err;
     enum status status = STATUS_OK;
-    if (!source_open(&source, settings->operands.at[0], &err) || !doc_read(&doc, &source, &err))
+    if (!source_open(&source, settings->operands.at[0], &err) || !doc_read(&doc, &source, &err) ||
+        !doc_select(&doc, &settings->compare.selection, &err))
         status = program_trouble(&err);
     else if (settings->format == FORMAT_DOT)
         status = draw_graphs(settings, &doc);

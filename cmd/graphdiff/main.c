@@ -25,6 +25,12 @@ static const struct option_spec options[] = {
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
     {OPTION_FLAG, 'q', "quiet", NULL, AT(quiet), "no report, only the exit status"},
 
+    {.help = "Logs"},
+    {OPTION_FLAG, 0, "ranks", NULL, AT(ranks), "compare every rank of a run with the first"},
+    {OPTION_TEXT, 0, "rank", "N", AT(compare.selection.rank), "only the items of this rank"},
+    {OPTION_TEXT, 0, "compile-id", "ID", AT(compare.selection.compile_id),
+     "only the items of this compile (0/1) or frame (0)"},
+
     {.help = "Many goldens"},
     {OPTION_TEXT, 0, "suite", "FILE", AT(suite), "run the cases of a YAML suite"},
     {OPTION_NUMBER, 'j', "jobs", "N", AT(jobs), "goldens at a time (1); 0 for one per core"},
@@ -55,6 +61,7 @@ static const char usage[] =
     "       graphdiff [OPTION]... TEST.py:LINE ACTUAL\n"
     "       graphdiff [OPTION]... EXPECTED_DIR ACTUAL_DIR\n"
     "       graphdiff [OPTION]... --suite FILE | --from-log FILE | --goldens OLD.py NEW.py\n"
+    "       graphdiff [OPTION]... --ranks LOG... | --ranks TORCH_TRACE_DIR\n"
     "Compare printed torch.fx graphs as programs, and report only the real edits.\n"
     "A file named - is standard input.\n";
 
@@ -79,6 +86,15 @@ static enum status run(const struct settings *settings)
         program_print_version();
         return STATUS_OK;
     }
+    const struct selection *selection = &settings->compare.selection;
+    struct error err;
+    if (!selection_is_valid(selection, &err))
+        return program_usage("%s", err.text);
+    if ((selection->rank || selection->compile_id) &&
+        (settings->compare.exact || settings->normalize))
+        return program_usage("--rank and --compile-id go with neither --exact nor --normalize");
+    if (settings->ranks)
+        return run_ranks(settings);
     if (settings->inspect)
         return run_inspect(settings);
     if (settings->normalize)

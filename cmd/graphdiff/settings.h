@@ -23,7 +23,7 @@ struct settings {
     const char *rules_path;
     uint32_t format, colour;
     bool quiet;
-    bool inspect, normalize;
+    bool inspect, normalize, ranks;
     bool accept, review, force, only_equal, goldens;
     const char *suite, *from_log, *root, *shard;
     uint32_t jobs;
@@ -37,6 +37,7 @@ enum status run_batch(const struct settings *settings, enum batch_kind kind);
 bool is_call_from_git(const struct settings *settings);
 enum status run_git_driver(const struct settings *settings);
 enum status run_normalize(const struct settings *settings);
+enum status run_ranks(const struct settings *settings);
 enum status run_inspect(const struct settings *settings);
 
 /* Writes one comparison to stdout in the chosen format, and its caveats to stderr. */

@@ -60,7 +60,8 @@ static bool compile_pattern(const char *pattern, struct regex **regex, struct er
 static void fill_in_defaults(struct settings *settings)
 {
     struct limits *limits = &settings->limits;
-    settings->check |= limits->recompiles != NONE || limits->guards != NONE || limits->no_duplicates;
+    settings->check |=
+        limits->recompiles != NONE || limits->guards != NONE || limits->no_duplicates;
     limits->recompiles = limits->recompiles == NONE ? 0 : limits->recompiles;
     settings->width = settings->width > 0 ? settings->width : program_terminal_width();
 }
@@ -70,7 +71,8 @@ static enum status show(const struct settings *settings, struct run *run)
     const struct survey survey = survey_of(run);
     const bool prints = settings->print || settings->why || settings->stats || settings->diff ||
                         settings->check || settings->format != FORMAT_TEXT;
-    if (!prints && terminal_browse(&survey, &settings->filter, program_wants_colour(settings->colour)))
+    if (!prints &&
+        terminal_browse(&survey, &settings->filter, program_wants_colour(settings->colour)))
         return STATUS_OK;
     return print_views(settings, &survey);
 }

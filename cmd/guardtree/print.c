@@ -64,7 +64,8 @@ static void print_changes(struct printer *printer)
     }
     if (printed == 0) {
         sheet_line(next_paragraph(printer));
-        sheet_put(&printer->sheet, STYLE_PLAIN, SLICE("No frame has two cache entries to compare."));
+        sheet_put(&printer->sheet, STYLE_PLAIN,
+                  SLICE("No frame has two cache entries to compare."));
     }
 }
 
@@ -112,8 +113,9 @@ static void print_text(const struct settings *settings, const struct survey *sur
 
 enum status print_views(const struct settings *settings, const struct survey *survey)
 {
-    const breach_vec breaches =
-        settings->check ? survey_check(survey, &settings->limits, &settings->filter) : (breach_vec){0};
+    const breach_vec breaches = settings->check
+                                    ? survey_check(survey, &settings->limits, &settings->filter)
+                                    : (breach_vec){0};
     if (settings->format == FORMAT_JSON) {
         struct json_writer json = {.out = stdout};
         json_begin_object(&json, NULL);
@@ -126,7 +128,8 @@ enum status print_views(const struct settings *settings, const struct survey *su
     } else if (settings->format == FORMAT_HTML) {
         guard_html(stdout, survey, &settings->filter);
         for (size_t i = 0; i < breaches.len; i++)
-            program_say("--%s failed: %.*s", breaches.at[i].limit, SLICE_ARGS(breaches.at[i].message));
+            program_say("--%s failed: %.*s", breaches.at[i].limit,
+                        SLICE_ARGS(breaches.at[i].message));
     } else {
         print_text(settings, survey, breaches);
     }

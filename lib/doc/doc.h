@@ -32,6 +32,7 @@ struct doc {
     size_t skipped_lines;   /* of chatter */
     bool ends_mid_line;     /* set only by doc_read_guards */
     VEC(struct traced_function) functions;
+    index_vec ranks; /* that tag any line, chatter too; may hold one twice */
     struct arena arena;
 };
 

@@ -1,7 +1,7 @@
 /* A rules file, as graphdiff-rules(5) describes it. lib/diff/ruling.h applies it. */
 #ifndef DOC_RULES_H
 #define DOC_RULES_H
-#include "doc/pattern.h"
+#include "base/pattern.h"
 
 enum rule_kind {
     RULE_SCRUB,       /* `pattern` becomes `other` */

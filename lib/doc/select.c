@@ -45,6 +45,17 @@ bool selection_holds(const struct selection *selection, const struct origin *ori
            (id.len == wanted.len || id.ptr[wanted.len] == '/');
 }
 
+bool doc_select(struct doc *doc, const struct selection *selection, struct error *err)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < doc->items.len; i++)
+        if (selection_holds(selection, &doc->items.at[i].origin))
+            doc->items.at[kept++] = doc->items.at[i];
+    doc->items.len = kept;
+    return kept > 0 || (!selection->rank && !selection->compile_id) ||
+           selection_is_empty(selection, err);
+}
+
 bool selection_is_empty(const struct selection *selection, struct error *err)
 {
     const char *rank = selection->rank, *id = selection->compile_id;

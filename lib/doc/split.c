@@ -48,6 +48,8 @@ static struct writer *writer_of(struct splitter *splitter, const struct prefix *
         VEC_PUSH(&splitter->scratch, splitter->writers,
                  ARENA_NEW(&splitter->scratch, struct writer, 1));
         VEC_LAST(splitter->writers)->key = key;
+        if (origin->rank != NONE)
+            VEC_PUSH(&splitter->doc->arena, splitter->doc->ranks, origin->rank);
     }
     return splitter->latest = splitter->writers.at[id];
 }

@@ -21,8 +21,9 @@ struct survey {
     struct history *history;
     struct finding *findings; /* one for each selected recompile */
     size_t finding_count;
-    VEC(struct finding_group) groups;  /* the largest first */
-    const struct finding **inferred_in; /* by entry: the finding that blames it unreported, or NULL */
+    VEC(struct finding_group) groups; /* the largest first */
+    const struct finding *
+        *inferred_in; /* by entry: the finding that blames it unreported, or NULL */
 };
 
 struct survey survey_of(struct run *run);

@@ -111,7 +111,8 @@ static void describe_tensor(struct buf *out, const struct tensor_guard *tensor)
     buf_printf(out, ": %.*s", SLICE_ARGS(tensor->dtype));
     add_sizes(out, tensor->size);
     struct slice keys = tensor->keys;
-    buf_printf(out, " %.*s", SLICE_ARGS(slice_take(&keys, is_word)));
+    buf_byte(out, ' ');
+    buf_add(out, slice_take(&keys, is_word));
     if (!slice_is(tensor->device, "None"))
         buf_printf(out, ":%.*s", SLICE_ARGS(tensor->device));
     if (!slice_is(tensor->class_name, "Tensor"))
@@ -281,10 +282,10 @@ struct slice guard_subject(const struct guard_set *set, uint32_t index)
 
 static bool is_bookkeeping(struct slice subject)
 {
-    static const char *const anywhere[] = {"G['__builtins_dict___", "G['__import_", "__import__("};
+    static const char *const anywhere[] = {"G['__builtins_dict___", "G['__import_", "__import__(",
+                                           ".__code__", "G['___unnamed_scope_"};
     static const char *const endings[] = {"_hooks",    "._modules", "._parameters",
-                                          "._buffers", ".__dict__", "._compiled_call_impl",
-                                          ".__code__"};
+                                          "._buffers", ".__dict__", "._compiled_call_impl"};
     for (size_t i = 0; i < COUNT_OF(anywhere); i++)
         if (slice_contains(subject, anywhere[i]))
             return true;
@@ -294,6 +295,16 @@ static bool is_bookkeeping(struct slice subject)
     return slice_contains(subject, "._modules))[") ||
            slice_contains(subject, "._modules.keys())[") ||
            slice_ends(subject, "['_compiled_call_impl']");
+}
+
+/* The type of a value is checked before its value or length, which says more. */
+static bool only_prepares(const struct guard_set *set, uint32_t index)
+{
+    const struct guard *guard = &set->at[index];
+    return slice_is(guard->kind, "TYPE_MATCH") && index + 1 < set->len &&
+           guard[1].parent == guard->parent &&
+           slice_among(guard[1].kind,
+                       "EQUALS_MATCH TRUE_MATCH FALSE_MATCH LENGTH_CHECK DICT_LENGTH");
 }
 
 bool guard_is_internal(const struct guard_set *set, uint32_t index)
@@ -308,7 +319,7 @@ bool guard_is_internal(const struct guard_set *set, uint32_t index)
     for (size_t i = 0; i < COUNT_OF(ambient); i++)
         if (slice_starts(guard->code, ambient[i]))
             return true;
-    return (guard->code.len == 0 && guard_is_relational(guard)) ||
+    return (guard->code.len == 0 && guard_is_relational(guard)) || only_prepares(set, index) ||
            (slice_contains(guard->code, "'_dynamo_") && slice_contains(guard->code, "hasattr(")) ||
            (slice_starts(guard->code, "not ___dict_contains(") &&
             slice_ends(guard->code, ".__dict__)")) ||

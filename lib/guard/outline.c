@@ -77,14 +77,15 @@ static void choose_lines(struct planner *planner, struct outline *outline)
         const struct guard *guard = &planner->set->at[i];
         struct note *note = &planner->notes[i];
         const bool is_leaf = guard->role == GUARD_LEAF || guard->role == GUARD_UNPARSED;
-        note->shown = note->pinned || note->children > 0 ||
-                      (is_leaf ? shows_leaf(planner, i, outline) : shows_everything(planner->filter));
+        note->shown =
+            note->pinned || note->children > 0 ||
+            (is_leaf ? shows_leaf(planner, i, outline) : shows_everything(planner->filter));
         if (!note->shown)
             continue;
         planner->text.len = 0;
         outline_without_numbers(&planner->text, guard->code);
-        note->shape = hash_mix(note->shape + hash_bytes(guard->kind),
-                               hash_bytes(buf_slice(&planner->text)));
+        note->shape =
+            hash_mix(note->shape + hash_bytes(guard->kind), hash_bytes(buf_slice(&planner->text)));
         note->leaves += guard->role == GUARD_LEAF;
         if (guard->parent == NONE)
             continue;
@@ -170,7 +171,8 @@ struct outline outline_build(struct arena *arena, const struct history *history,
     const struct cache_entry *cached = &history->entries.at[entry];
     struct outline outline = {.set = cached->set, .row_of = arena_nones(arena, cached->set->len)};
     struct arena scratch = {0};
-    struct planner planner = {cached->set, filter,
+    struct planner planner = {cached->set,
+                              filter,
                               ARENA_NEW(&scratch, struct note, cached->set->len),
                               {.arena = &scratch}};
     for (size_t i = 0; i < cached->misses.len; i++) {

@@ -97,7 +97,7 @@ static void refine_shape(const struct evidence *evidence)
             !slice_contains(evidence->comment, "init_ambient_guards"))
             *reading = (struct reading){CAUSE_SIZE_BRANCH, reading->subject};
     } else if (slice_among(size, "0 1")) {
-        *reading = (struct reading){CAUSE_ZERO_ONE, reading->subject, .new = size,
+        *reading = (struct reading){CAUSE_SMALL_SIZE, reading->subject, .new = size,
                                     .detail = reading->detail};
     } else if (is_integer(size)) {
         reading->new = size;

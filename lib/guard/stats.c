@@ -8,7 +8,8 @@ static void count(struct guard_stats *stats, enum tally_kind kind, struct slice 
     stats->names[kind].arena = stats->arena;
     const uint32_t id = intern_copy(&stats->names[kind], name);
     if (id == stats->tallies[kind].len)
-        VEC_PUSH(stats->arena, stats->tallies[kind], (struct tally){stats->names[kind].keys.at[id]});
+        VEC_PUSH(stats->arena, stats->tallies[kind],
+                 (struct tally){stats->names[kind].keys.at[id]});
     stats->tallies[kind].at[id].count++;
     stats->tallies[kind].at[id].internal += internal;
 }

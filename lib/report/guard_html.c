@@ -53,7 +53,8 @@ static void write_groups(FILE *out, const struct survey *survey, const struct gu
     }
 }
 
-static void write_tree(FILE *out, struct sheet *sheet, const struct outline *outline, uint32_t entry)
+static void write_tree(FILE *out, struct sheet *sheet, const struct outline *outline,
+                       uint32_t entry)
 {
     for (uint32_t i = 0; i < outline->rows.len; i++) {
         const struct outline_row *row = &outline->rows.at[i];

@@ -2,7 +2,8 @@
 
 #include "guard/advice.h"
 
-static void write_set(struct json_writer *json, const struct history *history, uint32_t entry, const struct guard_filter *filter)
+static void write_set(struct json_writer *json, const struct history *history, uint32_t entry,
+                      const struct guard_filter *filter)
 {
     struct arena arena = {0};
     struct buf scratch = {.arena = &arena};
@@ -111,7 +112,8 @@ static void write_failures(struct json_writer *json, const struct survey *survey
     for (size_t i = 0; i < survey->finding_count; i++) {
         const struct recompile *recompile = survey->findings[i].recompile;
         input += i > 0 && recompile->file != survey->findings[i - 1].recompile->file;
-        for (uint32_t j = recompile->first_miss; j - recompile->first_miss < recompile->miss_count; j++)
+        for (uint32_t j = recompile->first_miss; j - recompile->first_miss < recompile->miss_count;
+             j++)
             VEC_PUSH(&arena, misses,
                      (struct placed_miss){input, survey->history->misses.at[j].failure->line, j});
     }

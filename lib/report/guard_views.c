@@ -13,7 +13,8 @@ void entry_title(struct buf *out, const struct history *history, uint32_t entry)
     if (set->origin.compile_id.len > 0)
         buf_printf(out, "entry %.*s", SLICE_ARGS(set->origin.compile_id));
     else
-        why_place(out, strcmp(set->file, "-") == 0 ? SLICE("stdin") : slice_of(set->file), set->line);
+        why_place(out, strcmp(set->file, "-") == 0 ? SLICE("stdin") : slice_of(set->file),
+                  set->line);
     if (frame->function.name.len > 0) {
         buf_text(out, " of ");
         why_function(out, frame);
@@ -46,8 +47,7 @@ static void describe_manager(struct buf *out, const struct guard_set *set, uint3
 {
     const struct guard *guard = &set->at[index];
     uint32_t named = index;
-    for (uint32_t i = index + 1; guard->role == GUARD_PAIR && i < guard->end;
-         i = set->at[i].end)
+    for (uint32_t i = index + 1; guard->role == GUARD_PAIR && i < guard->end; i = set->at[i].end)
         if (slice_starts(set->at[i].text, "ValueManager: "))
             named = i;
     if (guard->role == GUARD_ROOT)
@@ -69,7 +69,10 @@ struct slice outline_put_row(struct sheet *sheet, const struct outline *outline,
         describe_guard(&text, guard);
     else
         describe_manager(&text, outline->set, shown->guard);
-    sheet_put(sheet, shown->failed ? STYLE_BAD : is_leaf ? STYLE_PLAIN : STYLE_BOLD,
+    sheet_put(sheet,
+              shown->failed ? STYLE_BAD
+              : is_leaf     ? STYLE_PLAIN
+                            : STYLE_BOLD,
               text.len ? buf_slice(&text) : guard->kind);
     if (shown->repeats > 1)
         sheet_printf(sheet, STYLE_INFO, "  ×%u", shown->repeats);
@@ -182,7 +185,8 @@ void stats_view(struct sheet *sheet, const struct survey *survey, const struct g
         for (size_t i = 0; i < stats.tallies[kind].len && i < most; i++) {
             const struct tally *tally = &stats.tallies[kind].at[i];
             sheet_line(sheet);
-            sheet_printf(sheet, STYLE_INFO, "%7zu%7zu  ", tally->count, tally->count - tally->internal);
+            sheet_printf(sheet, STYLE_INFO, "%7zu%7zu  ", tally->count,
+                         tally->count - tally->internal);
             sheet_put(sheet, STYLE_PLAIN, tally->name);
         }
         put_rest(sheet, stats.tallies[kind].len, most);

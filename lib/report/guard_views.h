@@ -18,5 +18,6 @@ struct slice outline_put_row(struct sheet *sheet, const struct outline *outline,
 void tree_row_view(struct sheet *sheet, const struct outline *outline, uint32_t row);
 void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
                   const struct guard_filter *filter);
-void stats_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter);
+void stats_view(struct sheet *sheet, const struct survey *survey,
+                const struct guard_filter *filter);
 #endif

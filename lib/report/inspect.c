@@ -113,6 +113,14 @@ void inspect_text(FILE *out, const struct doc *doc, const struct report_options 
                    SLICE_ARGS(buf_slice(&origin)));
         if (item->kind == ITEM_GRAPH) {
             describe_graph(&text, item->program, options->expand);
+        } else if (item->kind == ITEM_GUARDS) {
+            buf_text(&text, item->guards->flat ? ", flat, " : ", tree, ");
+            buf_count(&text, item->guards->leaves, "guard");
+            buf_text(&text, item->guards->cut_off ? "; cut off" : "");
+        } else if (item->kind == ITEM_FAILURE) {
+            const struct slice function = item->report->function.name;
+            buf_printf(&text, ", %.*s%s", SLICE_ARGS(function), function.len ? ", " : "");
+            buf_count(&text, item->report->failures.len, "reason");
         } else {
             buf_text(&text, ", ");
             buf_count(&text, item->lines.len, "line");
@@ -185,6 +193,13 @@ void inspect_json(FILE *out, const struct doc *doc)
         json_put_optional(&json, "artifact", item->origin.artifact);
         if (item->kind == ITEM_GRAPH)
             write_graph(&json, item->program);
+        if (item->kind == ITEM_GUARDS) {
+            json_put_number(&json, "guards", item->guards->leaves);
+            json_put_number(&json, "unparsed_lines", item->guards->unparsed_lines);
+        } else if (item->kind == ITEM_FAILURE) {
+            json_put_optional(&json, "function", item->report->function.name);
+            json_put_number(&json, "reasons", item->report->failures.len);
+        }
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -47,7 +47,8 @@ void sheet_pad(struct sheet *sheet, size_t column)
 {
     const size_t width = VEC_LAST(sheet->lines).width;
     if (width < column)
-        put_escaped(sheet, STYLE_PLAIN, arena_printf(sheet->arena, "%*s", (int)(column - width), ""));
+        put_escaped(sheet, STYLE_PLAIN,
+                    arena_printf(sheet->arena, "%*s", (int)(column - width), ""));
 }
 
 void sheet_hang(struct sheet *sheet)
@@ -60,7 +61,8 @@ void sheet_flow(struct sheet *sheet, enum style style, struct slice text)
     for (text = escaped(sheet, text);;) {
         const struct sheet_line *line = &VEC_LAST(sheet->lines);
         const size_t hang = line->hang;
-        const size_t edge = sheet->width > hang + NARROWEST_FLOW ? sheet->width : hang + NARROWEST_FLOW;
+        const size_t edge =
+            sheet->width > hang + NARROWEST_FLOW ? sheet->width : hang + NARROWEST_FLOW;
         struct slice part = utf8_fit(text, edge > line->width ? edge - line->width : 0);
         if (part.len == text.len) {
             put_escaped(sheet, style, text);

@@ -23,7 +23,8 @@ void why_summary(struct buf *out, const struct survey *survey)
         buf_count(out, survey->finding_count, "recompile");
     if (run->entries.len == 0)
         return;
-    buf_printf(out, ", %zu cache %s, ", run->entries.len, run->entries.len == 1 ? "entry" : "entries");
+    buf_printf(out, ", %zu cache %s, ", run->entries.len,
+               run->entries.len == 1 ? "entry" : "entries");
     buf_count(out, guards, "guard");
 }
 
@@ -42,6 +43,9 @@ void why_headline(struct buf *out, const struct diagnosis *diagnosis)
     buf_text(out, reading->old.len == 0 && reading->new.len == 0 ? ""
                   : reading->new.len == 0                        ? ": was "
                                                                  : ": ");
+    buf_text(out, reading->old.len == 0 && reading->new.len > 0 && is_digit(reading->new.ptr[0])
+                      ? "now "
+                      : "");
     add_value(out, reading->old);
     buf_text(out, reading->old.len > 0 && reading->new.len > 0 ? " → " : "");
     add_value(out, reading->new);
@@ -88,7 +92,8 @@ static void put_reason(struct sheet *sheet, const struct history *history,
     if (diagnosis->reason.len == 0 && !diagnosis->inferred)
         return;
     why_label(sheet, indent, "guard");
-    sheet_flow(sheet, STYLE_PLAIN, diagnosis->reason.len ? diagnosis->reason : SLICE("none differs"));
+    sheet_flow(sheet, STYLE_PLAIN,
+               diagnosis->reason.len ? diagnosis->reason : SLICE("none differs"));
     struct buf note = {.arena = sheet->arena};
     if (diagnosis->guard != NONE) {
         const struct guard_set *set = history->entries.at[diagnosis->entry].set;
@@ -123,18 +128,19 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
         const bool is_the_cause =
             subject.len > 0 ? slice_equal(buf_slice(&subject), finding->diagnosis.reading.subject)
                             : change->old == finding->diagnosis.guard;
-        const bool says_more = subject.len > 0 && change->new != NONE &&
-                               describe_difference(&difference, &changes->old->at[change->old],
-                                                   &changes->new->at[change->new]) &&
-                               slice_find(buf_slice(&difference), "→") !=
-                                   slice_find_last(buf_slice(&difference), "→");
+        const bool says_more =
+            subject.len > 0 &&
+            change->new != NONE &&describe_difference(&difference, &changes->old->at[change->old],
+                                                      &changes->new->at[change->new]) &&
+            slice_find(buf_slice(&difference), "→") != slice_find_last(buf_slice(&difference), "→");
         const bool is_autocast = finding->diagnosis.reading.cause == CAUSE_AUTOCAST &&
                                  slice_contains(buf_slice(&text), "utocast");
         if ((is_the_cause && !says_more) || is_autocast)
             continue;
         why_label(sheet, indent, listed == 0 ? "also" : "");
         if (listed++ == MOST_OTHERS) {
-            sheet_flow(sheet, STYLE_DIM, SLICE("and more; --diff, or d in the browser, lists them"));
+            sheet_flow(sheet, STYLE_DIM,
+                       SLICE("and more; --diff, or d in the browser, lists them"));
             return;
         }
         sheet_flow(sheet, STYLE_PLAIN, buf_slice(&text));
@@ -146,8 +152,10 @@ static void put_limit(struct sheet *sheet, const struct failure_report *warning,
     why_label(sheet, indent, "limit");
     struct buf text = {.arena = sheet->arena};
     buf_text(&text, "Dynamo gave up");
-    if (warning->limit > 0)
-        buf_printf(&text, " after %u compiles", warning->limit);
+    if (warning->limit > 0) {
+        buf_text(&text, " after ");
+        buf_count(&text, warning->limit, "compile");
+    }
     buf_text(&text, ": new cases now run uncompiled.");
     sheet_flow(sheet, STYLE_BAD, buf_slice(&text));
     sheet_flow(sheet, STYLE_PLAIN,

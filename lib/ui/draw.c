@@ -60,7 +60,8 @@ static void draw_title(const struct browser *browser, struct sheet *screen)
     end_line(screen, true);
 }
 
-static void put_failure(const struct history *history, const struct list_row *row, struct sheet *screen)
+static void put_failure(const struct history *history, const struct list_row *row,
+                        struct sheet *screen)
 {
     const struct recompile *recompile = row->finding->recompile;
     struct buf text = {.arena = screen->arena}, where = text;
@@ -136,7 +137,10 @@ static void draw_tree_row(const struct tree *tree, uint32_t index, struct sheet 
     sheet_put(screen, STYLE_BAD,
               row->failed || (is_folded && row->holds_failure) ? SLICE("✗") : SLICE(" "));
     sheet_pad(screen, 2 + (size_t)row->depth * (row->depth > 8 ? 1 : 2) + (row->depth > 8 ? 8 : 0));
-    sheet_put(screen, STYLE_DIM, is_folded ? SLICE(" ▸ ") : has_children ? SLICE(" ▾ ") : SLICE("   "));
+    sheet_put(screen, STYLE_DIM,
+              is_folded      ? SLICE(" ▸ ")
+              : has_children ? SLICE(" ▾ ")
+                             : SLICE("   "));
     const struct slice place = outline_put_row(screen, &tree->outline, index);
     struct buf count = {.arena = screen->arena};
     buf_count(&count, row->leaves, "guard");
@@ -179,7 +183,8 @@ static void describe_line(struct sheet *detail, const struct guard_set *set, uin
     sheet_flow(detail, STYLE_PLAIN,
                has_comment ? slice_between(guard->text.ptr, slice_end(guard->code)) : guard->text);
     if (has_comment)
-        sheet_flow(detail, STYLE_DIM, arena_printf(detail->arena, "  # %.*s", SLICE_ARGS(guard->comment)));
+        sheet_flow(detail, STYLE_DIM,
+                   arena_printf(detail->arena, "  # %.*s", SLICE_ARGS(guard->comment)));
 }
 
 static void copy_lines(struct sheet *screen, const struct sheet *from, size_t *top, size_t rows)
@@ -208,7 +213,8 @@ static void draw_detail(struct browser *browser, struct sheet *screen, size_t ro
         why_headline(&title, diagnosis);
         why_card(&detail, history, finding, 1);
         if (diagnosis->guard != NONE && browser->detail_is_of_tree)
-            describe_line(&detail, history->entries.at[diagnosis->entry].set, diagnosis->guard, false);
+            describe_line(&detail, history->entries.at[diagnosis->entry].set, diagnosis->guard,
+                          false);
     } else if (tree) {
         const uint32_t guard = tree->outline.rows.at[tree->cursor].guard;
         buf_printf(&title, "line %u", tree->outline.set->at[guard].line);
@@ -236,8 +242,9 @@ static void draw_status(const struct browser *browser, struct sheet *screen)
         sheet_printf(screen, STYLE_INFO, "%s%s%s%s%s", filter->failing ? " [failing]" : "",
                      filter->kind ? " [kind]" : "", filter->source ? " [source]" : "",
                      filter->internal ? " [all]" : "", filter->expand ? " [expanded]" : "");
-        sheet_put(screen, STYLE_DIM,
-                  SLICE(" ? help  q quit  Tab pane  f next failure  d diff  w why  e edit  / search"));
+        sheet_put(
+            screen, STYLE_DIM,
+            SLICE(" ? help  q quit  Tab pane  f next failure  d diff  w why  e edit  / search"));
     }
     sheet_printf(screen, STYLE_BAD, "%s%s", browser->message[0] ? " " : "", browser->message);
     end_line(screen, false);

@@ -17,15 +17,16 @@ static struct slice find_file(struct arena *arena, struct slice file, struct sli
     file = slice_upto(file, LONGEST_PATH);
     nearby = slice_upto(nearby, file.ptr[0] == '/' ? 0 : LONGEST_PATH);
     for (size_t len = nearby.len + 1; len-- > 0;) {
-        snprintf(path, sizeof path, "%.*s%.*s", SLICE_ARGS(slice_upto(nearby, len)), SLICE_ARGS(file));
+        snprintf(path, sizeof path, "%.*s%.*s", SLICE_ARGS(slice_upto(nearby, len)),
+                 SLICE_ARGS(file));
         if (is_file(slice_of(path)))
             return arena_printf(arena, "%s%s", path[0] == '/' ? "" : "./", path);
     }
     /* The log may come from another machine, and be read in a checkout of the same project. */
     for (struct slice rest = file, folder; slice_cut(rest, "/", &folder, &rest);) {
         for (int rooted = 0; rooted < 2; rooted++) {
-            const struct slice tried = arena_printf(arena, "%s/%.*s", rooted ? "" : ".",
-                                                    SLICE_ARGS(rooted ? file : rest));
+            const struct slice tried =
+                arena_printf(arena, "%s/%.*s", rooted ? "" : ".", SLICE_ARGS(rooted ? file : rest));
             if (is_file(tried))
                 return tried;
         }
@@ -40,11 +41,13 @@ void browser_edit(struct browser *browser)
     const struct tree *tree = browser_rows(browser);
     if (!finding && !tree)
         return;
-    const uint32_t frame = finding ? finding->recompile->frame : history->entries.at[browser->entry].frame;
+    const uint32_t frame =
+        finding ? finding->recompile->frame : history->entries.at[browser->entry].frame;
     const struct function *function = &history->frames.at[frame].function;
     struct user_line at =
         finding ? finding->diagnosis.at
-                : user_line_of(tree->outline.set->at[tree->outline.rows.at[tree->cursor].guard].comment);
+                : user_line_of(
+                      tree->outline.set->at[tree->outline.rows.at[tree->cursor].guard].comment);
     if (at.line == 0)
         at = (struct user_line){.file = function->file, .line = function->line};
     if (at.line == 0 || at.file.len == 0) {

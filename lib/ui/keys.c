@@ -1,12 +1,12 @@
 #include "ui/model.h"
 
-#define CONTROL(letter) ((letter) & 0x1f)
+#define CONTROL(letter) ((letter)&0x1f)
 
 enum { WHEEL_ROWS = 3, FAR = INT32_MAX };
 
 static size_t moved(size_t at, int by)
 {
-    return by < 0 && (size_t)-(long)by > at ? 0 : at + (size_t)by;
+    return by < 0 && (size_t) - (long)by > at ? 0 : at + (size_t)by;
 }
 
 static void move_in_tree(struct browser *browser, int by)
@@ -45,8 +45,9 @@ static void move(struct browser *browser, int by)
 
 static void turn_page(struct browser *browser, int direction)
 {
-    const size_t rows = browser->overlay != OVERLAY_NONE ? moved(browser->height, -2)
-                                                         : browser_layout(browser).rows[browser->focus];
+    const size_t rows = browser->overlay != OVERLAY_NONE
+                            ? moved(browser->height, -2)
+                            : browser_layout(browser).rows[browser->focus];
     move(browser, direction * (int)(rows > 1 ? rows - 1 : 1));
 }
 
@@ -181,7 +182,8 @@ static void search_again(struct browser *browser, int direction)
 
 static void toggle_overlay(struct browser *browser, int overlay)
 {
-    browser_show_overlay(browser, (int)browser->overlay == overlay ? OVERLAY_NONE : (enum overlay)overlay);
+    browser_show_overlay(browser,
+                         (int)browser->overlay == overlay ? OVERLAY_NONE : (enum overlay)overlay);
 }
 
 static void edit(struct browser *browser, int unused)
@@ -207,7 +209,10 @@ static const struct binding {
 } bindings[] = {
     {{'j', PRESS_DOWN}, move, 1, "j k ↓ ↑", "move; the mouse wheel and a click work too"},
     {{'k', PRESS_UP}, move, -1},
-    {{PRESS_PAGE_DOWN, CONTROL('f'), CONTROL('d')}, turn_page, 1, "PgDn PgUp g G",
+    {{PRESS_PAGE_DOWN, CONTROL('f'), CONTROL('d')},
+     turn_page,
+     1,
+     "PgDn PgUp g G",
      "a page down or up, the top, the bottom"},
     {{PRESS_PAGE_UP, CONTROL('b'), CONTROL('u')}, turn_page, -1},
     {{'g', PRESS_HOME}, move, -FAR},
@@ -274,14 +279,15 @@ void browser_key(struct browser *browser, uint32_t key)
         browser_prompt_key(browser, key);
         return;
     }
-    const struct binding *binding = binding_of(browser->overlay && key == ' ' ? PRESS_PAGE_DOWN : key);
+    const struct binding *binding =
+        binding_of(browser->overlay && key == ' ' ? PRESS_PAGE_DOWN : key);
     if (!binding)
         return;
     /* An overlay follows the keys that change what it shows, and gives way to the others. */
     const enum overlay overlay = browser->overlay;
     void (*const act)(struct browser *, int) = binding->act;
-    const bool refreshes = act == toggle_filter ||
-                           (overlay == OVERLAY_CHANGES && (act == step_entry || act == step_failure));
+    const bool refreshes = act == toggle_filter || (overlay == OVERLAY_CHANGES &&
+                                                    (act == step_entry || act == step_failure));
     if (act != move && act != turn_page && act != toggle_overlay && act != leave)
         browser->overlay = OVERLAY_NONE;
     act(browser, binding->argument);

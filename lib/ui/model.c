@@ -28,7 +28,8 @@ struct layout browser_layout(const struct browser *browser)
     const bool has_trees = browser->survey->history->entries.len > 0;
     const bool has_failures = browser->survey->finding_count > 0;
     struct layout layout = {0};
-    layout.rows[PANE_LIST] = smaller(browser->list->rows.len, has_trees ? (room + 4) / 5 : room / 2);
+    layout.rows[PANE_LIST] =
+        smaller(browser->list->rows.len, has_trees ? (room + 4) / 5 : room / 2);
     layout.rows[PANE_DETAIL] = smaller(has_failures ? room * 9 / 20 : room / 3, MOST_DETAIL);
     if (!has_trees)
         layout.rows[PANE_DETAIL] = room + 1 - layout.rows[PANE_LIST];
@@ -80,8 +81,8 @@ static void rebuild(struct browser *browser, struct tree *tree)
     const bool had_rows = tree->outline.rows.len > 0;
     uint32_t guard = had_rows ? tree->outline.rows.at[tree->cursor].guard : 0;
     arena_free(&tree->arena);
-    tree->outline =
-        survey_outline(&tree->arena, browser->survey, browser->entry, &browser->filter, tree->found);
+    tree->outline = survey_outline(&tree->arena, browser->survey, browser->entry, &browser->filter,
+                                   tree->found);
     const size_t count = tree->outline.rows.len;
     tree->open = ARENA_NEW(&tree->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
@@ -191,7 +192,8 @@ static void list_entries(struct browser *browser)
 void browser_open(struct browser *browser, const struct survey *survey,
                   const struct guard_filter *filter)
 {
-    *browser = (struct browser){.survey = survey, .filter = *filter, .filters_version = 1, .entry = NONE};
+    *browser =
+        (struct browser){.survey = survey, .filter = *filter, .filters_version = 1, .entry = NONE};
     struct arena *arena = &browser->arena;
     const size_t entries = survey->history->entries.len;
     browser->trees = ARENA_NEW(arena, struct tree, entries);
@@ -214,7 +216,9 @@ void browser_open(struct browser *browser, const struct survey *survey,
     const bool has_failures = survey->finding_count > 0;
     browser->list = &browser->lists[has_failures ? LIST_FAILURES : LIST_ENTRIES];
     browser->focus = has_failures ? PANE_LIST : PANE_TREE;
-    browser_select(browser, has_failures ? (size_t)(survey->groups.at[0].members.at[0] - survey->findings) : 0);
+    browser_select(browser, has_failures
+                                ? (size_t)(survey->groups.at[0].members.at[0] - survey->findings)
+                                : 0);
 }
 
 void browser_close(struct browser *browser)
@@ -232,7 +236,8 @@ static uint32_t entry_to_compare(const struct browser *browser)
 {
     const struct list *list = browser->list;
     const struct finding *finding = list->rows.len ? list->rows.at[list->cursor].finding : NULL;
-    return finding && finding->recompile->entry != NONE ? finding->recompile->entry : browser->entry;
+    return finding && finding->recompile->entry != NONE ? finding->recompile->entry
+                                                        : browser->entry;
 }
 
 void browser_show_overlay(struct browser *browser, enum overlay overlay)

@@ -19,7 +19,8 @@ static bool row_matches(struct browser *browser, const struct tree *tree, size_t
 {
     struct regex *regex = browser->patterns[PROMPT_SEARCH];
     if (tree)
-        return guard_matches(regex, &tree->outline.set->at[tree->outline.rows.at[row].guard], scratch);
+        return guard_matches(regex, &tree->outline.set->at[tree->outline.rows.at[row].guard],
+                             scratch);
     const struct finding *finding = browser->list->rows.at[row].finding;
     if (!finding)
         return false;

@@ -24,8 +24,8 @@ static struct {
     char text[256];
 } rescue;
 
-static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGQUIT, SIGTERM, SIGPIPE,
-                                    SIGABRT, SIGFPE, SIGSEGV, SIGUSR1, SIGUSR2, SIGALRM};
+static const int fatal_signals[] = {SIGHUP, SIGINT,  SIGQUIT, SIGTERM, SIGPIPE, SIGABRT,
+                                    SIGFPE, SIGSEGV, SIGUSR1, SIGUSR2, SIGALRM};
 
 static void restore_terminal(void)
 {
@@ -115,11 +115,12 @@ static void read_mouse(struct browser *browser)
 
 static void read_key(struct browser *browser)
 {
-    static const uint32_t keys[][2] = {
-        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},           {KEY_LEFT, PRESS_LEFT},
-        {KEY_RIGHT, PRESS_RIGHT},   {KEY_PPAGE, PRESS_PAGE_UP},       {KEY_NPAGE, PRESS_PAGE_DOWN},
-        {KEY_HOME, PRESS_HOME},     {KEY_BACKSPACE, PRESS_BACKSPACE}, {KEY_END, PRESS_END},
-        {KEY_BTAB, PRESS_BACK_TAB}, {KEY_ENTER, '\n'}};
+    static const uint32_t keys[][2] = {{KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
+                                       {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
+                                       {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+                                       {KEY_HOME, PRESS_HOME},     {KEY_BACKSPACE, PRESS_BACKSPACE},
+                                       {KEY_END, PRESS_END},       {KEY_BTAB, PRESS_BACK_TAB},
+                                       {KEY_ENTER, '\n'}};
     wint_t key = 0;
     errno = 0;
     const int kind = wget_wch(stdscr, &key);

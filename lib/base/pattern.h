@@ -1,6 +1,6 @@
-/* Regular expressions from a rules file, with a limit on their work. They match bytes. */
-#ifndef DOC_PATTERN_H
-#define DOC_PATTERN_H
+/* Regular expressions, with a limit on their work. They match bytes. */
+#ifndef BASE_PATTERN_H
+#define BASE_PATTERN_H
 #include "base/buf.h"
 #include "base/error.h"
 

@@ -1,0 +1,23 @@
+/* Compares every rank of a run with the first. */
+#ifndef DIFF_RANKS_H
+#define DIFF_RANKS_H
+#include "diff/lanes.h"
+
+/* Must stay where it is. */
+struct ranks {
+    struct source *sources;
+    struct doc *docs;
+    size_t input_count;
+    lane_vec lanes;     /* at least two */
+    struct diff scrubs; /* holds the options, and the rules that fired on the inputs */
+};
+
+/* Reads files and folders. Without rank tags, each process counts as a rank. Call ranks_free
+ * whatever this returns. */
+bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
+                const struct diff_options *options, struct error *err);
+/* Compares two lanes. Free `diff->arena` whatever this returns. */
+bool ranks_compare(struct ranks *ranks, size_t expected, size_t actual, struct diff *diff,
+                   struct error *err);
+void ranks_free(struct ranks *ranks);
+#endif
