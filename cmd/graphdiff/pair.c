@@ -4,6 +4,8 @@
 #include "golden/walk.h"
 #include "report/text.h"
 
+#include <unistd.h>
+
 /* Copies neither input, and compares once. */
 static enum status compare_files(const struct settings *settings)
 {
@@ -84,7 +86,9 @@ enum status run_pair(const struct settings *settings)
     if (strcmp(paths[EXPECTED], "-") == 0 && writes)
         return program_usage("standard input cannot be rewritten; name the golden's file");
 
-    if (path_is_folder(paths[EXPECTED]) && path_is_folder(paths[ACTUAL]))
+    if (path_is_folder(paths[ACTUAL]) &&
+        (path_is_folder(paths[EXPECTED]) ||
+         (writes && !address_is_inline(paths[EXPECTED]) && access(paths[EXPECTED], F_OK) != 0)))
         return run_batch(settings, BATCH_FOLDERS);
     if (settings->shard)
         return program_usage("--shard divides a suite or two folders");

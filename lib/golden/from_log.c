@@ -4,7 +4,7 @@
 #include "golden/rebuild.h"
 #include "golden/walk.h"
 
-#define CHANGED "the golden has changed since the log, or the log has lost a part of the diff"
+#define CHANGED "the golden has changed since the log, or its diff was altered in the log"
 
 struct search {
     struct batch *batch;
@@ -75,8 +75,14 @@ static bool is_at(const struct site *site, const struct test_frame *frame)
 /* Lines move when the file is edited, and an Expect stands away from where it is checked. */
 static bool is_near(const struct site *site, const struct test_frame *frame)
 {
-    return slice_is(site->callee, "Expect") ||
-           (frame->function.len > 0 && site_is_in(site, frame->function));
+    /* pytest's summary names a test as PyTorch's parameters have extended it: test_add_cpu. */
+    for (struct slice name = frame->function; name.len > 0;) {
+        if (site_is_in(site, name))
+            return true;
+        const size_t last_part = slice_find_last(name, "_");
+        name.len = frame->line == 0 && last_part != NOT_FOUND ? last_part : 0;
+    }
+    return slice_is(site->callee, "Expect");
 }
 
 static void try_frame(struct search *search, const struct test_frame *frame, bool exact,
@@ -273,7 +279,9 @@ bool batch_add_log(struct batch *batch, const char *log, const char *root, struc
                             .places = {.arena = &batch->arena}};
     struct source source;
     const bool opened =
-        source_open(&source, log, err) && checkout_open(&search.checkout, batch, root, err);
+        source_open(&source, log, err) &&
+        (source.text.len > 0 || error_set(err, place_at(log, 0), "the log is empty")) &&
+        checkout_open(&search.checkout, batch, root, err);
     const mismatch_vec mismatches = testlog_read(&source.arena, opened ? source.text : SLICE(""));
     for (size_t i = 0; i < mismatches.len; i++)
         add_mismatch(&search, &mismatches.at[i]);

@@ -274,7 +274,8 @@ bool site_may_be_golden(const struct site *site)
 {
     if (site->known || (site->wrapped && site->is_last))
         return true;
-    if ((site->nested && !site->wrapped) || slice_among(site->callee, "cleandoc dedent print"))
+    if ((site->nested && !site->wrapped) ||
+        slice_among(site->callee, "assert_expected assertExpected cleandoc dedent print"))
         return false;
     return site->style.triple || slice_starts(site->keyword, "expect") ||
            (site->is_last && site->value.len == 0) || slice_contains(site->value, "\n");

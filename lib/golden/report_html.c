@@ -9,8 +9,8 @@ enum { MAX_DIFFS = 200 };
 
 static const char style[] =
     ".golden { margin: 6px 0; }\n"
-    ".golden > .badge { display: inline-block; min-width: 104px; text-align: center; }\n"
-    ".golden > pre { margin: 2px 0 8px 112px; }\n"
+    ".golden > .badge { display: inline-block; min-width: 116px; text-align: center; }\n"
+    ".golden > pre { margin: 2px 0 8px 121px; }\n"
     "section { margin-top: 28px; padding-top: 12px; border-top: 1px solid var(--line); }\n";
 
 static void write_line(FILE *out, const struct golden *golden, bool is_stop)

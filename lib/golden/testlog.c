@@ -15,7 +15,7 @@ struct scanner {
     struct slice function; /* the first that the listing defines */
     bool marks_statement;  /* the listing has pytest's ">" */
     bool actual_is_cut;
-    mismatch_vec found, from_summary;
+    mismatch_vec found, from_summary, without_frames;
 };
 
 void listing_append(struct buf *listing, struct slice source)
@@ -187,8 +187,9 @@ static void read_assertion(struct scanner *scanner, struct slice prefix, struct 
     const bool hinted = read_body(scanner, prefix, &mismatch);
     mismatch.in_file = !hinted && passes_through(scanner, "assertExpected");
     mismatch.problem = problem_of(scanner, &mismatch, hinted);
-    mismatch_vec *list =
-        in_summary || !mismatch.frames.len ? &scanner->from_summary : &scanner->found;
+    mismatch_vec *list = in_summary ? &scanner->from_summary : &scanner->found;
+    if (mismatch.frames.len == 0)
+        list = &scanner->without_frames;
     if (hinted || unified || mismatch.in_file ||
         passes_through(scanner, "assertExpectedInline assert_expected_inline"))
         VEC_PUSH(scanner->arena, *list, mismatch);
@@ -212,9 +213,13 @@ static void read_packed(struct scanner *scanner, struct slice text)
 
 static void read_source_line(struct scanner *scanner, struct slice text)
 {
-    /* pytest also rules off frames, with "_ _ _", and parts of its output, with "===". */
+    /* pytest rules off frames with "_ _ _", and tests with "___ test_name ___". */
+    if (slice_starts(text, "_ _ _")) {
+        forget_listing(scanner);
+        return;
+    }
     if (slice_contains(text, "Traceback (most recent call last):") ||
-        (slice_starts(text, "_") && !slice_starts(text, "_ _") && slice_ends(text, "_"))) {
+        (slice_starts(text, "_") && slice_ends(text, "_"))) {
         forget_frames(scanner);
         return;
     }
@@ -258,5 +263,7 @@ mismatch_vec testlog_read(struct arena *arena, struct slice log)
     for (struct slice line; next_line(&scanner, &line);)
         read_line(&scanner, line);
     /* pytest's summary repeats the messages, and matters only when tracebacks are turned off. */
-    return scanner.found.len > 0 ? scanner.found : scanner.from_summary;
+    if (scanner.found.len > 0)
+        return scanner.found;
+    return scanner.from_summary.len > 0 ? scanner.from_summary : scanner.without_frames;
 }

@@ -140,9 +140,16 @@ class FromLogTests(GoldenTest):
         self.put("t.py", source.replace("line 0", "edited"))
         self.assertIn("changed since the log", self.verdicts(log)[0][1])
 
+    def test_an_expect_object_is_found_away_from_its_check(self):
+        file = self.put("t.py", 'def test_0():\n    G.assert_expected("a\\nc")\n'
+                                'G = Expect("a\\nb")')
+        self.graphdiff("--from-log", "-", "--accept",
+                       stdin=native(0, unified_message("a\nb", "a\nc")))
+        self.assertEqual(strings(file.read_bytes()), ["a\nc", "a\nc"])
+
     def test_the_summary_of_pytest_is_enough(self):
         self.write_tests([graph()])
-        log = f"FAILED t.py::test_0[a] - AssertionError: {ndiff_message(graph(), graph(name='z'))}"
+        log = f"FAILED t.py::test_0_cpu - AssertionError: {ndiff_message(graph(), graph(name='z'))}"
         self.assertEqual(self.verdicts(log, status=0), [("equal", None)])
 
     def test_expect_files_are_found_beside_their_test(self):
