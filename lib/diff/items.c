@@ -5,6 +5,7 @@
 #include "diff/graphs.h"
 #include "diff/guards.h"
 #include "diff/lanes.h"
+#include "diff/ruling.h"
 #include "diff/text.h"
 
 /* Items are aligned by each of these in turn, within the gaps that the one before left. */
@@ -84,6 +85,9 @@ static bool diff_pair(struct diff *diff, const struct item *expected, const stru
                       struct error *err)
 {
     const enum item_kind kind = (actual ? actual : expected)->kind;
+    if (kind == ITEM_GUARDS &&
+        !(ruling_drop_guards(diff, &expected, err) && ruling_drop_guards(diff, &actual, err)))
+        return false;
     if (kind == ITEM_GUARDS)
         diff_guard_sets(diff, expected, actual);
     else if (kind == ITEM_FAILURE)

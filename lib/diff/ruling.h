@@ -11,9 +11,8 @@ bool ruling_scrub(struct diff *diff, const struct source *source, const struct s
 uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed);
 /* Applies aliases, transparency and ignored keywords to a restyled form that `uses` nodes have. */
 void ruling_rewrite(struct diff *diff, struct word *word, size_t uses);
-/* `kind` and `source` may be empty. */
-bool ruling_ignores_guard(struct diff *diff, struct slice kind, struct slice source,
-                          struct place place, bool *ignored, struct error *err);
+/* Replaces `*item`, a guard set or NULL, by a copy without the guards that the rules ignore. */
+bool ruling_drop_guards(struct diff *diff, const struct item **item, struct error *err);
 /* Adds a change for each assertion that the graphs of `actual` break. */
 void ruling_check_assertions(struct diff *diff, const struct doc *actual);
 #endif

@@ -128,7 +128,9 @@ static void offer_other_spellings(struct choice *choice, struct slice name)
     if (slice_eat(&rest, "torch_Tensor_")) {
         offer(choice, "<method '", rest, "' of 'torch._C.TensorBase' objects>");
         offer(choice, "<slot wrapper '", rest, "' of 'torch._C.TensorBase' objects>");
-    } else if (slice_eat(&rest, "math_") || slice_eat(&rest, "operator.")) {
+        return;
+    }
+    if (slice_eat(&rest, "math_") || slice_eat(&rest, "operator.")) {
         offer(choice, "<built-in function ", rest, ">");
         return;
     }

@@ -155,17 +155,18 @@ static void print_unescaped(struct buf *out, struct slice inside)
     buf_add(out, inside);
 }
 
-static void print_string(struct buf *out, struct slice string, struct slice inside, bool bare)
+/* With the quotes that repr would choose. Other escapes stay as they are. */
+static void print_quoted(struct buf *out, struct slice inside)
 {
-    if (bare) {
-        print_unescaped(out, inside);
-    } else if (slice_contains(inside, "'") || slice_contains(inside, "\\")) {
-        buf_add(out, string);
-    } else {
-        buf_byte(out, '\'');
-        buf_add(out, inside);
-        buf_byte(out, '\'');
+    const char quote = slice_contains(inside, "'") && !slice_contains(inside, "\"") ? '"' : '\'';
+    buf_byte(out, quote);
+    for (size_t i = 0; i < inside.len; i++) {
+        const bool escaped = inside.ptr[i] == '\\';
+        const char c = inside.ptr[i += escaped];
+        buf_text(out, c == quote || (escaped && !is_quote(c)) ? "\\" : "");
+        buf_byte(out, c);
     }
+    buf_byte(out, quote);
 }
 
 enum list_kind { LIST_PLAIN, LIST_DICT, LIST_KEYWORDS, LIST_WITHOUT_KEYWORDS };
@@ -307,7 +308,7 @@ static void print_value(struct printer *printer, struct slice value, bool bare)
     value = slice_trim(value);
     struct slice group = value, repr = value, inside, name;
     if (value_string_inside(value, &inside)) {
-        print_string(printer->out, value, inside, bare);
+        (bare ? print_unescaped : print_quoted)(printer->out, inside);
     } else if (scan_group(&group, &inside) && group.len == 0) {
         print_group(printer, value, inside, bare);
     } else if (scan_angled(&repr, &inside) && repr.len == 0) {
