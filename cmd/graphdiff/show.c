@@ -10,13 +10,16 @@
 static void mention_caveats(const struct diff *diff)
 {
     struct arena arena = {0};
+    struct buf facets = {.arena = &arena};
     for (int side = 0; side < SIDES; side++) {
-        struct buf facets = {.arena = &arena};
+        if (!diff->only_in[side])
+            continue;
+        buf_text(&facets, facets.len > 0 ? "; " : "");
         facets_list(diff->only_in[side], &facets);
-        if (facets.len > 0)
-            program_say("not compared, since only %s prints them: %.*s", diff->name[side],
-                        SLICE_ARGS(buf_slice(&facets)));
+        buf_printf(&facets, " (only in %s)", diff->name[side]);
     }
+    if (facets.len > 0)
+        program_say("not compared: %.*s", SLICE_ARGS(buf_slice(&facets)));
     struct buf rules = {.arena = &arena};
     fired_rules_list(diff, &rules);
     if (rules.len > 0)

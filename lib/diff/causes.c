@@ -5,8 +5,9 @@
 struct tracer {
     const struct graph_pair *pair;
     uint32_t *carried[SIDES]; /* by element: the step whose effect its value shows, or NONE */
-    struct intern kinds;      /* of changes that nothing above explains */
-    index_vec first_of_kind;
+    struct intern *kinds;     /* of change, such as f32 to bf16 */
+    size_t earlier_kinds;     /* how many of them other graphs had */
+    index_vec first_of_kind;  /* for the rest: the step that shows it, or its cause */
 };
 
 static uint32_t inherited_cause(const struct tracer *tracer, const struct step *step)
@@ -21,8 +22,7 @@ static uint32_t inherited_cause(const struct tracer *tracer, const struct step *
     return NONE;
 }
 
-/* A thousand weights that all go from f32 to bf16 are one piece of news. */
-static uint32_t first_like_change(struct tracer *tracer, const struct step *step, uint32_t index)
+static uint32_t kind_of_change(struct tracer *tracer, const struct step *step)
 {
     const struct graph_pair *pair = tracer->pair;
     const uint32_t old = flow_node(&pair->flows[EXPECTED], step->element[EXPECTED])->note;
@@ -35,27 +35,37 @@ static uint32_t first_like_change(struct tracer *tracer, const struct step *step
             key[part][ACTUAL] = pair->notes->of[ACTUAL][new].ids[part];
         }
     }
-    const uint32_t id = intern_copy(&tracer->kinds, (struct slice){(const char *)key, sizeof key});
-    if (id < tracer->first_of_kind.len)
-        return tracer->first_of_kind.at[id];
-    VEC_PUSH(tracer->kinds.arena, tracer->first_of_kind, index);
-    return NONE;
+    return intern_copy(tracer->kinds, (struct slice){(const char *)key, sizeof key});
 }
 
-void graph_find_causes(const struct graph_pair *pair)
+/* A thousand weights that all go from f32 to bf16 are one piece of news, also in a nested graph. */
+static uint32_t find_cause(struct tracer *tracer, const struct step *step, uint32_t index)
+{
+    const uint32_t inherited = inherited_cause(tracer, step), kind = kind_of_change(tracer, step);
+    if (kind == tracer->earlier_kinds + tracer->first_of_kind.len) {
+        VEC_PUSH(tracer->kinds->arena, tracer->first_of_kind,
+                 inherited == NONE ? index : inherited);
+        return inherited;
+    }
+    if (inherited != NONE)
+        return inherited;
+    return kind < tracer->earlier_kinds ? index
+                                        : tracer->first_of_kind.at[kind - tracer->earlier_kinds];
+}
+
+void graph_find_causes(const struct graph_pair *pair, struct intern *earlier)
 {
     struct arena arena = {0};
     struct tracer tracer = {pair,
                             {arena_nones(&arena, pair->flows[EXPECTED].len),
                              arena_nones(&arena, pair->flows[ACTUAL].len)},
-                            .kinds = {.arena = &arena}};
+                            earlier,
+                            earlier->keys.len};
     for (uint32_t i = 0; i < pair->section->steps.len; i++) {
         struct step *step = &pair->section->steps.at[i];
         uint32_t carried = i;
         if (step->only_annotations) {
-            step->cause = inherited_cause(&tracer, step);
-            if (step->cause == NONE)
-                step->cause = first_like_change(&tracer, step, i);
+            step->cause = find_cause(&tracer, step, i);
             carried = step->cause == NONE ? i : step->cause;
         } else if (step->kind == STEP_SAME || step->kind == STEP_MOVE) {
             /* A tuple has no annotation, but passes a change on to its elements. */

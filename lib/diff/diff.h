@@ -14,7 +14,8 @@ struct step {
     uint8_t kind;
     bool only_annotations;   /* of a STEP_CHANGE */
     uint32_t element[SIDES]; /* NONE on the side that lacks it */
-    uint32_t cause;          /* the step that an annotation follows from, or NONE */
+    uint32_t cause; /* the step that an annotation follows from, or NONE; the step itself if it
+                     * follows from an edit in an earlier graph */
 };
 
 struct section;

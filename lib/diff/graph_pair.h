@@ -19,6 +19,7 @@ extern const struct section_view graph_view;
 void graph_name_deleted(struct arena *arena, struct graph_pair *pair);
 /* What a step changed, in words. */
 void graph_explain(const struct section *section, const struct step *step, struct buf *out);
-/* Gives each change of annotations the step that it follows from. */
-void graph_find_causes(const struct graph_pair *pair);
+/* Gives each change of annotations the step that it follows from. `earlier` holds the kinds of
+ * change in the graphs above, and gains this one's. */
+void graph_find_causes(const struct graph_pair *pair, struct intern *earlier);
 #endif

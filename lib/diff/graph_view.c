@@ -185,6 +185,8 @@ static void node_source(const struct section *section, enum side side, uint32_t 
                  code = SLICE(""), before;
     slice_cut(place, "File: ", &before, &place);
     slice_cut(place, ", code: ", &place, &code);
+    if (slice_starts(place, "<eval_with_key>"))
+        return; /* generated code, not the user's */
     place = slice_upto(place, slice_find_last(place, " in "));
     place = slice_from(place, slice_find_last(place, "/") + 1);
     buf_printf(out, "%.*s%s%.*s", SLICE_ARGS(place), code.len ? "  " : "", SLICE_ARGS(code));

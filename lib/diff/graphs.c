@@ -9,6 +9,7 @@ struct job {
     struct notes *notes;
     VEC(struct graph_pair *) pairs;
     uint32_t *mark_partner[SIDES];
+    struct intern annotation_changes;
 };
 
 static struct slice title_of(struct job *job, const struct section *parent,
@@ -122,7 +123,7 @@ static void finish_section(struct job *job, struct graph_pair *pair)
         job->diff->reordered_changes += step->kind == STEP_MOVE && pair->match.only_reordered;
     }
     if (any_annotated)
-        graph_find_causes(pair);
+        graph_find_causes(pair, &job->annotation_changes);
 }
 
 bool diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual,
@@ -132,7 +133,10 @@ bool diff_graphs(struct diff *diff, const struct item *expected, const struct it
     const struct program *const programs[SIDES] = {(expected ? expected : actual)->program,
                                                    (actual ? actual : expected)->program};
     const struct lexicon *lexicon = lexicon_build(diff, programs);
-    struct job job = {diff, {expected, actual}, notes_prepare(diff, lexicon)};
+    struct job job = {diff,
+                      {expected, actual},
+                      notes_prepare(diff, lexicon),
+                      .annotation_changes = {.arena = &diff->arena}};
     for (int side = 0; side < SIDES; side++) {
         job.mark_partner[side] = arena_nones(&diff->arena, lexicon->marks.keys.len);
         diff->unparsed_lines += job.items[side] ? programs[side]->unparsed_lines : 0;

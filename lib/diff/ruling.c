@@ -259,9 +259,9 @@ static void check_count(const struct rule *rule, struct sightings seen, struct b
     buf_printf(broken, "%s occurs ", rule->subject);
     buf_count(broken, seen.count, "time");
     if (rule->most == 0)
-        buf_text(broken, ", and must never");
+        buf_text(broken, ", but must never occur");
     else
-        buf_printf(broken, ", and must %s %u",
+        buf_printf(broken, ", but the count must be %s %u",
                    rule->least == rule->most  ? "exactly"
                    : seen.count < rule->least ? "at least"
                                               : "at most",

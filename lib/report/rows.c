@@ -45,7 +45,7 @@ struct rows rows_plan(struct arena *arena, const struct section *section,
         else
             rows[kept++] = (struct row){.is_gap = true, .step = (uint32_t)i, .count = 1};
     }
-    return (struct rows){rows, kept};
+    return (struct rows){rows, kept == 1 && rows[0].is_gap ? 0 : kept};
 }
 
 void row_remarks(const struct section *section, const struct row *row, struct buf *out)

@@ -23,7 +23,7 @@ struct rows {
     size_t len;
 };
 
-/* Covers every step in order. Empty if the section holds no change. */
+/* Covers every step in order. Empty if the section has no change to show. */
 struct rows rows_plan(struct arena *arena, const struct section *section,
                       const struct report_options *options);
 /* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
