@@ -65,7 +65,7 @@ class ManyReportsTest(ScratchTest):
         self.assertEqual(browser.seen("Runtime.exceptionThrown"), [])
 
     def test_progress_goes_to_a_terminal_only_and_is_wiped(self):
-        self.write({"s.yaml": 'version: 1\ngolden: "{name}"\ncommand: [echo]\ncases: [a, b]'})
+        self.write({"s.yaml": 'version: 1\ngolden: g/{name}\ncommand: [echo]\ncases: [a, b]'})
         self.assertEqual(self.call("graphdiff", "--suite", "s.yaml").stderr, b"")
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
