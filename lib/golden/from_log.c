@@ -89,8 +89,13 @@ static void try_frame(struct search *search, const struct test_frame *frame, boo
                       struct matches *matches)
 {
     const struct local_file *file = checkout_find(&search->checkout, frame->path);
-    for (size_t i = 0; file->python && i < file->python->sites.len; i++) {
+    if (!file->python)
+        return;
+    for (size_t i = exact ? pyfile_first_from(file->python, frame->line) : 0;
+         i < file->python->sites.len; i++) {
         const struct site *site = &file->python->sites.at[i];
+        if (exact && site->first_line > frame->line)
+            break;
         const bool likely = site_may_be_golden(site);
         if (exact ? !is_at(site, frame) || (site->nested && !likely)
                   : !is_near(site, frame) || !likely || site->problem)

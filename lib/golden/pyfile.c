@@ -246,6 +246,19 @@ bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *
     return read;
 }
 
+size_t pyfile_first_from(const struct pyfile *file, uint32_t line)
+{
+    size_t low = 0, high = file->sites.len;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (file->sites.at[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* How surely a site is the golden, among the sites of its line. */
 static unsigned certainty(const struct site *site)
 {

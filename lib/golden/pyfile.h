@@ -35,6 +35,8 @@ struct pyfile {
 
 bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *source,
                  struct error *err);
+/* The index of the first site whose callee is at `line` or below, or the number of sites. */
+size_t pyfile_first_from(const struct pyfile *file, uint32_t line);
 /* The golden of the call at `line`; with a `column`, the literal that starts just there. Fails
  * with the reason if there is none, several, or one that is not a plain literal. */
 bool pyfile_find(const struct pyfile *file, uint32_t line, uint32_t column,
