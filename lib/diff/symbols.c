@@ -20,7 +20,7 @@ struct binder {
     struct role *roles[SIDES];
 };
 
-static bool bind(struct binder *binder, uint32_t expected, uint32_t actual)
+static bool bind_pair(struct binder *binder, uint32_t expected, uint32_t actual)
 {
     if (binder->partner[EXPECTED][expected] != NONE || binder->partner[ACTUAL][actual] != NONE ||
         !slice_equal(symbol_letters(binder->symbols[EXPECTED].keys.at[expected]),
@@ -69,7 +69,8 @@ static void bind_by_votes(struct binder *binder, const struct equation *equation
                       equations[i].weight, trust_order);
     sort_array(binder->votes.at, binder->votes.len, sizeof *binder->votes.at, by_weight);
     for (size_t i = 0; i < binder->votes.len; i++)
-        bind(binder, binder->votes.at[i].symbols[EXPECTED], binder->votes.at[i].symbols[ACTUAL]);
+        bind_pair(binder, binder->votes.at[i].symbols[EXPECTED],
+                  binder->votes.at[i].symbols[ACTUAL]);
 }
 
 /* All unbound symbols of a kind hash alike, and bound ones as their partner does. */
@@ -145,7 +146,7 @@ static bool bind_by_roles(struct binder *binder, const struct equation *equation
         const bool unique = (e == 0 || old[e - 1].hash != old[e].hash) &&
                             (e + 1 == old_len || old[e + 1].hash != old[e].hash);
         if (unique || !guessed || last_round)
-            bound |= bind(binder, old[e].symbol, new[a].symbol);
+            bound |= bind_pair(binder, old[e].symbol, new[a].symbol);
         guessed |= !unique;
         e++;
         a++;
