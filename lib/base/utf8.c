@@ -25,7 +25,7 @@ size_t utf8_decode(struct slice text, uint32_t *code)
     return len;
 }
 
-void utf8_encode(struct buf *out, uint32_t code)
+void utf8_append(struct buf *out, uint32_t code)
 {
     static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
     const unsigned extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);

@@ -8,7 +8,7 @@ TEST(every_code_point_but_the_surrogates_is_read_back)
     struct buf bytes = {.arena = &arena};
     for (uint32_t code = 0; code <= 0x10ffff; code++) {
         bytes.len = 0;
-        utf8_encode(&bytes, code);
+        utf8_append(&bytes, code);
         uint32_t read = NONE;
         const size_t len = utf8_decode(buf_slice(&bytes), &read);
         assert_true(code >= 0xd800 && code <= 0xdfff ? len == 0 : len == bytes.len && read == code);

@@ -62,7 +62,7 @@ static const char *decode_escape(struct slice *body, struct buf *value)
     } else {
         code = '\\';
     }
-    utf8_encode(value, code);
+    utf8_append(value, code);
     return NULL;
 }
 

@@ -92,7 +92,7 @@ size_t source_decode_utf16(struct buf *out, struct slice in, enum encoding encod
             code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
             i += 2;
         }
-        utf8_encode(out, code);
+        utf8_append(out, code);
     }
     return i;
 }

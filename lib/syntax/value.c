@@ -148,7 +148,7 @@ static void print_unescaped(struct buf *out, struct slice inside)
         if (escapes[known])
             buf_byte(out, escapes[known + 1]);
         else if (digits > 0 && take_hex(&inside, digits, &code))
-            utf8_encode(out, code);
+            utf8_append(out, code);
         else
             buf_add(out, (struct slice){(char[]){'\\', letter}, 2});
     }

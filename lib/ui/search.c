@@ -125,7 +125,7 @@ void browser_prompt_key(struct browser *browser, uint32_t key)
         while (--typed->len > 0 && (typed->at[typed->len] & 0xc0) == 0x80)
             continue;
     } else if (key >= ' ' && key < PRESS_UP) {
-        utf8_encode(typed, key);
+        utf8_append(typed, key);
     }
     if (searches && typed->len == 0)
         return_to_start(browser);
