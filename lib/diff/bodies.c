@@ -39,12 +39,21 @@ static void find_side(struct arena *arena, struct graph_pair *pair, const struct
             flow->label[i] = word->body_label;
         pair->body[side][i] = child;
     }
+    /* So does one whose attributes or methods are used. */
+    for (uint32_t i = 0; i < flow->len; i++) {
+        const struct form *form = form_of(program, flow_node(flow, i));
+        if (flow_arity(flow, i) > 0 &&
+            (form->op == OP_METHOD || slice_is(form->target, "getattr"))) {
+            const uint32_t receiver = flow_operands(flow, i)[0];
+            flow->label[receiver] = flow_word(flow, receiver)->label;
+        }
+    }
 }
 
-void bodies_find(struct arena *arena, struct graph_pair *pair, struct bodies *bodies)
+void bodies_find(struct arena *arena, struct graph_pair *pair, bool by_name, struct bodies *bodies)
 {
     const struct lexicon *lexicon = pair->notes->lexicon;
-    *bodies = (struct bodies){.named = true};
+    *bodies = (struct bodies){.named = true, .by_name = by_name};
     for (int side = 0; side < SIDES; side++) {
         const struct graph *graph = pair->flows[side].graph;
         const bool printed = graph && lexicon->facets & FACET_BIT(FACET_NESTED_BODIES);
@@ -54,7 +63,8 @@ void bodies_find(struct arena *arena, struct graph_pair *pair, struct bodies *bo
         bodies->named &= bodies->count[side] > 0 &&
                          nesting_index(lexicon->programs[side], graph, &bodies->names[side]);
     }
-    for (int side = 0; bodies->named && side < SIDES; side++)
+    bodies->spelled = ARENA_NEW(arena, bool, bodies->count[EXPECTED]);
+    for (int side = 0; bodies->named && !by_name && side < SIDES; side++)
         find_side(arena, pair, &bodies->names[side], side);
 }
 
@@ -72,8 +82,9 @@ static bool join(struct bodies *bodies, uint32_t old, uint32_t new)
 
 static void join_namesakes(struct bodies *bodies, struct slice name)
 {
-    join(bodies, intern_find(&bodies->names[EXPECTED], name),
-         intern_find(&bodies->names[ACTUAL], name));
+    const uint32_t old = intern_find(&bodies->names[EXPECTED], name);
+    if (join(bodies, old, intern_find(&bodies->names[ACTUAL], name)))
+        bodies->spelled[old] = true;
 }
 
 /* self.net.weight, or a line that is not understood, reaches a body by its name. */
@@ -126,6 +137,11 @@ static void join_lookalikes(const struct graph_pair *pair, struct bodies *bodies
 
 void bodies_pair(struct graph_pair *pair, struct bodies *bodies)
 {
+    if (bodies->named && bodies->by_name) {
+        for (size_t i = 0; i < bodies->count[EXPECTED]; i++)
+            join_namesakes(bodies, bodies->names[EXPECTED].keys.at[i]);
+        return;
+    }
     if (bodies->named) {
         join_spelled(pair, bodies);
         for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {

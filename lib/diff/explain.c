@@ -34,7 +34,7 @@ static void remark(struct explainer *explainer, const char *text)
 static void put_value(struct buf *out, struct slice value)
 {
     const struct slice shown = utf8_fit(value, LONGEST_VALUE);
-    if (value.len == 1 && value.ptr[0] == HOLE) {
+    if (value_is_hole(value)) {
         buf_text(out, "a node");
         return;
     }

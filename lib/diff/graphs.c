@@ -23,7 +23,7 @@ static struct slice title_of(struct job *job, const struct section *parent,
 
 /* Matches the structure of two graphs, one of which may be NULL, and then of their bodies. */
 static void match_graphs(struct job *job, const struct graph *old, const struct graph *new,
-                         const struct section *parent)
+                         const struct section *parent, bool by_name)
 {
     struct arena *arena = &job->diff->arena;
     struct graph_pair *pair = ARENA_NEW(arena, struct graph_pair, 1);
@@ -39,16 +39,17 @@ static void match_graphs(struct job *job, const struct graph *old, const struct 
         flows_read_source_names(arena, pair->flows);
 
     struct bodies bodies;
-    bodies_find(arena, pair, &bodies);
+    bodies_find(arena, pair, by_name, &bodies);
     pair->match = match_flows(arena, pair->flows, job->diff->options.unordered);
     bodies_pair(pair, &bodies);
     for (size_t i = 0; old && i < bodies.count[EXPECTED]; i++)
         if (bodies.partner[EXPECTED][i] == NONE)
-            match_graphs(job, old->children.at[i], NULL, pair->section);
+            match_graphs(job, old->children.at[i], NULL, pair->section, false);
     for (size_t i = 0; new &&i < bodies.count[ACTUAL]; i++) {
         const uint32_t partner = bodies.partner[ACTUAL][i];
         match_graphs(job, old && partner != NONE ? old->children.at[partner] : NULL,
-                     new->children.at[i], pair->section);
+                     new->children.at[i], pair->section,
+                     partner != NONE && bodies.spelled[partner]);
     }
 }
 
@@ -142,7 +143,7 @@ bool diff_graphs(struct diff *diff, const struct item *expected, const struct it
         diff->unparsed_lines += job.items[side] ? programs[side]->unparsed_lines : 0;
     }
     match_graphs(&job, expected ? programs[EXPECTED]->root : NULL,
-                 actual ? programs[ACTUAL]->root : NULL, NULL);
+                 actual ? programs[ACTUAL]->root : NULL, NULL, false);
     for (size_t i = 0; i < job.pairs.len; i++)
         observe_notes(&job, job.pairs.at[i]);
     notes_settle(job.notes);

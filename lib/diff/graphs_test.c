@@ -158,6 +158,8 @@ TEST(symbols_are_renamed_one_to_one)
              true);
     check_in(frame, "x: \"f32[s0*s1, s0 + 2*s1]\"", "x: \"f32[s3*s4, 2*s3 + s4]\"", plain, true);
     check_in(frame, "x: \"f32[s0, s1]\"", "x: \"f32[s0, s0]\"", plain, false);
+    check_in(frame, "x: \"f32[s0, s1]\"", "x: \"f32[s, s1]\"", plain, false);
+    check_in(frame, "x: \"f32[(s0//2)]\"", "x: \"f32[FloorDiv(s1, 2)]\"", plain, true);
     check_in(frame, "x: \"f32[s0]\"", "x: \"f32[u0]\"", plain, false);
     check_in(frame, "x: \"u8[u8]\"", "x: \"u16[u16]\"", plain, false);
     check_in(frame, "x: \"f32[s0, s1, s0 - s1]\"", "x: \"f32[s0, s1, s1 - s0]\"", plain, false);
@@ -196,6 +198,14 @@ TEST(dynamo_names_say_which_value_an_input_is)
              "L_mod_modules_a_parameters_w_", plain, true);
 }
 
+TEST(an_input_named_after_a_plain_attribute_is_dynamos_too)
+{
+    different(DEF("L_b_pred, L_b_goal") "    return L_b_pred\n",
+              DEF("L_b_goal, L_b_pred") "    return L_b_goal\n");
+    check_in(DEF("$") "    return 1\n", "L_m_modules_enc_mean", "L_m_modules_dec_mean", plain,
+             false);
+}
+
 TEST(unpacked_inputs_are_the_placeholders)
 {
     const char *flat = DEF("a, b") "    return [b]\n";
@@ -203,6 +213,10 @@ TEST(unpacked_inputs_are_the_placeholders)
         DEF("x, y") "    a, b, = fx_pytree.tree_flatten_spec(($, {}), self._in_spec)\n"
                     "    return pytree.tree_unflatten([b], self._out_spec)\n";
     check_in(frame, "[x, y]", "[y, x]", plain, false);
+    equal(flat, DEF("p, q") "    _fn_args = (p, q)\n    a , b , = "
+                            "self._dynamo_bytecode_flatten(*_fn_args)\n"
+                            "    return self._dynamo_bytecode_unflatten([b], _fn_args)\n");
+    different(flat, DEF("a, b") "    _fn_args = (a, b)\n    return [b]\n");
     equal(flat, DEF("pair") "    a: \"f32[2]\"; b: \"f32[2]\";\n    a, b, = "
                             "fx_pytree.tree_flatten_spec([pair], self._in_spec)\n"
                             "    return pytree.tree_unflatten([\n        b,  # out\n    ], "
@@ -267,6 +281,34 @@ TEST(a_called_module_keeps_its_name_if_it_has_weights)
     different(CALL("a") BODY("a", "self.weight"), CALL("b") BODY("b", "self.weight"));
 }
 
+#define MODULE(first, second)                                                                      \
+    "  class m(torch.nn.Module):\n    " DEF(                                                       \
+        "x") "      y = self." first "(x)\n      return y\n"                                       \
+             "    class " first "(torch.nn.Module):\n      " DEF(                                  \
+                 "x") "        y = -x\n        return y\n"                                         \
+                      "    class " second                                                          \
+                      "(torch.nn.Module):\n      " DEF("x") "        y = ~x\n        return y\n"
+
+TEST(a_path_into_a_nested_graph_fixes_the_names_on_it)
+{
+    equal(CALL("m") MODULE("p", "q"), CALL("m") MODULE("q", "p"));
+    different(CALL("m.p") MODULE("p", "q"), CALL("m.p") MODULE("q", "p"));
+    check_in(CLASS "  " DEF("x") "    m = self.$\n    w = m.weight\n    return w\n" BODY("a", "-x")
+                 BODY("b", "-x"),
+             "a", "b", plain, false);
+}
+
+TEST(only_a_missing_graph_makes_an_operator_cut_off)
+{
+    const char *frame =
+        "$  " DEF("x") "    a = self.sdpa_mask0\n    y = torch.ops.higher_order.flex_attention(x, "
+                       "(1, a))\n    return y\n";
+    check_in(frame, CLASS, "", plain, false);
+    frame = "$  " DEF("x") "    a = self.real_fn\n    y = "
+                           "torch.ops.higher_order.invoke_leaf_function(a, x)\n    return y\n";
+    check_in(frame, CLASS, "", plain, true);
+}
+
 #define EXPORTED                                                                                   \
     "ExportedProgram:\n  " CLASS                                                                   \
     "    " DEF("w: \"f32[s0]\", x") "      y = w + x\n      return (y,)\n"
@@ -312,6 +354,8 @@ TEST(only_pure_nodes_may_change_places)
         {"torch.ops.aten.native_batch_norm.default(x, x)", false},
         {"torch.add(x, x, out = x)", false},
         {"torch.cos(x.add_(1))", false},
+        {"torch.cos(Mutate(x))", false},
+        {"torch.cos(rand (1))", false},
         {"x.cos_()", false},
         {"torch.rand_like(x)", false},
         {"self.layer(x)", false},
@@ -339,10 +383,13 @@ int main(void)
         cmocka_unit_test(symbols_are_renamed_one_to_one),
         cmocka_unit_test(a_facet_counts_when_both_sides_print_it_or_under_strict),
         cmocka_unit_test(dynamo_names_say_which_value_an_input_is),
+        cmocka_unit_test(an_input_named_after_a_plain_attribute_is_dynamos_too),
         cmocka_unit_test(unpacked_inputs_are_the_placeholders),
         cmocka_unit_test(text_that_is_not_understood_keeps_its_meaning),
         cmocka_unit_test(nested_graphs_pair_through_their_uses),
         cmocka_unit_test(a_called_module_keeps_its_name_if_it_has_weights),
+        cmocka_unit_test(a_path_into_a_nested_graph_fixes_the_names_on_it),
+        cmocka_unit_test(only_a_missing_graph_makes_an_operator_cut_off),
         cmocka_unit_test(the_three_layouts_of_a_signature_agree),
         cmocka_unit_test(only_pure_nodes_may_change_places),
     };

@@ -70,7 +70,8 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
             word->pure = form_is_pure(form);
             word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
                              !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
-            ruling_rewrite(diff, word, form->uses);
+            ruling_rewrite(diff, word, form->uses,
+                           program->dialect == DIALECT_TABULAR || styles[side].reprs);
             spell(lexicon, word, identity, &label);
         }
     }

@@ -107,7 +107,9 @@ void notes_settle(struct notes *notes)
         /* An expected symbol without a partner means something that no actual one does. */
         uint32_t *meaning = arena_nones(arena, notes->symbols[side].keys.len);
         for (uint32_t i = 0; i < notes->symbols[side].keys.len; i++)
-            meaning[i] = side == ACTUAL ? i : notes->renaming[i];
+            meaning[i] = side == ACTUAL               ? i
+                         : notes->renaming[i] != NONE ? notes->renaming[i]
+                                                      : NONE - 1;
         for (size_t i = 0; i < notes->lexicon->programs[side]->notes.len; i++)
             if (notes->of[side][i].symbolic)
                 identify(notes, &notes->of[side][i], meaning);

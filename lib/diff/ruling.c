@@ -77,6 +77,14 @@ uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed)
     return ignored;
 }
 
+/* Whether a name in a rule stands under torch.ops. */
+static bool is_operator_name(const char *name)
+{
+    struct slice module, rest;
+    return slice_cut(slice_of(name), ".", &module, &rest) && module.len > 0 &&
+           !slice_among(module, "torch operator math");
+}
+
 /* aten.add names every overload, aten.add.Tensor one, and .add the method. Sets the overload that
  * `name` leaves open, with its dot. */
 static bool names_form(const char *name, const struct form *form, struct slice *overload)
@@ -85,9 +93,7 @@ static bool names_form(const char *name, const struct form *form, struct slice *
     *overload = target_short(form->target);
     if (form->op != (is_method ? OP_METHOD : OP_FUNCTION) || !slice_eat(overload, name + is_method))
         return false;
-    return overload->len == 0 ||
-           (!is_method && strchr(name, '.') && !slice_starts(slice_of(name), "torch.") &&
-            slice_find_last(*overload, ".") == 0);
+    return overload->len == 0 || (is_operator_name(name) && slice_find_last(*overload, ".") == 0);
 }
 
 /* The first alias that fits is applied, once. */
@@ -99,8 +105,8 @@ static const struct rule *apply_alias(struct diff *diff, struct form *form)
         if (!rule || !names_form(rule->subject, form, &overload))
             continue;
         const bool is_method = rule->other[0] == '.';
-        const bool takes_overload = slice_count_byte(slice_of(rule->other), '.') == 1 &&
-                                    !is_method && !slice_starts(slice_of(rule->other), "torch.");
+        const bool takes_overload =
+            is_operator_name(rule->other) && slice_count_byte(slice_of(rule->other), '.') == 1;
         form->op = is_method ? OP_METHOD : OP_FUNCTION;
         form->target =
             arena_printf(&diff->arena, "%s%.*s", rule->other + is_method,
@@ -123,19 +129,18 @@ static void drop_keyword(struct diff *diff, const struct rule *rule, struct form
     form->arguments.len = kept;
 }
 
-void ruling_rewrite(struct diff *diff, struct word *word, size_t uses)
+void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table)
 {
     struct form *form = &word->form;
     if (rule_count(diff) == 0)
         return;
-    /* An alias does not say whether its target is under torch.ops. */
-    if (form->op == OP_FUNCTION)
-        form->target = target_short(form->target);
     const struct rule *alias = apply_alias(diff, form);
+    if (alias && form->op == OP_FUNCTION && is_operator_name(alias->other) && !in_table)
+        form->target = arena_printf(&diff->arena, "torch.ops.%.*s", SLICE_ARGS(form->target));
     if (alias)
         fire(diff, alias, uses);
-    const bool passes_one_node = form->holes == 1 && form_positional(form) > 0 &&
-                                 slice_equal(form->arguments.at[0].value, (struct slice){"", 1});
+    const bool passes_one_node =
+        form->holes == 1 && form_positional(form) > 0 && value_is_hole(form->arguments.at[0].value);
     for (size_t i = 0; i < rule_count(diff) && !word->transparent; i++) {
         const struct rule *keyword = rule_at(diff, i, RULE_KEYWORD);
         const struct rule *transparent = rule_at(diff, i, RULE_TRANSPARENT);
@@ -244,7 +249,8 @@ static struct sightings sight(struct diff *diff, const struct doc *doc, const ch
         for (size_t f = 0; f < program->forms.len; f++) {
             struct form form = program->forms.at[f];
             struct slice overload;
-            named[f] = names_form(name, &form, &overload) ||
+            named[f] = (form.op == OP_OPAQUE && slice_contains(form.target, name)) ||
+                       names_form(name, &form, &overload) ||
                        (apply_alias(diff, &form) && names_form(name, &form, &overload));
         }
         sight_graph(program->root, named, &seen);

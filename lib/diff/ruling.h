@@ -9,8 +9,9 @@ bool ruling_scrub(struct diff *diff, const struct source *source, const struct s
                   struct error *err);
 /* Those of the `printed` facets that the rules ignore. */
 uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed);
-/* Applies aliases, transparency and ignored keywords to a restyled form that `uses` nodes have. */
-void ruling_rewrite(struct diff *diff, struct word *word, size_t uses);
+/* Applies aliases, transparency and ignored keywords to a restyled form that `uses` nodes have.
+ * `in_table` says that targets are spelled as the tabular dialect does. */
+void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table);
 /* Replaces `*item`, a guard set or NULL, by a copy without the guards that the rules ignore. */
 bool ruling_drop_guards(struct diff *diff, const struct item **item, struct error *err);
 /* Adds a change for each assertion that the graphs of `actual` break. */

@@ -41,6 +41,7 @@ TEST(an_alias_keeps_the_overload)
           false);
     check(rule, CALL("torch.ops.aten.divide_.Tensor(x)"), CALL("torch.ops.aten.div_.Tensor(x)"),
           false);
+    check(rule, CALL("torch.ops.mylib.f(x)"), CALL("mylib.f(x)"), false);
     check(rule, CALL("x.neg()"), CALL("torch.neg(x)"), true);
 }
 
@@ -80,6 +81,8 @@ TEST(an_assertion_fails_even_between_equal_graphs)
     check("assert: [{operator: .sin, count: 2}, {operator: .tan, never: true}, {operator: .sin, "
           "before: .cos}]",
           graph, graph, true);
+    check("assert: [{operator: .tan, never: true}]", CALL("x.tan() + 1"), CALL("x.tan() + 1"),
+          false);
     check("assert: [{operator: .sin, at_most: 1}]", graph, graph, false);
     check("assert: [{operator: .cos, at_least: 2}]", graph, graph, false);
     check("assert: [{operator: .cos, before: .sin}]", graph, graph, false);

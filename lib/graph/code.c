@@ -96,7 +96,7 @@ static bool take_target(struct slice *text, struct slice *name, struct slice *no
 static bool take_rebinding(struct builder *builder, struct slice name, uint32_t note)
 {
     struct graph *graph = builder->scope->graph;
-    if (!slice_equal(slice_from(buf_slice(&builder->pattern), 1), (struct slice){"", 1}))
+    if (!value_is_hole(slice_from(buf_slice(&builder->pattern), 1)))
         return false;
     const uint32_t index = VEC_LAST(graph->operands);
     struct node *input = &graph->nodes.at[index];
@@ -172,8 +172,11 @@ static bool take_return(struct parser *parser, const struct statement *statement
         return false;
     value = slice_trim_left(value);
     struct slice flat = value;
-    if (slice_eat(&flat, "pytree.tree_unflatten(") &&
-        slice_eat_suffix(&flat, ", self._out_spec)") && value_is_atom(flat))
+    const bool unflattens = slice_eat(&flat, "pytree.tree_unflatten(")
+                                ? slice_eat_suffix(&flat, ", self._out_spec)")
+                                : slice_eat(&flat, "self._dynamo_bytecode_unflatten(") &&
+                                      slice_eat_suffix(&flat, ", _fn_args)");
+    if (unflattens && value_is_atom(flat))
         value = flat;
     return outputs_parse(parser->builder, statement, value, parser->return_note);
 }

@@ -29,6 +29,9 @@ void tabular_parse(struct builder *builder, size_t first);
 /* What comes before a function's first node. */
 struct prologue {
     VEC(struct declaration) declarations; /* x: "f32[3]" */
+    struct slice packing; /* a statement that packs the parameters, until they are unpacked */
+    struct slice leaves;  /* what it packs them into */
+    uint32_t packing_line;
     bool open, boxed;
 };
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,

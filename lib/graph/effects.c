@@ -101,9 +101,11 @@ static bool repr_is_pure(const struct form *form, struct slice repr)
     }
     if (!slice_eat(&repr, "<function "))
         return false;
-    /* Any module may define these, but in a traced graph they are torch's. */
+    /* Any module may define these, but in a traced graph they are those of torch.nn.functional. */
     const struct slice name = slice_take(&repr, is_word);
-    return slice_starts(repr, " at ") && is_pure_name(name) && functional_is_pure(form, name);
+    return slice_starts(repr, " at ") && functional_is_pure(form, name) &&
+           slice_among(name, "einsum elu group_norm hardtanh layer_norm leaky_relu log_softmax "
+                             "relu sigmoid silu softmax tanh");
 }
 
 static bool function_is_pure(const struct form *form)

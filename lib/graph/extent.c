@@ -263,7 +263,8 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
 
 bool graph_is_body_name(struct slice name)
 {
-    static const char *const parts[] = {"graph", "body", "submod", "cond_", "_fn", "score_mod"};
+    static const char *const parts[] = {"graph",     "body",    "submod",     "cond_",
+                                        "score_mod", "mask_fn", "combine_fn", "sdpa_"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (slice_contains(name, parts[i]))
             return true;

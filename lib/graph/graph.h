@@ -78,8 +78,12 @@ struct graph {
     bool returns;
 };
 
-/* Parts of an export signature that only some releases print; they extend enum value_detail. */
-enum signature_detail { DETAIL_PERSISTENCE = 4, DETAIL_ARGUMENT_CLASSES = 8 };
+/* More that only some releases print; these extend enum value_detail. */
+enum program_detail {
+    DETAIL_PERSISTENCE = 4,      /* of a buffer in an export signature */
+    DETAIL_ARGUMENT_CLASSES = 8, /* there too, with the values of constants */
+    DETAIL_OUTPUT_FIELDS = 16,   /* of a named tuple that is returned */
+};
 
 /* One top-level graph. */
 struct program {

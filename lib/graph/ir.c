@@ -95,7 +95,8 @@ static bool parse_node(struct arena *arena, struct slice pattern, struct form *f
 
 static bool starts_value(const char *at)
 {
-    return at[-1] == '(' || at[-1] == '[' || (at[-1] == ' ' && (at[-2] == ',' || at[-2] == ':'));
+    return at[-1] == '(' || at[-1] == '[' || at[-1] == ',' ||
+           (at[-1] == ' ' && (at[-2] == ',' || at[-2] == ':'));
 }
 
 /* A slice prints as its repr, where nodes have no percent sign. */
@@ -257,7 +258,9 @@ void ir_parse(struct builder *builder, size_t first)
         builder->line = program->lines.at[i].number;
         if (graph_ir_node_is_open(text))
             text = join_node(builder, &i, slice_indent(heading));
-        if (text.ptr[0] != '#' && !take_return(builder, &i, text))
+        /* After a line that is not understood, a # may be inside a string. */
+        const bool is_comment = text.ptr[0] == '#' && program->unparsed_lines == 0;
+        if (!is_comment && !take_return(builder, &i, text))
             parse_line(builder, text);
     }
 }

@@ -28,7 +28,7 @@ static unsigned printed_details(struct arena *arena, const struct program *progr
             const struct argument *argument = &form->arguments.at[k];
             ignored.len = 0;
             if (form->op == OP_OUTPUT && argument->key.len > 0)
-                details |= DETAIL_FIELD_NAMES;
+                details |= DETAIL_OUTPUT_FIELDS;
             if (slice_ends(argument->value, ")") || slice_contains(argument->value, "<") ||
                 slice_contains(argument->value, "="))
                 details |= value_print(&ignored, argument->value, (struct value_style){0});
@@ -124,8 +124,11 @@ static void restyle_as_bare(struct arena *arena, const struct form *form, struct
             buf_printf(text, "%.*s: ", SLICE_ARGS(argument->key));
         if (form->is_bare)
             buf_add(text, argument->value);
-        else
-            value_print(text, argument->value, values);
+        else /* a default prints as its str, which for a container holds reprs */
+            value_print(
+                text, argument->value,
+                (struct value_style){form->op != OP_INPUT || !is_opening(argument->value.ptr[0]),
+                                     values.dropped});
     }
     if (form->is_bare)
         buf_add(&args, form->bare);
@@ -148,11 +151,12 @@ struct form form_restyle(struct arena *arena, const struct form *form, const str
                          struct slice *identity)
 {
     struct form out = {form->op, form->target, .pinned_name = form->pinned_name};
-    const bool drops_fields = style->values.dropped & DETAIL_FIELD_NAMES;
+    const bool drops_fields = style->values.dropped & DETAIL_OUTPUT_FIELDS;
     *identity = SLICE("");
     if (form->op == OP_FUNCTION)
         out.target = restyle_function(arena, form->target, style, identity);
-    if (form->op == OP_RETURN && drops_fields && value_class_name(form->target).len > 0)
+    if (form->op == OP_RETURN && (drops_fields || style->flat_targets) &&
+        value_class_name(form->target).len > 0)
         out.target = value_class_name(form->target);
     if (form->is_bare || (style->values.bare && form->op <= OP_MODULE &&
                           (form->op >= OP_FUNCTION || form->arguments.len > 0))) {

@@ -53,6 +53,24 @@ static size_t leading_bodies(struct slice name)
                              "wrap_with_autocast invoke_subgraph invoke_quant strict_mode");
 }
 
+/* An attribute that no annotation shows to be a tensor or some other object. */
+static bool may_be_body(const struct program *program, const struct node *node)
+{
+    const struct note *note = &program->notes.at[node->note];
+    return form_of(program, node)->op == OP_ATTRIBUTE &&
+           (note->text.len == 0 || slice_contains(note->type, "GraphModule"));
+}
+
+/* Graphs are among an operator's first arguments. */
+static bool is_whole_argument(const struct form *form, uint32_t hole)
+{
+    enum { FIRST_ARGUMENTS = 8 };
+    for (size_t i = 0; i < form->arguments.len && i < FIRST_ARGUMENTS; i++)
+        if (form->arguments.at[i].first_hole == hole && value_is_hole(form->arguments.at[i].value))
+            return true;
+    return false;
+}
+
 /* Collects the attributes that are passed to higher-order operators as graphs. */
 static void collect_passed(const struct program *program, const struct graph *graph,
                            struct intern *passed)
@@ -66,18 +84,17 @@ static void collect_passed(const struct program *program, const struct graph *gr
               slice_starts(name, "torch._higher_order_ops.")))
             continue;
         size_t leading = leading_bodies(slice_from(name, slice_find_last(name, ".") + 1));
-        for (size_t k = 0, count = form_positional(form); k < count; k++) {
-            const struct argument *argument = &form->arguments.at[k];
-            if (!slice_equal(argument->value, (struct slice){"", 1}))
+        for (uint32_t k = 0; k < form->holes; k++) {
+            const struct node *operand = &graph->nodes.at[operands_of(graph, node)[k]];
+            if (!may_be_body(program, operand))
                 continue;
-            const struct node *operand =
-                &graph->nodes.at[operands_of(graph, node)[argument->first_hole]];
-            const struct form *source = form_of(program, operand);
-            if (source->op != OP_ATTRIBUTE || program->notes.at[operand->note].shape.len > 0 ||
-                (leading == 0 && !graph_is_body_name(source->target)))
-                continue;
-            leading -= leading > 0;
-            intern_borrow(passed, source->target);
+            const struct slice attribute = form_of(program, operand)->target;
+            const bool leads = leading > 0 && is_whole_argument(form, k);
+            leading -= leads;
+            /* Only flex_attention passes a graph inside a tuple: that of its mask. */
+            if (leads || (graph_is_body_name(attribute) &&
+                          (slice_starts(name, "flex_attention") || is_whole_argument(form, k))))
+                intern_borrow(passed, attribute);
         }
     }
 }

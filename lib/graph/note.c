@@ -57,7 +57,15 @@ static struct slice spell_type(struct arena *arena, struct slice text)
 {
     struct buf out = {.arena = arena};
     uint64_t optional = 0; /* a bit for each open bracket */
-    for (; text.len > 0; text = slice_from(text, 1)) {
+    if (slice_count_byte(text, '|') == 1 && slice_eat_suffix(&text, " | None"))
+        text = arena_printf(arena, "typing.Optional[%.*s]", SLICE_ARGS(text));
+    for (struct slice string; text.len > 0; text = slice_from(text, 1)) {
+        while (scan_string(&text, &string))
+            buf_add(&out, string);
+        if (text.len == 0)
+            break;
+        if (slice_starts(text, "..."))
+            text = slice_from(text, 2);
         const bool opens_optional =
             slice_starts(text, "typing.Optional[") || slice_starts(text, "typing_Optional[");
         if (opens_optional) {

@@ -37,7 +37,7 @@ static struct slice split_container(struct builder *builder, struct slice value,
 {
     struct slice rest = value, name;
     if (value_split_call(value, &name, inside) && builder_lookup(builder, name) == NONE &&
-        !slice_contains(name, ".") && !value_is_constructor(name) && value_is_inert(value))
+        value_class_name(name).len > 0)
         return arena_printf(&builder->scratch, "%.*s()", SLICE_ARGS(name));
     if (scan_group(&rest, inside) && rest.len == 0) {
         const bool bare = slice_trim(*inside).len > 0 && scan_until(*inside, ",") == inside->len;

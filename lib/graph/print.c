@@ -73,8 +73,7 @@ static bool is_operation(const struct form *form, size_t operands)
 
 static bool starts_with_node(const struct form *form)
 {
-    return form_positional(form) > 0 &&
-           slice_equal(form->arguments.at[0].value, (struct slice){"", 1});
+    return form_positional(form) > 0 && value_is_hole(form->arguments.at[0].value);
 }
 
 bool form_is_in_place(const struct form *form)

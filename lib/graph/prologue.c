@@ -70,12 +70,14 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
     }
 }
 
-/* Whether the graph holds only parameters without defaults, which unpacking may replace. */
+/* Whether the graph holds only parameters without defaults or shapes, which unpacking may replace.
+ */
 static bool has_plain_parameters(const struct builder *builder)
 {
     const struct graph *graph = builder->scope->graph;
     for (size_t i = 0; i < graph->nodes.len; i++)
-        if (form_of(builder->program, &graph->nodes.at[i])->arguments.len > 0)
+        if (form_of(builder->program, &graph->nodes.at[i])->arguments.len > 0 ||
+            builder->program->notes.at[graph->nodes.at[i].note].shape.len > 0)
             return false;
     return graph->inputs.len == graph->nodes.len;
 }
@@ -135,14 +137,44 @@ static bool are_names(struct slice list)
     return true;
 }
 
-/* x, pair_0, = fx_pytree.tree_flatten_spec(([x, pair], {}), self._in_spec) */
+/* Dynamo's capture for export first packs the parameters:
+ * _fn_args = (x, y), or earlier _tree_leaf_0, _tree_leaf_1, = pytree.tree_leaves((self, x,)) */
+static bool take_packing(struct builder *builder, struct prologue *prologue, struct slice text)
+{
+    struct slice leaves = SLICE("*_fn_args"), packed = text;
+    if (prologue->packing.len > 0 ||
+        !(slice_eat(&packed, "_fn_args = ") ||
+          slice_cut(text, ", = pytree.tree_leaves((self,", &leaves, &packed)) ||
+        !has_plain_parameters(builder) || !passes_parameters_on(builder->scope->graph, packed))
+        return false;
+    prologue->packing = text;
+    prologue->packing_line = builder->line;
+    prologue->leaves = leaves;
+    return true;
+}
+
+/* x, pair_0, = fx_pytree.tree_flatten_spec(([x, pair], {}), self._in_spec)
+ * L_x_ , = self._dynamo_bytecode_flatten(*_fn_args), or self._in_shuffle_graph(the leaves) */
+static bool split_flattening(const struct builder *builder, const struct prologue *prologue,
+                             struct slice text, struct slice *names)
+{
+    struct slice packed;
+    if (prologue->packing.len == 0)
+        return slice_cut(text, "= fx_pytree.tree_flatten_spec(", names, &packed) &&
+               slice_eat_suffix(&packed, ", self._in_spec)") &&
+               passes_parameters_on(builder->scope->graph, packed);
+    return (slice_cut(text, "= self._dynamo_bytecode_flatten(", names, &packed) ||
+            slice_cut(text, "= self._in_shuffle_graph(", names, &packed)) &&
+           slice_eat_suffix(&packed, ")") && slice_equal(packed, prologue->leaves);
+}
+
 static bool take_flattening(struct builder *builder, struct prologue *prologue, struct slice text)
 {
-    struct slice names, packed;
-    if (!slice_cut(text, "= fx_pytree.tree_flatten_spec(", &names, &packed) ||
-        !slice_eat_suffix(&packed, ", self._in_spec)") || !has_plain_parameters(builder) ||
-        !passes_parameters_on(builder->scope->graph, packed) || !are_names(names))
+    struct slice names;
+    if (!split_flattening(builder, prologue, text, &names) || !has_plain_parameters(builder) ||
+        !are_names(names))
         return false;
+    prologue->packing = SLICE("");
     drop_parameters(builder);
     const uint32_t line = builder->line;
     size_t next = 0;
@@ -185,12 +217,15 @@ static bool take_unboxing(struct builder *builder, struct prologue *prologue, st
 bool prologue_take(struct builder *builder, struct prologue *prologue, struct slice text)
 {
     return take_unboxing(builder, prologue, text) || take_flattening(builder, prologue, text) ||
-           take_declarations(builder, prologue, text);
+           take_packing(builder, prologue, text) || take_declarations(builder, prologue, text);
 }
 
 void prologue_close(struct builder *builder, struct prologue *prologue)
 {
     const uint32_t line = builder->line;
+    builder->line = prologue->packing_line;
+    if (prologue->packing.len > 0)
+        builder_add_text(builder, SLICE(""), prologue->packing, true);
     for (size_t i = 0; i < prologue->declarations.len; i++) {
         const struct declaration *left = &prologue->declarations.at[i];
         builder->line = left->line;

@@ -122,7 +122,8 @@ static struct term *parse_atom(struct parser *parser)
     const struct slice word = slice_take(&parser->rest, is_atom_byte);
     parser->failed |= word.len == 0 || (is_digit(word.ptr[0]) && slice_ends(word, "e"));
     if (take(parser, "(")) {
-        const struct slice call = {word.ptr, (size_t)(parser->rest.ptr - word.ptr)};
+        const struct slice call =
+            slice_is(word, "FloorDiv") ? SLICE("//") : slice_between(word.ptr, parser->rest.ptr);
         return parse_list(parser, make(parser, call, slice_among(word, "Max Min Eq Ne Set"), NULL),
                           ")");
     }

@@ -65,7 +65,7 @@ static bool is_number(struct slice value)
 bool value_is_atom(struct slice value)
 {
     struct slice part;
-    if (is_number(value) || (value.len == 1 && value.ptr[0] == HOLE))
+    if (is_number(value) || value_is_hole(value))
         return true;
     const bool named = slice_take(&value, is_dotted_byte).len > 0;
     return (scan_string(&value, &part) || scan_group(&value, &part) || scan_angled(&value, &part) ||
@@ -83,18 +83,18 @@ struct slice value_class_name(struct slice name)
 
 bool value_is_inert(struct slice value)
 {
-    while (value.len > 0) {
-        struct slice name;
-        const bool after_hole = value.ptr[0] == HOLE;
-        if (scan_string(&value, &name) || scan_angled(&value, &name))
+    for (struct slice token; value.len > 0;) {
+        if (scan_string(&value, &token) || scan_angled(&value, &token))
             continue;
-        name = slice_take(&value, is_dotted_byte);
-        if (name.len > 0 && slice_starts(value, "(") && !value_is_constructor(name) &&
-            value_class_name(name).len == 0 &&
-            !slice_among(name, "torch.Size torch.Tensor torch.device"))
-            return false;
-        value = slice_from(value, name.len == 0);
-        if (after_hole && (slice_starts(value, "(") || slice_starts(value, ".")))
+        token = slice_take(&value, is_dotted_byte);
+        if (token.len == 0)
+            token = slice_advance(&value, 1);
+        value = slice_trim_left(value);
+        const bool is_value =
+            is_word(token.ptr[0]) || token.ptr[0] == HOLE || is_closing(token.ptr[0]);
+        if ((is_value && slice_starts(value, "(") &&
+             !slice_among(token, "slice device complex range torch.Size torch.device")) ||
+            (token.ptr[0] == HOLE && slice_starts(value, ".")))
             return false;
     }
     return true;

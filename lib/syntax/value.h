@@ -6,6 +6,11 @@
 
 #define HOLE '\0'
 
+static inline bool value_is_hole(struct slice value)
+{
+    return value.len == 1 && value.ptr[0] == HOLE;
+}
+
 /* Details that only some printers give. */
 enum value_detail {
     DETAIL_FIELD_NAMES = 1, /* Point(x=a, y=b), elsewhere model_Point(a, b) */
