@@ -1,7 +1,7 @@
 #include "guard/advice.h"
 
 #define OR_ACCEPT "or accept one compile for each."
-#define BAKED_IN "is a constant in the compiled graph, so each new value compiles again."
+#define BAKED_IN "is a constant in the compiled graph, so a new value compiles again."
 
 static const struct advice table[] = {
     [CAUSE_UNKNOWN] = {"unknown", "a guard failed",
@@ -82,9 +82,10 @@ static const struct advice table[] = {
                            "Set torch.fx.experimental._config.use_duck_shape = False, or make the "
                            "first call with different sizes."},
     [CAUSE_FIXED_SIZE] = {"fixed_size", "$s changed size in dimension $d",
-                          "The size is dynamic, but the code needs its exact value: in a loop, an "
-                          "int() or a comparison.",
-                          "Use tensor operations in place of that code, or pad the inputs to a few "
+                          "Dynamo could not keep this size dynamic: the code needs its exact "
+                          "value, as a loop over the tensor does, or dynamic=False forbids it.",
+                          "Use tensor operations in place of that code and call "
+                          "torch._dynamo.mark_dynamic($s, $d), or pad the inputs to a few "
                           "fixed sizes."},
     [CAUSE_SIZE_BRANCH] = {"size_branch", "a condition on sizes went the other way",
                            "The code, or an operator that it calls, branches on a size. Each side "
@@ -169,6 +170,15 @@ static const struct advice table[] = {
                         "A function that the code calls is traced into the graph.",
                         "Pass the same function in every call, or call it outside the compiled "
                         "function."},
+    [CAUSE_OTHER_OBJECT] = {"type", "$s cannot be read any more",
+                            "The earlier call had another kind of object here, such as a Python "
+                            "function in place of a builtin.",
+                            "Pass the same kind of object in every call, " OR_ACCEPT},
+    [CAUSE_GRAPH_BREAK] = {"graph_break", "a number from before the graph break changed",
+                           "A number that leaves a tensor, as by .item() or int(), breaks the "
+                           "graph and is a constant in the rest of the function.",
+                           "Keep it a tensor, or set torch._dynamo.config.capture_scalar_outputs = "
+                           "True. TORCH_LOGS=graph_breaks shows the break."},
     [CAUSE_DEALLOCATED] = {"deallocated", "$s was freed",
                            "The entry was guarded on the identity of an object, and was dropped "
                            "with it.",

@@ -283,7 +283,7 @@ struct slice guard_subject(const struct guard_set *set, uint32_t index)
 static bool is_bookkeeping(struct slice subject)
 {
     static const char *const anywhere[] = {"G['__builtins_dict___", "G['__import_", "__import__(",
-                                           ".__code__", "G['___unnamed_scope_"};
+                                           ".__code__.", "G['___unnamed_scope_"};
     static const char *const endings[] = {"_hooks",    "._modules", "._parameters",
                                           "._buffers", ".__dict__", "._compiled_call_impl"};
     for (size_t i = 0; i < COUNT_OF(anywhere); i++)
@@ -292,6 +292,9 @@ static bool is_bookkeeping(struct slice subject)
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (slice_ends(subject, endings[i]))
             return true;
+    /* The code of a function that is passed as an argument is the user's choice. */
+    if (slice_ends(subject, ".__code__"))
+        return !slice_starts(subject, "L['") || slice_count_byte(subject, '.') > 1;
     return slice_contains(subject, "._modules))[") ||
            slice_contains(subject, "._modules.keys())[") ||
            slice_ends(subject, "['_compiled_call_impl']");

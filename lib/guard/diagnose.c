@@ -39,7 +39,7 @@ static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
         diagnosis->headline =
             arena_printf(arena, "%.*s %s", SLICE_ARGS(plain(arena, diagnosis->reason)),
                          reading->cause == CAUSE_UNKNOWN ? "failed" : "no longer holds");
-    if (slice_starts(reading->subject, "___stack"))
+    if (slice_starts(reading->subject, "___stack") && reading->cause != CAUSE_GRAPH_BREAK)
         diagnosis->cause =
             arena_printf(arena, "%.*s is a value that was computed before a graph break. %.*s",
                          SLICE_ARGS(reading->subject), SLICE_ARGS(diagnosis->cause));

@@ -26,6 +26,8 @@ static const struct shape {
     {"KeyError on $s", CAUSE_MISSING_ITEM},
     {"IndexError on $s", CAUSE_MISSING_ITEM},
     {"getattr failed on source $s", CAUSE_MISSING_ATTRIBUTE},
+    {"$_Accessor: Not a $d on $s", CAUSE_OTHER_OBJECT},
+    {"Not a weakref $s", CAUSE_OTHER_OBJECT},
     {"TYPE_MISMATCH($s)", CAUSE_DICT_TYPE},
     {"len($s) != $o", CAUSE_DICT_LENGTH},
 
@@ -181,6 +183,7 @@ static bool makes_sense(const struct reading *reading)
         return is_source(reading->subject) && is_source(reading->detail);
     case CAUSE_VALUE:
     case CAUSE_LENGTH:
+    case CAUSE_OTHER_OBJECT:
         return is_source(reading->subject) && !mentions_shape(reading->subject);
     default:
         return true;

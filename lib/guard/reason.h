@@ -18,6 +18,7 @@ enum cause {
     /* What a manager reports, when no leaf failed. */
     CAUSE_MISSING_ITEM,
     CAUSE_MISSING_ATTRIBUTE,
+    CAUSE_OTHER_OBJECT,
     CAUSE_DICT_LENGTH,
     CAUSE_DICT_TYPE,
     /* Symbolic shapes. */
@@ -72,6 +73,7 @@ enum cause {
     CAUSE_TRAINING,
     CAUSE_HOOKS,
     CAUSE_FUNCTION,
+    CAUSE_GRAPH_BREAK,
     CAUSES
 };
 

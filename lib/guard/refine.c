@@ -52,12 +52,19 @@ static bool is_of_module(const struct evidence *evidence)
 static void refine_size(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
+    struct tensor_guard tensor;
+    const struct slice now =
+        new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
+    if (slice_is(now, "None") && !slice_among(reading->old, "0 1"))
+        return;
     if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
         reading->cause = CAUSE_PARAMETER_SIZE;
     else if (is_of_module(evidence))
         reading->cause = CAUSE_ATTRIBUTE_SIZE;
     else if (slice_among(reading->old, "0 1") || slice_among(reading->new, "0 1"))
         reading->cause = CAUSE_SMALL_SIZE;
+    else if (is_integer(now))
+        reading->cause = CAUSE_FIXED_SIZE;
 }
 
 static bool gained_or_lost(const struct reading *reading, const char *key)
@@ -118,6 +125,8 @@ static enum cause cause_of_value(const struct evidence *evidence)
         return CAUSE_FLAG;
     if (old.len > 0 && is_quote(old.ptr[0]))
         return CAUSE_STRING;
+    if (slice_contains(subject, "___stack") && digits.len > 0 && is_digit(digits.ptr[0]))
+        return CAUSE_GRAPH_BREAK;
     if (slice_contains(subject, "param_groups[") && slice_ends(subject, "['lr']"))
         return CAUSE_LEARNING_RATE;
     if (is_integer(old) && reading->new.len == 0 && new_reading(evidence, CAUSE_TYPE).cause)

@@ -111,6 +111,27 @@ static void put_reason(struct sheet *sheet, const struct history *history,
     sheet_flow(sheet, STYLE_DIM, buf_slice(&note));
 }
 
+/* Whether the headline has said all that the change says. */
+static bool is_told(struct arena *arena, const struct entry_changes *changes,
+                    const struct guard_change *change, const struct diagnosis *diagnosis,
+                    bool is_of_failed_set)
+{
+    struct buf subject = {.arena = arena}, difference = subject;
+    describe_plain(&subject, guard_subject(changes->old, change->old));
+    if (change->new != NONE)
+        describe_difference(&difference, &changes->old->at[change->old],
+                            &changes->new->at[change->new]);
+    const struct slice words = buf_slice(&difference);
+    const bool is_one_difference = slice_find(words, "→") == slice_find_last(words, "→");
+    if (slice_contains(words, "key Autocast") && !slice_contains(words, "→"))
+        return true;
+    if (subject.len == 0)
+        return (is_of_failed_set && change->old == diagnosis->guard) ||
+               (words.len > 0 && slice_starts(diagnosis->reason, "GLOBAL_STATE"));
+    return is_one_difference && ((is_of_failed_set && change->old == diagnosis->guard) ||
+                                 slice_equal(buf_slice(&subject), diagnosis->reading.subject));
+}
+
 /* A reason names only the first guard that failed. New guards are effects, not causes. */
 static void put_other_changes(struct sheet *sheet, struct history *history,
                               const struct finding *finding, size_t indent)
@@ -120,23 +141,12 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
     size_t listed = 0;
     for (size_t i = 0; changes && i < changes->list.len && i < MOST_LOOKED_AT; i++) {
         const struct guard_change *change = &changes->list.at[i];
-        if (change->old == NONE || change->internal)
+        if (change->old == NONE || change->internal ||
+            is_told(sheet->arena, changes, change, &finding->diagnosis,
+                    finding->diagnosis.entry == history->entries.at[entry].previous))
             continue;
-        struct buf subject = {.arena = sheet->arena}, text = subject, difference = subject;
-        describe_plain(&subject, guard_subject(changes->old, change->old));
+        struct buf text = {.arena = sheet->arena};
         change_describe(&text, changes, change);
-        const bool is_the_cause =
-            subject.len > 0 ? slice_equal(buf_slice(&subject), finding->diagnosis.reading.subject)
-                            : change->old == finding->diagnosis.guard;
-        const bool says_more =
-            subject.len > 0 &&
-            change->new != NONE &&describe_difference(&difference, &changes->old->at[change->old],
-                                                      &changes->new->at[change->new]) &&
-            slice_find(buf_slice(&difference), "→") != slice_find_last(buf_slice(&difference), "→");
-        const bool is_autocast = finding->diagnosis.reading.cause == CAUSE_AUTOCAST &&
-                                 slice_contains(buf_slice(&text), "utocast");
-        if ((is_the_cause && !says_more) || is_autocast)
-            continue;
         why_label(sheet, indent, listed == 0 ? "also" : "");
         if (listed++ == MOST_OTHERS) {
             sheet_flow(sheet, STYLE_DIM,

@@ -219,6 +219,7 @@ void browser_open(struct browser *browser, const struct survey *survey,
     browser_select(browser, has_failures
                                 ? (size_t)(survey->groups.at[0].members.at[0] - survey->findings)
                                 : 0);
+    browser->list->top = browser->list->cursor;
 }
 
 void browser_close(struct browser *browser)
