@@ -44,8 +44,8 @@ bool slice_contains(struct slice s, const char *needle)
 size_t slice_count_byte(struct slice s, char byte)
 {
     size_t count = 0;
-    for (size_t i = 0; i < s.len; i++)
-        count += s.ptr[i] == byte;
+    for (size_t at = 0; (at = slice_find_byte(s, byte)) != NOT_FOUND; s = slice_from(s, at + 1))
+        count++;
     return count;
 }
 

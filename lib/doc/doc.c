@@ -1,6 +1,6 @@
 #include "doc/doc.h"
 
-#include "doc/split.h"
+#include "doc/skim.h"
 #include "graph/graph.h"
 #include "input/stream.h"
 
@@ -67,7 +67,7 @@ bool doc_read_guards(struct doc *doc, const char *path, struct error *err)
     while (read && !stream.ended) {
         struct slice lines = {0};
         read = stream_next(&stream, splitter.next_line, &lines, err) &&
-               split_feed(&splitter, lines, err);
+               skim_feed(&splitter, lines, err);
         lacks_newline = lines.len > 0 && !slice_ends(lines, "\n");
     }
     doc->ends_mid_line = stream.cut_off || (lacks_newline && doc->is_log);

@@ -1,5 +1,12 @@
 #include "doc/run.h"
 
+/* In a log, a reason without prefix or heading is the program printing what was logged. */
+static bool is_echo(const struct doc *doc, const struct failure_report *report)
+{
+    return doc->is_log && !report->origin.logged && report->form == REPORT_RECOMPILE &&
+           report->function.name.len == 0;
+}
+
 void run_link(struct run *run, const struct selection *selection)
 {
     struct history *history = &run->history;
@@ -9,7 +16,7 @@ void run_link(struct run *run, const struct selection *selection)
         for (size_t i = 0; i < doc->items.len; i++) {
             if (doc->items.at[i].guards)
                 history_add_set(history, doc->items.at[i].guards);
-            if (doc->items.at[i].report)
+            if (doc->items.at[i].report && !is_echo(doc, doc->items.at[i].report))
                 history_add_report(history, doc->items.at[i].report);
         }
         for (size_t i = 0; i < doc->functions.len; i++)

@@ -65,13 +65,12 @@ static struct draft *open_item_of(const struct writer *writer)
     return writer && writer->open && writer->open->reader ? writer->open : NULL;
 }
 
-static void close_item(struct splitter *splitter, struct writer *writer)
+static void close_item(struct writer *writer)
 {
     if (!open_item_of(writer))
         return;
     writer->open->closed = true;
     writer->open = NULL;
-    splitter->open_items--;
 }
 
 static struct draft *start_draft(struct splitter *splitter, struct writer *writer,
@@ -91,6 +90,7 @@ static void take_line(struct splitter *splitter, struct draft *draft, struct lin
 {
     struct doc *doc = splitter->doc;
     draft->extent.after_blank = false;
+    splitter->last_taken_line = line.number;
     VEC_PUSH(&doc->arena, draft->lines, (struct line){keep(splitter, unmarked), line.number});
     if (!draft->extent.confirmed) {
         VEC_PUSH(&doc->arena, draft->as_text,
@@ -135,8 +135,15 @@ static bool continue_item(struct splitter *splitter, struct writer *writer, stru
         return false;
     if (same_record(draft, prefix) && offer_line(splitter, draft, line, draft->marks))
         return true;
-    close_item(splitter, writer);
+    close_item(writer);
     return false;
+}
+
+/* After a heading, a graph or a message would take lines of any looks, so they must be indented. */
+static bool may_turn_bare(const struct draft *draft, struct slice text)
+{
+    return draft->lines.len == 1 && text.len > 0 &&
+           (!draft->extent.confirmed || draft->kind == ITEM_GUARDS || is_blank(text.ptr[0]));
 }
 
 /* Under a plain logging handler only the first line of a record has a prefix. The program's own
@@ -145,7 +152,7 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
                                  const struct prefix *prefix)
 {
     struct draft *draft = open_item_of(splitter->latest_logged);
-    if (!draft || !(draft->bare || (draft->lines.len == 1 && line.text.len > 0)) ||
+    if (!draft || !(draft->bare || may_turn_bare(draft, line.text)) ||
         (prefix->origin.rank != NONE && prefix->origin.rank != draft->prefix.origin.rank))
         return false;
     const struct extent before = draft->extent;
@@ -154,7 +161,7 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
         return draft->bare = true;
     draft->extent = before;
     if (draft->bare)
-        close_item(splitter, splitter->latest_logged);
+        close_item(splitter->latest_logged);
     return false;
 }
 
@@ -176,7 +183,6 @@ static bool open_item(struct splitter *splitter, struct writer *writer, struct l
         draft->kind = readers[i].kind;
         draft->marks = marks;
         draft->extent = extent;
-        splitter->open_items++;
         take_line(splitter, draft, line, text);
         return true;
     }
@@ -200,7 +206,7 @@ static void read_trace_record(struct splitter *splitter, struct slice text,
 {
     struct doc *doc = splitter->doc;
     if (splitter->record.payload != PAYLOAD_NONE)
-        close_item(splitter, splitter->latest_logged);
+        close_item(splitter->latest_logged);
     splitter->record.payload = PAYLOAD_NONE;
     if (!slice_starts(text, "{\""))
         return;
@@ -263,7 +269,7 @@ static bool continue_plain_graph(struct splitter *splitter, struct line line)
         return false;
     if (offer_line(splitter, draft, line, 0))
         return true;
-    close_item(splitter, splitter->latest);
+    close_item(splitter->latest);
     return false;
 }
 

@@ -20,7 +20,7 @@ struct splitter {
     struct intern writer_keys;
     VEC(struct writer *) writers;
     struct writer *latest, *latest_logged;
-    size_t open_items;
+    uint32_t last_taken_line; /* by any item */
     VEC(struct draft *) drafts;
     struct trace_record record; /* the one whose payload is arriving */
     margin record_marks;

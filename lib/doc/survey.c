@@ -12,6 +12,9 @@ static void group_key(struct buf *key, const struct history *history, const stru
                SLICE_ARGS(function->name.len ? function->name : frame->id),
                SLICE_ARGS(function->file), function->line,
                advice_for(diagnosis->reading.cause)->name, SLICE_ARGS(diagnosis->headline));
+    /* Here the new value lists the keys that changed. */
+    if (diagnosis->reading.cause == CAUSE_GLOBAL_STATE)
+        buf_add(key, diagnosis->reading.new);
 }
 
 static int compare_groups(const void *left, const void *right)

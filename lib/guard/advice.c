@@ -133,7 +133,7 @@ static const struct advice table[] = {
                       "Stack or concatenate it outside and compile with dynamic=True, or keep its "
                       "length fixed. Do not append to it inside the compiled function."},
     [CAUSE_DICT_LENGTH] = {"keys", "$s has another number of keys",
-                           "Dynamo unrolls a dict that the code iterates over.",
+                           "A graph is compiled for a dict with one set of keys.",
                            "Pass the same keys in every call, or only the values that are used."},
     [CAUSE_KEYS] = {"keys", "the keys of $s changed, or their order",
                     "Dynamo unrolls a dict that the code iterates over, in the order of its keys.",

@@ -95,7 +95,9 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
         evidence->old = &changes->old->at[change->old];
         diagnosis->entry = evidence->history->entries.at[entry].previous;
         diagnosis->guard = change->old;
-        diagnosis->reason = evidence->old->code;
+        const struct slice code = evidence->old->code;
+        diagnosis->reason =
+            slice_starts(code, "___check_global_state()") ? SLICE("___check_global_state()") : code;
         diagnosis->inferred = true;
         diagnosis->reading = change->new != NONE &&tensor_guard_parse(evidence->old->code, &old) &&
                                      tensor_guard_parse(changes->new->at[change->new].code, &new)

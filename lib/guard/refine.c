@@ -256,6 +256,8 @@ void refine(const struct evidence *evidence)
         reading->new = opposite(reading->old);
     else if (reading->old.len > 0)
         reading->new = new_reading(evidence, cause).old;
+    if (cause == CAUSE_LENGTH && evidence->old && slice_is(evidence->old->kind, "DICT_LENGTH"))
+        reading->cause = CAUSE_DICT_LENGTH;
     if (slice_ends(reading->subject, "_hooks"))
         reading->cause = CAUSE_HOOKS;
 }

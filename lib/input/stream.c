@@ -74,6 +74,7 @@ static bool read_text(struct stream *stream, struct error *err)
     drop_front(&stream->raw, source_decode_utf16(&stream->text, buf_slice(&stream->raw),
                                                  stream->encoding, stream->ended));
     stream->cut_off |= stream->ended && stream->raw.len > 0;
+
     return true;
 }
 
@@ -97,6 +98,7 @@ bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, st
     }
     *lines = stream->ended ? buf_slice(&stream->text) : slice_between(stream->text.at, newline + 1);
     stream->returned = lines->len;
+
     return true;
 }
 

@@ -20,8 +20,8 @@ struct stream {
 /* Opens `path`, or standard input for "-". The stream must stay where it is. Call stream_close
  * whatever this returns. */
 bool stream_open(struct stream *stream, const char *path, struct error *err);
-/* Sets `lines` to some whole lines, valid until the next call; it is empty at the end. `number` is
- * that of the first of them, for messages. */
+/* Sets `lines` to some whole lines, valid until the next call. `number` is that of the first of
+ * them, for messages. Call it until `ended` is set. */
 bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, struct error *err);
 void stream_close(struct stream *stream);
 #endif

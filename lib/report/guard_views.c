@@ -13,8 +13,7 @@ void entry_title(struct buf *out, const struct history *history, uint32_t entry)
     if (set->origin.compile_id.len > 0)
         buf_printf(out, "entry %.*s", SLICE_ARGS(set->origin.compile_id));
     else
-        why_place(out, strcmp(set->file, "-") == 0 ? SLICE("stdin") : slice_of(set->file),
-                  set->line);
+        why_place(out, slice_of(why_input_name(set->file)), set->line);
     if (frame->function.name.len > 0) {
         buf_text(out, " of ");
         why_function(out, frame);

@@ -6,6 +6,11 @@
 enum { LABEL_WIDTH = 8, MOST_VALUES = 6, MOST_IDS = 6, MOST_OTHERS = 3, MOST_LOOKED_AT = 200 };
 enum { LONGEST_VALUE = 60 };
 
+const char *why_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "stdin" : path;
+}
+
 void why_summary(struct buf *out, const struct survey *survey)
 {
     const struct run *run = survey->run;
@@ -13,7 +18,7 @@ void why_summary(struct buf *out, const struct survey *survey)
     for (size_t i = 0; i < run->entries.len; i++)
         guards += survey->history->entries.at[run->entries.at[i]].set->leaves;
     if (run->doc_count == 1)
-        buf_text(out, strcmp(run->docs[0].name, "-") == 0 ? "stdin" : run->docs[0].name);
+        buf_text(out, why_input_name(run->docs[0].name));
     else
         buf_count(out, run->doc_count, "file");
     buf_text(out, ": ");
@@ -98,8 +103,7 @@ static void put_reason(struct sheet *sheet, const struct history *history,
     if (diagnosis->guard != NONE) {
         const struct guard_set *set = history->entries.at[diagnosis->entry].set;
         buf_text(&note, " (");
-        why_place(&note, strcmp(set->file, "-") == 0 ? SLICE("stdin") : slice_of(set->file),
-                  set->at[diagnosis->guard].line);
+        why_place(&note, slice_of(why_input_name(set->file)), set->at[diagnosis->guard].line);
         buf_byte(&note, ')');
     }
     if (diagnosis->inferred)
@@ -293,7 +297,7 @@ void why_caveats(struct sheet *sheet, const struct survey *survey)
         sheet_line(sheet);
         sheet_flow(sheet, STYLE_BAD,
                    arena_printf(sheet->arena, "%s%s%.0u: the input is cut off; this is what it has",
-                                run->docs[i].name, line ? ":" : "", line));
+                                why_input_name(run->docs[i].name), line ? ":" : "", line));
     }
 }
 

@@ -4,6 +4,8 @@
 #include "doc/survey.h"
 #include "report/sheet.h"
 
+/* "stdin" for "-". */
+const char *why_input_name(const char *path);
 /* "train.log: 3 recompiles, 5 cache entries, 61 guards". Unescaped. */
 void why_summary(struct buf *out, const struct survey *survey);
 /* "x changed size in dimension 0: 2 → 3". Unescaped. */

@@ -1,0 +1,92 @@
+/* A log through all of guardtree: the reader, the links, each report, and the browser, with the
+ * data's last bytes as keys. */
+#include "base/utf8.h"
+#include "doc/testing.h"
+#include "report/guard_html.h"
+#include "report/guard_json.h"
+#include "ui/browser.h"
+
+#include <assert.h>
+#include <jansson.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_printable(struct slice text)
+{
+    for (size_t len = 0; text.len > 0; text = slice_from(text, len)) {
+        uint32_t code = 0;
+        len = utf8_decode(text, &code);
+        assert(len > 0 && (code >= ' ' || code == '\n' || code == '\t') &&
+               !(code >= 0x7f && code < 0xa0));
+    }
+}
+
+static void check_links(const struct history *history)
+{
+    for (size_t i = 0; i < history->misses.len; i++) {
+        const struct miss *miss = &history->misses.at[i];
+        if (miss->guard == NONE)
+            continue;
+        const struct guard_set *set = history->entries.at[miss->entry].set;
+        assert(set->at[miss->guard].role == GUARD_LEAF &&
+               set->at[miss->guard].parent == miss->manager);
+        assert(set->line < miss->failure->line && "a failure links to an earlier set");
+    }
+}
+
+static void check_reports(const struct survey *survey, const struct guard_filter *filter)
+{
+    char *text = NULL;
+    size_t len = 0;
+    struct json_writer json = {.out = open_memstream(&text, &len)};
+    json_begin_object(&json, NULL);
+    guard_json_fields(&json, survey, filter);
+    guard_json_stats(&json, survey, filter);
+    guard_json_check(&json, survey_check(survey, &(struct limits){0, 3, true}, filter));
+    json_end_object(&json);
+    fflush(json.out);
+    json_t *report = json_loadb(text, len, JSON_ALLOW_NUL, NULL);
+    assert(report && "the JSON is valid");
+    json_decref(report);
+    guard_html(json.out, survey, filter);
+    fclose(json.out);
+    check_printable((struct slice){text, len});
+    free(text);
+}
+
+static void check_browser(const struct survey *survey, struct slice data)
+{
+    enum { KEYS = 12 };
+    static const char keys[] = "jkG\tlh\n-f]co/nvpardws";
+    struct browser browser;
+    browser_open(&browser, survey, &(struct guard_filter){0});
+    browser_resize(&browser, data.len % 90, data.len % 31);
+    for (size_t i = 0; i < KEYS && i < data.len; i++) {
+        browser_key(&browser,
+                    (uint32_t)keys[(unsigned char)data.ptr[data.len - 1 - i] % (sizeof keys - 1)]);
+        struct arena arena = {0};
+        struct sheet screen = {&arena};
+        browser_draw(&browser, &screen);
+        assert(screen.lines.len == browser.height);
+        for (size_t row = 0; row < screen.lines.len; row++) {
+            assert(screen.lines.at[row].width <= browser.width);
+            for (size_t j = 0; j < screen.lines.at[row].pieces.len; j++)
+                check_printable(screen.lines.at[row].pieces.at[j].text);
+        }
+        arena_free(&arena);
+    }
+    browser_close(&browser);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const struct slice text = {(const char *)data, size};
+    struct sample sample;
+    if (sample_read(&sample, text)) {
+        check_links(&sample.run.history);
+        check_reports(&sample.survey, &(struct guard_filter){.internal = size & 1});
+        check_browser(&sample.survey, text);
+    }
+    run_free(&sample.run);
+    return 0;
+}
