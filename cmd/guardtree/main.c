@@ -2,6 +2,8 @@
 
 #include "ui/terminal.h"
 
+#include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define AT(field) offsetof(struct settings, field)
@@ -66,6 +68,30 @@ static void fill_in_defaults(struct settings *settings)
     settings->width = settings->width > 0 ? settings->width : program_terminal_width();
 }
 
+static void keep_reading(int signal_number)
+{
+    (void)signal_number;
+}
+
+/* Ctrl-C stops the training run that writes into the pipe, and its log so far is worth showing.
+ * A second one ends guardtree too. */
+static bool read_inputs(const struct settings *settings, struct run *run, struct error *err)
+{
+    struct stat input;
+    struct sigaction before;
+    sigaction(SIGINT, NULL, &before);
+    if (strcmp(settings->operands.at[0], "-") == 0 && isatty(STDOUT_FILENO) && !settings->check &&
+        fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode) && before.sa_handler == SIG_DFL)
+        sigaction(SIGINT,
+                  &(struct sigaction){.sa_handler = keep_reading,
+                                      .sa_flags = (int)(SA_RESTART | SA_RESETHAND)},
+                  NULL);
+    const bool read =
+        run_read(run, settings->operands.at, settings->operands.len, &settings->selection, err);
+    sigaction(SIGINT, &before, NULL);
+    return read;
+}
+
 static enum status show(const struct settings *settings, struct run *run)
 {
     const struct survey survey = survey_of(run);
@@ -101,9 +127,7 @@ static enum status run_program(struct settings *settings, struct arena *arena)
     fill_in_defaults(settings);
     struct run run;
     const enum status status =
-        run_read(&run, settings->operands.at, settings->operands.len, &settings->selection, &err)
-            ? show(settings, &run)
-            : program_trouble(&err);
+        read_inputs(settings, &run, &err) ? show(settings, &run) : program_trouble(&err);
     run_free(&run);
     return status;
 }

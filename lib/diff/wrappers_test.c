@@ -194,12 +194,28 @@ TEST(a_line_inside_a_logged_tree_is_compared_and_so_is_what_follows_it)
     assert_int_not_equal(count_changes(TREE("2", "a"), TREE("3", "a")), 0);
 }
 
+TEST(nothing_is_lost_after_a_break_in_a_tree_or_after_a_user_stack)
+{
+#define GUARDS "[0/0] [__guards] "
+#define BROKEN(last)                                                                               \
+    SLICE(GUARDS "+- RootGuardManager\n" GUARDS "\n" GUARDS "])\n" GUARDS "| +- A: " last)
+    assert_int_equal(count_changes(BROKEN("a"), BROKEN("b")), 1);
+#define NOTE(last)                                                                                 \
+    SLICE("Recompiling function f in a.py:1\n- 0/0: n == 1\n- User stack trace:\n"                 \
+          "-   File \"a.py\", line 2, in f\n-     return n\n- " last)
+    assert_int_equal(count_changes(NOTE("a"), NOTE("b")), 1);
+#define RESULT(result)                                                                             \
+    SLICE("GuardDebugInfo(\nresult=" result ",\nverbose_code_parts=[],\nuser_stack=None)")
+    assert_int_equal(count_changes(RESULT("0"), RESULT("1")), 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_wrapper_keeps_equal_items_equal_and_an_edit_one_change),
         cmocka_unit_test(encodings_and_gzip_are_undone_whole_and_piece_by_piece),
         cmocka_unit_test(the_programs_own_output_is_no_part_of_a_flat_list),
+        cmocka_unit_test(nothing_is_lost_after_a_break_in_a_tree_or_after_a_user_stack),
         cmocka_unit_test(source_that_a_log_quotes_starts_no_item),
         cmocka_unit_test(a_line_inside_a_logged_tree_is_compared_and_so_is_what_follows_it),
     };

@@ -16,6 +16,7 @@ static const struct reader {
     {ITEM_FAILURE, failure_opens, failure_continues, IN(SPLIT_ALL) | IN(SPLIT_GUARDS), true},
     {ITEM_GRAPH, graph_opens, graph_continues, IN(SPLIT_ALL), true},
     {ITEM_GUARDS, guards_open, guards_continue, IN(SPLIT_ALL) | IN(SPLIT_GUARDS), false},
+    {ITEM_GUARDS, guards_logged_fragment_opens, guards_continue, IN(SPLIT_ALL), false},
     {ITEM_GUARDS, guards_fragment_opens, guards_continue, IN(SPLIT_GUARDS), false},
     {ITEM_FAILURE, failure_fragment_opens, failure_continues, IN(SPLIT_GUARDS), true},
 };

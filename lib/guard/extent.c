@@ -94,6 +94,15 @@ bool guards_fragment_opens(struct extent *extent, struct slice text, const struc
            start(extent, origin, TREE);
 }
 
+bool guards_logged_fragment_opens(struct extent *extent, struct slice text,
+                                  const struct origin *origin)
+{
+    size_t depth = 0;
+    text = slice_trim_left(text);
+    return guard_take_branch(&text, &depth) && slice_contains(origin->artifact, "guards") &&
+           start(extent, origin, TREE);
+}
+
 static bool starts_another_item(struct slice text)
 {
     struct extent ignored;

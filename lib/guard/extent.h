@@ -12,6 +12,9 @@ bool failure_continues(struct extent *extent, struct slice text, struct lines ta
 /* The same for a piece that lost its heading: some lines of a tree, or a pasted reason. */
 bool guards_fragment_opens(struct extent *extent, struct slice text, const struct origin *origin);
 bool failure_fragment_opens(struct extent *extent, struct slice text, const struct origin *origin);
+/* Only under a log's guards artifact, where such lines would otherwise be skipped as chatter. */
+bool guards_logged_fragment_opens(struct extent *extent, struct slice text,
+                                  const struct origin *origin);
 
 /* The pieces of lines, shared with the parsers. `text` has no indentation. */
 /* Removes the "| | +- " of a tree's line and counts its bars. */

@@ -12,7 +12,8 @@ struct parser {
     struct failure_report *report;
     uint32_t line;
     size_t first_of_entry; /* the failures from here on share a user stack */
-    bool has_ids, in_stack, wants_code;
+    bool has_ids, in_stack, after_file, wants_code;
+    bool check_failed;
 };
 
 /* "a.py:4" */
@@ -109,6 +110,15 @@ static void add_failure(struct parser *parser, struct slice id, struct slice tex
         VEC_PUSH(parser->arena, parser->report->failures, failure);
 }
 
+/* Its lines are indented, unless a web page collapsed them. */
+static bool is_stack_line(struct parser *parser, struct slice text)
+{
+    const bool follows_file = parser->after_file;
+    parser->after_file = slice_starts(slice_trim_left(text), "File \"");
+    parser->in_stack = follows_file || parser->after_file || text.len == 0 || is_blank(text.ptr[0]);
+    return parser->in_stack;
+}
+
 /* File "/home/dev/a.py", line 4, in f */
 static void read_stack_line(struct parser *parser, struct slice text)
 {
@@ -139,7 +149,7 @@ static void read_reason_line(struct parser *parser, struct slice text)
     } else if (parser->first_of_entry < count && slice_is(text, "User stack trace:")) {
         parser->in_stack = true;
         return;
-    } else if (parser->in_stack) {
+    } else if (parser->in_stack && is_stack_line(parser, text)) {
         read_stack_line(parser, text);
         return;
     } else if (parser->has_ids && count > 0) {
@@ -203,8 +213,12 @@ static void read_tuple(struct parser *parser, struct slice text)
 static void read_code_parts(struct parser *parser, struct slice text)
 {
     struct slice before, rest, string;
+    parser->check_failed |=
+        slice_starts(text, "result=0") || slice_starts(text, "GuardDebugInfo(result=0");
     if (!slice_cut(text, "verbose_code_parts=[", &before, &rest))
         return;
+    if (parser->check_failed && slice_starts(rest, "]"))
+        add_failure(parser, (struct slice){0}, SLICE(""));
     while (scan_string(&rest, &string)) {
         add_failure(parser, (struct slice){0}, unquote(parser->arena, string));
         slice_eat(&rest, ", ");
@@ -229,8 +243,8 @@ static void read_limit_line(struct parser *parser, struct slice text)
         text = slice_trim_left(text);
         slice_eat(&text, "reasons:"); /* 2.1 says it twice */
         read_reason_line(parser, slice_trim_left(text));
-    } else if (report->failures.len > 0 && (parser->in_stack || slice_starts(text, "User stack"))) {
-        read_reason_line(parser, text);
+    } else if (parser->first_of_entry < report->failures.len) {
+        read_stack_line(parser, text);
     }
 }
 

@@ -66,7 +66,7 @@ class ScreenTest(ScratchTest):
         self.tmux("send-keys", "-l", "\033[M" + "".join(chr(32 + n) for n in (65, 10, 2)))
         self.wait_for("failure 2 of 2")
         self.tmux("resize-window", "-x", "50", "-y", "16")
-        lines = self.wait_for("next failure  d …").splitlines()
+        lines = self.wait_for("d diff…").splitlines()
         self.assertEqual(len(lines), 16)
         self.assertTrue(lines[0].endswith("failure 2 of 2"), lines[0])
 
@@ -100,6 +100,13 @@ class ScreenTest(ScratchTest):
         self.assertNotIn("remedy", self.press("C-z", "Stopped"))
         self.press("fg Enter", "remedy")
         self.press("j", "mark_unbacked")
+
+    def test_an_interrupt_stops_the_training_run_and_shows_its_log_so_far(self):
+        self.start("PS1='ready> ' bash --norc -i", "ready>")
+        self.write({"train": f"cat {LOG}; yes step | head -99999; echo running >&2; exec sleep 99"})
+        self.tmux("send-keys", "sh train | guardtree", "Enter")
+        self.wait_for("running")
+        self.press("C-c", "2 recompiles")
 
     def test_a_terminal_that_cannot_browse_gets_the_printed_view(self):
         self.assertIn("entry 0/2", self.start(f"TERM=dumb guardtree {LOG}", "status 0"))
