@@ -184,6 +184,8 @@ static bool open_item(struct splitter *splitter, struct writer *writer, struct l
         draft->kind = readers[i].kind;
         draft->marks = marks;
         draft->extent = extent;
+        /* The start of a warning is no failure to compare, but it is worth showing. */
+        draft->extent.confirmed |= splitter->mode == SPLIT_GUARDS && draft->kind == ITEM_FAILURE;
         take_line(splitter, draft, line, text);
         return true;
     }
@@ -304,7 +306,10 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
     struct arena *uncoloured = splitter->mode == SPLIT_ALL ? &splitter->doc->arena : &passing;
     struct slice line = {0};
     for (; slice_next_line(&text, &line) && line.len <= MAX_LINE_BYTES; splitter->next_line++) {
-        line = peel_line_end(coloured ? peel_colour(uncoloured, line) : line);
+        line = coloured ? peel_colour(uncoloured, line) : line;
+        /* In a comparison, such a byte may be the very difference. */
+        line = peel_line_end(splitter->mode == SPLIT_GUARDS ? peel_no_break_spaces(&passing, line)
+                                                            : line);
         if (line.len > 0 || !is_idle_blank(splitter))
             split_line(splitter, (struct line){line, splitter->next_line});
     }

@@ -159,8 +159,11 @@ bool failure_opens(struct extent *extent, struct slice text, const struct origin
     text = slice_trim_left(text);
     if (slice_is(origin->artifact, "recompile_reasons"))
         return start(extent, origin, TRACE);
-    if (slice_starts(text, "torch._dynamo hit config."))
-        return start(extent, origin, LIMIT);
+    if (slice_starts(text, "torch._dynamo hit config.")) {
+        const bool opened = start(extent, origin, LIMIT);
+        extent->confirmed = false;
+        return opened;
+    }
     if (slice_starts(text, "GuardDebugInfo(")) {
         const bool opened = start(extent, origin, DEBUG_INFO);
         extent->confirmed = slice_contains(text, "verbose_code_parts=[");
@@ -245,6 +248,7 @@ bool failure_continues(struct extent *extent, struct slice text, struct lines ta
                slice_starts(text, "triggered by the following guard failure") ||
                (slice_starts(text, "guard ") && slice_ends(text, " failures:"));
     case LIMIT:
+        extent->confirmed |= slice_starts(text, "last reason:") || slice_starts(text, "reasons:");
         return continues_limit(text, taken);
     case DEBUG_INFO:
         return continues_debug_info(extent, text);

@@ -73,6 +73,17 @@ struct slice peel_colour(struct arena *arena, struct slice text)
     return buf_slice(&plain);
 }
 
+struct slice peel_no_break_spaces(struct arena *arena, struct slice text)
+{
+    if (slice_find_byte(text, '\xa0') == NOT_FOUND)
+        return text;
+    struct buf plain = {.arena = arena};
+    for (struct slice before; slice_cut(text, "\xc2\xa0", &before, &text); buf_byte(&plain, ' '))
+        buf_add(&plain, before);
+    buf_add(&plain, text);
+    return buf_slice(&plain);
+}
+
 struct slice peel_line_end(struct slice text)
 {
     while (text.len > 0 && (is_blank(text.ptr[text.len - 1]) || text.ptr[text.len - 1] == '\r'))

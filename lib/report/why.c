@@ -295,9 +295,13 @@ void why_caveats(struct sheet *sheet, const struct survey *survey)
         if (line == NONE)
             continue;
         sheet_line(sheet);
-        sheet_flow(sheet, STYLE_BAD,
-                   arena_printf(sheet->arena, "%s%s%.0u: the input is cut off; this is what it has",
-                                why_input_name(run->docs[i].name), line ? ":" : "", line));
+        const char *name = why_input_name(run->docs[i].name);
+        sheet_flow(
+            sheet, STYLE_BAD,
+            line > 0 ? arena_printf(sheet->arena,
+                                    "%s:%u: the input is cut off; this is what it has", name, line)
+                     : arena_printf(sheet->arena,
+                                    "%s: the input stops abruptly, and may be cut off", name));
     }
 }
 

@@ -212,7 +212,8 @@ void browser_open(struct browser *browser, const struct survey *survey,
     browser->summary = buf_slice(&summary);
     for (size_t i = 0; i < survey->run->doc_count; i++)
         if (doc_cut_off_at(&survey->run->docs[i]) != NONE)
-            browser->caveat = SLICE("  input cut off");
+            browser->caveat = doc_cut_off_at(&survey->run->docs[i]) > 0 ? SLICE("  cut off")
+                                                                        : SLICE("  cut off?");
     const bool has_failures = survey->finding_count > 0;
     browser->list = &browser->lists[has_failures ? LIST_FAILURES : LIST_ENTRIES];
     browser->focus = has_failures ? PANE_LIST : PANE_TREE;
