@@ -39,9 +39,12 @@ static struct sample generate(struct arena *arena, struct random *random, enum s
         VEC_PUSH(arena, sample.nodes, (struct sample_node){0});
     for (uint32_t block = 0, carried = blocks; block < blocks; block++) {
         const uint32_t start = shape == WIDE ? blocks : carried;
-        for (int i = 0; shape == TANGLED && i < 4; i++)
-            carried = add(&sample, random_below(random, COUNT_OF(operators)),
-                          random_below(random, sample.nodes.len), i % 2 ? NONE : carried);
+        for (int i = 0; shape == TANGLED && i < 4; i++) {
+            /* Apart from the call, since compilers evaluate arguments in different orders. */
+            const uint32_t operand = random_below(random, sample.nodes.len);
+            carried = add(&sample, random_below(random, COUNT_OF(operators)), operand,
+                          i % 2 ? NONE : carried);
+        }
         if (shape != TANGLED) {
             const uint32_t product = add(&sample, 4, add(&sample, 2, start, NONE), block);
             carried =
