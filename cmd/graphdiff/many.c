@@ -47,9 +47,10 @@ static bool review(const struct settings *settings, struct batch *batch, struct 
         return error_from_errno(err, "/dev/tty", "read the answers to --review");
     const struct report_options options = batch_report_options(settings);
     batch_review(batch, settings->only_equal, answers, stdout, &options);
+    const bool answered = !ferror(answers) || error_from_errno(err, "--review", "read an answer");
     if (answers != stdin)
         fclose(answers);
-    return true;
+    return answered;
 }
 
 bool settle(const struct settings *settings, struct batch *batch, struct error *err)

@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import unittest
 
-from samples import UNMEASURED, ScratchTest, forward, limited
+from samples import SANITIZED, UNMEASURED, ScratchTest, forward, limited
 
 OLD, NEW = (forward(f"z = x * {scale}", "return z") for scale in (2, 3))
 TEST_FILE = f'''class Test(TestCase):
@@ -108,6 +108,7 @@ class FaultsTest(ScratchTest):
         self.at_each_moment("error=ENOSPC", check)
 
     @unittest.skipUnless(can_trace(), "strace cannot run here")
+    @unittest.skipIf(SANITIZED, "a program that is killed reports nothing")
     def test_a_kill(self):
         def check(writer, new, done):
             self.assertEqual(done.returncode, -9)
@@ -115,6 +116,7 @@ class FaultsTest(ScratchTest):
         self.at_each_moment("signal=KILL", check)
 
     @unittest.skipUnless(can_trace(), "strace cannot run here")
+    @unittest.skipIf(SANITIZED, "a program that is killed reports nothing")
     def test_an_interrupt_leaves_no_temporary_file(self):
         self.at_each_moment("signal=TERM", lambda writer, new, _: self.check_whole(writer, new))
 
