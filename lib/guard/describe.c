@@ -133,7 +133,7 @@ static bool describe_identity(struct buf *out, struct slice code)
     describe_plain(out, source);
     buf_text(out, of_type ? ") is " : " is ");
     const bool named = slice_eat(&code, ", type=<class '") && slice_eat_suffix(&code, "'>");
-    slice_eat(&code, "__main__.");
+    code = slice_from(code, slice_find_last(code, ".") + 1);
     if (named && of_type)
         buf_add(out, code);
     else
