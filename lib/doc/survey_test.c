@@ -115,6 +115,8 @@ TEST(two_sets_give_the_new_value_and_stand_in_for_a_missing_reason)
         {TENSOR("3"), "- 0/0: tensor 'x' size mismatch at index 0. expected 3, actual 4",
          TENSOR("4"), "fixed_size x: 3 > 4"},
         {TENSOR("2, 3"), "- 0/0:", TENSOR("2, None"), "size x: 3 > "},
+        {TENSOR("2"), NULL, "A: L['x'] is L['y']", "tensor_gone x:  > "},
+        {TENSOR("2"), NULL, TENSOR("2"), "not_printed :  > "},
         {TENSOR("2"), NULL, TENSOR("2, 2"), "rank x: 1 > 2"},
         {"A: L['x'] == 3", "- 0/0:", "A: L['x'] == 3", "backend :  > "},
         {"GLOBAL_STATE: ___check_global_state() against {\"a\":[1,2],\"num_threads\":1}",

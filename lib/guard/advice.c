@@ -82,11 +82,10 @@ static const struct advice table[] = {
                            "Set torch.fx.experimental._config.use_duck_shape = False, or make the "
                            "first call with different sizes."},
     [CAUSE_FIXED_SIZE] = {"fixed_size", "$s changed size in dimension $d",
-                          "Dynamo could not keep this size dynamic: the code needs its exact "
-                          "value, as a loop over the tensor does, or dynamic=False forbids it.",
-                          "Use tensor operations in place of that code and call "
-                          "torch._dynamo.mark_dynamic($s, $d), or pad the inputs to a few "
-                          "fixed sizes."},
+                          "This size stays static: dynamic=False is set, or the code needs its "
+                          "exact value, as a loop over the tensor does.",
+                          "Drop dynamic=False or call torch._dynamo.mark_dynamic($s, $d), and "
+                          "replace such code with tensor operations. Or pad to a few fixed sizes."},
     [CAUSE_SIZE_BRANCH] = {"size_branch", "a condition on sizes went the other way",
                            "The code, or an operator that it calls, branches on a size. Each side "
                            "is a graph of its own.",
@@ -138,7 +137,7 @@ static const struct advice table[] = {
     [CAUSE_KEYS] = {"keys", "the keys of $s changed, or their order",
                     "Dynamo unrolls a dict that the code iterates over, in the order of its keys.",
                     "Build it with the same keys in the same order in every call."},
-    [CAUSE_MEMBERSHIP] = {"membership", "$d in $s changed",
+    [CAUSE_MEMBERSHIP] = {"membership", "$s gained or lost $d",
                           "The code tests for this key, and each answer has a graph of its own.",
                           "Always include the key, with a neutral value, " OR_ACCEPT},
     [CAUSE_MISSING_ITEM] = {"missing_item", "$s no longer exists",
@@ -179,6 +178,15 @@ static const struct advice table[] = {
                            "graph and is a constant in the rest of the function.",
                            "Keep it a tensor, or set torch._dynamo.config.capture_scalar_outputs = "
                            "True. TORCH_LOGS=graph_breaks shows the break."},
+    [CAUSE_TENSOR_GONE] =
+        {"tensor_gone", "$s is no longer an input tensor",
+         "It is missing, is no tensor any more, or is now the same object as another input.",
+         "Pass distinct tensors in the same places in every call. TORCH_LOGS=guards,recompiles "
+         "tells which it was."},
+    [CAUSE_HIDDEN_STATE] = {"not_printed", "something changed that the guards do not show",
+                            "The two guard sets read alike. They hide the backend and, before "
+                            "PyTorch 2.14, global state such as grad mode and autocast.",
+                            "Run again with TORCH_LOGS=guards,recompiles to see the reason."},
     [CAUSE_DEALLOCATED] = {"deallocated", "$s was freed",
                            "The entry was guarded on the identity of an object, and was dropped "
                            "with it.",

@@ -105,9 +105,9 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
                                  : reason_read(evidence->old->code);
         return;
     }
-    if (changes && evidence->recompile->miss_count > 0) {
-        diagnosis->reading.cause = CAUSE_BACKEND;
-        diagnosis->inferred = true;
+    if (changes) {
+        diagnosis->inferred = evidence->recompile->miss_count > 0;
+        diagnosis->reading.cause = diagnosis->inferred ? CAUSE_BACKEND : CAUSE_HIDDEN_STATE;
     }
 }
 

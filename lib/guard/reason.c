@@ -79,6 +79,8 @@ static const struct shape {
     {"___normalize_range_iter($s) == $o", CAUSE_VALUE},
     {"(type($s) is $_isnan($_", CAUSE_VALUE, "nan"},
     {"__math_isnan($s)", CAUSE_VALUE, "nan"},
+    {"__numpy_isnan($s)", CAUSE_VALUE, "nan"},
+    {"check_tensor($s, $_", CAUSE_TENSOR_GONE},
 
     {"2 <= $s.size()[$d] <= $o", CAUSE_SIZE_RANGE},
     {"2 <= $s.size()[$d]", CAUSE_ZERO_ONE},
