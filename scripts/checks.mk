@@ -10,7 +10,7 @@ format:
 	@clang-format -i $(SOURCES) $(HEADERS)
 
 lint:
-	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
+	@$(MAKE) -s $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
 	    lint-man lint-headers lint-tidy
 
 lint-format:

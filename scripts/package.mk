@@ -57,7 +57,7 @@ $(COMPLETIONS): $(BUILD)/completions/%: $(PROGRAMS) scripts/completions.awk
 	    -v shell=$(subst .,,$(suffix $*)) -f scripts/completions.awk >$@
 
 static:
-	@$(MAKE) $(SUBMAKE_FLAGS) BUILD=$(BUILD)/static LDFLAGS='$(LDFLAGS) -static -s' \
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/static LDFLAGS='$(LDFLAGS) -static -s' \
 	    PKG_CONFIG_FLAGS=--static all
 	@echo "These need no library at run time: $(NAMES:%=$(BUILD)/static/bin/%)"
 

@@ -94,14 +94,14 @@ static struct slice near_miss(struct arena *arena, struct slice text)
                         SLICE_ARGS(text.len % 3 ? first : SLICE("")), SLICE_ARGS(rest));
 }
 
-static void check_pair(const struct source *a, const struct source *b, size_t choice)
+static void check_pair(const struct source *a, const struct source *b, uint32_t choice)
 {
     const struct diff_options options = {.unordered = choice & 1,
                                          .strict = choice % 5 == 0,
                                          .exact = choice % 31 == 0,
                                          .ignored = choice % 11 == 0 ? choice / 11 % 128 : 0};
     const struct report_options report = {
-        .context = choice % 3, .expand = choice & 2, .width = (uint32_t)(choice % 200)};
+        .context = choice % 3, .expand = choice & 2, .width = choice % 200};
     const enum verdict verdict = compare(a, b, &options, &report);
     assert(compare(b, a, &options, NULL) == verdict && "the verdict is symmetric");
 
@@ -125,7 +125,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct source a = {0}, b = {0};
     struct error err;
     if (source_from_bytes(&a, "a", first, &err) && source_from_bytes(&b, "b", second, &err))
-        check_pair(&a, &b, size);
+        check_pair(&a, &b, (uint32_t)size);
     source_close(&a);
     source_close(&b);
     arena_free(&arena);
