@@ -66,7 +66,7 @@ coverage:
 	@rm -f $(BUILD)/coverage/obj/*/*/*.gcda
 	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/coverage CC=gcc \
 	    CFLAGS='-O0 --coverage -fprofile-update=atomic' test
-	gcovr --root . --filter lib/ --exclude '.*_(test|fuzz)\.c' --txt - --print-summary \
+	gcovr --root . --filter lib/ --exclude '.*(_test.c|_fuzz.c|testing.h)' --txt - --print-summary \
 	    --fail-under-line $(COVERAGE_FLOOR) $(patsubst %,$(BUILD)/coverage/obj/%,lib cmd)
 
 # make fuzz FUZZ='--seconds 600 compare' fuzzes one target at length; see scripts/fuzz.py --help.
