@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static const char *program_name = "";
 
@@ -28,6 +31,12 @@ void program_start(const char *name)
     sigaction(SIGBUS, &(struct sigaction){.sa_handler = input_shrank}, NULL);
     /* A file-size limit then shows as a failed write. */
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Scratch memory comes and goes; handing it back each time costs a page fault for every page.
+     */
+    mallopt(M_MMAP_THRESHOLD, 2 * 1024 * 1024);
+    mallopt(M_TRIM_THRESHOLD, 32 * 1024 * 1024);
+#endif
 }
 
 int program_finish(enum status status)

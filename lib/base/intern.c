@@ -76,11 +76,10 @@ void intern_reserve(struct intern *table, size_t count)
     VEC_RESERVE(table->arena, table->keys, count);
 }
 
-static inline uint32_t insert(struct intern *table, struct slice key, bool copy)
+static inline uint32_t insert(struct intern *table, struct slice key, uint32_t hash, bool copy)
 {
     if (table->keys.len * 2 >= table->mask)
         intern_reserve(table, table->keys.len + 1);
-    const uint32_t hash = (uint32_t)hash_key(key);
     struct intern_slot *slot = probe(table, key, hash);
     if (slot->id_plus_one == 0) {
         VEC_PUSH(table->arena, table->keys, copy ? arena_copy(table->arena, key) : key);
@@ -89,20 +88,27 @@ static inline uint32_t insert(struct intern *table, struct slice key, bool copy)
     return slot->id_plus_one - 1;
 }
 
-void intern_prefetch(const struct intern *table, struct slice key)
+uint32_t intern_prefetch(const struct intern *table, struct slice key)
 {
+    const uint32_t hash = (uint32_t)hash_key(key);
     if (table->slots)
-        __builtin_prefetch(&table->slots[(uint32_t)hash_key(key) & table->mask], 1);
+        __builtin_prefetch(&table->slots[hash & table->mask], 1);
+    return hash;
+}
+
+uint32_t intern_borrow_hashed(struct intern *table, struct slice key, uint32_t hash)
+{
+    return insert(table, key, hash, false);
 }
 
 uint32_t intern_copy(struct intern *table, struct slice key)
 {
-    return insert(table, key, true);
+    return insert(table, key, (uint32_t)hash_key(key), true);
 }
 
 uint32_t intern_borrow(struct intern *table, struct slice key)
 {
-    return insert(table, key, false);
+    return insert(table, key, (uint32_t)hash_key(key), false);
 }
 
 uint32_t intern_find(const struct intern *table, struct slice key)

@@ -17,8 +17,10 @@ uint32_t intern_copy(struct intern *table, struct slice key);
 uint32_t intern_borrow(struct intern *table, struct slice key);
 /* The id, or NONE. */
 uint32_t intern_find(const struct intern *table, struct slice key);
-/* Starts to load the slot of `key`, which in a large table is a cache miss. */
-void intern_prefetch(const struct intern *table, struct slice key);
+/* In a large table a new key's slot is a cache miss. This starts to load it, and returns the hash
+ * for intern_borrow_hashed, which is otherwise intern_borrow. */
+uint32_t intern_prefetch(const struct intern *table, struct slice key);
+uint32_t intern_borrow_hashed(struct intern *table, struct slice key, uint32_t hash);
 /* Makes room for `count` keys at once. */
 void intern_reserve(struct intern *table, size_t count);
 

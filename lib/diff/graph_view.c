@@ -25,15 +25,24 @@ void graph_name_deleted(struct arena *arena, struct graph_pair *pair)
 {
     struct intern *names = &pair->deleted_names;
     names->arena = arena;
-    for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++)
-        if (pair->match.pairing.of[EXPECTED][e] == NONE &&
-            flow_node(&pair->flows[EXPECTED], e)->name.len > 0)
-            intern_borrow(names, flow_node(&pair->flows[EXPECTED], e)->name);
+    enum { FILTER = 4096 };
+    bool may_be_deleted[FILTER] = {0}; /* by hash */
+    for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
+        const struct node *node = pair->match.pairing.of[EXPECTED][e] == NONE
+                                      ? flow_node(&pair->flows[EXPECTED], e)
+                                      : NULL;
+        if (node && node->name.len > 0) {
+            intern_borrow(names, node->name);
+            may_be_deleted[node->name_hash % FILTER] = true;
+        }
+    }
     pair->shown_names = ARENA_NEW(arena, struct slice, names->keys.len);
     for (size_t i = 0; i < names->keys.len; i++)
         pair->shown_names[i] = names->keys.at[i];
     for (uint32_t a = 0; names->keys.len > 0 && a < pair->flows[ACTUAL].len; a++) {
-        const uint32_t id = intern_find(names, flow_node(&pair->flows[ACTUAL], a)->name);
+        const struct node *node = flow_node(&pair->flows[ACTUAL], a);
+        const uint32_t id =
+            may_be_deleted[node->name_hash % FILTER] ? intern_find(names, node->name) : NONE;
         if (id != NONE)
             pair->shown_names[id] = arena_printf(arena, "%.*s′", SLICE_ARGS(names->keys.at[id]));
     }

@@ -101,7 +101,7 @@ static bool *check_renamed_parts(struct job *job, struct graph_pair *pair, size_
             *kind = STEP_CHANGE;
         }
         *changes -= *kind == STEP_SAME ? 2 : 1;
-        job->diff->renamed += *kind == STEP_SAME && !slice_equal(old_node->name, new_node->name);
+        job->diff->renamed += *kind == STEP_SAME && old_node->name_hash != new_node->name_hash;
     }
     return annotated;
 }

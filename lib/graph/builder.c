@@ -17,13 +17,17 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     return builder->scope = scope;
 }
 
+/* Gives a name that has just been numbered its binding. */
+static inline uint32_t with_binding(struct builder *builder, uint32_t id)
+{
+    if (id == builder->scope->bindings.len)
+        VEC_PUSH(&builder->scratch, builder->scope->bindings, (struct binding){.node = NONE});
+    return id;
+}
+
 static inline uint32_t name_id(struct builder *builder, struct slice name)
 {
-    struct scope *scope = builder->scope;
-    const uint32_t id = intern_borrow(&scope->names, name);
-    if (id == scope->bindings.len)
-        VEC_PUSH(&builder->scratch, scope->bindings, (struct binding){.node = NONE});
-    return id;
+    return with_binding(builder, intern_borrow(&builder->scope->names, name));
 }
 
 static struct binding *binding_of(struct builder *builder, struct slice name)
@@ -63,9 +67,10 @@ void builder_free_name(struct builder *builder, struct slice name)
     binding_of(builder, name)->freed = true;
 }
 
-void builder_expect_name(const struct builder *builder, struct slice name)
+void builder_expect_name(struct builder *builder, struct slice name)
 {
-    intern_prefetch(&builder->scope->names, name);
+    builder->expected_name = name;
+    builder->expected_hash = intern_prefetch(&builder->scope->names, name);
 }
 
 void builder_start(struct builder *builder, char kind)
@@ -259,16 +264,21 @@ uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, 
     struct graph *graph = builder->scope->graph;
     const uint32_t node = (uint32_t)graph->nodes.len;
     builder->program->unparsed_lines += builder->program->forms.at[form].op == OP_OPAQUE;
+    if (name.ptr != builder->expected_name.ptr || name.len != builder->expected_name.len)
+        builder_expect_name(builder, name);
     if (name.len > 0) {
-        struct binding *binding = binding_of(builder, name);
+        struct scope *scope = builder->scope;
+        const uint32_t id = with_binding(
+            builder, intern_borrow_hashed(&scope->names, name, builder->expected_hash));
+        struct binding *binding = &scope->bindings.at[id];
         if (binding->spelled)
             form = pin_name(builder, form, name);
         *binding = (struct binding){.node = node, .spelled = binding->spelled};
     }
     builder->program->forms.at[form].uses++;
-    VEC_PUSH(
-        builder->arena, graph->nodes,
-        (struct node){name, form, note, builder->first_operand, builder->line, builder->comment});
+    VEC_PUSH(builder->arena, graph->nodes,
+             (struct node){name, builder->expected_hash, form, note, builder->first_operand,
+                           builder->line, builder->comment});
     return node;
 }
 

@@ -28,6 +28,8 @@ struct builder {
     struct buf pattern;
     uint32_t first_operand; /* of the node in the making */
     index_vec used_names;   /* by that node */
+    struct slice expected_name;
+    uint32_t expected_hash;
     uint32_t line, comment;
     size_t closes_before; /* the line index past which a bracket is known never to close */
     uint32_t too_deep_at; /* a line, or 0 */
@@ -42,7 +44,7 @@ struct cut {
 /* Makes a new graph the current one. */
 struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes);
 /* A hint that a node of this name is about to be added. */
-void builder_expect_name(const struct builder *builder, struct slice name);
+void builder_expect_name(struct builder *builder, struct slice name);
 /* `kind` sets the pattern apart from those that are parsed in another way. */
 void builder_start(struct builder *builder, char kind);
 /* Appends Python text to the pattern, with a hole for each name of a node. */

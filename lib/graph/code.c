@@ -104,6 +104,7 @@ static bool take_rebinding(struct builder *builder, struct slice name, uint32_t 
         (note != NO_NOTE && note != input->note))
         return false;
     input->name = name;
+    input->name_hash = builder->expected_hash;
     builder_bind(builder, name, index);
     return true;
 }

@@ -57,6 +57,7 @@ enum { NO_NOTE, NOTE_HIDDEN_TYPE };
 
 struct node {
     struct slice name;
+    uint32_t name_hash; /* so that counting renames need not read the input again */
     uint32_t form, note;
     uint32_t first_operand; /* one for each hole of the form */
     uint32_t line;

@@ -59,12 +59,19 @@ static inline size_t step(struct slice text, size_t i)
     return is_quote(text.ptr[i]) ? after_string(text, i) : i + 1;
 }
 
+static bool is_among(char c, const char *stops)
+{
+    while (*stops && *stops != c)
+        stops++;
+    return *stops;
+}
+
 size_t scan_until(struct slice text, const char *stops)
 {
     size_t depth = 0, i = 0;
     for (; i < text.len; i = step(text, i)) {
         const char c = text.ptr[i];
-        if (depth == 0 && !is_word(c) && (is_closing(c) || (c && strchr(stops, c))))
+        if (depth == 0 && !is_word(c) && (is_closing(c) || is_among(c, stops)))
             break;
         depth += is_opening(c);
         depth -= is_closing(c);
