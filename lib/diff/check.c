@@ -67,7 +67,7 @@ static bool is_effect(const struct flow flows[SIDES], const struct pairing *pair
 {
     const uint32_t partner = pairing->of[side][element];
     return partner != NONE &&
-           !(flow_word(&flows[side], element)->pure && flow_word(&flows[!side], partner)->pure);
+           !(flow_is_pure(&flows[side], element) && flow_is_pure(&flows[!side], partner));
 }
 
 /* Every element must have as many effects before it on both sides. Where one does not, the blame

@@ -1,6 +1,7 @@
 #include "diff/flow.h"
 
 #include "graph/dynamo.h"
+#include "graph/effects.h"
 
 static enum role role_of(enum op op)
 {
@@ -103,6 +104,14 @@ void flows_read_source_names(struct arena *arena, struct flow flows[SIDES])
         }
     }
     arena_free(&scratch);
+}
+
+bool flow_is_pure(const struct flow *flow, uint32_t element)
+{
+    struct word *word = &flow->words[flow_node(flow, element)->form];
+    if (word->purity == PURITY_UNKNOWN)
+        word->purity = form_is_pure(word->printed) ? PURE : IMPURE;
+    return word->purity == PURE;
 }
 
 void flow_index_users(struct arena *arena, struct flow *flow)

@@ -23,7 +23,7 @@ struct source_name {
 
 struct flow {
     const struct graph *graph; /* NULL in the empty flow that a one-sided graph is paired with */
-    const struct word *words;
+    struct word *words;
     const struct compared_note *notes;
     uint32_t len, inputs;
     uint32_t *node; /* in the graph */
@@ -47,6 +47,7 @@ void flow_build(struct arena *arena, const struct notes *notes, enum side side,
                 const struct graph *graph, struct flow *flow);
 /* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
 void flows_read_source_names(struct arena *arena, struct flow flows[SIDES]);
+bool flow_is_pure(const struct flow *flow, uint32_t element);
 void flow_index_users(struct arena *arena, struct flow *flow);
 
 /* Appends to `order`, operands first, whatever `root` needs that is not yet `seen`. */

@@ -1,7 +1,6 @@
 #include "diff/lexicon.h"
 
 #include "diff/ruling.h"
-#include "graph/effects.h"
 #include "graph/nesting.h"
 
 /* Facets are settled once for a pair of programs: a shape that one node lacks is a change. */
@@ -67,7 +66,7 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
             struct word *word = &lexicon->words[side][i];
             struct slice identity;
             word->form = form_restyle(arena, form, &styles[side], &identity);
-            word->pure = form_is_pure(form);
+            word->printed = form;
             word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
                              !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
             ruling_rewrite(diff, word, form->uses,

@@ -15,9 +15,10 @@ struct word {
     uint32_t hole_count;
     uint32_t *marks; /* addresses and the like, which correspond one to one */
     uint32_t mark_count;
-    bool pure;
-    bool left_out;    /* it belongs to a facet that is not compared */
-    bool transparent; /* its users read its first operand instead */
+    const struct form *printed;                   /* as it was read */
+    enum { PURITY_UNKNOWN, PURE, IMPURE } purity; /* found on demand, by flow_is_pure */
+    bool left_out;                                /* it belongs to a facet that is not compared */
+    bool transparent;                             /* its users read its first operand instead */
 };
 
 struct lexicon {

@@ -7,10 +7,16 @@
 static const struct strategy {
     bool depth_first;      /* for wide and rescheduled graphs; print order suits deep ones */
     bool with_annotations; /* which tell like nodes apart, unless a dtype changed everywhere */
+    bool doubts;           /* which repairs a bad alignment, but can spoil a perfect one */
     enum { ALIGNMENT, POSITIONS, NAMES } starts_from;
 } strategies[] = {
-    {false, false, ALIGNMENT}, {false, true, ALIGNMENT}, {false, false, POSITIONS},
-    {false, false, NAMES},     {true, false, ALIGNMENT}, {true, false, POSITIONS},
+    {.doubts = true},
+    {.doubts = true, .with_annotations = true},
+    {.doubts = false},
+    {.doubts = true, .starts_from = POSITIONS},
+    {.doubts = true, .starts_from = NAMES},
+    {.doubts = true, .depth_first = true},
+    {.doubts = true, .depth_first = true, .starts_from = POSITIONS},
 };
 
 /* From this size on, a list that is nearly the shortest is not worth another run. */
@@ -103,7 +109,8 @@ static bool start(struct matcher *matcher, const struct strategy *strategy)
 {
     if (strategy->starts_from == ALIGNMENT) {
         align_gaps(matcher, strategy->with_annotations);
-        doubt(matcher);
+        if (strategy->doubts)
+            doubt(matcher);
         return true;
     }
     if (strategy->starts_from == NAMES)
@@ -113,12 +120,13 @@ static bool start(struct matcher *matcher, const struct strategy *strategy)
 }
 
 /* Sure pairs come first, and each looser step only fills what the stricter ones left. */
-static void complete(struct matcher *matcher)
+static void complete(struct matcher *matcher, const struct strategy *strategy)
 {
     grow(matcher, SAME_LABEL);
     align_gaps(matcher, false);
     pair_inputs_by_votes(matcher);
-    doubt(matcher);
+    if (strategy->doubts)
+        doubt(matcher);
     grow(matcher, SAME_LABEL);
     grow(matcher, SAME_TARGET);
     align_gaps(matcher, false);
@@ -138,7 +146,7 @@ static void try_strategy(struct contest *contest, const struct strategy *strateg
     for (int side = 0; side < SIDES; side++)
         choose_order(&matcher, side, strategy->depth_first);
     if (start(&matcher, strategy)) {
-        complete(&matcher);
+        complete(&matcher, strategy);
         /* Inputs by position go first, so that y - x blames the subtraction. */
         struct matcher positional = {flows, pairing_new(&scratch, flows), .arena = &scratch};
         bool differs = false;

@@ -156,7 +156,7 @@ TEST(a_renamed_graph_is_equal_in_any_dialect)
 
 TEST(one_edit_is_one_change_at_its_line)
 {
-    for (uint32_t seed = 0; seed < 600; seed++) {
+    for (uint32_t seed = 0; seed < 1500; seed++) {
         struct arena arena = {0};
         struct random random = {seed};
         struct sample sample = generate(&arena, &random, seed % SHAPES, 60);

@@ -46,7 +46,7 @@ struct pairing order_pair(struct arena *arena, const struct flow flows[SIDES])
     struct intern effect_labels = {.arena = &scratch};
     for (int side = 0; side < SIDES; side++)
         for (uint32_t i = 0; i < flows[side].len; i++)
-            if (!flow_word(&flows[side], i)->pure)
+            if (!flow_is_pure(&flows[side], i))
                 intern_borrow(&effect_labels, (struct slice){(const char *)&flows[side].label[i],
                                                              sizeof(uint32_t)});
 

@@ -4,7 +4,7 @@
 #include "graph/canonical.h"
 
 /* From the most canonical to the most faithful; the first that equals the input is taken. */
-enum depth { REPRINTED, PEELED, AS_IT_IS };
+enum depth { REPRINTED, PEELED };
 
 /* Only so much of a log prefix as keeps ranks and compiles apart. */
 static void print_prefix(struct buf *out, const struct origin *origin)
@@ -55,21 +55,34 @@ static bool is_equal(const struct source *source, struct slice text)
     return equal;
 }
 
-bool normalize_source(const struct source *source, struct buf *out, struct error *err)
+/* The most canonical printing of `text` that equals `source`, or an empty slice. */
+static struct slice print_once(struct arena *arena, const struct source *source, struct slice text)
 {
-    struct doc doc;
-    const bool read = doc_read(&doc, source, err);
-    const size_t start = out->len;
-    enum depth depth = read && doc_has_items(&doc) ? REPRINTED : AS_IT_IS;
-    for (; depth < AS_IT_IS; depth++) {
+    struct source input;
+    struct doc doc = {0};
+    struct error ignored;
+    struct slice printed = SLICE("");
+    const bool has_items = source_from_bytes(&input, source->name, text, &ignored) &&
+                           doc_read(&doc, &input, &ignored) && doc_has_items(&doc);
+    for (enum depth depth = REPRINTED; has_items && printed.len == 0 && depth <= PEELED; depth++) {
+        struct buf out = {.arena = arena};
         for (size_t i = 0; i < doc.items.len; i++)
-            print_item(out, &doc.items.at[i], depth);
-        if (is_equal(source, slice_from(buf_slice(out), start)))
-            break;
-        out->len = start;
+            print_item(&out, &doc.items.at[i], depth);
+        if (is_equal(source, buf_slice(&out)))
+            printed = buf_slice(&out);
     }
-    for (struct slice rest = source->text, line;
-         read && depth == AS_IT_IS && slice_next_line(&rest, &line);) {
+    doc_free(&doc);
+    source_close(&input);
+    return printed;
+}
+
+static void print_as_it_is(struct buf *out, const struct source *source)
+{
+    /* Text that starts like an encoding of its own stays behind the mark that hid it. */
+    struct slice rest = source->text, line;
+    if (rest.len > 0 && strchr("\xef\xff\xfe\x1f", rest.ptr[0]) && rest.ptr != source->bytes.ptr)
+        buf_text(out, "\xef\xbb\xbf");
+    while (slice_next_line(&rest, &line)) {
         const bool ended = slice_end(line) != rest.ptr;
         /* CR CR LF would lose one more CR with each pass. */
         if (ended && !slice_ends(line, "\r\r"))
@@ -77,6 +90,28 @@ bool normalize_source(const struct source *source, struct buf *out, struct error
         buf_add(out, line);
         buf_text(out, ended ? "\n" : "");
     }
+}
+
+bool normalize_source(const struct source *source, struct buf *out, struct error *err)
+{
+    enum { MOST_PASSES = 4 };
+    struct doc doc;
+    const bool within_limits = doc_read(&doc, source, err);
     doc_free(&doc);
-    return read;
+    if (!within_limits)
+        return false;
+    struct arena arena = {0};
+    struct slice text = source->bytes;
+    bool stable = false;
+    for (int pass = 0; pass < MOST_PASSES && !stable && text.len > 0; pass++) {
+        const struct slice next = print_once(&arena, source, text);
+        stable = slice_equal(next, text);
+        text = next;
+    }
+    if (stable)
+        buf_add(out, text);
+    else
+        print_as_it_is(out, source);
+    arena_free(&arena);
+    return true;
 }
