@@ -155,7 +155,8 @@ void arena_free(struct arena *arena)
 
 void *vec_grow(struct arena *arena, void *at, size_t *cap, size_t wanted, size_t size)
 {
-    size_t grown = *cap ? *cap * 2 : 4;
+    enum { FIRST_BYTES = 32 };
+    size_t grown = *cap ? *cap * 2 : FIRST_BYTES / size + 2;
     if (grown < wanted)
         grown = wanted;
     at = arena_grow(arena, at, *cap * size, array_size(grown, size));

@@ -12,23 +12,6 @@ static const char *const verdicts[] = {
 };
 _Static_assert(COUNT_OF(verdicts) == VERDICTS, "one name per verdict");
 
-static void write_caveats(struct json_writer *json, const struct golden *golden)
-{
-    json_begin_array(json, "not_compared");
-    for (int facet = 0; facet < FACETS; facet++)
-        if (golden->not_compared & FACET_BIT(facet))
-            json_put_text(json, NULL, facet_name(facet));
-    json_end_array(json);
-    json_begin_array(json, "rules_fired");
-    for (size_t i = 0; i < golden->fired.len; i++) {
-        json_begin_object(json, NULL);
-        json_put_slice(json, "name", golden->fired.at[i].name);
-        json_put_number(json, "times", golden->fired.at[i].times);
-        json_end_object(json);
-    }
-    json_end_array(json);
-}
-
 static void write_diff(struct json_writer *json, const struct golden *golden)
 {
     struct opened opened;
@@ -56,7 +39,7 @@ static void write_golden(struct json_writer *json, const struct golden *golden, 
     if (golden->outcome == OUTCOME_WRITTEN)
         json_put_text(json, "written", golden->own_path ? golden->own_path : golden->path);
     json_put_index(json, "edit", edit);
-    write_caveats(json, golden);
+    report_json_caveats(json, golden->not_compared, golden->fired.at, golden->fired.len);
     if (golden_has_diff(golden))
         write_diff(json, golden);
     json_end_object(json);

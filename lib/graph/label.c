@@ -164,13 +164,18 @@ struct form form_restyle(struct arena *arena, const struct form *form, const str
         return out;
     }
     struct buf text = {.arena = arena};
+    VEC_RESERVE(arena, out.arguments, form->arguments.len);
     for (size_t i = 0; i < form->arguments.len; i++) {
         const struct argument *argument = &form->arguments.at[i];
         if (form->op == OP_SIGNATURE && is_dropped_field(argument->key, style->values.dropped))
             continue;
         text.len = 0;
-        value_print(&text, argument->value, (struct value_style){false, style->values.dropped});
-        const struct slice value = slice_equal(buf_slice(&text), argument->value)
+        struct slice after_word = argument->value;
+        slice_take_word(&after_word, false);
+        const bool is_plain = after_word.len == 0 || value_is_hole(argument->value);
+        if (!is_plain)
+            value_print(&text, argument->value, (struct value_style){false, style->values.dropped});
+        const struct slice value = is_plain || slice_equal(buf_slice(&text), argument->value)
                                        ? argument->value
                                        : arena_copy(arena, buf_slice(&text));
         form_add(arena, &out, form->op == OP_OUTPUT && drops_fields ? SLICE("") : argument->key,

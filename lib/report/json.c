@@ -28,23 +28,29 @@ static void write_change(struct json_writer *json, const struct section *section
     json_end_object(json);
 }
 
+void report_json_caveats(struct json_writer *json, uint32_t not_compared,
+                         const struct fired_rule *fired, size_t fired_count)
+{
+    json_begin_array(json, "not_compared");
+    for (int facet = 0; facet < FACETS; facet++)
+        if (not_compared & FACET_BIT(facet))
+            json_put_text(json, NULL, facet_name(facet));
+    json_end_array(json);
+    json_begin_array(json, "rules_fired");
+    for (size_t i = 0; i < fired_count; i++) {
+        json_begin_object(json, NULL);
+        json_put_slice(json, "name", fired[i].name);
+        json_put_number(json, "times", fired[i].times);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 void report_json_fields(struct json_writer *json, const struct diff *diff)
 {
     json_put_bool(json, "equal", diff_is_equal(diff));
     json_put_bool(json, "only_reordered", diff_is_only_reordered(diff));
-    json_begin_array(json, "not_compared");
-    for (int facet = 0; facet < FACETS; facet++)
-        if (diff->not_compared & FACET_BIT(facet))
-            json_put_text(json, NULL, facet_name(facet));
-    json_end_array(json);
-    json_begin_array(json, "rules_fired");
-    for (size_t i = 0; i < diff->fired.len; i++) {
-        json_begin_object(json, NULL);
-        json_put_slice(json, "name", diff->fired.at[i].name);
-        json_put_number(json, "times", diff->fired.at[i].times);
-        json_end_object(json);
-    }
-    json_end_array(json);
+    report_json_caveats(json, diff->not_compared, diff->fired.at, diff->fired.len);
     json_put_number(json, "renamed", diff->renamed);
     json_put_number(json, "unparsed_lines", diff->unparsed_lines);
     json_put_number(json, "skipped_lines", diff->skipped_lines);

@@ -6,4 +6,7 @@
 
 /* Writes "equal", "changes" and the rest into an object that the caller has begun. */
 void report_json_fields(struct json_writer *json, const struct diff *diff);
+/* Of those, just "not_compared" and "rules_fired". */
+void report_json_caveats(struct json_writer *json, uint32_t not_compared,
+                         const struct fired_rule *fired, size_t fired_count);
 #endif
