@@ -10,21 +10,21 @@
 static enum status compare_files(const struct settings *settings)
 {
     const char *const *paths = settings->operands.at;
-    struct source expected = {0}, actual = {0};
+    struct source sources[SIDES];
     struct comparison comparison = {0};
     struct error err;
     enum status status = STATUS_TROUBLE;
-    if (source_open(&expected, paths[EXPECTED], &err) &&
-        source_open(&actual, paths[ACTUAL], &err) &&
-        compare_sources(&comparison, &expected, &actual, &settings->compare, &err)) {
+    if (source_open_both(sources, paths, &err) &&
+        compare_sources(&comparison, &sources[EXPECTED], &sources[ACTUAL], &settings->compare,
+                        &err)) {
         show_diff(settings, &comparison.diff);
         status = diff_is_equal(&comparison.diff) ? STATUS_OK : STATUS_DIFFERENT;
     } else {
         program_trouble(&err);
     }
     comparison_free(&comparison);
-    source_close(&expected);
-    source_close(&actual);
+    for (int side = 0; side < SIDES; side++)
+        source_close(&sources[side]);
     return status;
 }
 

@@ -24,7 +24,7 @@ static uint64_t fold(uint64_t a, uint64_t b)
 #endif
 }
 
-static inline uint64_t hash_key(struct slice bytes)
+__attribute__((always_inline)) static inline uint64_t hash_key(struct slice bytes)
 {
     const char *at = bytes.ptr;
     const size_t len = bytes.len;
@@ -76,7 +76,8 @@ void intern_reserve(struct intern *table, size_t count)
     VEC_RESERVE(table->arena, table->keys, count);
 }
 
-static inline uint32_t insert(struct intern *table, struct slice key, uint32_t hash, bool copy)
+__attribute__((always_inline)) static inline uint32_t insert(struct intern *table, struct slice key,
+                                                             uint32_t hash, bool copy)
 {
     if (table->keys.len * 2 >= table->mask)
         intern_reserve(table, table->keys.len + 1);

@@ -91,9 +91,15 @@ static inline struct slice slice_advance(struct slice *s, size_t len)
     return taken;
 }
 
+/* Most slices are names, for which two overlapping loads beat a call. */
 static inline bool slice_equal(struct slice a, struct slice b)
 {
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    const size_t len = a.len;
+    if (len != b.len || len == 0)
+        return len == b.len;
+    if (__builtin_constant_p(b.len) || len < 8 || len > 16)
+        return memcmp(a.ptr, b.ptr, len) == 0;
+    return memcmp(a.ptr, b.ptr, 8) == 0 && memcmp(a.ptr + len - 8, b.ptr + len - 8, 8) == 0;
 }
 
 static inline bool slice_is(struct slice s, const char *text)

@@ -47,17 +47,22 @@ bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint3
 }
 
 static bool is_changed(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t e,
-                       uint32_t a)
+                       uint32_t a, size_t *strains)
 {
     const struct flow *old = &flows[EXPECTED], *new = &flows[ACTUAL];
     const uint32_t arity = flow_arity(old, e);
     if (old->label[e] != new->label[a] || arity != flow_arity(new, a))
         return true;
     const uint32_t *old_operands = flow_operands(old, e), *new_operands = flow_operands(new, a);
-    for (uint32_t k = 0; k < arity; k++)
-        if (pairing->of[EXPECTED][old_operands[k]] != new_operands[k] &&
-            check_is_rewired(flows, pairing, old_operands[k], new_operands[k]))
+    for (uint32_t k = 0; k < arity; k++) {
+        const uint32_t forward = pairing->of[EXPECTED][old_operands[k]];
+        if (forward == new_operands[k])
+            continue;
+        const bool rewired = check_is_rewired(flows, pairing, old_operands[k], new_operands[k]);
+        *strains += rewired || (forward == NONE && pairing->of[ACTUAL][new_operands[k]] == NONE);
+        if (rewired)
             return true;
+    }
     return e < old->inputs && !check_source_names(flows, e, a);
 }
 
@@ -114,9 +119,9 @@ struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *
         const uint32_t a = pairing->of[EXPECTED][e];
         if (a == NONE)
             continue;
-        kinds[e] = is_changed(flows, pairing, e, a) ? STEP_CHANGE
-                   : in_order[e]                    ? STEP_SAME
-                                                    : STEP_MOVE;
+        kinds[e] = is_changed(flows, pairing, e, a, &cost.strains) ? STEP_CHANGE
+                   : in_order[e]                                   ? STEP_SAME
+                                                                   : STEP_MOVE;
         cost.changes -= kinds[e] == STEP_SAME ? 2 : 1;
         cost.annotations += old->look[e] != new->look[a];
     }

@@ -6,6 +6,8 @@
 
 struct cost {
     size_t changes;
+    size_t strains;     /* arguments whose source changed, other than through an inserted or deleted
+                           node */
     size_t annotations; /* that no renaming can make equal; they only break ties */
 };
 

@@ -1,10 +1,9 @@
 #include "diff/compare.h"
 
+#include "base/both.h"
 #include "diff/items.h"
 #include "diff/ruling.h"
 #include "diff/text.h"
-
-#include <pthread.h>
 
 enum { WORTH_A_THREAD = 128 * 1024 };
 
@@ -27,14 +26,7 @@ static bool read_both(struct doc docs[SIDES], const struct source *const sources
 {
     struct reading old = {.doc = &docs[EXPECTED], .source = sources[EXPECTED]};
     struct reading new = {.doc = &docs[ACTUAL], .source = sources[ACTUAL]};
-    pthread_t thread;
-    const bool threaded = old.source->text.len >= WORTH_A_THREAD &&
-                          pthread_create(&thread, NULL, read_doc, &old) == 0;
-    read_doc(&new);
-    if (threaded)
-        pthread_join(thread, NULL);
-    else
-        read_doc(&old);
+    run_on_both(read_doc, &old, &new, old.source->text.len >= WORTH_A_THREAD);
     if (!old.done || !new.done)
         *err = old.done ? new.err : old.err;
     return old.done && new.done;

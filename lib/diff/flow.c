@@ -1,5 +1,6 @@
 #include "diff/flow.h"
 
+#include "base/both.h"
 #include "graph/dynamo.h"
 #include "graph/effects.h"
 
@@ -33,8 +34,8 @@ static void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
     flow->role[element] = (uint8_t)role_of(word->form.op);
 }
 
-void flow_build(struct arena *arena, const struct notes *notes, enum side side,
-                const struct graph *graph, struct flow *flow)
+static void allocate_flow(struct arena *arena, const struct notes *notes, enum side side,
+                          const struct graph *graph, struct flow *flow)
 {
     const size_t count = graph ? graph->nodes.len : 0;
     *flow = (struct flow){.graph = graph,
@@ -46,8 +47,15 @@ void flow_build(struct arena *arena, const struct notes *notes, enum side side,
                           .role = ARENA_NEW(arena, uint8_t, count),
                           .first_operand = ARENA_NEW(arena, uint32_t, count + 1),
                           .operands = ARENA_NEW(arena, uint32_t, graph ? graph->operands.len : 0)};
+}
+
+static void *fill_flow(void *argument)
+{
+    struct flow *flow = argument;
+    const struct graph *graph = flow->graph;
     if (!graph)
-        return;
+        return NULL;
+    const size_t count = graph->nodes.len;
     struct arena scratch = {0};
     uint32_t *element_of = arena_nones(&scratch, count);
     for (size_t i = 0; i < graph->inputs.len; i++)
@@ -57,6 +65,16 @@ void flow_build(struct arena *arena, const struct notes *notes, enum side side,
         if (element_of[i] == NONE)
             add_element(flow, i, element_of);
     arena_free(&scratch);
+    return NULL;
+}
+
+void flows_build(struct arena *arena, const struct notes *notes,
+                 const struct graph *const graphs[SIDES], struct flow flows[SIDES])
+{
+    for (int side = 0; side < SIDES; side++)
+        allocate_flow(arena, notes, side, graphs[side], &flows[side]);
+    run_on_both(fill_flow, &flows[EXPECTED], &flows[ACTUAL],
+                graphs[EXPECTED] && graphs[EXPECTED]->nodes.len >= LARGE_GRAPH);
 }
 
 /* 0 if no input has one of Dynamo's names, 1 if they are all nodes' names, 2 if parameters'. */

@@ -4,6 +4,9 @@
 #define DIFF_FLOW_H
 #include "diff/notes.h"
 
+/* From this many nodes on, a pass over a graph is worth saving or sharing between threads. */
+enum { LARGE_GRAPH = 8000 };
+
 /* Only elements of one role can be partners. */
 enum role {
     ROLE_INPUT,
@@ -42,9 +45,9 @@ struct pairing {
     uint32_t *of[SIDES];
 };
 
-/* `graph` may be NULL. */
-void flow_build(struct arena *arena, const struct notes *notes, enum side side,
-                const struct graph *graph, struct flow *flow);
+/* One of the graphs may be NULL. */
+void flows_build(struct arena *arena, const struct notes *notes,
+                 const struct graph *const graphs[SIDES], struct flow flows[SIDES]);
 /* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
 void flows_read_source_names(struct arena *arena, struct flow flows[SIDES]);
 bool flow_is_pure(const struct flow *flow, uint32_t element);

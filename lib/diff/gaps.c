@@ -83,6 +83,8 @@ void align_gaps(struct matcher *matcher, bool with_annotations)
 static bool has_paired_user(const struct matcher *matcher, enum side side, uint32_t element)
 {
     const struct flow *flow = &matcher->flows[side];
+    if (!flow->first_user)
+        return false;
     for (uint32_t u = flow->first_user[element]; u < flow->first_user[element + 1]; u++)
         if (!is_free(matcher, side, flow->users[u]) && flow->role[flow->users[u]] != ROLE_SIGNATURE)
             return true;

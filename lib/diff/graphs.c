@@ -33,8 +33,7 @@ static void match_graphs(struct job *job, const struct graph *old, const struct 
                                      new ? job->items[ACTUAL] : NULL, &graph_view, pair);
     pair->section->title = title_of(job, parent, new ? new : old);
     pair->section->depth = parent ? parent->depth + 1 : 0;
-    flow_build(arena, job->notes, EXPECTED, old, &pair->flows[EXPECTED]);
-    flow_build(arena, job->notes, ACTUAL, new, &pair->flows[ACTUAL]);
+    flows_build(arena, job->notes, (const struct graph *[]){old, new}, pair->flows);
     if (!parent)
         flows_read_source_names(arena, pair->flows);
 

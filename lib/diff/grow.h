@@ -7,7 +7,7 @@
 enum likeness { SAME_LABEL, SAME_TARGET, SAME_ROLE };
 
 struct matcher {
-    const struct flow *flows; /* with their users indexed */
+    const struct flow *flows; /* with their users indexed, for all but the steps on gaps */
     struct pairing pairing;
     index_vec order[SIDES]; /* the elements that are no inputs, in the order they are aligned in */
     uint32_t *position;     /* of each actual element in that order */

@@ -19,9 +19,6 @@ static const struct strategy {
     {.doubts = true, .depth_first = true, .starts_from = POSITIONS},
 };
 
-/* From this size on, a list that is nearly the shortest is not worth another run. */
-enum { LARGE_GRAPH = 20000 };
-
 struct contest {
     struct arena *arena;
     struct flow *flows;
@@ -30,15 +27,15 @@ struct contest {
     uint8_t *kinds;
 };
 
-/* A tie goes to the earlier pairing. */
-static void enter(struct contest *contest, const struct pairing *pairing)
+/* Whether the pairing is the best so far. A tie goes to the earlier one. */
+static bool enter(struct contest *contest, const struct pairing *pairing)
 {
     const struct cost cost =
         check_pairing(contest->flows, pairing, contest->unordered, contest->kinds);
     struct match *best = &contest->best;
     if (cost.changes > best->cost.changes ||
         (cost.changes == best->cost.changes && cost.annotations >= best->cost.annotations))
-        return;
+        return false;
     for (int side = 0; side < SIDES; side++)
         memcpy(best->pairing.of[side], pairing->of[side],
                contest->flows[side].len * sizeof(uint32_t));
@@ -46,6 +43,7 @@ static void enter(struct contest *contest, const struct pairing *pairing)
     best->kinds = contest->kinds;
     contest->kinds = spare;
     best->cost = cost;
+    return true;
 }
 
 /* Each label that one side has more often costs a change. */
@@ -165,6 +163,28 @@ static void try_strategy(struct contest *contest, const struct strategy *strateg
     arena_free(&scratch);
 }
 
+/* Where the edits are few and far between, aligning labels is all it takes: the dataflow then
+ * agrees with it everywhere. */
+static bool try_shortcut(struct contest *contest)
+{
+    struct arena scratch = {0};
+    const struct flow *flows = contest->flows;
+    struct matcher matcher = {flows, pairing_new(&scratch, flows), .arena = &scratch};
+    bool agrees = false;
+    if (flows[EXPECTED].inputs == flows[ACTUAL].inputs) {
+        for (uint32_t i = 0; i < flows[EXPECTED].inputs; i++)
+            pairing_join(&matcher.pairing, i, i);
+        for (int side = 0; side < SIDES; side++)
+            choose_order(&matcher, side, false);
+        align_gaps(&matcher, false);
+        zip_gaps(&matcher);
+        agrees = enter(contest, &matcher.pairing) && contest->best.cost.strains == 0 &&
+                 contest->best.cost.annotations == 0;
+    }
+    arena_free(&scratch);
+    return agrees;
+}
+
 static void try_identity(struct contest *contest)
 {
     struct arena scratch = {0};
@@ -190,10 +210,11 @@ static bool try_reordering(struct contest *contest)
     return reordered;
 }
 
+/* On a large graph, a list that is nearly the shortest is not worth another strategy. */
 static bool is_good_enough(const struct contest *contest, size_t fewest, size_t tried)
 {
     const struct cost cost = contest->best.cost;
-    const bool large = contest->flows[EXPECTED].len >= LARGE_GRAPH;
+    const bool large = contest->flows[EXPECTED].len >= LARGE_GRAPH && tried > 0;
     const bool annotations_settled = cost.annotations == 0 || tried >= 2;
     return annotations_settled && cost.changes <= (large ? fewest + fewest / 2 + 4 : fewest);
 }
@@ -216,6 +237,8 @@ struct match match_flows(struct arena *arena, struct flow flows[SIDES], bool uno
         contest.best.only_reordered = !unordered;
         return contest.best;
     }
+    if (len >= LARGE_GRAPH && !is_good_enough(&contest, fewest, 0) && try_shortcut(&contest))
+        return contest.best;
     for (size_t i = 0;
          i < COUNT_OF(strategies) && !is_good_enough(&contest, fewest ? fewest : 1, i); i++) {
         for (int side = 0; side < SIDES; side++)

@@ -156,7 +156,7 @@ struct cut builder_cut(struct builder *builder, struct slice text)
         const char c = text.ptr[0];
         if (is_word(c)) {
             /* FX never gives a node this name, and most lines start with it. */
-            if (slice_starts(text, "torch.ops.")) {
+            if (c == 't' && slice_starts(text, "torch.ops.")) {
                 slice_take_word(&text, true);
                 continue;
             }

@@ -54,6 +54,12 @@ bool graph_is_def_heading(struct slice text)
     return text.len == 0 || slice_is(slice_take(&text, is_word), "self");
 }
 
+bool graph_is_whole_def(struct slice text)
+{
+    return slice_starts(text, "def forward(self") && slice_ends(text, "):") &&
+           slice_find_byte(text, '#') == NOT_FOUND;
+}
+
 static bool is_ir_parameter_byte(char c)
 {
     return is_word(c) || c == ',' || c == ' ' || c == '*';
@@ -134,7 +140,7 @@ static bool starts_something_else(struct slice text)
 static bool follow_brackets(struct extent *extent, struct slice text, enum state open,
                             enum state closed)
 {
-    extent->depth += scan_bracket_balance(text);
+    extent->depth += graph_is_whole_def(text) ? 0 : scan_bracket_balance(text);
     extent->state = (uint8_t)(extent->depth > 0 ? open : closed);
     if (extent->depth < 0)
         extent->depth = 0;

@@ -11,6 +11,8 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
 /* The headings, shared with the parsers. `text` has no indentation. */
 bool graph_class_heading(struct slice text, struct slice *name);
 bool graph_is_def_heading(struct slice text);
+/* A def on one line, which may be very long: its brackets need no counting. */
+bool graph_is_whole_def(struct slice text);
 bool graph_is_ir_heading(struct slice text);
 bool graph_is_table_heading(struct slice text);
 bool graph_is_signature_heading(struct slice text);

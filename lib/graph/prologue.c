@@ -1,5 +1,6 @@
 #include "graph/dialects.h"
 
+#include "graph/extent.h"
 #include "syntax/scan.h"
 
 struct declaration {
@@ -51,7 +52,13 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
 {
     *prologue = (struct prologue){0};
     struct slice rest = slice_from(def->text, strlen("def forward")), inside, text;
-    const bool whole = scan_group(&rest, &inside) && slice_eat_suffix(&rest, ":") &&
+    /* Without a return type the last bracket closes the list, or a parameter will not parse. */
+    const bool plain = graph_is_whole_def(def->text) && slice_find_byte(rest, '>') == NOT_FOUND;
+    if (plain) {
+        inside = (struct slice){rest.ptr + 1, rest.len - strlen("():")};
+        rest = SLICE(":");
+    }
+    const bool whole = (plain || scan_group(&rest, &inside)) && slice_eat_suffix(&rest, ":") &&
                        scan_next_part(&inside, ',', &text) && slice_is(text, "self");
     rest = slice_trim(rest);
     if (!whole || (rest.len > 0 && !slice_eat(&rest, "->"))) {

@@ -1,5 +1,6 @@
 #include "graph/dialects.h"
 
+#include "graph/extent.h"
 #include "syntax/scan.h"
 
 struct statement statement_join(struct builder *builder, size_t *index)
@@ -8,7 +9,7 @@ struct statement statement_join(struct builder *builder, size_t *index)
     struct statement statement = {slice_trim_left(lines.at[*index].text),
                                   .line = lines.at[*index].number};
     size_t last = *index;
-    long depth = scan_bracket_balance(statement.text);
+    long depth = graph_is_whole_def(statement.text) ? 0 : scan_bracket_balance(statement.text);
     while (depth > 0 && ++last < builder->closes_before)
         depth += scan_bracket_balance(lines.at[last].text);
     if (depth > 0)

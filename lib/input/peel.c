@@ -32,6 +32,8 @@ margin peel_any_margin(struct slice *text)
 
 bool peel_margin(struct slice *text, margin marks)
 {
+    if (!marks)
+        return true;
     struct slice rest = *text;
     for (; marks && rest.len > 0; marks >>= 2)
         if (take_mark(&rest) != (marks & 3))

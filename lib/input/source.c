@@ -1,5 +1,6 @@
 #include "input/source.h"
 
+#include "base/both.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -179,6 +180,35 @@ bool source_open(struct source *source, const char *path, struct error *err)
     if (!is_stdin)
         close(fd);
     return loaded && decode(source, err);
+}
+
+struct opening {
+    struct source *source;
+    const char *path;
+    bool done;
+    struct error err;
+};
+
+static void *open_one(void *argument)
+{
+    struct opening *opening = argument;
+    opening->done = source_open(opening->source, opening->path, &opening->err);
+    return NULL;
+}
+
+bool source_open_both(struct source sources[2], const char *const paths[2], struct error *err)
+{
+    struct opening first = {&sources[0], paths[0]}, second = {&sources[1], paths[1]};
+    struct stat status;
+    if (stat(paths[0], &status) != 0 || status.st_size < WORTH_MAPPING ||
+        (uint64_t)status.st_size > MAX_INPUT_BYTES) {
+        sources[1] = (struct source){0};
+        return source_open(&sources[0], paths[0], err) && source_open(&sources[1], paths[1], err);
+    }
+    run_on_both(open_one, &first, &second, true);
+    if (!first.done || !second.done)
+        *err = first.done ? second.err : first.err;
+    return first.done && second.done;
 }
 
 bool source_from_bytes(struct source *source, const char *name, struct slice bytes,

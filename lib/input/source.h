@@ -20,7 +20,9 @@ struct source {
 /* Reads `path`, or standard input for "-". A large regular file is mapped, so reading it raises
  * SIGBUS if it shrinks. Call source_close whatever this returns. */
 bool source_open(struct source *source, const char *path, struct error *err);
-/* The same for bytes that outlive the source. */
+/* Opens two, at the same time if they are large. Close both whatever this returns. */
+bool source_open_both(struct source sources[2], const char *const paths[2], struct error *err);
+/* As source_open, for bytes that outlive the source. */
 bool source_from_bytes(struct source *source, const char *name, struct slice bytes,
                        struct error *err);
 void source_close(struct source *source);
