@@ -66,16 +66,6 @@ bool slice_cut(struct slice s, const char *separator, struct slice *before, stru
     return true;
 }
 
-bool slice_next_line(struct slice *rest, struct slice *line)
-{
-    if (rest->len == 0)
-        return false;
-    const size_t end = slice_find_byte(*rest, '\n');
-    *line = slice_upto(*rest, end);
-    *rest = slice_from(*rest, line->len + 1);
-    return true;
-}
-
 bool slice_to_u32(struct slice s, uint32_t *value)
 {
     uint64_t sum = 0;

@@ -211,7 +211,16 @@ int slice_compare(struct slice a, struct slice b);
 /* Splits at the first `separator`. On false the outputs are untouched. */
 bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
 /* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */
-bool slice_next_line(struct slice *rest, struct slice *line);
+static inline bool slice_next_line(struct slice *rest, struct slice *line)
+{
+    if (rest->len == 0)
+        return false;
+    const size_t end = slice_find_byte(*rest, '\n');
+    *line = slice_advance(rest, end == NOT_FOUND ? rest->len : end);
+    slice_advance(rest, end != NOT_FOUND);
+    return true;
+}
+
 /* Reads a whole slice of decimal digits. False if it is anything else or does not fit. */
 bool slice_to_u32(struct slice s, uint32_t *value);
 /* Whether `word` is one of the space-separated `words`. */

@@ -130,11 +130,11 @@ static bool may_name_node(struct slice word, struct slice after, size_t depth)
     return depth == 0 || !slice_starts(after, "=") || slice_starts(after, "==");
 }
 
-/* The bytes of a list of numbers, which builder_cut need not look at. */
+/* The commonest of the bytes that builder_cut need not look at. */
 static bool is_plain(char c)
 {
-    static const bool plain[256] = {[' '] = 1, [','] = 1, ['-'] = 1, ['0'] = 1, 1, 1, 1,
-                                    1,         1,         1,         1,         1, 1};
+    static const bool plain[256] = {[' '] = 1, [','] = 1, ['-'] = 1, ['='] = 1, ['0'] = 1, 1, 1,
+                                    1,         1,         1,         1,         1,         1, 1};
     return plain[(unsigned char)c];
 }
 
@@ -146,49 +146,63 @@ static char byte_before(const char *start, const char *at)
     return (char)(at > start ? at[-1] : '(');
 }
 
+/* The length of the string or repr that starts `text`, else 1; 0 for a string that never closes. */
+static size_t quoted_length(const char *start, struct slice text)
+{
+    struct slice token;
+    if (is_quote(text.ptr[0]))
+        return scan_string(&text, &token) ? token.len : 0;
+    return strchr("([{,=:", byte_before(start, text.ptr)) && scan_angled(&text, &token) ? token.len
+                                                                                        : 1;
+}
+
+/* Takes the word that starts `text`, and the attributes after it. `*pending` is the start of what
+ * is not yet in the pattern. */
+static inline size_t cut_word(struct builder *builder, const char *start, struct slice text,
+                              size_t depth, const char **pending)
+{
+    /* FX never gives a node the name torch, and most lines start with it. */
+    if (slice_starts(text, "torch.ops."))
+        return slice_take_word(&text, true).len;
+    const struct slice word = slice_take_word(&text, false);
+    const bool global = slice_starts(text, ".") || slice_starts(text, "(");
+    const bool in_number = word.ptr > start && is_digit(word.ptr[-1]);
+    if (!in_number && byte_before(start, word.ptr) != '.' && may_name_node(word, text, depth) &&
+        use_name(builder, slice_between(*pending, word.ptr), word, global))
+        *pending = text.ptr;
+    return word.len + (global ? slice_take_word(&text, true).len : 0);
+}
+
 struct cut builder_cut(struct builder *builder, struct slice text)
 {
-    const char *const start = text.ptr;
-    const char *pending = start; /* the start of what is not yet in the pattern */
+    const char *at = text.ptr, *pending = at, *const end = slice_end(text);
     size_t depth = 0;
     bool balanced = true;
-    for (struct slice token; slice_take(&text, is_plain), text.len > 0;) {
-        const char c = text.ptr[0];
-        if (is_word(c)) {
-            /* FX never gives a node this name, and most lines start with it. */
-            if (c == 't' && slice_starts(text, "torch.ops.")) {
-                slice_take_word(&text, true);
-                continue;
-            }
-            token = slice_take_word(&text, false);
-            const bool global = slice_starts(text, ".") || slice_starts(text, "(");
-            const bool in_number = token.ptr > start && is_digit(token.ptr[-1]);
-            if (!in_number && byte_before(start, token.ptr) != '.' &&
-                may_name_node(token, text, depth) &&
-                use_name(builder, slice_between(pending, token.ptr), token, global))
-                pending = text.ptr;
-            if (global)
-                slice_take_word(&text, true);
-            continue;
-        }
-        if (c == '#' || (c == ';' && depth == 0))
+    while (at < end) {
+        const char c = *at;
+        if (is_plain(c)) {
+            at++;
+        } else if (is_word(c)) {
+            at += cut_word(builder, text.ptr, slice_between(at, end), depth, &pending);
+        } else if (is_opening(c)) {
+            if (++depth > MAX_NESTING && !builder->too_deep_at)
+                builder->too_deep_at = builder->line;
+            at++;
+        } else if (is_closing(c)) {
+            balanced &= depth > 0;
+            depth -= depth > 0;
+            at++;
+        } else if (c == '#' || (c == ';' && depth == 0)) {
             break;
-        if (is_quote(c)) {
-            balanced &= scan_string(&text, &token);
-            text = slice_from(text, balanced ? 0 : text.len);
-        } else if (c != '<' || !strchr("([{,=:", byte_before(start, text.ptr)) ||
-                   !scan_angled(&text, &token)) {
-            slice_advance(&text, 1);
-        }
-        if (is_opening(c) && ++depth > MAX_NESTING && !builder->too_deep_at)
-            builder->too_deep_at = builder->line;
-        if (is_closing(c) && depth-- == 0) {
-            balanced = false;
-            depth = 0;
+        } else {
+            const size_t len =
+                is_quote(c) || c == '<' ? quoted_length(text.ptr, slice_between(at, end)) : 1;
+            balanced &= len > 0;
+            at = len > 0 ? at + len : end;
         }
     }
-    buf_add(&builder->pattern, slice_trim_right(slice_between(pending, text.ptr)));
-    return (struct cut){text, balanced && depth == 0};
+    buf_add(&builder->pattern, slice_trim_right(slice_between(pending, at)));
+    return (struct cut){slice_between(at, end), balanced && depth == 0};
 }
 
 /* The form of the pattern, or NONE after making room for a new one. */

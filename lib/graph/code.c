@@ -25,7 +25,7 @@ struct parser {
     bool in_long_string;
 };
 
-static bool take_equals(struct slice *text)
+static inline bool take_equals(struct slice *text)
 {
     struct slice rest = *text;
     if (!slice_eat(&rest, " =")) {
@@ -38,7 +38,7 @@ static bool take_equals(struct slice *text)
 }
 
 /* frees = name "=" { name "=" } "None" */
-static bool take_frees(struct builder *builder, struct slice *text)
+static inline bool take_frees(struct builder *builder, struct slice *text)
 {
     struct slice name, rest = *text;
     for (size_t names = 0; scan_name(&rest, &name); names++) {
@@ -70,7 +70,7 @@ static void parse_tail(struct builder *builder, struct slice tail)
 }
 
 /* target = name [ ":" note ] "=" */
-static bool take_target(struct slice *text, struct slice *name, struct slice *note)
+static inline bool take_target(struct slice *text, struct slice *name, struct slice *note)
 {
     struct slice rest = *text;
     *note = SLICE("");

@@ -236,6 +236,10 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
 {
     const size_t indent = slice_indent(text);
     text = slice_from(text, indent);
+    /* Most lines: a statement in the middle of a body. */
+    if (extent->state == BODY && indent > extent->indent && text.ptr[0] != 'r' &&
+        text.ptr[0] != 'G')
+        return true;
     switch ((enum state)extent->state) {
     case SIGNATURE:
         if (graph_is_ranges_line(text))

@@ -99,11 +99,22 @@ static void collect_passed(const struct program *program, const struct graph *gr
     }
 }
 
+/* False if the forms show that no node reads an attribute, which spares a pass over a large graph.
+ */
+static bool may_pass_bodies(const struct program *program, const struct graph *graph)
+{
+    for (size_t i = 0; i < program->forms.len; i++)
+        if (i == graph->nodes.len || program->forms.at[i].op == OP_ATTRIBUTE)
+            return true;
+    return false;
+}
+
 bool nesting_lacks_body(const struct program *program, const struct graph *graph)
 {
     struct arena arena = {0};
     struct intern passed = {.arena = &arena}, names = {.arena = &arena};
-    collect_passed(program, graph, &passed);
+    if (may_pass_bodies(program, graph))
+        collect_passed(program, graph, &passed);
     const bool named = passed.keys.len > 0 && nesting_index(program, graph, &names);
     bool lacks = !named && passed.keys.len > graph->children.len;
     for (size_t i = 0; named && i < passed.keys.len; i++)
