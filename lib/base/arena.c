@@ -62,8 +62,7 @@ static struct arena_block *new_block(size_t size, bool zeroed)
 #ifdef MADV_HUGEPAGE
     void *start = NULL;
     const size_t rounded = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
-    if (size >= HUGE_PAGE &&
-        posix_memalign(&start, HUGE_PAGE, rounded > size ? rounded : size) == 0) {
+    if (rounded > 0 && posix_memalign(&start, HUGE_PAGE, rounded > size ? rounded : size) == 0) {
         madvise(start, rounded, MADV_HUGEPAGE);
         return zeroed ? memset(start, 0, size) : start;
     }
@@ -107,7 +106,12 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
     if (old_size >= LARGE) {
         struct arena_block *block = (struct arena_block *)old - 1;
         unlink_block(arena, block);
-        return link_block(arena, realloc(block, sizeof *block + new_size));
+        /* The first huge pages are worth a copy. Later growth only remaps. */
+        if (new_size < HUGE_PAGE / 2 || old_size > 2 * (size_t)HUGE_PAGE)
+            return link_block(arena, realloc(block, sizeof *block + new_size));
+        void *moved = memcpy(link_block(arena, new_block(new_size, false)), old, old_size);
+        free(block);
+        return moved;
     }
     void *grown = allocate(arena, new_size);
     return old_size ? memcpy(grown, old, old_size) : grown;

@@ -88,7 +88,11 @@ struct diff_counts diff_count(const struct diff *diff)
 
 bool diff_is_equal(const struct diff *diff)
 {
-    return diff_count(diff).total == 0;
+    for (size_t i = 0; i < diff->sections.len; i++)
+        for (size_t j = 0; j < diff->sections.at[i]->steps.len; j++)
+            if (diff->sections.at[i]->steps.at[j].kind != STEP_SAME)
+                return false;
+    return true;
 }
 
 bool diff_is_only_reordered(const struct diff *diff)

@@ -38,15 +38,18 @@ static void allocate_flow(struct arena *arena, const struct notes *notes, enum s
                           const struct graph *graph, struct flow *flow)
 {
     const size_t count = graph ? graph->nodes.len : 0;
+    const size_t edges = graph ? graph->operands.len : 0;
+    /* One allocation, which is then large enough for huge pages. */
+    uint32_t *room = ARENA_NEW(arena, uint32_t, 4 * count + 1 + edges);
     *flow = (struct flow){.graph = graph,
                           .words = notes->lexicon->words[side],
                           .notes = notes->of[side],
-                          .node = ARENA_NEW(arena, uint32_t, count),
-                          .label = ARENA_NEW(arena, uint32_t, count),
-                          .look = ARENA_NEW(arena, uint32_t, count),
+                          .node = room,
+                          .label = room + count,
+                          .look = room + 2 * count,
                           .role = ARENA_NEW(arena, uint8_t, count),
-                          .first_operand = ARENA_NEW(arena, uint32_t, count + 1),
-                          .operands = ARENA_NEW(arena, uint32_t, graph ? graph->operands.len : 0)};
+                          .first_operand = room + 3 * count,
+                          .operands = room + 4 * count + 1};
 }
 
 static void *fill_flow(void *argument)
