@@ -21,8 +21,8 @@ def suite(bench: Bench, count: int) -> Path:
         "version: 1", 'cases: [{golden: expect/*.txt, actual: "out/{name}.txt"}]'])
 
 
-def seconds(bench: Bench, jobs: int = 1, count: int = GOLDENS) -> float:
-    return bench.seconds(["graphdiff", f"-j{jobs}", "--suite", suite(bench, count)])
+def seconds(bench: Bench, count: int = GOLDENS) -> float:
+    return bench.seconds(["graphdiff", "--suite", suite(bench, count)])
 
 
 def beside_a_loop(bench: Bench) -> Figures:
@@ -30,10 +30,15 @@ def beside_a_loop(bench: Bench) -> Figures:
     return Figures(seconds(bench), loop, "s")
 
 
+def beside_one_job(bench: Bench) -> Figures:
+    two, one = bench.race(*((["graphdiff", f"-j{jobs}", "--suite", suite(bench, GOLDENS)], 0)
+                            for jobs in (2, 1)))
+    return Figures(two, one, "s")
+
+
 ROWS = [
     Row("suite/5000-goldens", "a shell loop over GNU diff", beside_a_loop, times_faster=10),
-    Row("suite/two-jobs", "itself, with -j1",
-        lambda bench: Figures(seconds(bench, jobs=2), seconds(bench), "s"), times_faster=1.7),
+    Row("suite/two-jobs", "itself, with -j1", beside_one_job, times_faster=1.7),
     Row("suite/ten-times", "itself, on 500 goldens",
         lambda bench: Figures(seconds(bench), seconds(bench, count=GOLDENS // 10), "s"), 12),
 ]
