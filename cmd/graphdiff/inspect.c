@@ -8,12 +8,11 @@ static enum status draw_graphs(const struct settings *settings, const struct doc
 {
     struct diff diff = {.name = {doc->name, doc->name}};
     struct error err;
-    bool done = true;
-    for (size_t i = 0; done && i < doc->items.len; i++)
+    for (size_t i = 0; i < doc->items.len; i++)
         if (doc->items.at[i].kind == ITEM_GRAPH)
-            done = diff_graphs(&diff, NULL, &doc->items.at[i], &err);
-    if (done && diff.sections.len == 0)
-        done = error_set(&err, place_at(doc->name, 0), "holds no graph to draw");
+            diff_graphs(&diff, NULL, &doc->items.at[i]);
+    const bool done =
+        diff.sections.len > 0 || error_set(&err, place_at(doc->name, 0), "holds no graph to draw");
     if (done)
         report_dot_graphs(stdout, &diff, &settings->report);
     arena_free(&diff.arena);

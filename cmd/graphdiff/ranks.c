@@ -20,7 +20,7 @@ static const struct item *first_divergence(const struct diff *diff)
 {
     for (size_t i = 0; i < diff->sections.len; i++) {
         const struct section *section = diff->sections.at[i];
-        if (section_count(section).total > 0)
+        if (section_count(section) > 0)
             return section->item[section->item[ACTUAL] ? ACTUAL : EXPECTED];
     }
     return NULL;

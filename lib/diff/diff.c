@@ -59,31 +59,20 @@ uint32_t section_line(const struct section *section, const struct step *step, en
     return element == NONE ? 0 : section->view->line(section, side, element);
 }
 
-static void count_steps(const struct section *section, struct diff_counts *counts)
+size_t section_count(const struct section *section)
 {
-    for (size_t i = 0; i < section->steps.len; i++) {
-        const struct step *step = &section->steps.at[i];
-        counts->total += step->kind != STEP_SAME;
-        if (step->only_annotations)
-            counts->annotations++;
-        else
-            counts->by_kind[step->kind]++;
-    }
+    size_t changes = 0;
+    for (size_t i = 0; i < section->steps.len; i++)
+        changes += section->steps.at[i].kind != STEP_SAME;
+    return changes;
 }
 
-struct diff_counts section_count(const struct section *section)
+size_t diff_count(const struct diff *diff)
 {
-    struct diff_counts counts = {0};
-    count_steps(section, &counts);
-    return counts;
-}
-
-struct diff_counts diff_count(const struct diff *diff)
-{
-    struct diff_counts counts = {0};
+    size_t changes = 0;
     for (size_t i = 0; i < diff->sections.len; i++)
-        count_steps(diff->sections.at[i], &counts);
-    return counts;
+        changes += section_count(diff->sections.at[i]);
+    return changes;
 }
 
 bool diff_is_equal(const struct diff *diff)
@@ -97,5 +86,5 @@ bool diff_is_equal(const struct diff *diff)
 
 bool diff_is_only_reordered(const struct diff *diff)
 {
-    return diff->reordered_changes > 0 && diff->reordered_changes == diff_count(diff).total;
+    return diff->reordered_changes > 0 && diff->reordered_changes == diff_count(diff);
 }

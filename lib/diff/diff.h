@@ -73,12 +73,6 @@ struct diff {
     struct arena arena;
 };
 
-struct diff_counts {
-    size_t by_kind[STEP_KINDS]; /* without those below */
-    size_t annotations;         /* changes of annotations only */
-    size_t total;               /* every change */
-};
-
 /* Appends an empty section. */
 struct section *diff_add_section(struct diff *diff, const struct item *expected,
                                  const struct item *actual, const struct section_view *view,
@@ -91,8 +85,9 @@ void section_align(struct diff *diff, struct section *section, const size_t coun
 /* The line of a step on one side, or 0. */
 uint32_t section_line(const struct section *section, const struct step *step, enum side side);
 
-struct diff_counts section_count(const struct section *section);
-struct diff_counts diff_count(const struct diff *diff);
+/* The number of changes. */
+size_t section_count(const struct section *section);
+size_t diff_count(const struct diff *diff);
 bool diff_is_equal(const struct diff *diff);
 /* Whether the inputs differ, but would be equal under --unordered. */
 bool diff_is_only_reordered(const struct diff *diff);

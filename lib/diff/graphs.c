@@ -126,10 +126,8 @@ static void finish_section(struct job *job, struct graph_pair *pair)
         graph_find_causes(pair, &job->annotation_changes);
 }
 
-bool diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual,
-                 struct error *err)
+void diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual)
 {
-    (void)err;
     const struct program *const programs[SIDES] = {(expected ? expected : actual)->program,
                                                    (actual ? actual : expected)->program};
     const struct lexicon *lexicon = lexicon_build(diff, programs);
@@ -148,7 +146,6 @@ bool diff_graphs(struct diff *diff, const struct item *expected, const struct it
     notes_settle(job.notes);
     for (size_t i = 0; i < job.pairs.len; i++)
         finish_section(&job, job.pairs.at[i]);
-    return true;
 }
 
 uint64_t diff_graph_fingerprint(const struct item *item)

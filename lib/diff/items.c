@@ -92,7 +92,9 @@ static bool diff_pair(struct diff *diff, const struct item *expected, const stru
         diff_guard_sets(diff, expected, actual);
     else if (kind == ITEM_FAILURE)
         diff_failures(diff, expected, actual);
-    return kind != ITEM_GRAPH || diff_graphs(diff, expected, actual, err);
+    else
+        diff_graphs(diff, expected, actual);
+    return true;
 }
 
 /* One side's items, and how far they have been compared. */

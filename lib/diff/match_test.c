@@ -168,10 +168,10 @@ TEST(one_edit_is_one_change_at_its_line)
             trial_run(&trial, before, print(&sample, 7, false), (struct diff_options){0});
         /* Which of two like neighbours was deleted cannot be decided. */
         const bool decidable = edit != EDIT_DELETE || seed % SHAPES != TANGLED;
-        if (diff_count(diff).total != 1 ||
+        if (diff_count(diff) != 1 ||
             (decidable && !reports_line(diff, edit == EDIT_DELETE ? EXPECTED : ACTUAL, line)))
-            fail_msg("seed %u: %zu changes for edit %d at line %u", seed, diff_count(diff).total,
-                     edit, line);
+            fail_msg("seed %u: %zu changes for edit %d at line %u", seed, diff_count(diff), edit,
+                     line);
         trial_free(&trial);
         arena_free(&arena);
     }
@@ -188,9 +188,8 @@ TEST(ten_edits_are_about_ten_changes)
         for (int i = 0; i < 10; i++)
             apply(&sample, random_below(&random, EDITS));
         struct trial trial = {0};
-        const size_t changes =
-            diff_count(trial_run(&trial, before, print(&sample, 7, true), (struct diff_options){0}))
-                .total;
+        const size_t changes = diff_count(
+            trial_run(&trial, before, print(&sample, 7, true), (struct diff_options){0}));
         assert_in_range(changes, 1, 16);
         total += changes;
         trial_free(&trial);

@@ -95,7 +95,7 @@ static size_t count_changes(struct slice expected_bytes, struct slice actual_byt
     assert_true(source_from_bytes(&expected, "expected", expected_bytes, &err));
     assert_true(source_from_bytes(&actual, "actual", actual_bytes, &err));
     assert_true(compare_sources(&comparison, &expected, &actual, &(struct diff_options){0}, &err));
-    const size_t changes = diff_count(&comparison.diff).total;
+    const size_t changes = diff_count(&comparison.diff);
     comparison_free(&comparison);
     source_close(&expected);
     source_close(&actual);

@@ -7,7 +7,7 @@ static bool is_echo(const struct doc *doc, const struct failure_report *report)
            report->function.name.len == 0;
 }
 
-void run_link(struct run *run, const struct selection *selection)
+static void run_link(struct run *run, const struct selection *selection)
 {
     struct history *history = &run->history;
     history_begin(history);

@@ -17,7 +17,5 @@ struct run {
  * selected. Call run_free whatever this returns. */
 bool run_read(struct run *run, const char *const *paths, size_t count,
               const struct selection *selection, struct error *err);
-/* Its second half, for a run whose docs are read already. */
-void run_link(struct run *run, const struct selection *selection);
 void run_free(struct run *run);
 #endif

@@ -37,11 +37,3 @@ size_t form_positional(const struct form *form)
         count++;
     return count;
 }
-
-struct slice form_keyword(const struct form *form, const char *key)
-{
-    for (size_t i = 0; i < form->arguments.len; i++)
-        if (slice_is(form->arguments.at[i].key, key))
-            return form->arguments.at[i].value;
-    return SLICE("");
-}

@@ -122,6 +122,4 @@ static inline const uint32_t *operands_of(const struct graph *graph, const struc
 
 void form_add(struct arena *arena, struct form *form, struct slice key, struct slice value);
 size_t form_positional(const struct form *form);
-/* The value of a keyword argument, or an empty slice. */
-struct slice form_keyword(const struct form *form, const char *key);
 #endif

@@ -12,7 +12,8 @@ struct slice guard_kind_name(const struct guard *guard)
     return name.len > 0 && slice_starts(rest, "(") ? name : SLICE("expression");
 }
 
-bool filter_finds(struct regex *regex, struct slice code, struct buf *scratch)
+/* Searches `code` as printed, and as the user would write it. */
+static bool filter_finds(struct regex *regex, struct slice code, struct buf *scratch)
 {
     if (regex_finds(regex, code))
         return true;

@@ -15,8 +15,6 @@ struct guard_filter {
 /* Whether a leaf has the kind and the source. `scratch` is overwritten. */
 bool filter_accepts(const struct guard_filter *filter, const struct guard_set *set, uint32_t index,
                     struct buf *scratch);
-/* Searches `code` as printed, and as the user would write it. */
-bool filter_finds(struct regex *regex, struct slice code, struct buf *scratch);
 /* A leaf's kind. A flat list prints none, so there it is the function that the guard calls. */
 struct slice guard_kind_name(const struct guard *guard);
 #endif

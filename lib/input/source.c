@@ -196,12 +196,18 @@ static void *open_one(void *argument)
     return NULL;
 }
 
+/* Anything else may block or be refused, and an error in the first input should not wait for it. */
+static bool is_large_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size >= WORTH_MAPPING &&
+           (uint64_t)status.st_size <= MAX_INPUT_BYTES;
+}
+
 bool source_open_both(struct source sources[2], const char *const paths[2], struct error *err)
 {
     struct opening first = {&sources[0], paths[0]}, second = {&sources[1], paths[1]};
-    struct stat status;
-    if (stat(paths[0], &status) != 0 || status.st_size < WORTH_MAPPING ||
-        (uint64_t)status.st_size > MAX_INPUT_BYTES) {
+    if (!is_large_file(paths[0]) || !is_large_file(paths[1])) {
         sources[1] = (struct source){0};
         return source_open(&sources[0], paths[0], err) && source_open(&sources[1], paths[1], err);
     }

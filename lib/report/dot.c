@@ -183,7 +183,7 @@ static bool *sections_to_draw(struct arena *arena, const struct diff *diff)
     uint32_t parents_above = 0;
     for (size_t i = diff->sections.len; i-- > 0;) {
         const struct section *section = diff->sections.at[i];
-        drawn[i] = section->depth < parents_above || section_count(section).total > 0;
+        drawn[i] = section->depth < parents_above || section_count(section) > 0;
         parents_above = drawn[i] ? section->depth : parents_above;
     }
     return drawn;

@@ -27,7 +27,7 @@ static struct row *fold_annotations(struct arena *arena, const struct section *s
 struct rows rows_plan(struct arena *arena, const struct section *section,
                       const struct report_options *options)
 {
-    if (section_count(section).total == 0)
+    if (section_count(section) == 0)
         return (struct rows){0};
     const size_t len = section->steps.len;
     const size_t context = section_is_one_sided(section) ? 0 : options->context;

@@ -74,7 +74,7 @@ TEST(rows_cover_every_step_once_and_account_for_every_change)
             changes += rows.at[i].is_change ? 1 + rows.at[i].count : 0;
         }
         assert_int_equal(next, sizeof letters);
-        assert_int_equal(changes, section_count(&section).total);
+        assert_int_equal(changes, section_count(&section));
         arena_free(&arena);
     }
 }

@@ -15,7 +15,7 @@ struct slice symbol_letters(struct slice symbol)
     return slice_take(&symbol, is_lower);
 }
 
-bool is_symbol(struct slice word)
+static bool is_symbol(struct slice word)
 {
     return slice_take(&word, is_lower).len > 0 && slice_take(&word, is_digit).len > 0 &&
            word.len == 0;

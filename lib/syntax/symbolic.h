@@ -11,9 +11,7 @@ struct term {
     VEC(struct term *) children;
 };
 
-/* s0, u12, zf3: lower-case letters, then digits. */
-bool is_symbol(struct slice word);
-/* The "s" of s0. */
+/* A symbol is lower-case letters, then digits: s0, u12, zf3. This gives the letters. */
 struct slice symbol_letters(struct slice symbol);
 /* Consumes `text` up to and including its next symbol. */
 bool next_symbol(struct slice *text, struct slice *symbol);
