@@ -31,8 +31,9 @@ def beside_a_loop(bench: Bench) -> Figures:
 
 
 def beside_one_job(bench: Bench) -> Figures:
-    two, one = bench.race(*((["graphdiff", f"-j{jobs}", "--suite", suite(bench, GOLDENS)], 0)
-                            for jobs in (2, 1)))
+    path = suite(bench, GOLDENS)
+    two, one = bench.race((["graphdiff", "-j2", "--suite", path], 0),
+                          (["graphdiff", "-j1", "--suite", path], 0))
     return Figures(two, one, "s")
 
 
