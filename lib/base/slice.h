@@ -47,12 +47,22 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+static inline bool is_not_blank(char c)
+{
+    return !is_blank(c);
+}
+
 extern const bool word_bytes[256];
 
 /* A byte of a Python identifier or number. Every byte outside ASCII counts. */
 static inline bool is_word(char c)
 {
     return word_bytes[(unsigned char)c];
+}
+
+static inline bool is_word_or_dot(char c)
+{
+    return is_word(c) || c == '.';
 }
 
 static inline struct slice slice_of(const char *text)

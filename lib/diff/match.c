@@ -146,17 +146,17 @@ static void try_strategy(struct contest *contest, const struct strategy *strateg
     if (start(&matcher, strategy)) {
         complete(&matcher, strategy);
         /* Inputs by position go first, so that y - x blames the subtraction. */
-        struct matcher positional = {flows, pairing_new(&scratch, flows), .arena = &scratch};
         bool differs = false;
         for (uint32_t i = 0; i < flows[EXPECTED].inputs; i++)
             differs |= matcher.pairing.of[EXPECTED][i] != i;
         if (differs && flows[EXPECTED].inputs == flows[ACTUAL].inputs) {
+            struct pairing positional = pairing_new(&scratch, flows);
             for (uint32_t e = 0; e < flows[EXPECTED].len; e++) {
                 const uint32_t a = e < flows[EXPECTED].inputs ? e : matcher.pairing.of[EXPECTED][e];
                 if (a != NONE)
-                    pairing_join(&positional.pairing, e, a);
+                    pairing_join(&positional, e, a);
             }
-            enter(contest, &positional.pairing);
+            enter(contest, &positional);
         }
         enter(contest, &matcher.pairing);
     }

@@ -144,11 +144,6 @@ static bool make_operation(struct arena *arena, struct form *form, const char *t
     return true;
 }
 
-static bool is_not_blank(char c)
-{
-    return !is_blank(c);
-}
-
 /* atom " " symbol " " atom. FX adds no brackets, so -2 ** x has the operands -2 and x. */
 static struct slice split_infix(struct slice text, struct slice operands[2])
 {

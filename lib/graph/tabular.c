@@ -10,11 +10,6 @@ struct row {
     struct slice args, kwargs; /* without their brackets */
 };
 
-static bool is_not_blank(char c)
-{
-    return !is_blank(c);
-}
-
 /* cells = "(" args ")" "{" kwargs "}" */
 static bool split_cells(struct slice rest, struct row *row)
 {

@@ -11,11 +11,6 @@ struct tokens {
     index_vec ids;
 };
 
-static bool is_number_byte(char c)
-{
-    return is_word(c) || c == '.';
-}
-
 /* token = word | number | blanks | any byte */
 static struct slice next_token(struct slice *rest)
 {
@@ -23,7 +18,7 @@ static struct slice next_token(struct slice *rest)
     if (is_blank(first))
         return slice_take(rest, is_blank);
     if (is_word(first))
-        return slice_take(rest, is_digit(first) ? is_number_byte : is_word);
+        return slice_take(rest, is_digit(first) ? is_word_or_dot : is_word);
     const struct slice token = slice_upto(*rest, 1);
     *rest = slice_from(*rest, 1);
     return token;

@@ -104,11 +104,6 @@ static struct term *parse_list(struct parser *parser, struct term *list, const c
     return list;
 }
 
-static bool is_atom_byte(char c)
-{
-    return is_word(c) || c == '.';
-}
-
 /* atom = "(" relation ")" | "[" list | word [ "(" list ] */
 static struct term *parse_atom(struct parser *parser)
 {
@@ -119,7 +114,7 @@ static struct term *parse_atom(struct parser *parser)
     }
     if (take(parser, "["))
         return parse_list(parser, make(parser, SLICE("[]"), false, NULL), "]");
-    const struct slice word = slice_take(&parser->rest, is_atom_byte);
+    const struct slice word = slice_take(&parser->rest, is_word_or_dot);
     parser->failed |= word.len == 0 || (is_digit(word.ptr[0]) && slice_ends(word, "e"));
     if (take(parser, "(")) {
         const struct slice call =

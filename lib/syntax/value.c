@@ -10,14 +10,9 @@ struct printer {
 
 static void print_value(struct printer *printer, struct slice value, bool bare);
 
-static bool is_dotted_byte(char c)
-{
-    return is_word(c) || c == '.';
-}
-
 bool value_split_call(struct slice value, struct slice *name, struct slice *inside)
 {
-    *name = slice_take(&value, is_dotted_byte);
+    *name = slice_take(&value, is_word_or_dot);
     return name->len > 0 && slice_starts(value, "(") && scan_group(&value, inside) &&
            value.len == 0;
 }
@@ -56,7 +51,7 @@ static bool is_number(struct slice value)
         return true;
     if (value.len == 0 || !is_digit(value.ptr[0]))
         return false;
-    const struct slice mantissa = slice_take(&value, is_dotted_byte);
+    const struct slice mantissa = slice_take(&value, is_word_or_dot);
     if (slice_ends(mantissa, "e") && (slice_eat(&value, "-") || slice_eat(&value, "+")))
         slice_take(&value, is_word);
     return value.len == 0;
@@ -67,7 +62,7 @@ bool value_is_atom(struct slice value)
     struct slice part;
     if (is_number(value) || value_is_hole(value))
         return true;
-    const bool named = slice_take(&value, is_dotted_byte).len > 0;
+    const bool named = slice_take(&value, is_word_or_dot).len > 0;
     return (scan_string(&value, &part) || scan_group(&value, &part) || scan_angled(&value, &part) ||
             named) &&
            value.len == 0;
@@ -86,7 +81,7 @@ bool value_is_inert(struct slice value)
     for (struct slice token; value.len > 0;) {
         if (scan_string(&value, &token) || scan_angled(&value, &token))
             continue;
-        token = slice_take(&value, is_dotted_byte);
+        token = slice_take(&value, is_word_or_dot);
         if (token.len == 0)
             token = slice_advance(&value, 1);
         value = slice_trim_left(value);
@@ -279,7 +274,7 @@ static bool print_operator_repr(struct buf *out, struct slice repr, bool bare)
 {
     if (!slice_eat(&repr, "<OpOverload(op='") && !slice_eat(&repr, "<OpOverloadPacket(op='"))
         return false;
-    const struct slice packet = slice_take(&repr, is_dotted_byte);
+    const struct slice packet = slice_take(&repr, is_word_or_dot);
     const bool has_overload = slice_eat(&repr, "', overload='");
     const struct slice overload = slice_take(&repr, is_word);
     if (!slice_is(repr, "')>"))
@@ -292,7 +287,7 @@ static bool print_operator_repr(struct buf *out, struct slice repr, bool bare)
 static void print_repr(struct printer *printer, struct slice repr, bool bare)
 {
     struct slice rest = slice_from(repr, 1);
-    const struct slice member = slice_take(&rest, is_dotted_byte);
+    const struct slice member = slice_take(&rest, is_word_or_dot);
     const bool is_enum = slice_contains(member, ".") && slice_starts(rest, ": ") &&
                          slice_find_byte(rest, HOLE) == NOT_FOUND;
     printer->details |= is_enum ? DETAIL_ENUM_VALUES : 0;
