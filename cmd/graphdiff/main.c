@@ -10,6 +10,8 @@ static const struct option_spec options[] = {
      "accept another order of independent, pure nodes"},
     {OPTION_SET, 0, "ignore", FACET_CHOICES, AT(compare.ignored),
      "leave these out; separate several with commas"},
+    {OPTION_SET, 0, "only", ONLY_CHOICES, AT(compare.selection.only),
+     "compare just the items of this kind"},
     {OPTION_FLAG, 0, "strict", NULL, AT(compare.strict),
      "a facet that only one side prints is a difference"},
     {OPTION_FLAG, 0, "exact", NULL, AT(compare.exact), "compare the bytes, as expecttest does"},
@@ -90,9 +92,8 @@ static enum status run(const struct settings *settings)
     struct error err;
     if (!selection_is_valid(selection, &err))
         return program_usage("%s", err.text);
-    if ((selection->rank || selection->compile_id) &&
-        (settings->compare.exact || settings->normalize))
-        return program_usage("--rank and --compile-id go with neither --exact nor --normalize");
+    if (selection_narrows(selection) && (settings->compare.exact || settings->normalize))
+        return program_usage("--only, --rank and --compile-id go with neither --exact nor --normalize");
     if (settings->ranks)
         return run_ranks(settings);
     if (settings->inspect)

@@ -45,23 +45,33 @@ bool selection_holds(const struct selection *selection, const struct origin *ori
            (id.len == wanted.len || id.ptr[wanted.len] == '/');
 }
 
+static bool has_chosen_kind(const struct selection *selection, enum item_kind kind)
+{
+    static const uint32_t bits[ITEM_KINDS] = {
+        [ITEM_GRAPH] = 1, [ITEM_GUARDS] = 2, [ITEM_FAILURE] = 2};
+    return !selection->only || (selection->only & bits[kind]);
+}
+
 bool doc_select(struct doc *doc, const struct selection *selection, struct error *err)
 {
     size_t kept = 0;
     for (size_t i = 0; i < doc->items.len; i++)
-        if (selection_holds(selection, &doc->items.at[i].origin))
+        if (selection_holds(selection, &doc->items.at[i].origin) &&
+            has_chosen_kind(selection, doc->items.at[i].kind))
             doc->items.at[kept++] = doc->items.at[i];
     doc->items.len = kept;
-    return kept > 0 || (!selection->rank && !selection->compile_id) ||
-           selection_is_empty(selection, err);
+    return kept > 0 || !selection_narrows(selection) || selection_is_empty(selection, err);
 }
 
 bool selection_is_empty(const struct selection *selection, struct error *err)
 {
     const char *rank = selection->rank, *id = selection->compile_id;
-    return error_set(err, (struct place){0}, "no item has %s%s%s%s%s", rank ? "rank " : "",
-                     rank ? rank : "", rank && id ? " and " : "", id ? "compile id " : "",
-                     id ? id : "");
+    static const char *const kinds[] = {"item", "graph", "guard", "graph or guard"};
+    if (!rank && !id)
+        return error_set(err, (struct place){0}, "there is no %s", kinds[selection->only]);
+    return error_set(err, (struct place){0}, "no %s has %s%s%s%s%s", kinds[selection->only],
+                     rank ? "rank " : "", rank ? rank : "", rank && id ? " and " : "",
+                     id ? "compile id " : "", id ? id : "");
 }
 
 static int compare_paths(const void *a, const void *b)

@@ -7,7 +7,14 @@
 struct selection {
     const char *rank;
     const char *compile_id; /* "0/1", or "0" for every compile of a frame */
+    uint32_t only;          /* bits of ONLY_CHOICES; 0 for every kind */
 };
+#define ONLY_CHOICES "graphs|guards"
+
+static inline bool selection_narrows(const struct selection *selection)
+{
+    return selection->rank || selection->compile_id || selection->only;
+}
 
 typedef VEC(const char *) input_vec;
 
