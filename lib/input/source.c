@@ -2,14 +2,13 @@
 
 #include "base/both.h"
 #include "base/utf8.h"
+#include "input/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #ifndef MAP_POPULATE
 #define MAP_POPULATE 0
@@ -39,32 +38,18 @@ static struct place place_of(const struct source *source, struct slice text, siz
 
 static bool unpack_gzip(struct source *source, struct error *err)
 {
-    z_stream stream = {0};
-    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
-        out_of_memory();
+    struct gunzip gunzip = {0};
     struct buf out = {.arena = &source->arena};
-    struct slice rest = source->text;
-    int status = Z_OK;
-    while (status == Z_OK && out.len <= MAX_INPUT_BYTES) {
-        VEC_RESERVE(out.arena, out, out.len + BLOCK);
-        const struct slice piece = slice_upto(rest, BLOCK);
-        stream.next_in = (const Bytef *)piece.ptr;
-        stream.avail_in = (uInt)piece.len;
-        stream.next_out = (Bytef *)out.at + out.len;
-        stream.avail_out = BLOCK;
-        status = inflate(&stream, Z_NO_FLUSH);
-        out.len += BLOCK - stream.avail_out;
-        rest = slice_from(rest, piece.len - stream.avail_in);
-        if (status == Z_STREAM_END && rest.len > 0)
-            status = inflateReset(&stream);
-    }
-    inflateEnd(&stream);
+    bool unpacked = true;
+    for (struct slice rest = source->text; unpacked && rest.len > 0;)
+        unpacked = gunzip_some(&gunzip, &rest, &out, source->name, err) &&
+                   (out.len <= MAX_INPUT_BYTES || source_too_large(err, source->name));
+    const bool cut_off = gunzip.in_member;
+    gunzip_free(&gunzip);
     source->text = buf_slice(&out);
     source->compressed = true;
-    if (out.len > MAX_INPUT_BYTES)
-        return source_too_large(err, source->name);
-    return status == Z_STREAM_END ||
-           error_set(err, place_at(source->name, 0), "the gzip data is damaged or cut off");
+    return unpacked &&
+           (!cut_off || error_set(err, place_at(source->name, 0), "the gzip data is cut off"));
 }
 
 static uint32_t utf16_unit(const char *at, enum encoding encoding)
@@ -111,7 +96,7 @@ static bool decode_utf16(struct source *source, struct error *err)
 static bool decode(struct source *source, struct error *err)
 {
     source->text = source->bytes;
-    if (slice_starts(source->text, "\x1f\x8b\x08") && !unpack_gzip(source, err))
+    if (gzip_starts(source->text) && !unpack_gzip(source, err))
         return false;
     source->encoding = source_take_bom(&source->text);
     if (source->encoding >= ENCODING_UTF16_LE && !decode_utf16(source, err))

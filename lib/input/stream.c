@@ -1,23 +1,22 @@
 #include "input/stream.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 /* Small enough to stay in the processor's cache between the passes over it. */
 enum { PIECE = 128 * 1024 };
+enum { LONGEST_MAGIC = 3 };
 
 bool stream_open(struct stream *stream, const char *path, struct error *err)
 {
     *stream = (struct stream){.name = path};
     stream->raw.arena = stream->text.arena = &stream->arena;
-    const int fd = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    const int fd = stream->fd =
+        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return error_from_errno(err, path, "open");
-    stream->file = gzdopen(fd, "rb");
-    if (!stream->file)
-        out_of_memory();
     struct stat status;
     if (fstat(fd, &status) != 0)
         return error_from_errno(err, path, "read");
@@ -26,22 +25,52 @@ bool stream_open(struct stream *stream, const char *path, struct error *err)
     return true;
 }
 
+/* Appends what is there, but at least the bytes that tell gzip and the encodings apart. */
+static bool read_bytes(struct stream *stream, struct buf *into, struct error *err)
+{
+    const size_t wanted = into->len + (stream->total == 0 ? LONGEST_MAGIC : 1);
+    VEC_RESERVE(into->arena, *into, wanted + PIECE);
+    while (into->len < wanted && !stream->ended) {
+        const ssize_t got = read(stream->fd, into->at + into->len, PIECE);
+        if (got < 0 && errno != EINTR)
+            return error_from_errno(err, stream->name, "read");
+        into->len += got > 0 ? (size_t)got : 0;
+        stream->ended = got == 0;
+    }
+    return true;
+}
+
+static bool unpack_piece(struct stream *stream, struct buf *into, struct error *err)
+{
+    for (const size_t wanted = into->len + LONGEST_MAGIC; into->len < wanted;) {
+        if (stream->unread.len == 0) {
+            stream->packed.len = 0;
+            if (!read_bytes(stream, &stream->packed, err))
+                return false;
+            stream->unread = buf_slice(&stream->packed);
+        }
+        if (stream->unread.len == 0)
+            break;
+        if (!gunzip_some(&stream->gunzip, &stream->unread, into, stream->name, err))
+            return false;
+    }
+    stream->cut_off = stream->ended && stream->gunzip.in_member;
+    return true;
+}
+
 static bool read_piece(struct stream *stream, struct buf *into, struct error *err)
 {
-    VEC_RESERVE(into->arena, *into, into->len + PIECE);
-    const int got = gzread(stream->file, into->at + into->len, PIECE);
-    int status = Z_OK;
-    gzerror(stream->file, &status);
-    if (status == Z_ERRNO)
-        return error_from_errno(err, stream->name, "read");
-    if (status == Z_MEM_ERROR)
-        out_of_memory();
-    if (got < 0)
-        return error_set(err, place_at(stream->name, 0), "the gzip data is damaged");
-    into->len += (size_t)got;
-    stream->total += (uint64_t)got;
-    stream->ended = got < PIECE;
-    stream->cut_off = status == Z_BUF_ERROR;
+    const size_t old_len = into->len;
+    if (!stream->packed.arena && !read_bytes(stream, into, err))
+        return false;
+    if (stream->total == 0 && gzip_starts(buf_slice(into))) {
+        stream->packed = *into;
+        stream->unread = buf_slice(into);
+        *into = (struct buf){.arena = &stream->arena};
+    }
+    if (stream->packed.arena && !unpack_piece(stream, into, err))
+        return false;
+    stream->total += into->len - old_len;
     return stream->total <= MAX_INPUT_BYTES || source_too_large(err, stream->name);
 }
 
@@ -104,8 +133,9 @@ bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, st
 
 void stream_close(struct stream *stream)
 {
-    if (stream->file)
-        gzclose(stream->file);
+    if (stream->fd >= 0)
+        close(stream->fd);
+    gunzip_free(&stream->gunzip);
     arena_free(&stream->arena);
-    *stream = (struct stream){0};
+    *stream = (struct stream){.fd = -1};
 }

@@ -2,11 +2,15 @@
  * It undoes what a source does: gzip, a byte order mark and UTF-16. */
 #ifndef INPUT_STREAM_H
 #define INPUT_STREAM_H
+#include "input/gzip.h"
 #include "input/source.h"
 
 struct stream {
     const char *name;
-    struct gzFile_s *file;
+    int fd;
+    struct gunzip gunzip;
+    struct buf packed;   /* the gzip data last read; without an arena if the input has none */
+    struct slice unread; /* of that */
     enum encoding encoding;
     struct buf raw;  /* UTF-16 that is not yet decoded */
     struct buf text; /* the piece last returned, then the start of the next line */
