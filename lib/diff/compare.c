@@ -46,7 +46,8 @@ bool compare_sources(struct comparison *comparison, const struct source *expecte
         (!options->exact && !read_both(docs, sources, err)))
         return false;
     ruling_check_assertions(diff, &docs[ACTUAL]);
-    if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]))
+    if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]) &&
+        !options->selection.only)
         return diff_plain(diff, sources, err);
     return diff_docs(diff, &docs[EXPECTED], &docs[ACTUAL], err);
 }

@@ -197,9 +197,10 @@ static void choose_lanes(struct arena *arena, const struct doc *const docs[SIDES
 static bool selects_something(const struct selection *selection, const struct doc *doc)
 {
     for (size_t i = 0; i < doc->items.len; i++)
-        if (selection_holds(selection, &doc->items.at[i].origin))
+        if (selection_holds(selection, &doc->items.at[i].origin) &&
+            selection_has_kind(selection, doc->items.at[i].kind))
             return true;
-    return !selection->rank && !selection->compile_id;
+    return !selection_narrows(selection);
 }
 
 bool diff_docs(struct diff *diff, const struct doc *expected, const struct doc *actual,

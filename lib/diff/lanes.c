@@ -60,7 +60,8 @@ lane_vec lanes_of(struct arena *arena, const struct doc *docs, size_t count, enu
             const struct item *item = &docs[d].items.at[i];
             struct origin origin = item->origin;
             origin.rank = ranks[i];
-            if ((item->report && item->report->repeats) || !selection_holds(&applied, &origin))
+            if ((item->report && item->report->repeats) || !selection_holds(&applied, &origin) ||
+                !selection_has_kind(selection, item->kind))
                 continue;
             const uint32_t key[] = {kind == ONE_LANE ? NONE : origin.rank, origin.process, d};
             const uint32_t id = intern_numbers(&keys, key, kind == LANE_PER_PROCESS ? 3 : 1);

@@ -45,7 +45,7 @@ bool selection_holds(const struct selection *selection, const struct origin *ori
            (id.len == wanted.len || id.ptr[wanted.len] == '/');
 }
 
-static bool has_chosen_kind(const struct selection *selection, enum item_kind kind)
+bool selection_has_kind(const struct selection *selection, enum item_kind kind)
 {
     static const uint32_t bits[ITEM_KINDS] = {
         [ITEM_GRAPH] = 1, [ITEM_GUARDS] = 2, [ITEM_FAILURE] = 2};
@@ -57,7 +57,7 @@ bool doc_select(struct doc *doc, const struct selection *selection, struct error
     size_t kept = 0;
     for (size_t i = 0; i < doc->items.len; i++)
         if (selection_holds(selection, &doc->items.at[i].origin) &&
-            has_chosen_kind(selection, doc->items.at[i].kind))
+            selection_has_kind(selection, doc->items.at[i].kind))
             doc->items.at[kept++] = doc->items.at[i];
     doc->items.len = kept;
     return kept > 0 || !selection_narrows(selection) || selection_is_empty(selection, err);

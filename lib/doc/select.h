@@ -20,6 +20,7 @@ typedef VEC(const char *) input_vec;
 
 bool selection_is_valid(const struct selection *selection, struct error *err);
 bool selection_holds(const struct selection *selection, const struct origin *origin);
+bool selection_has_kind(const struct selection *selection, enum item_kind kind);
 /* Drops the other items. It fails if none is left of a doc that was narrowed. */
 bool doc_select(struct doc *doc, const struct selection *selection, struct error *err);
 /* "no item has rank 3 and compile id 0/1". It returns false. */
