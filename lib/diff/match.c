@@ -51,11 +51,16 @@ static size_t fewest_changes(const struct flow flows[SIDES])
 {
     struct arena arena = {0};
     VEC(int64_t) surplus = {0};
+    /* Labels are numbered across all nested graphs, so a small one numbers its own afresh. */
+    const bool is_small = flows[EXPECTED].len + flows[ACTUAL].len < 1024;
+    struct intern own = {.arena = &arena};
     for (int side = 0; side < SIDES; side++) {
         for (uint32_t i = 0; i < flows[side].len; i++) {
-            while (surplus.len <= flows[side].label[i])
+            const struct slice key = {(const char *)&flows[side].label[i], sizeof(uint32_t)};
+            const uint32_t label = is_small ? intern_borrow(&own, key) : flows[side].label[i];
+            while (surplus.len <= label)
                 VEC_PUSH(&arena, surplus, 0);
-            surplus.at[flows[side].label[i]] += side == EXPECTED ? 1 : -1;
+            surplus.at[label] += side == EXPECTED ? 1 : -1;
         }
     }
     size_t extra[SIDES] = {0};

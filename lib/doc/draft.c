@@ -37,6 +37,14 @@ static size_t tidy_text(line_vec *lines, margin marks)
     return least;
 }
 
+static void add_label(struct doc *doc, const struct draft *draft)
+{
+    struct line *label = ARENA_NEW(&doc->arena, struct line, 1);
+    *label = draft->label;
+    VEC_PUSH(&doc->arena, doc->items,
+             (struct item){ITEM_TEXT, draft->prefix.origin, {doc->name, label, 1}});
+}
+
 void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, struct doc *doc)
 {
     const margin marks = common_margin(drafts, count);
@@ -53,6 +61,8 @@ void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, s
         const line_vec *lines = is_text ? &draft->as_text : &draft->lines;
         for (size_t j = 0; is_text && j < lines->len; j++)
             lines->at[j].text = slice_from(lines->at[j].text, indent);
+        if (!is_text && keeps_text && draft->label.text.len > 0)
+            add_label(doc, draft);
         if (is_text && !keeps_text)
             doc->skipped_lines += lines->len;
         else if (lines->len > 0)

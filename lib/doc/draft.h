@@ -12,8 +12,9 @@ struct draft {
     struct prefix prefix;
     margin marks;
     struct extent extent;
-    bool bare;   /* its later lines have no log prefix */
-    bool closed; /* by a line that is not its own */
+    bool bare;         /* its later lines have no log prefix */
+    bool closed;       /* by a line that is not its own */
+    struct line label; /* in front of its heading; it is text */
     line_vec lines;
     line_vec as_text; /* the same lines with their marks, until the item is confirmed */
 };

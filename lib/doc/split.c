@@ -11,7 +11,8 @@ static const struct reader {
     bool (*opens)(struct extent *, struct slice, const struct origin *);
     bool (*continues)(struct extent *, struct slice, struct lines);
     unsigned modes;
-    bool one_record; /* so that another call site ends it */
+    bool one_record;                      /* so that another call site ends it */
+    size_t (*label_length)(struct slice); /* if the item opens only after a label */
 } readers[] = {
     {ITEM_FAILURE, failure_opens, failure_continues, IN(SPLIT_ALL) | IN(SPLIT_GUARDS), true},
     {ITEM_GRAPH, graph_opens, graph_continues, IN(SPLIT_ALL), true},
@@ -19,6 +20,7 @@ static const struct reader {
     {ITEM_GUARDS, guards_logged_fragment_opens, guards_continue, IN(SPLIT_ALL), false},
     {ITEM_GUARDS, guards_fragment_opens, guards_continue, IN(SPLIT_GUARDS), false},
     {ITEM_FAILURE, failure_fragment_opens, failure_continues, IN(SPLIT_GUARDS), true},
+    {ITEM_GRAPH, graph_opens_after_label, graph_continues, IN(SPLIT_ALL), true, graph_label_length},
 };
 
 /* The lines of one process. */
@@ -134,6 +136,9 @@ static bool continue_item(struct splitter *splitter, struct writer *writer, stru
     struct draft *draft = open_item_of(writer);
     if (!draft)
         return false;
+    /* The marks of "### after: graph():" belong to that line alone. */
+    if (draft->marks && draft->lines.len == 1 && slice_starts(slice_trim_left(line.text), "%"))
+        draft->marks = 0;
     if (same_record(draft, prefix) && offer_line(splitter, draft, line, draft->marks))
         return true;
     close_item(writer);
@@ -166,6 +171,19 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
     return false;
 }
 
+static struct draft *start_item(struct splitter *splitter, struct writer *writer,
+                                const struct prefix *prefix, const struct reader *reader,
+                                struct extent extent)
+{
+    struct draft *draft = start_draft(splitter, writer, prefix);
+    draft->reader = reader;
+    draft->kind = reader->kind;
+    draft->extent = extent;
+    /* The start of a warning is no failure to compare, but it is worth showing. */
+    draft->extent.confirmed |= splitter->mode == SPLIT_GUARDS && draft->kind == ITEM_FAILURE;
+    return draft;
+}
+
 static bool open_item(struct splitter *splitter, struct writer *writer, struct line line,
                       const struct prefix *prefix)
 {
@@ -175,18 +193,18 @@ static bool open_item(struct splitter *splitter, struct writer *writer, struct l
     if (text.len == 0 || (marks && prefix->origin.logged))
         return false;
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        struct extent extent = {0};
-        if (!(readers[i].modes & IN(splitter->mode)) ||
-            !readers[i].opens(&extent, text, &prefix->origin))
+        const struct reader *reader = &readers[i];
+        if (!(reader->modes & IN(splitter->mode)))
             continue;
-        struct draft *draft = start_draft(splitter, writer, prefix);
-        draft->reader = &readers[i];
-        draft->kind = readers[i].kind;
+        struct extent extent = {.arena = &splitter->scratch};
+        const size_t label = reader->label_length ? reader->label_length(text) : 0;
+        if ((reader->label_length && label == 0) ||
+            !reader->opens(&extent, slice_from(text, label), &prefix->origin))
+            continue;
+        struct draft *draft = start_item(splitter, writer, prefix, reader, extent);
         draft->marks = marks;
-        draft->extent = extent;
-        /* The start of a warning is no failure to compare, but it is worth showing. */
-        draft->extent.confirmed |= splitter->mode == SPLIT_GUARDS && draft->kind == ITEM_FAILURE;
-        take_line(splitter, draft, line, text);
+        draft->label = (struct line){slice_trim(slice_upto(text, label)), line.number};
+        take_line(splitter, draft, line, slice_from(text, label));
         return true;
     }
     return false;
@@ -215,6 +233,8 @@ static void read_trace_record(struct splitter *splitter, struct slice text,
         return;
     splitter->record = trace_read_record(&doc->arena, text, &prefix->origin);
     splitter->record_marks = prefix->outer;
+    if (splitter->record.payload == PAYLOAD_UNKNOWN && splitter->mode == SPLIT_GUARDS)
+        splitter->record.payload = PAYLOAD_CHATTER;
     if (splitter->record.payload != PAYLOAD_NONE) {
         doc->is_log = true;
         splitter->keeps_text = false;
@@ -224,15 +244,31 @@ static void read_trace_record(struct splitter *splitter, struct slice text,
                  (struct traced_function){splitter->record.origin, splitter->record.function});
 }
 
+/* A record of any name holds a graph if its first line of code opens one. */
+static void recognise_payload(struct splitter *splitter, struct slice text)
+{
+    struct extent extent = {0};
+    text = slice_trim_left(text);
+    if (text.len == 0 || text.ptr[0] == '#')
+        return;
+    if (graph_opens(&extent, slice_from(text, graph_label_length(text)), &splitter->record.origin))
+        trace_take_as_text(&splitter->doc->arena, &splitter->record);
+    else
+        splitter->record.payload = PAYLOAD_CHATTER;
+}
+
 static void split_payload(struct splitter *splitter, struct line line)
 {
-    const struct prefix prefix = {.origin = splitter->record.origin};
-    if (splitter->record.payload == PAYLOAD_CHATTER) {
+    peel_margin(&line.text, splitter->record_marks);
+    slice_eat(&line.text, "\t");
+    if (splitter->record.payload == PAYLOAD_UNKNOWN)
+        recognise_payload(splitter, line.text);
+    if (splitter->record.payload == PAYLOAD_UNKNOWN ||
+        splitter->record.payload == PAYLOAD_CHATTER) {
         splitter->doc->skipped_lines++;
         return;
     }
-    peel_margin(&line.text, splitter->record_marks);
-    slice_eat(&line.text, "\t");
+    const struct prefix prefix = {.origin = splitter->record.origin};
     line.text = trace_payload_line(&splitter->doc->arena, splitter->record.payload, line.text);
     struct writer *writer = splitter->latest_logged = writer_of(splitter, &prefix);
     if (!continue_item(splitter, writer, line, &prefix) && line.text.len > 0 &&
@@ -302,14 +338,18 @@ static bool is_idle_blank(const struct splitter *splitter)
 bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
 {
     const bool coloured = slice_find_byte(text, '\033') != NOT_FOUND;
+    const bool has_no_break = slice_find_byte(text, '\xa0') != NOT_FOUND;
+    /* In a comparison, a no-break space that is not padding may be the very difference. */
+    const bool only_padding =
+        splitter->mode == SPLIT_ALL && has_no_break && slice_find_byte(text, ' ') != NOT_FOUND;
     struct arena passing = {0};
-    struct arena *uncoloured = splitter->mode == SPLIT_ALL ? &splitter->doc->arena : &passing;
+    struct arena *copies = splitter->mode == SPLIT_ALL ? &splitter->doc->arena : &passing;
     struct slice line = {0};
     for (; slice_next_line(&text, &line) && line.len <= MAX_LINE_BYTES; splitter->next_line++) {
-        line = coloured ? peel_colour(uncoloured, line) : line;
-        /* In a comparison, such a byte may be the very difference. */
-        line = peel_line_end(splitter->mode == SPLIT_GUARDS ? peel_no_break_spaces(&passing, line)
-                                                            : line);
+        line = coloured ? peel_colour(copies, line) : line;
+        if (has_no_break)
+            line = (only_padding ? peel_no_break_padding : peel_no_break_spaces)(copies, line);
+        line = peel_line_end(line);
         if (line.len > 0 || !is_idle_blank(splitter))
             split_line(splitter, (struct line){line, splitter->next_line});
     }

@@ -152,8 +152,9 @@ static size_t quoted_length(const char *start, struct slice text)
     struct slice token;
     if (is_quote(text.ptr[0]))
         return scan_string(&text, &token) ? token.len : 0;
-    return strchr("([{,=:", byte_before(start, text.ptr)) && scan_angled(&text, &token) ? token.len
-                                                                                        : 1;
+    return strchr("([{,=:+-*/%&|^@", byte_before(start, text.ptr)) && scan_angled(&text, &token)
+               ? token.len
+               : 1;
 }
 
 /* Takes the word that starts `text`, and the attributes after it. `*pending` is the start of what
@@ -192,7 +193,8 @@ struct cut builder_cut(struct builder *builder, struct slice text)
             balanced &= depth > 0;
             depth -= depth > 0;
             at++;
-        } else if (c == '#' || (c == ';' && depth == 0)) {
+        } else if (depth == 0 &&
+                   (c == ';' || (c == '#' && scan_is_comment(text, (size_t)(at - text.ptr))))) {
             break;
         } else {
             const size_t len =

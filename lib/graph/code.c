@@ -9,6 +9,7 @@
 struct open_class {
     struct scope *scope;
     size_t indent;
+    struct vacancies vacancies; /* found when a class follows it without indentation */
 };
 
 struct parser {
@@ -23,6 +24,7 @@ struct parser {
     struct prologue prologue;
     uint32_t return_note;
     bool in_long_string;
+    bool bracket_is_open; /* in text that is not understood, so a # may be no comment */
 };
 
 static inline bool take_equals(struct slice *text)
@@ -217,6 +219,7 @@ static void add_unparsed(struct parser *parser, struct slice text, size_t indent
     struct builder *builder = parser->builder;
     const bool verbatim = parser->in_long_string || has_odd_long_quotes(text);
     parser->in_long_string ^= has_odd_long_quotes(text);
+    parser->bracket_is_open |= scan_bracket_balance(text) > 0;
     const bool regular = indent == parser->body_indent && !verbatim;
     if (regular && !may_assign(text)) {
         builder_start(builder, 't');
@@ -243,6 +246,19 @@ static void parse_statement(struct parser *parser, struct slice text, size_t ind
     struct builder *builder = parser->builder;
     const bool regular =
         indent == parser->body_indent && !builder->scope->graph->returns && !parser->in_long_string;
+    if (parser->bracket_is_open && slice_contains(text, "#")) {
+        builder_add_text(builder, SLICE(""), text, true);
+        return;
+    }
+    if (indent == parser->body_indent && !parser->in_long_string &&
+        remark_skip(builder, &parser->index, text))
+        return;
+    if (regular && boxed_inline(builder, &parser->index, &text)) {
+        prologue_close(builder, &parser->prologue);
+        if (!take_assignment(builder, text))
+            add_unparsed(parser, text, indent);
+        return;
+    }
     if (regular && !parser->prologue.open && take_assignment(builder, text))
         return;
 
@@ -273,10 +289,10 @@ static void parse_def(struct parser *parser, size_t indent)
 static struct graph *find_parent(struct parser *parser, struct slice name, size_t indent)
 {
     for (; parser->classes.len > 1; parser->classes.len--) {
-        const struct open_class *open = &VEC_LAST(parser->classes);
-        if (parser->collapsed
-                ? nesting_lacks_child(parser->builder->program, open->scope->graph, name)
-                : open->indent < indent)
+        struct open_class *open = &VEC_LAST(parser->classes);
+        if (parser->collapsed ? nesting_fill_vacancy(&open->vacancies, parser->builder->program,
+                                                     open->scope->graph, name)
+                              : open->indent < indent)
             break;
     }
     return VEC_LAST(parser->classes).scope->graph;
@@ -294,8 +310,9 @@ static void open_class(struct parser *parser, struct slice name, size_t indent)
         VEC_PUSH(builder->arena, parent->children, scope->graph);
     else
         builder->program->root = scope->graph;
-    VEC_PUSH(&builder->scratch, parser->classes, (struct open_class){scope, indent});
-    parser->has_def = parser->in_long_string = false;
+    VEC_PUSH(&builder->scratch, parser->classes,
+             (struct open_class){scope, indent, {.members = {.arena = &builder->scratch}}});
+    parser->has_def = parser->in_long_string = parser->bracket_is_open = false;
     parser->body_indent = SIZE_MAX;
     parser->return_note = NO_NOTE;
 }
@@ -347,7 +364,7 @@ bool code_parse(struct builder *builder, size_t first, struct error *err)
         const size_t indent = slice_indent(line->text);
         const struct slice text = slice_from(line->text, indent);
         builder->line = line->number;
-        if (text.ptr[0] == '#' && !parser.in_long_string) {
+        if (text.ptr[0] == '#' && !parser.in_long_string && !parser.bracket_is_open) {
             note_comment(&parser, text);
             continue;
         }

@@ -21,9 +21,16 @@ struct statement statement_join(struct builder *builder, size_t *index);
 /* The line on which `part` of the text stands. */
 uint32_t statement_line(const struct statement *statement, struct slice part);
 
+/* If the line at `*index` builds a list that only the next call takes, sets `*text` to that call
+ * with the list in its place, and moves `*index` to the call. */
+bool boxed_inline(struct builder *builder, size_t *index, struct slice *text);
+/* Whether the line at `*index` starts what an option of the printer adds beside the nodes: a
+ * profiler's marker or a block of metadata. Moves `*index` to its last line. */
+bool remark_skip(struct builder *builder, size_t *index, struct slice text);
+
 /* Each starts at its heading, at line `first`, and opens the root graph. */
 bool code_parse(struct builder *builder, size_t first, struct error *err);
-void ir_parse(struct builder *builder, size_t first);
+bool ir_parse(struct builder *builder, size_t first, struct error *err);
 void tabular_parse(struct builder *builder, size_t first);
 
 /* What comes before a function's first node. */

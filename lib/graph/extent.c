@@ -1,5 +1,6 @@
 #include "graph/extent.h"
 
+#include "base/intern.h"
 #include "input/peel.h"
 #include "syntax/scan.h"
 
@@ -25,7 +26,14 @@ enum state {
     TABLE_BODY,
     TABLE_END,
 };
-enum { HAS_CLASS = 1 };
+enum { HAS_CLASS = 1, LABELLED = 2 };
+
+struct awaited {
+    struct intern names;
+    index_vec uses; /* by name: since its class was last printed */
+    long bodies;    /* attributes that are named like graphs, less the unnamed classes */
+    size_t lines_read;
+};
 
 /* In a log, the module's file or name stands in front of the heading. */
 static bool is_lead(struct slice lead)
@@ -65,8 +73,20 @@ static bool is_ir_parameter_byte(char c)
     return is_word(c) || c == ',' || c == ' ' || c == '*';
 }
 
+bool graph_is_fragment_heading(struct slice text)
+{
+    return slice_is(text, "Graph fragment:");
+}
+
+bool graph_is_delegate_heading(struct slice text)
+{
+    return slice_eat(&text, "lowered ") && graph_is_ir_heading(text);
+}
+
 bool graph_is_ir_heading(struct slice text)
 {
+    if (graph_is_fragment_heading(text))
+        return true;
     if (!slice_eat(&text, "graph("))
         return false;
     slice_take(&text, is_ir_parameter_byte);
@@ -100,6 +120,20 @@ bool graph_is_wrap_line(struct slice text)
         return false;
     slice_take(&text, is_word);
     return slice_is(text, "\")");
+}
+
+bool graph_is_profiler_marker(struct slice text, struct slice *name)
+{
+    if (!slice_starts(text, "_rf"))
+        return false;
+    *name = slice_take(&text, is_word);
+    if (slice_is(text, ".__exit__(None, None, None)"))
+        return true;
+    if (!slice_eat(&text, " = torch._C._profiler._RecordFunctionFast('## "))
+        return false;
+    slice_take(&text, is_word_or_dot);
+    return slice_eat(&text, " ##'); ") && slice_equal(slice_take(&text, is_word), *name) &&
+           slice_is(text, ".__enter__()");
 }
 
 bool graph_ir_node_is_open(struct slice text)
@@ -169,26 +203,79 @@ bool graph_opens(struct extent *extent, struct slice text, const struct origin *
            !slice_is(origin->artifact, "graph_breaks");
 }
 
-/* Without indentation, a class is a nested graph if the lines above use one like it. */
-static bool uses_nested_graph(struct lines taken, struct slice name)
+size_t graph_label_length(struct slice text)
 {
-    enum { LOOK_BACK = 20000 };
-    const bool unnamed = slice_among(name, "GraphModule <lambda>");
-    long unprinted = 0;
-    for (size_t i = taken.len; i-- > 0 && taken.len - i < LOOK_BACK;) {
-        struct slice before, rest = slice_trim_left(taken.at[i].text), other;
-        if (slice_starts(rest, "#"))
-            continue;
-        unprinted -= i > 0 && graph_class_heading(rest, &other) && slice_equal(other, name);
-        if (!slice_cut(rest, "= self.", &before, &rest) &&
-            !slice_cut(rest, "(self, \"", &before, &rest))
-            continue;
-        const struct slice attribute = slice_take(&rest, is_word);
-        unprinted += unnamed ? graph_is_body_name(attribute) : slice_equal(attribute, name);
-        if (unprinted > 0 && !unnamed)
-            return true;
+    static const char *const keywords[] = {"graph(", "class ", "ExportedProgram:", "def forward(",
+                                           "opcode "};
+    if (!slice_ends(text, ":") && !slice_ends(text, "kwargs"))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        const size_t at = slice_find_last(text, keywords[i]);
+        if (at != NOT_FOUND && at > 0 && !is_word_or_dot(text.ptr[at - 1]) &&
+            !is_quote(text.ptr[at - 1]) && heading_state(slice_from(text, at)) != START)
+            return at;
     }
-    return unprinted > 0;
+    return 0;
+}
+
+bool graph_opens_after_label(struct extent *extent, struct slice text, const struct origin *origin)
+{
+    if (!graph_opens(extent, text, origin))
+        return false;
+    extent->form |= extent->confirmed ? LABELLED : 0;
+    extent->confirmed = false;
+    return true;
+}
+
+/* Any sentence may end in "graph():", so the next line must look the part too. */
+static bool confirms_label(enum state state, struct slice text, size_t indent)
+{
+    if (state == IR_BODY)
+        return text.ptr[0] == '%' || slice_starts(text, "return ");
+    if (state == TABLE_BODY)
+        return slice_starts(text, "---");
+    return indent > 0 && (slice_contains(text, " = ") || slice_starts(text, "return "));
+}
+
+static uint32_t *uses_of(struct awaited *awaited, struct slice name)
+{
+    const uint32_t id = intern_borrow(&awaited->names, name);
+    if (id == awaited->uses.len)
+        VEC_PUSH(awaited->names.arena, awaited->uses, 0);
+    return &awaited->uses.at[id];
+}
+
+static bool is_unnamed(struct slice class_name)
+{
+    return slice_among(class_name, "GraphModule <lambda>");
+}
+
+static void await_graphs_of(struct awaited *awaited, struct slice text)
+{
+    struct slice before, name;
+    if (graph_class_heading(text, &name)) {
+        uint32_t *uses = uses_of(awaited, name);
+        *uses -= *uses > 0;
+        awaited->bodies -= awaited->lines_read > 0 && is_unnamed(name);
+    } else if (text.ptr[0] != '#' && (slice_cut(text, "= self.", &before, &text) ||
+                                      slice_cut(text, "(self, \"", &before, &text))) {
+        name = slice_take(&text, is_word);
+        ++*uses_of(awaited, name);
+        awaited->bodies += graph_is_body_name(name);
+    }
+}
+
+/* Without indentation, a class is a nested graph if the lines above use one like it. */
+static bool uses_nested_graph(struct extent *extent, struct lines taken, struct slice name)
+{
+    if (!extent->awaited) {
+        extent->awaited = ARENA_NEW(extent->arena, struct awaited, 1);
+        extent->awaited->names.arena = extent->arena;
+    }
+    struct awaited *awaited = extent->awaited;
+    for (; awaited->lines_read < taken.len; awaited->lines_read++)
+        await_graphs_of(awaited, slice_trim_left(taken.at[awaited->lines_read].text));
+    return is_unnamed(name) ? awaited->bodies > 0 : *uses_of(awaited, name) > 0;
 }
 
 static bool continues_after_return(struct extent *extent, struct slice text, size_t indent,
@@ -196,11 +283,12 @@ static bool continues_after_return(struct extent *extent, struct slice text, siz
 {
     struct slice name;
     if (extent->form & HAS_CLASS && graph_class_heading(text, &name) &&
-        (extent->collapsed ? uses_nested_graph(taken, name) : indent >= extent->indent)) {
+        (extent->collapsed ? uses_nested_graph(extent, taken, name) : indent >= extent->indent)) {
         extent->state = NESTED_CLASS;
         return true;
     }
-    return indent > extent->indent && !extent->collapsed && !is_markdown_fence(text);
+    return graph_is_profiler_marker(text, &name) ||
+           (indent > extent->indent && !extent->collapsed && !is_markdown_fence(text));
 }
 
 static bool continues_code(struct extent *extent, struct slice text, size_t indent,
@@ -240,6 +328,9 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
     if (extent->state == BODY && indent > extent->indent && text.ptr[0] != 'r' &&
         text.ptr[0] != 'G')
         return true;
+    if (extent->form & LABELLED && !extent->confirmed &&
+        !(extent->confirmed = confirms_label(extent->state, text, indent)))
+        return false;
     switch ((enum state)extent->state) {
     case SIGNATURE:
         if (graph_is_ranges_line(text))
@@ -250,7 +341,9 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
     case IR_BODY:
         if (graph_ir_node_is_open(text))
             extent->state = IR_STRING;
-        else if (slice_starts(text, "return "))
+        else if (graph_is_delegate_heading(text))
+            extent->depth++;
+        else if (slice_starts(text, "return ") && extent->depth-- == 0)
             extent->state = IR_RETURNED;
         return text.ptr[0] == '%' || !starts_something_else(text);
     case IR_STRING:

@@ -185,15 +185,38 @@ static bool take_head(struct slice *text, struct slice *name, struct slice *type
     return slice_eat(text, "] = ");
 }
 
+/* A fragment's annotation is `Tensor "f32[2][1]cpu"`. */
+static uint32_t note_of(struct builder *builder, struct slice type)
+{
+    if (slice_starts(type, "Tensor \""))
+        slice_eat(&type, "Tensor ");
+    return builder_note(builder, type);
+}
+
+/* What a fragment reads: "%" name " : " type " = PlaceHolder[target=" name "]" */
+static bool take_fragment_input(struct builder *builder, struct slice text)
+{
+    struct slice name, type;
+    if (!slice_eat(&text, "%") || !scan_name(&text, &name) || !slice_eat(&text, " : ") ||
+        !slice_cut(text, " = PlaceHolder[target=", &type, &text) || !slice_eat_suffix(&text, "]") ||
+        !slice_equal(text, name) || builder_lookup(builder, name) != NONE)
+        return false;
+    builder_add_input(builder, name, name, builder_input_form(builder, name, SLICE("")),
+                      note_of(builder, slice_trim(type)));
+    return true;
+}
+
+/* FX defines no name twice. Where text does, a later use may mean either node. */
 static void parse_line(struct builder *builder, struct slice text)
 {
     struct slice rest = text, name, type;
-    if (!take_head(&rest, &name, &type)) {
-        builder_add_text(builder, SLICE(""), text, slice_starts(text, "%"));
+    if (!take_head(&rest, &name, &type) || builder_lookup(builder, name) != NONE) {
+        if (!take_fragment_input(builder, text))
+            builder_add_text(builder, SLICE(""), text, slice_starts(text, "%"));
         return;
     }
     builder_expect_name(builder, name);
-    const uint32_t note = builder_note(builder, type);
+    const uint32_t note = note_of(builder, type);
     if (take_placeholder(builder, name, rest, note))
         return;
     const size_t anchor = slice_find(rest, args_anchor);
@@ -240,18 +263,56 @@ static bool take_return(struct builder *builder, size_t *index, struct slice tex
     return true;
 }
 
-void ir_parse(struct builder *builder, size_t first)
+/* A fragment ends in `return %a,%b`, with what its kernel writes. */
+static bool take_fragment_return(struct builder *builder, struct slice text)
 {
-    struct program *program = builder->program;
-    const struct slice heading = program->lines.at[first].text;
-    program->root = builder_open(builder, SLICE("graph"), program->lines.len)->graph;
+    if (!slice_eat(&text, "return %") || builder->scope->graph->returns)
+        return false;
+    struct buf outputs = {.arena = &builder->scratch};
+    buf_byte(&outputs, '(');
+    for (struct slice name; slice_cut(text, ",%", &name, &text); buf_byte(&outputs, ','))
+        buf_add(&outputs, name);
+    buf_printf(&outputs, "%.*s,)", SLICE_ARGS(text));
+    const struct statement statement = {buf_slice(&outputs), .line = builder->line};
+    return outputs_parse(builder, &statement, statement.text, NOTE_HIDDEN_TYPE);
+}
 
-    /* Up to 1.8 the inputs stand in the heading. */
-    struct slice parameters = slice_from(slice_trim_left(heading), strlen("graph("));
+/* Up to 1.8 the inputs stand in the heading. */
+static void add_parameters(struct builder *builder, struct slice heading)
+{
+    struct slice before, parameters;
+    if (!slice_cut(heading, "(", &before, &parameters))
+        return;
     slice_eat_suffix(&parameters, "):");
     for (struct slice name; scan_next_part(&parameters, ',', &name);)
         builder_add_input(builder, SLICE(""), name, builder_input_form(builder, name, SLICE("")),
                           NOTE_HIDDEN_TYPE);
+}
+
+/* A delegate's body follows the attribute that holds it, and that one's backend_id. */
+static void open_delegate(struct builder *builder, struct slice heading)
+{
+    struct graph *parent = builder->scope->graph;
+    struct slice name = SLICE("GraphModule");
+    for (size_t back = 1; back <= 2 && back <= parent->nodes.len; back++) {
+        const struct form *form =
+            form_of(builder->program, &parent->nodes.at[parent->nodes.len - back]);
+        if (form->op == OP_ATTRIBUTE)
+            name = form->target;
+    }
+    struct graph *body = builder_open(builder, name, 0)->graph;
+    VEC_PUSH(builder->arena, parent->children, body);
+    add_parameters(builder, heading);
+}
+
+bool ir_parse(struct builder *builder, size_t first, struct error *err)
+{
+    struct program *program = builder->program;
+    const struct slice heading = program->lines.at[first].text;
+    const bool is_fragment = graph_is_fragment_heading(slice_trim_left(heading));
+    VEC(struct scope *) outer = {0};
+    program->root = builder_open(builder, SLICE("graph"), program->lines.len)->graph;
+    add_parameters(builder, heading);
 
     for (size_t i = first + 1; i < program->lines.len; i++) {
         struct slice text = slice_trim_left(program->lines.at[i].text);
@@ -259,8 +320,23 @@ void ir_parse(struct builder *builder, size_t first)
         if (graph_ir_node_is_open(text))
             text = join_node(builder, &i, slice_indent(heading));
         /* After a line that is not understood, a # may be inside a string. */
-        const bool is_comment = text.ptr[0] == '#' && program->unparsed_lines == 0;
-        if (!is_comment && !take_return(builder, &i, text))
+        if (text.ptr[0] == '#' && program->unparsed_lines == 0)
+            continue;
+        if (graph_is_delegate_heading(text)) {
+            if (outer.len == MAX_NESTING)
+                return error_too_deep(err, place_at(program->lines.file, builder->line), "graphs");
+            VEC_PUSH(&builder->scratch, outer, builder->scope);
+            open_delegate(builder, text);
+        } else if (!(is_fragment && take_fragment_return(builder, text)) &&
+                   !take_return(builder, &i, text)) {
             parse_line(builder, text);
+        } else if (outer.len > 0) {
+            builder->scope = outer.at[--outer.len];
+        }
     }
+    if (outer.len > 0)
+        builder->scope = outer.at[0];
+    /* Up to 2.8 a fragment has no return. */
+    program->root->returns |= is_fragment;
+    return true;
 }

@@ -123,18 +123,29 @@ bool nesting_lacks_body(const struct program *program, const struct graph *graph
     return lacks;
 }
 
-bool nesting_lacks_child(const struct program *program, const struct graph *graph,
-                         struct slice name)
+static void find_vacancies(struct vacancies *vacancies, const struct program *program,
+                           const struct graph *graph)
 {
-    if (is_anonymous(name))
-        return nesting_lacks_body(program, graph);
-    for (size_t i = 0; i < graph->children.len; i++)
-        if (slice_equal(graph->children.at[i]->name, name))
-            return false;
+    struct intern passed = {.arena = vacancies->members.arena};
+    collect_passed(program, graph, &passed);
+    vacancies->passed_bodies = passed.keys.len;
     for (size_t i = 0; i < graph->nodes.len; i++) {
         const struct form *form = form_of(program, &graph->nodes.at[i]);
-        if (form_names_member(form) && slice_equal(first_part(form->target), name))
-            return true;
+        if (form_names_member(form))
+            intern_borrow(&vacancies->members, first_part(form->target));
     }
-    return false;
+    vacancies->filled = ARENA_NEW(passed.arena, bool, vacancies->members.keys.len);
+}
+
+bool nesting_fill_vacancy(struct vacancies *vacancies, const struct program *program,
+                          const struct graph *graph, struct slice name)
+{
+    if (!vacancies->filled)
+        find_vacancies(vacancies, program, graph);
+    if (is_anonymous(name))
+        return graph->children.len < vacancies->passed_bodies;
+    const uint32_t member = intern_find(&vacancies->members, name);
+    if (member == NONE || vacancies->filled[member])
+        return false;
+    return vacancies->filled[member] = true;
 }

@@ -11,9 +11,16 @@ bool nesting_index(const struct program *program, const struct graph *graph, str
 bool nesting_reads_attributes(const struct program *program, const struct graph *graph);
 /* Whether `graph` passes a higher-order operator a graph whose body is not printed. */
 bool nesting_lacks_body(const struct program *program, const struct graph *graph);
-/* Whether a class called `name` could be the next child of `graph`. */
-bool nesting_lacks_child(const struct program *program, const struct graph *graph,
-                         struct slice name);
+/* The children that a graph could still get. Start it with an arena in `members`. */
+struct vacancies {
+    struct intern members;
+    bool *filled; /* by member; NULL until the graph has been read */
+    size_t passed_bodies;
+};
+
+/* Whether a class called `name` could be the next child of `graph`, whose nodes are all there. */
+bool nesting_fill_vacancy(struct vacancies *vacancies, const struct program *program,
+                          const struct graph *graph, struct slice name);
 
 static inline bool form_names_member(const struct form *form)
 {

@@ -75,7 +75,7 @@ bool program_parse(struct arena *arena, struct lines lines, const struct program
                               .closes_before = lines.len};
     bool parsed = true;
     if (program->dialect == DIALECT_GRAPH)
-        ir_parse(&builder, first);
+        parsed = ir_parse(&builder, first, err);
     else if (program->dialect == DIALECT_TABULAR)
         tabular_parse(&builder, first);
     else

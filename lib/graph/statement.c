@@ -3,6 +3,13 @@
 #include "graph/extent.h"
 #include "syntax/scan.h"
 
+/* PyTorch writes comments only beside the parameters and the outputs. In any other brackets, a #
+ * may belong to a repr of several lines. */
+static bool may_hold_comments(struct slice text)
+{
+    return slice_starts(text, "def ") || slice_is(slice_take(&text, is_word), "return");
+}
+
 struct statement statement_join(struct builder *builder, size_t *index)
 {
     const struct lines lines = builder->program->lines;
@@ -21,7 +28,9 @@ struct statement statement_join(struct builder *builder, size_t *index)
 
     struct buf joined = {.arena = builder->arena};
     for (size_t i = *index; i <= last; i++) {
-        const struct slice piece = scan_without_comment(slice_trim_left(lines.at[i].text));
+        struct slice piece = slice_trim_left(lines.at[i].text);
+        if (may_hold_comments(statement.text))
+            piece = scan_without_comment(piece);
         buf_text(&joined, joined.len > 0 && joined.at[joined.len - 1] != '(' ? " " : "");
         buf_add(&joined, piece);
         VEC_PUSH(&builder->scratch, statement.pieces,

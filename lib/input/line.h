@@ -31,5 +31,7 @@ struct extent {
     uint8_t form, state;
     size_t indent;
     long depth;
+    struct arena *arena;     /* outlives the extent; set before it is opened */
+    struct awaited *awaited; /* the nested graphs that collapsed code has yet to print */
 };
 #endif

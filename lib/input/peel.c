@@ -86,6 +86,41 @@ struct slice peel_no_break_spaces(struct arena *arena, struct slice text)
     return buf_slice(&plain);
 }
 
+/* Takes blanks and no-break spaces, and returns how many. */
+static size_t take_padding(struct slice *text)
+{
+    size_t count = 0;
+    while (slice_eat(text, " ") || slice_eat(text, "\xc2\xa0"))
+        count++;
+    return count;
+}
+
+/* A page keeps a run of spaces by making some of them no-break. Inside a string, and in the
+ * arguments of the `graph` dialect, which have no quotes, such a run may be the program's own. */
+struct slice peel_no_break_padding(struct arena *arena, struct slice text)
+{
+    if (slice_find_byte(text, '\xa0') == NOT_FOUND)
+        return text;
+    struct buf plain = {.arena = arena};
+    bool in_values = false;
+    char quote = 0;
+    while (text.len > 0) {
+        const char *start = text.ptr, c = text.ptr[0];
+        const size_t run = take_padding(&text);
+        const bool at_edge = plain.len == 0 || text.len == 0 || slice_is(text, "\r");
+        if (run > 0 && (at_edge || (run > 1 && !quote && !in_values))) {
+            buf_printf(&plain, "%*s", (int)run, "");
+            continue;
+        }
+        in_values |= slice_starts(text, "](args = (") || slice_starts(text, "](default=");
+        if (c == quote || (!quote && (c == '\'' || c == '"')))
+            quote = (char)(quote ? 0 : c);
+        text = slice_from(text, run > 0 ? 0 : 1 + (c == '\\'));
+        buf_add(&plain, slice_between(start, text.ptr));
+    }
+    return buf_slice(&plain);
+}
+
 struct slice peel_line_end(struct slice text)
 {
     while (text.len > 0 && (is_blank(text.ptr[text.len - 1]) || text.ptr[text.len - 1] == '\r'))

@@ -15,6 +15,8 @@ bool peel_margin(struct slice *text, margin marks);
 struct slice peel_colour(struct arena *arena, struct slice text);
 /* The same for the no-break spaces of a web page, which become spaces. */
 struct slice peel_no_break_spaces(struct arena *arena, struct slice text);
+/* The same for only those that indent or pad, and so cannot be part of a value. */
+struct slice peel_no_break_padding(struct arena *arena, struct slice text);
 /* `text` without trailing blanks and carriage returns. */
 struct slice peel_line_end(struct slice text);
 bool is_markdown_fence(struct slice text);

@@ -178,6 +178,11 @@ static bool take_artifact(struct slice *text, struct prefix *prefix)
     return true;
 }
 
+static bool is_level(struct slice word)
+{
+    return word.len > 0 && slice_among(word, "DEBUG INFO WARNING ERROR CRITICAL");
+}
+
 /* 2.1: torch._dynamo.guards.__guards: [DEBUG], or the level alone */
 static bool take_logger(struct slice *text, struct prefix *prefix)
 {
@@ -187,9 +192,24 @@ static bool take_logger(struct slice *text, struct prefix *prefix)
         if (!slice_eat_suffix(&logger, ":") || !slice_eat(text, " "))
             return false;
     }
-    if (!slice_eat(text, "[") ||
-        !slice_among(slice_take(text, is_upper), "DEBUG INFO WARNING ERROR CRITICAL") ||
-        !slice_eat(text, "]") || !eat_gap(text))
+    if (!slice_eat(text, "[") || !is_level(slice_take(text, is_upper)) || !slice_eat(text, "]") ||
+        !eat_gap(text))
+        return false;
+    slice_cut(logger, ".__", &module, &prefix->origin.artifact);
+    prefix->site = logger;
+    prefix->origin.logged = true;
+    return true;
+}
+
+/* TORCH_LOGS_FORMAT=short, which is Python's own default: DEBUG:torch._dynamo.guards.__guards: */
+static bool take_short_head(struct slice *text, struct prefix *prefix)
+{
+    struct slice module;
+    if (!is_level(slice_take(text, is_upper)) || !slice_eat(text, ":") ||
+        !slice_starts(*text, "torch."))
+        return false;
+    const struct slice logger = slice_take_word(text, true);
+    if (!slice_eat(text, ":"))
         return false;
     slice_cut(logger, ".__", &module, &prefix->origin.artifact);
     prefix->site = logger;
@@ -221,8 +241,9 @@ void prefix_peel(struct slice *text, struct prefix *prefix)
         try_part(take_compile_id, &rest, prefix);
         if (!try_part(take_artifact, &rest, prefix) && prefix->site.len == 0)
             try_part(take_logger, &rest, prefix);
-        if (!prefix->origin.logged && !try_part(take_timestamp, &rest, prefix) &&
-            !try_part(take_rank_tag, &rest, prefix) && !try_part(take_worker_tag, &rest, prefix) &&
+        if (!prefix->origin.logged && !try_part(take_short_head, &rest, prefix) &&
+            !try_part(take_timestamp, &rest, prefix) && !try_part(take_rank_tag, &rest, prefix) &&
+            !try_part(take_worker_tag, &rest, prefix) &&
             (indented || !try_part(take_ci_columns, &rest, prefix)))
             return;
         *text = rest;

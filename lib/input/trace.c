@@ -6,23 +6,22 @@ static const struct record_type {
     const char *name;
     enum trace_payload payload;
 } types[] = {
-    {"dynamo_output_graph", PAYLOAD_TEXT},    {"aot_joint_graph", PAYLOAD_TEXT},
-    {"aot_forward_graph", PAYLOAD_TEXT},      {"aot_backward_graph", PAYLOAD_TEXT},
-    {"aot_inference_graph", PAYLOAD_TEXT},    {"inductor_post_grad_graph", PAYLOAD_TEXT},
-    {"before_pre_grad_graph", PAYLOAD_TEXT},  {"after_pre_grad_graph", PAYLOAD_TEXT},
-    {"before_post_grad_graph", PAYLOAD_TEXT}, {"after_post_grad_graph", PAYLOAD_TEXT},
-    {"before_joint_graph", PAYLOAD_TEXT},     {"after_joint_graph", PAYLOAD_TEXT},
-    {"fx_graph_runnable", PAYLOAD_TEXT},      {"dynamo_cpp_guards_str", PAYLOAD_TEXT},
-    {"dynamo_guards", PAYLOAD_GUARD_LIST},    {"recompile_reasons", PAYLOAD_REASONS},
+    {"fx_graph_runnable", PAYLOAD_TEXT},   {"dynamo_cpp_guards_str", PAYLOAD_TEXT},
+    {"dynamo_guards", PAYLOAD_GUARD_LIST}, {"recompile_reasons", PAYLOAD_REASONS},
     {"compilation_metrics", PAYLOAD_NONE},
 };
 
 /* The type is the first key, or an artifact's name. Most records are never parsed beyond it. */
-static const struct record_type *type_of(struct slice text)
+static struct slice type_name(struct slice text)
 {
     if (!slice_eat(&text, "{\"artifact\": {\"name\": \""))
         slice_eat(&text, "{\"");
-    const struct slice name = slice_take(&text, is_word);
+    return slice_upto(text, slice_find_byte(text, '"'));
+}
+
+static const struct record_type *type_of(struct slice text)
+{
+    const struct slice name = type_name(text);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (slice_is(name, types[i].name))
             return &types[i];
@@ -63,12 +62,14 @@ static void read_origin(struct arena *arena, const json_t *object, struct origin
 struct trace_record trace_read_record(struct arena *arena, struct slice text,
                                       const struct origin *origin)
 {
-    struct trace_record record = {.origin = *origin};
+    struct trace_record record = {.origin = *origin, .json = text};
     if (!slice_starts(text, "{\"") || origin->artifact.len > 0 || origin->compile_id.len > 0)
         return record;
     const struct record_type *type = type_of(text);
     if (slice_find_last(text, "\"has_payload\": ") != NOT_FOUND)
-        record.payload = type ? type->payload : PAYLOAD_CHATTER;
+        record.payload = type ? type->payload : PAYLOAD_UNKNOWN;
+    if (record.payload == PAYLOAD_UNKNOWN && slice_ends(type_name(text), "_graph"))
+        trace_take_as_text(arena, &record);
     if (!type)
         return record;
 
@@ -82,6 +83,15 @@ struct trace_record trace_read_record(struct arena *arena, struct slice text,
                                         line == NONE ? 0 : line};
     json_decref(object);
     return record;
+}
+
+void trace_take_as_text(struct arena *arena, struct trace_record *record)
+{
+    json_t *object = parse(record->json);
+    read_origin(arena, object, &record->origin);
+    json_decref(object);
+    record->origin.artifact = arena_copy(arena, type_name(record->json));
+    record->payload = PAYLOAD_TEXT;
 }
 
 /* A line that is not the JSON it should be is kept as it is. */

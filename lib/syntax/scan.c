@@ -105,19 +105,48 @@ bool scan_next_part(struct slice *rest, char separator, struct slice *part)
     return true;
 }
 
+/* A repr may start with a #, or hold one, wherever a value may stand: x + #ff0000. */
+bool scan_is_comment(struct slice text, size_t at)
+{
+    const struct slice before = slice_trim_right(slice_upto(text, at));
+    const bool spaced = at + 1 == text.len || is_blank(text.ptr[at + 1]);
+    if (before.len == 0)
+        return true;
+    const char last = before.ptr[before.len - 1];
+    if (is_closing(last) || last == ':' || last == ';')
+        return true;
+    if (last == ',')
+        return spaced;
+    return (is_word(last) || is_quote(last) || last == '.') && at - before.len >= (spaced ? 1 : 2);
+}
+
+/* The offset of the comment, or the length; `*balance` counts the brackets before it. */
+static size_t find_comment(struct slice text, long *balance)
+{
+    size_t open = 0, i = 0;
+    while (i < text.len && !(text.ptr[i] == '#' && open == 0 && scan_is_comment(text, i))) {
+        struct slice rest = slice_from(text, i), repr;
+        const char c = text.ptr[i];
+        *balance += is_opening(c) - is_closing(c);
+        open += is_opening(c);
+        open -= open > 0 && is_closing(c);
+        const bool hides_mark = c == '<' && open == 0 && scan_angled(&rest, &repr);
+        i = hides_mark ? i + repr.len : step(text, i);
+    }
+    return i;
+}
+
 struct slice scan_without_comment(struct slice text)
 {
-    size_t i = slice_find_byte(text, '#') == NOT_FOUND ? text.len : 0;
-    while (i < text.len && text.ptr[i] != '#')
-        i = step(text, i);
-    return slice_trim_right(slice_upto(text, i));
+    long balance = 0;
+    const bool marked = slice_find_byte(text, '#') != NOT_FOUND;
+    return slice_trim_right(marked ? slice_upto(text, find_comment(text, &balance)) : text);
 }
 
 long scan_bracket_balance(struct slice text)
 {
     long balance = 0;
-    for (size_t i = 0; i < text.len && text.ptr[i] != '#'; i = step(text, i))
-        balance += is_opening(text.ptr[i]) - is_closing(text.ptr[i]);
+    find_comment(text, &balance);
     return balance;
 }
 

@@ -41,7 +41,9 @@ size_t scan_until(struct slice text, const char *stops);
 /* Takes the trimmed text up to the next `separator` outside strings and brackets, and the
  * separator. False when only blanks are left. */
 bool scan_next_part(struct slice *rest, char separator, struct slice *part);
-/* `text` up to a `#` outside strings, trimmed on the right. */
+/* Whether the `#` at `at`, which is outside every bracket, string and repr, starts a comment. */
+bool scan_is_comment(struct slice text, size_t at);
+/* One line up to its comment, trimmed on the right. A `#` in a bracket of that line is text. */
 struct slice scan_without_comment(struct slice text);
 /* Opening minus closing brackets, outside strings and the comment. */
 long scan_bracket_balance(struct slice text);

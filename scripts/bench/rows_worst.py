@@ -97,6 +97,30 @@ def repetitive_text(size: int, actual: bool) -> Iterable[str]:
     return random.Random(actual).choices(["begin", "step", "wait", "end"], k=size)
 
 
+def nested(size: int, offset: int, class_name: str) -> Iterator[str]:
+    count = size // 5
+    yield "class GraphModule(torch.nn.Module):"
+    yield "    def forward(self, v0):"
+    for i in range(count):
+        yield f"        wrap_body_{i} = self.wrap_body_{i}"
+        yield f"        v{i + 1} = torch.ops.higher_order.wrap(wrap_body_{i}, v{i})"
+    yield f"        return v{count}"
+    for i in range(count):
+        yield f"    class {class_name.format(i)}(torch.nn.Module):"
+        yield "        def forward(self, x):"
+        yield f"            add = torch.ops.aten.add.Tensor(x, {offset + i});  x = None"
+        yield "            return (add,)"
+
+
+def changed_bodies(size: int, actual: bool) -> Iterable[str]:
+    return nested(size, size * actual, "wrap_body_{}")
+
+
+def collapsed_bodies(size: int, actual: bool) -> Iterable[str]:
+    """Nested graphs without indentation; the actual input names them all GraphModule."""
+    return map(str.strip, nested(size, int(actual), "GraphModule" if actual else "wrap_body_{}"))
+
+
 def command(bench: Bench, shape: Shape, size: int) -> Command:
     return ["graphdiff", *(
         bench.file(f"worst/{shape.__name__}-{size}-{side}.txt", partial(shape, size, actual))
@@ -111,7 +135,8 @@ def growth(shape: Shape, unit: str, bench: Bench) -> Figures:
 
 
 SHAPES: list[Shape] = [all_alike, nothing_shared, reversed_order, huge_call, many_graphs,
-                       sibling_guards, many_failures, shuffled_text, repetitive_text]
+                       sibling_guards, many_failures, shuffled_text, repetitive_text,
+                       changed_bodies, collapsed_bodies]
 ROWS = [Row(f"worst/{shape.__name__.replace('_', '-')}-{what}", "itself, on a tenth",
             partial(growth, shape, unit), 12)
         for shape in SHAPES for what, unit in (("time", "s"), ("memory", "B"))]

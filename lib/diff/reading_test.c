@@ -1,0 +1,199 @@
+/* Text that looks like a comment, like chatter or like padding is dropped only where it is. */
+#include "diff/testing.h"
+
+#define DEF "def forward(self, x, y):\n"
+#define INPUT(name) "    %" name " : [num_users=1] = placeholder[target=" name "]\n"
+#define CALL(name, target, args)                                                                   \
+    "    %" name " : [num_users=1] = call_function[target=" target "](args = (" args               \
+    "), kwargs = {})\n"
+#define LOGGED "V1225 17:07:51.171000 21444 torch/_dynamo/guards.py:3508] "
+#define RECOMPILE LOGGED "[0/1] [__recompiles] Recompiling function f in a.py:2\n"
+#define NBSP "\xc2\xa0"
+
+static const struct diff_options plain;
+
+/* Puts each of two texts in place of every $ in `frame`. */
+static void check(const char *frame, const char *a, const char *b, struct diff_options options,
+                  bool equal)
+{
+    struct arena arena = {0};
+    const char *texts[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        struct buf text = {.arena = &arena};
+        struct slice before, rest = slice_of(frame);
+        while (slice_cut(rest, "$", &before, &rest))
+            buf_printf(&text, "%.*s%s", SLICE_ARGS(before), side == EXPECTED ? a : b);
+        buf_add(&text, rest);
+        texts[side] = arena_copy(&arena, buf_slice(&text)).ptr;
+    }
+    assert_verdict(texts[EXPECTED], texts[ACTUAL], options, equal);
+    arena_free(&arena);
+}
+
+static void same(const char *frame, const char *a, const char *b)
+{
+    check(frame, a, b, plain, true);
+}
+
+static void differs(const char *frame, const char *a, const char *b)
+{
+    check(frame, a, b, plain, false);
+}
+
+TEST(a_hash_is_a_comment_only_after_a_whole_statement)
+{
+    static const char *const frames[] = {
+        DEF "    a = tag(x, Color(#$));  x = None\n    return a\n",
+        DEF "    a = tag(x, Color( # $));  x = None\n    return a\n",
+        DEF "    a = x + #$\n    return a\n",
+        DEF "    a = x + Color#$\n    return a\n",
+        DEF "    a = x + Color #$\n    return a\n",
+        DEF "    a = x + <Color # $>\n    return a\n",
+        DEF "    a = tag(x, Color(\n    #$))\n    return a\n",
+        DEF "    a = tag(x, Color(\n    # $\n    ))\n    return a\n",
+        DEF "    x[Color(#$)] = y;  setitem = x\n    return x\n",
+        DEF "    return (x, Color(#$))\n",
+        "def forward(self, x = Color(#$)):\n    return x\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(frames); i++)
+        differs(frames[i], "ff0000", "00ff00");
+    same(DEF "    a = tag(x)  # $\n    b = a + 1 # $\n    c = b.t()#$\n    return c  # $\n", "(",
+         "it's");
+    same("def forward(\n    self,\n    x,  # $\n):\n    return (\n        x,  # $\n    )\n",
+         "PlainAOTInput(idx=0)", "other (");
+}
+
+TEST(a_graph_after_a_label_is_compared_and_so_is_the_label)
+{
+    static const char *const labels[] = {"captured: ", "### after ", "g=", "> "};
+    struct arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        const char *graph = INPUT("x") CALL("a", "torch.$", "%x,") "    return a\n";
+        differs(arena_printf(&arena, RECOMPILE "%sgraph():\n%s", labels[i], graph).ptr, "sin",
+                "cos");
+    }
+    arena_free(&arena);
+    differs(RECOMPILE "gm: class GraphModule(torch.nn.Module):\n    " DEF "        return $\n", "x",
+            "y");
+    differs(RECOMPILE "code: " DEF "    return $\n", "x", "y");
+    same("captured: graph():\n" INPUT("$") "    return $\n", "x", "y");
+    differs("$: graph():\n" INPUT("x") "    return x\n", "before", "after");
+    same(RECOMPILE "def graph():\n    print($)\n", "1", "2");
+}
+
+TEST(a_trace_record_of_any_name_may_hold_a_graph)
+{
+#define RECORD(type) LOGGED "{" type ", \"has_payload\": \"0\"}\n"
+#define PAYLOAD "\t\n\tclass Compiled(torch.nn.Module):\n\t    " DEF "\t        return $\n"
+#define FIRST RECORD("\"dynamo_output_graph\": {}") "\t" DEF "\t    return x\n"
+    differs(FIRST RECORD("\"never_heard_of\": {}") PAYLOAD, "x", "y");
+    differs(FIRST RECORD("\"artifact\": {\"name\": \"after-my-pass\"}") PAYLOAD, "x", "y");
+    same(FIRST RECORD("\"inductor_output_code\": {}") "\timport torch\n" PAYLOAD, "x", "y");
+}
+
+TEST(a_delegates_body_has_names_of_its_own)
+{
+#define DELEGATE(heading, first, second)                                                           \
+    "graph():\n" INPUT("a")                                                                        \
+        INPUT("b") "    %m : [num_users=1] = get_attr[target=lowered_0]\n"                         \
+                   "    backend_id: Acme\n    " heading "\n" INPUT(first) INPUT(second)            \
+                       CALL("sub", "aten.sub", "%" first ", %" second) "    return (sub,)\n" CALL( \
+                           "call", "delegate", "%m, %a, %b") "    return (call,)\n"
+    assert_verdict(DELEGATE("lowered graph():", "a", "b"), DELEGATE("lowered graph():", "b", "a"),
+                   plain, true);
+    differs("graph():\n" INPUT("a") INPUT("b") "    lowered graph():\n" INPUT("a")
+                INPUT("b") "    return ($,)\n    return (a,)\n",
+            "a", "b");
+    differs("graph():\n" INPUT("a")
+                INPUT("b") "    lowered graph():\n" INPUT("a") "    return (a,)\n    return ($,)\n",
+            "a", "b");
+    assert_verdict("graph():\n" INPUT("a") INPUT("b") "    inner:\n" INPUT("a") INPUT("b")
+                       CALL("call", "f", "%a, %b") "    return call\n",
+                   "graph():\n" INPUT("a") INPUT("b") "    inner:\n" INPUT("b") INPUT("a")
+                       CALL("call", "f", "%b, %a") "    return call\n",
+                   plain, false);
+}
+
+TEST(a_boxed_argument_is_part_of_its_call)
+{
+    static const char frame[] = DEF "$    return r\n";
+    static const char inside[] = "    r = run(0, [x, y], (y,));  x = y = None\n";
+    same(frame, inside,
+         "    a = [x, y]\n    b = (y,);  x = y = None\n    r = run(0, a, b);  a = b = None\n");
+    differs(frame, inside,
+            "    a = [y, x]\n    b = (y,);  x = y = None\n    r = run(0, a, b);  a = b = None\n");
+    differs(frame, "    r = run([x], [x])\n", "    a = [x]\n    r = run(a, a);  a = None\n");
+    differs(frame, "    r = run([x], x)\n",
+            "    a = [x];  x = None\n    r = run(a, x);  a = None\n");
+}
+
+TEST(markers_and_metadata_are_no_nodes)
+{
+#define MARKER(name, label)                                                                        \
+    "    " name " = torch._C._profiler._RecordFunctionFast('## " label " ##'); " name              \
+    ".__enter__()\n"
+    same(DEF MARKER("_rf", "fx_generated__$.py")
+             MARKER("_rf_$", "2") "    $ = x + y\n"
+                                  "    _rf_$.__exit__(None, None, None)\n    return $\n    "
+                                  "_rf.__exit__(None, None, None)\n",
+         "add", "add_7");
+    same(DEF "    a = x + y\n" MARKER("_rf_$", "3") "    $ = a.t()\n    return $\n", "t", "t_7");
+    differs(DEF "    _rf = x.enter()\n$    return y\n", "", "    _rf.__exit__(None, None, None)\n");
+    same(DEF "$    a = x + y\n$    return a\n", "",
+         "    \"\"\"\n    val: ('FakeTensor(..., '\n     \"it's\")\n    \"\"\"\n");
+    differs(DEF "    \"\"\"\n    $\n    \"\"\"\n    return x\n", "one", "two");
+}
+
+TEST(the_short_log_format_is_a_log)
+{
+    static const char frame[] = "DEBUG:torch._dynamo.output_graph.__graph_code:TRACED GRAPH\n"
+                                " ===== __compiled_fn_$ =====\n " DEF "    return x\nloss $\n";
+    same(frame, "1", "2");
+    differs("INFO:torch.fx.__aot_graphs:TRACED GRAPH\n " DEF "    return $\n", "x", "y");
+}
+
+TEST(a_graph_fragment_is_a_graph)
+{
+#define FRAGMENT(type, op)                                                                         \
+    "# Graph fragment:\n#   %in$ : Tensor \"" type "\" = PlaceHolder[target=in$]\n"                \
+    "#   %a$ : Tensor \"f32[2][1]cpu\"[num_users=1] = call_function[target=" op                    \
+    "](args = (%in$,), kwargs = {})\n#   return %a$,%buf0\nkernel = compile()\n"
+    same(FRAGMENT("f32[2][1]cpu", "aten.sin"), "", "_1");
+    differs(FRAGMENT("f32[2][1]cpu", "aten.sin$"), "", "h");
+    differs(FRAGMENT("f32[2$][1]cpu", "aten.sin"), "", "0");
+    same("# Graph fragment:\n#" CALL("$", "aten.sub", "%p, %q"), "sub", "sub_1");
+    differs("# Graph fragment:\n#" CALL("sub", "aten.sub", "$"), "%p, %q", "%q, %p");
+}
+
+TEST(a_no_break_space_is_padding_only_outside_values)
+{
+    same(DEF "$$a = x + y;$x = None\n$$return a\n", "  ", NBSP " ");
+    same("def$forward(self,$x):\n$$return$x\n", " ", NBSP);
+    differs(DEF "    a = f(x, 'a$b')\n    return a\n", "  ", NBSP " ");
+    differs("graph():\n" CALL("a", "f", "one$two,") "    return a\n", "  ", NBSP " ");
+}
+
+TEST(only_one_kind_of_item_may_be_compared)
+{
+    static const char code[] = "seed = $\n" DEF "    return x\nGUARDS:\nL['n'] == $\n";
+    check(code, "1", "2", (struct diff_options){.selection.only = 1}, true);
+    check(code, "1", "2", (struct diff_options){.selection.only = 2}, false);
+    check(DEF "    return $\n", "x", "y", (struct diff_options){.selection.only = 1}, false);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hash_is_a_comment_only_after_a_whole_statement),
+        cmocka_unit_test(a_graph_after_a_label_is_compared_and_so_is_the_label),
+        cmocka_unit_test(a_trace_record_of_any_name_may_hold_a_graph),
+        cmocka_unit_test(a_delegates_body_has_names_of_its_own),
+        cmocka_unit_test(a_boxed_argument_is_part_of_its_call),
+        cmocka_unit_test(markers_and_metadata_are_no_nodes),
+        cmocka_unit_test(the_short_log_format_is_a_log),
+        cmocka_unit_test(a_graph_fragment_is_a_graph),
+        cmocka_unit_test(a_no_break_space_is_padding_only_outside_values),
+        cmocka_unit_test(only_one_kind_of_item_may_be_compared),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
