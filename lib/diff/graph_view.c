@@ -1,6 +1,7 @@
 /* The nodes of a graph section as lines of code, whatever dialect they were read from. */
 #include "diff/graph_pair.h"
 
+#include "graph/keys.h"
 #include "graph/print.h"
 
 static uint32_t node_line(const struct section *section, enum side side, uint32_t element)
@@ -129,11 +130,16 @@ static void print_input(const struct section *section, enum side side, uint32_t 
     const struct flow *flow = &pair->flows[side];
     const struct form *form = shown_form(pair, side, element);
     /* Where the name carries meaning, each side shows its own. */
-    const struct slice name = flow->sources && flow->sources[element].path != NONE
+    const struct slice key = keys_of_input(form);
+    const struct slice name = key.len > 0 || (flow->sources && flow->sources[element].path != NONE)
                                   ? flow_node(flow, element)->name
                                   : node_name(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
     print_note(pair, side, element, ": ", out);
+    if (key.len > 0) {
+        buf_printf(out, " (keyword %.*s)", SLICE_ARGS(key));
+        return;
+    }
     buf_text(out, form->arguments.len > 0 ? " = " : "");
     print_arguments(out, form, 0, NULL);
 }
@@ -201,5 +207,14 @@ static void node_source(const struct section *section, enum side side, uint32_t 
     buf_printf(out, "%.*s%s%.*s", SLICE_ARGS(place), code.len ? "  " : "", SLICE_ARGS(code));
 }
 
-const struct section_view graph_view = {node_line,   node_text,     graph_explain,
+static void node_change(const struct section *section, const struct step *step, struct buf *out)
+{
+    const struct graph_pair *pair = section->data;
+    if (step->kind == STEP_CHANGE && pair->misnamed && pair->misnamed[step->element[EXPECTED]])
+        buf_text(out, "a name inside an unknown repr is not the same node's on both sides");
+    else
+        graph_explain(section, step, out);
+}
+
+const struct section_view graph_view = {node_line,   node_text,     node_change,
                                         node_source, node_operands, node_name};

@@ -1,6 +1,8 @@
 #include "diff/graphs.h"
 
 #include "diff/bodies.h"
+#include "diff/mentions.h"
+#include "diff/ruling.h"
 
 /* One comparison of two top-level graphs. */
 struct job {
@@ -10,6 +12,7 @@ struct job {
     VEC(struct graph_pair *) pairs;
     uint32_t *mark_partner[SIDES];
     struct intern annotation_changes;
+    bool has_mentions;
 };
 
 static struct slice title_of(struct job *job, const struct section *parent,
@@ -19,6 +22,31 @@ static struct slice title_of(struct job *job, const struct section *parent,
         return graph->name;
     return arena_printf(&job->diff->arena, "%.*s.%.*s", SLICE_ARGS(parent->title),
                         SLICE_ARGS(graph->name));
+}
+
+static bool annotates_inputs(const struct flow *flow)
+{
+    for (uint32_t i = 0; i < flow->inputs; i++)
+        for (int part = 0; part < PARTS; part++)
+            if (flow->notes[flow_node(flow, i)->note].text[part].len > 0)
+                return true;
+    return false;
+}
+
+/* Up to 2.8, Dynamo does not annotate the inputs of some nested graphs. */
+static void skip_one_sided_input_notes(struct diff *diff, struct graph_pair *pair)
+{
+    const bool old = annotates_inputs(&pair->flows[EXPECTED]);
+    const enum side silent = old ? ACTUAL : EXPECTED;
+    struct flow *annotated = &pair->flows[!silent];
+    if (diff->options.strict || old == annotates_inputs(&pair->flows[ACTUAL]) ||
+        pair->flows[silent].inputs == 0)
+        return;
+    pair->skips_input_notes = true;
+    diff->not_compared |= FACET_BIT(FACET_NESTED_INPUTS);
+    diff->only_in[!silent] |= FACET_BIT(FACET_NESTED_INPUTS);
+    for (uint32_t i = 0; i < annotated->inputs; i++)
+        annotated->look[i] = annotated->notes[NO_NOTE].look;
 }
 
 /* Matches the structure of two graphs, one of which may be NULL, and then of their bodies. */
@@ -36,6 +64,8 @@ static void match_graphs(struct job *job, const struct graph *old, const struct 
     flows_build(arena, job->notes, (const struct graph *[]){old, new}, pair->flows);
     if (!parent)
         flows_read_source_names(arena, pair->flows);
+    else
+        skip_one_sided_input_notes(job->diff, pair);
 
     struct bodies bodies;
     bodies_find(arena, pair, by_name, &bodies);
@@ -87,6 +117,8 @@ static bool *check_renamed_parts(struct job *job, struct graph_pair *pair, size_
     const struct flow *old = &pair->flows[EXPECTED], *new = &pair->flows[ACTUAL];
     bool *annotated = ARENA_NEW(&job->diff->arena, bool, old->len);
     *changes = (size_t)old->len + new->len;
+    if (job->has_mentions)
+        pair->misnamed = mentions_find_broken(&job->diff->arena, pair);
     for (uint32_t e = 0; e < old->len; e++) {
         const uint32_t a = pair->match.pairing.of[EXPECTED][e];
         if (a == NONE)
@@ -95,7 +127,14 @@ static bool *check_renamed_parts(struct job *job, struct graph_pair *pair, size_
         const struct node *old_node = flow_node(old, e), *new_node = flow_node(new, a);
         if (*kind != STEP_CHANGE && !marks_correspond(job, flow_word(old, e), flow_word(new, a)))
             *kind = STEP_CHANGE;
-        if (*kind != STEP_CHANGE && notes_differences(job->notes, old_node->note, new_node->note)) {
+        const bool notes_differ = *kind != STEP_CHANGE &&
+                                  !(pair->skips_input_notes && e < old->inputs) &&
+                                  notes_differences(job->notes, old_node->note, new_node->note);
+        if (pair->misnamed && pair->misnamed[e]) {
+            /* It is the reason that is given only where there is no other. */
+            pair->misnamed[e] = *kind != STEP_CHANGE && !notes_differ;
+            *kind = STEP_CHANGE;
+        } else if (notes_differ) {
             annotated[e] = *kind == STEP_SAME && old->role[e] != ROLE_RANGES;
             *kind = STEP_CHANGE;
         }
@@ -130,11 +169,13 @@ void diff_graphs(struct diff *diff, const struct item *expected, const struct it
 {
     const struct program *const programs[SIDES] = {(expected ? expected : actual)->program,
                                                    (actual ? actual : expected)->program};
-    const struct lexicon *lexicon = lexicon_build(diff, programs);
+    struct lexicon *lexicon = lexicon_build(diff, programs);
+    ruling_drop_unread(diff, lexicon);
     struct job job = {diff,
                       {expected, actual},
                       notes_prepare(diff, lexicon),
-                      .annotation_changes = {.arena = &diff->arena}};
+                      .annotation_changes = {.arena = &diff->arena},
+                      .has_mentions = mentions_occur(lexicon)};
     for (int side = 0; side < SIDES; side++) {
         job.mark_partner[side] = arena_nones(&diff->arena, lexicon->marks.keys.len);
         diff->unparsed_lines += job.items[side] ? programs[side]->unparsed_lines : 0;

@@ -82,14 +82,30 @@ static bool is_operator_name(const char *name)
 {
     struct slice module, rest;
     return slice_cut(slice_of(name), ".", &module, &rest) && module.len > 0 &&
-           !slice_among(module, "torch operator math");
+           !slice_among(module, "torch operator math self");
 }
 
-/* aten.add names every overload, aten.add.Tensor one, and .add the method. Sets the overload that
- * `name` leaves open, with its dot. */
+/* Code prints my.module.f as my_module_f. */
+static bool is_flattened_name(struct slice target, struct slice name)
+{
+    for (size_t i = 0; target.len == name.len && i < name.len; i++)
+        if (target.ptr[i] != (name.ptr[i] == '.' ? '_' : name.ptr[i]))
+            return false;
+    return target.len == name.len;
+}
+
+/* aten.add names every overload, aten.add.Tensor one, .add the method, and self.fc a module or
+ * attribute. Sets the overload that `name` leaves open, with its dot. */
 static bool names_form(const char *name, const struct form *form, struct slice *overload)
 {
     const bool is_method = name[0] == '.';
+    struct slice path = slice_of(name);
+    *overload = SLICE("");
+    if (slice_eat(&path, "self."))
+        return (form->op == OP_MODULE || form->op == OP_ATTRIBUTE) &&
+               slice_equal(form->target, path);
+    if (form->op == OP_FUNCTION && !is_method && is_flattened_name(form->target, path))
+        return true;
     *overload = target_short(form->target);
     if (form->op != (is_method ? OP_METHOD : OP_FUNCTION) || !slice_eat(overload, name + is_method))
         return false;
@@ -104,6 +120,14 @@ static const struct rule *apply_alias(struct diff *diff, struct form *form)
         const struct rule *rule = rule_at(diff, i, RULE_ALIAS);
         if (!rule || !names_form(rule->subject, form, &overload))
             continue;
+        struct slice path = slice_of(rule->other);
+        if (slice_eat(&path, "self.")) {
+            form->op = form->op == OP_ATTRIBUTE ? OP_ATTRIBUTE : OP_MODULE;
+            form->target = path;
+            return rule;
+        }
+        if (form->op == OP_ATTRIBUTE)
+            continue; /* reading an attribute is no call */
         const bool is_method = rule->other[0] == '.';
         const bool takes_overload =
             is_operator_name(rule->other) && slice_count_byte(slice_of(rule->other), '.') == 1;
@@ -116,10 +140,18 @@ static const struct rule *apply_alias(struct diff *diff, struct form *form)
     return NULL;
 }
 
-static void drop_keyword(struct diff *diff, const struct rule *rule, struct form *form, size_t uses)
+/* As it was printed, or as an alias or the other dialect has it. */
+static bool names_word(const char *name, const struct word *word)
 {
     struct slice overload;
-    if (form->op > OP_MODULE || (rule->subject && !names_form(rule->subject, form, &overload)))
+    return names_form(name, &word->form, &overload) || names_form(name, word->printed, &overload);
+}
+
+static void drop_keyword(struct diff *diff, const struct rule *rule, struct word *word, size_t uses)
+{
+    struct form *form = &word->form;
+    if (form->op == OP_INPUT || form->op > OP_MODULE ||
+        (rule->subject && !names_word(rule->subject, word)))
         return;
     size_t kept = 0;
     for (size_t i = 0; i < form->arguments.len; i++)
@@ -127,6 +159,23 @@ static void drop_keyword(struct diff *diff, const struct rule *rule, struct form
             form->arguments.at[kept++] = form->arguments.at[i];
     fire(diff, rule, kept < form->arguments.len ? uses : 0);
     form->arguments.len = kept;
+}
+
+static bool passes_one_node(const struct form *form)
+{
+    return form->holes == 1 && form->arguments.len > 0 &&
+           value_is_hole(form->arguments.at[0].value) &&
+           (form_positional(form) > 0 || slice_among(form->arguments.at[0].key, "input self"));
+}
+
+static const struct rule *find_transparent(const struct diff *diff, const struct word *word)
+{
+    for (size_t i = 0; i < rule_count(diff); i++) {
+        const struct rule *rule = rule_at(diff, i, RULE_TRANSPARENT);
+        if (rule && names_word(rule->subject, word))
+            return rule;
+    }
+    return NULL;
 }
 
 void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table)
@@ -139,18 +188,42 @@ void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_t
         form->target = arena_printf(&diff->arena, "torch.ops.%.*s", SLICE_ARGS(form->target));
     if (alias)
         fire(diff, alias, uses);
-    const bool passes_one_node =
-        form->holes == 1 && form_positional(form) > 0 && value_is_hole(form->arguments.at[0].value);
+    const struct rule *transparent = passes_one_node(form) ? find_transparent(diff, word) : NULL;
+    word->transparent = transparent != NULL;
+    if (transparent)
+        fire(diff, transparent, uses);
     for (size_t i = 0; i < rule_count(diff) && !word->transparent; i++) {
         const struct rule *keyword = rule_at(diff, i, RULE_KEYWORD);
-        const struct rule *transparent = rule_at(diff, i, RULE_TRANSPARENT);
-        struct slice overload;
         if (keyword)
-            drop_keyword(diff, keyword, form, uses);
-        word->transparent =
-            transparent && passes_one_node && names_form(transparent->subject, form, &overload);
-        if (word->transparent)
-            fire(diff, transparent, uses);
+            drop_keyword(diff, keyword, word, uses);
+    }
+}
+
+static void mark_read_forms(const struct program *program, const struct graph *graph, bool *is_read)
+{
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const struct node *node = &graph->nodes.at[i];
+        for (uint32_t k = 0; k < form_of(program, node)->holes; k++)
+            is_read[graph->nodes.at[operands_of(graph, node)[k]].form] = true;
+    }
+    for (size_t i = 0; i < graph->children.len; i++)
+        mark_read_forms(program, graph->children.at[i], is_read);
+}
+
+void ruling_drop_unread(struct diff *diff, struct lexicon *lexicon)
+{
+    for (int side = 0; side < SIDES && rule_count(diff) > 0; side++) {
+        const struct program *program = lexicon->programs[side];
+        bool *is_read = ARENA_NEW(&diff->arena, bool, program->forms.len);
+        mark_read_forms(program, program->root, is_read);
+        for (size_t i = 0; i < program->forms.len; i++) {
+            struct word *word = &lexicon->words[side][i];
+            const struct rule *rule =
+                is_read[i] || word->transparent ? NULL : find_transparent(diff, word);
+            word->left_out |= rule != NULL;
+            if (rule)
+                fire(diff, rule, word->printed->uses);
+        }
     }
 }
 

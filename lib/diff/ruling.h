@@ -12,6 +12,8 @@ uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed);
 /* Applies aliases, transparency and ignored keywords to a restyled form that `uses` nodes have.
  * `in_table` says that targets are spelled as the tabular dialect does. */
 void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table);
+/* Leaves out the transparent calls that pass nothing on, since nothing reads them. */
+void ruling_drop_unread(struct diff *diff, struct lexicon *lexicon);
 /* Replaces `*item`, a guard set or NULL, by a copy without the guards that the rules ignore. */
 bool ruling_drop_guards(struct diff *diff, const struct item **item, struct error *err);
 /* Adds a change for each assertion that the graphs of `actual` break. */

@@ -52,6 +52,38 @@ TEST(transparent_operators_are_looked_through)
     check(rule, GRAPH("    a = x.add(x)\n    y = -a\n"), CALL("-x"), false);
 }
 
+TEST(a_transparent_call_that_nothing_reads_is_dropped)
+{
+    const char *rule = "transparent: [self._guards_fn]";
+    check(rule, GRAPH("    g = self._guards_fn(x, x);  g = None\n    y = -x\n"), CALL("-x"), true);
+    check(rule, GRAPH("    g = self._guards_fn()\n    y = -x\n"), CALL("-x"), true);
+    check(rule, GRAPH("    g = self._guards_fn(x, x)\n    y = -g\n"), CALL("-x"), false);
+    check(rule, GRAPH("    g = self.other(x, x)\n    y = -x\n"), CALL("-x"), false);
+}
+
+TEST(every_rule_reaches_modules_and_attributes)
+{
+    check("transparent: [self.net.0]", GRAPH("    a = getattr(self.net, \"0\")(x)\n    y = -a\n"),
+          CALL("-x"), true);
+    check("aliases: {self.a: self.b}", CALL("self.a(x)"), CALL("self.b(x)"), true);
+    check("aliases: {self.a: self.b}", CALL("self.a"), CALL("self.b"), true);
+    check("aliases: {self.a: self.b}", CALL("self.a"), CALL("self.b()"), false);
+    check("aliases: {self.a: torch.relu}", CALL("self.a(x)"), CALL("torch.relu(x)"), true);
+    check("ignore: {keywords: [{operator: self.a, keyword: k}]}", CALL("self.a(x, k = 1)"),
+          CALL("self.a(x)"), true);
+    check("assert: [{operator: self.a, never: true}]", CALL("self.a(x)"), CALL("self.a(x)"), false);
+}
+
+TEST(a_rule_fires_on_any_spelling_of_its_operator)
+{
+    check("transparent: [my.lib.f]", GRAPH("    a = my_lib_f(x)\n    y = -a\n"), CALL("-x"), true);
+    check("transparent: [builtins.abs]", GRAPH("    a = abs(x)\n    y = -a\n"), CALL("-x"), true);
+    check("transparent: [_operator.pos]", GRAPH("    a = +x\n    y = -a\n"), CALL("-x"), true);
+    check("transparent: [f]", GRAPH("    a = f(input = x)\n    y = -a\n"), CALL("-x"), true);
+    check("aliases: {f: g}\ntransparent: [f]", GRAPH("    a = f(x)\n    y = -a\n"), CALL("-x"),
+          true);
+}
+
 TEST(a_keyword_is_ignored_with_the_node_that_it_reads)
 {
     const char *rule = "ignore: {keywords: [a, {operator: f, keyword: b}]}";
@@ -95,6 +127,9 @@ int main(void)
         cmocka_unit_test(a_scrub_rewrites_both_inputs),
         cmocka_unit_test(an_alias_keeps_the_overload),
         cmocka_unit_test(transparent_operators_are_looked_through),
+        cmocka_unit_test(a_transparent_call_that_nothing_reads_is_dropped),
+        cmocka_unit_test(every_rule_reaches_modules_and_attributes),
+        cmocka_unit_test(a_rule_fires_on_any_spelling_of_its_operator),
         cmocka_unit_test(a_keyword_is_ignored_with_the_node_that_it_reads),
         cmocka_unit_test(a_facet_is_ignored),
         cmocka_unit_test(guards_are_ignored_by_kind_or_source),

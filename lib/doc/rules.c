@@ -13,7 +13,7 @@ static struct rule *add_rule(struct rules *rules, enum rule_kind kind, const str
     return &VEC_LAST(rules->list);
 }
 
-/* As the report prints operators: without torch.ops. */
+/* As the report prints operators: without torch.ops or builtins. */
 static bool read_operator(const struct config *node, const char **out, struct error *err)
 {
     if (!node)
@@ -21,7 +21,10 @@ static bool read_operator(const struct config *node, const char **out, struct er
     if (!config_text(node, out, err))
         return false;
     struct slice name = slice_of(*out);
-    slice_eat(&name, "torch.ops.");
+    if (slice_starts(name, "_operator."))
+        name = slice_from(name, 1);
+    else if (!slice_eat(&name, "torch.ops.") && !slice_is(name, "builtins."))
+        slice_eat(&name, "builtins.");
     *out = name.ptr;
     return (name.len > 0 && !strpbrk(*out, " ,()*")) ||
            error_set(err, node->place, "'%s' is not an operator, such as aten.add or .view", *out);

@@ -1,6 +1,7 @@
 #include "graph/canonical.h"
 
 #include "graph/dynamo.h"
+#include "graph/keys.h"
 #include "graph/label.h"
 #include "graph/print.h"
 #include "graph/target.h"
@@ -47,9 +48,12 @@ static void name_nodes(struct printer *printer, const struct graph *graph)
             printer->names[i] = arena_printf(printer->arena, "%.*s_%u", SLICE_ARGS(stem),
                                              counts[intern_borrow(&stems, stem)]++);
     }
-    for (size_t i = 0; graph == printer->program->root && i < graph->inputs.len; i++)
-        if (dynamo_is_source_name(graph->inputs.at[i].parameter))
-            printer->names[graph->inputs.at[i].node] = graph->inputs.at[i].parameter;
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        const struct input *input = &graph->inputs.at[i];
+        if ((graph == printer->program->root && dynamo_is_source_name(input->parameter)) ||
+            keys_name_leaf(&printer->forms[graph->nodes.at[input->node].form]))
+            printer->names[input->node] = input->parameter;
+    }
 }
 
 /* A name for each hole of the node's form. The `graph` dialect marks those outside slices. */
@@ -117,15 +121,59 @@ static void print_returned(struct printer *printer, size_t index)
     buf_add(printer->out, slice_from(brackets, brackets.len - 1));
 }
 
+static struct slice input_key(const struct printer *printer, size_t input)
+{
+    const struct graph *graph = printer->graph;
+    return keys_of_input(&printer->forms[graph->nodes.at[graph->inputs.at[input].node].form]);
+}
+
+/* The first leaf of a keyword argument lends it its name. */
+static bool is_parameter(const struct printer *printer, size_t input)
+{
+    const struct slice key = input_key(printer, input);
+    return input == 0 || key.len == 0 || !slice_equal(key, input_key(printer, input - 1));
+}
+
+/* Only this prologue can say which inputs have keys. */
+static void print_flattening(struct printer *printer, int indent)
+{
+    const struct graph *graph = printer->graph;
+    struct buf leaves = {.arena = printer->arena}, args = leaves, kwargs = leaves;
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        const struct node *node = &graph->nodes.at[graph->inputs.at[i].node];
+        const struct slice name = printer->names[graph->inputs.at[i].node];
+        const struct slice key = input_key(printer, i);
+        if (printer->program->notes.at[node->note].text.len > 0) {
+            buf_printf(printer->out, "%*s%.*s", indent, "", SLICE_ARGS(name));
+            print_note(printer, node, " : ");
+            buf_byte(printer->out, '\n');
+        }
+        buf_printf(&leaves, "%.*s, ", SLICE_ARGS(name));
+        struct buf *list = key.len > 0 ? &kwargs : &args;
+        if (is_parameter(printer, i))
+            buf_printf(list, "%s%.*s%s%.*s", list->len > 0 ? ", " : "", SLICE_ARGS(key),
+                       key.len > 0 ? ":" : "", SLICE_ARGS(name));
+    }
+    buf_printf(printer->out,
+               "%*s%.*s= fx_pytree.tree_flatten_spec(([%.*s], {%.*s}), self._in_spec)\n", indent,
+               "", SLICE_ARGS(buf_slice(&leaves)), SLICE_ARGS(buf_slice(&args)),
+               SLICE_ARGS(buf_slice(&kwargs)));
+}
+
 static void print_def(struct printer *printer, int indent)
 {
     const struct graph *graph = printer->graph;
+    const bool has_keys =
+        graph->inputs.len > 0 && input_key(printer, graph->inputs.len - 1).len > 0;
     buf_printf(printer->out, "%*sdef forward(self", indent, "");
     for (size_t i = 0; i < graph->inputs.len; i++) {
         const struct node *node = &graph->nodes.at[graph->inputs.at[i].node];
         const struct form *form = &printer->forms[node->form];
-        buf_printf(printer->out, ", %.*s%.*s", SLICE_ARGS(form->target),
-                   SLICE_ARGS(printer->names[graph->inputs.at[i].node]));
+        if (is_parameter(printer, i))
+            buf_printf(printer->out, ", %.*s%.*s", SLICE_ARGS(form->target),
+                       SLICE_ARGS(printer->names[graph->inputs.at[i].node]));
+        if (has_keys)
+            continue;
         print_note(printer, node, " : ");
         buf_text(printer->out, form->arguments.len > 0 ? " = " : "");
         print_arguments(printer->out, form, 0, NULL);
@@ -135,6 +183,8 @@ static void print_def(struct printer *printer, int indent)
         if (printer->forms[graph->nodes.at[i].form].op == OP_RETURN)
             print_note(printer, &graph->nodes.at[i], " -> ");
     buf_text(printer->out, ":\n");
+    if (has_keys)
+        print_flattening(printer, indent + 4);
 }
 
 static void print_statement(struct printer *printer, size_t index)
@@ -200,6 +250,23 @@ static void print_field(struct printer *printer, const struct node *node, const 
     }
 }
 
+/* From 2.8 a target stands between apostrophes, whatever it holds. */
+static void print_raw_target(struct printer *printer, const struct node *node)
+{
+    const struct form *form = &printer->forms[node->form];
+    for (size_t i = 0; i < form->arguments.len; i++) {
+        const struct argument *field = &form->arguments.at[i];
+        if (!slice_is(field->key, "target"))
+            continue;
+        struct buf raw = {.arena = printer->arena};
+        value_print(&raw, field->value, (struct value_style){.bare = true});
+        buf_text(printer->out, " target='");
+        print_filled(printer->out, buf_slice(&raw), operand_names(printer, node),
+                     field->first_hole);
+        buf_byte(printer->out, '\'');
+    }
+}
+
 /* As 2.5 prints it, since later releases leave out the values of constant arguments. */
 static void print_spec(struct printer *printer, const struct node *node, size_t number)
 {
@@ -239,7 +306,10 @@ static void print_signature(struct printer *printer)
             print_field(printer, node, "", "", "");
             buf_printf(printer->out, ": %.*s", SLICE_ARGS(form->target));
         }
-        print_field(printer, node, "target", one_line ? ", target=" : " target=", "'");
+        if (one_line)
+            print_field(printer, node, "target", ", target=", "'");
+        else
+            print_raw_target(printer, node);
         print_field(printer, node, "persistent", one_line ? ", persistent=" : " persistent=", "");
         buf_text(printer->out, one_line ? ")" : "\n");
     }

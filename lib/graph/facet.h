@@ -11,6 +11,7 @@ enum facet {
     FACET_NESTED_BODIES,
     FACET_SIGNATURE,
     FACET_OBJECT_IDS,
+    FACET_NESTED_INPUTS, /* their annotations */
     FACETS
 };
 

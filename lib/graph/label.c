@@ -1,6 +1,7 @@
 #include "graph/label.h"
 
 #include "graph/dialects.h"
+#include "graph/keys.h"
 #include "graph/target.h"
 #include "syntax/scan.h"
 
@@ -48,6 +49,54 @@ static const struct intern *collect_reprs(struct arena *arena, const struct prog
     return reprs;
 }
 
+/* The " at 0x7f00" that ends a repr. */
+static size_t address_length(struct slice text)
+{
+    struct slice rest = text;
+    if (!slice_eat(&rest, " at 0x") || slice_take(&rest, is_hex).len == 0 ||
+        !slice_starts(rest, ">"))
+        return 0;
+    return text.len - rest.len;
+}
+
+static bool next_address(struct slice *text, struct slice *address)
+{
+    for (size_t at = 0; (at = slice_find(*text, " at 0x")) != NOT_FOUND;) {
+        *text = slice_from(*text, at);
+        *address = slice_upto(*text, address_length(*text));
+        *text = slice_from(*text, 1);
+        if (address->len > 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_quoted_addresses(struct intern *quoted, struct slice value)
+{
+    for (struct slice string, address; value.len > 0;) {
+        if (!scan_string(&value, &string))
+            value = slice_from(value, 1);
+        else
+            while (next_address(&string, &address))
+                intern_borrow(quoted, address);
+    }
+}
+
+/* Against the `graph` dialect, the side that prints quotes tells which addresses are mere text. */
+static const struct intern *collect_quoted(struct arena *arena,
+                                           const struct program *const programs[2])
+{
+    if ((programs[0]->dialect == DIALECT_GRAPH) == (programs[1]->dialect == DIALECT_GRAPH))
+        return NULL;
+    const struct program *program = programs[programs[0]->dialect == DIALECT_GRAPH];
+    struct intern *quoted = ARENA_NEW(arena, struct intern, 1);
+    quoted->arena = arena;
+    for (size_t i = 0; i < program->forms.len; i++)
+        for (size_t k = 0; k < program->forms.at[i].arguments.len; k++)
+            add_quoted_addresses(quoted, program->forms.at[i].arguments.at[k].value);
+    return quoted->keys.len > 0 ? quoted : NULL;
+}
+
 void style_choose(struct arena *arena, const struct program *const programs[2],
                   struct style styles[2])
 {
@@ -57,9 +106,11 @@ void style_choose(struct arena *arena, const struct program *const programs[2],
         .dropped = (printed_details(arena, programs[0]) ^ printed_details(arena, programs[1])) |
                    (mixed ? DETAIL_FIELD_NAMES : 0)};
     const bool reprs[2] = {prints_reprs(programs[0]), prints_reprs(programs[1])};
+    const struct intern *quoted = collect_quoted(arena, programs);
     for (int side = 0; side < 2; side++)
         styles[side] = (struct style){
             .values = values,
+            .quoted = quoted,
             .flat_targets = mixed,
             .prints_reprs = reprs[side] && !reprs[!side],
             .reprs = reprs[!side] && !reprs[side] ? collect_reprs(arena, programs[!side]) : NULL};
@@ -111,7 +162,16 @@ static struct slice peel_inner_lines(struct buf *text)
     return buf_slice(text);
 }
 
-static void restyle_as_bare(struct arena *arena, const struct form *form, struct value_style values,
+/* Spelled 0X7f00, an address is not renamed. */
+static void pin_addresses(struct buf *text, const struct intern *quoted)
+{
+    struct slice rest = buf_slice(text), address;
+    while (quoted && next_address(&rest, &address))
+        if (intern_find(quoted, address) != NONE)
+            text->at[(size_t)(address.ptr - text->at) + strlen(" at 0")] = 'X';
+}
+
+static void restyle_as_bare(struct arena *arena, const struct form *form, const struct style *style,
                             struct form *out)
 {
     struct buf args = {.arena = arena}, kwargs = {.arena = arena};
@@ -128,12 +188,14 @@ static void restyle_as_bare(struct arena *arena, const struct form *form, struct
             value_print(
                 text, argument->value,
                 (struct value_style){form->op != OP_INPUT || !is_opening(argument->value.ptr[0]),
-                                     values.dropped});
+                                     style->values.dropped});
     }
     if (form->is_bare)
         buf_add(&args, form->bare);
     else if (positional == 1 && form->op != OP_INPUT)
         buf_byte(&args, ',');
+    pin_addresses(&args, style->quoted);
+    pin_addresses(&kwargs, style->quoted);
     ir_split_arguments(arena, mask_assertion(arena, peel_inner_lines(&args)),
                        peel_inner_lines(&kwargs), out);
     /* An empty string is a default too. */
@@ -153,6 +215,8 @@ struct form form_restyle(struct arena *arena, const struct form *form, const str
     struct form out = {form->op, form->target, .pinned_name = form->pinned_name};
     const bool drops_fields = style->values.dropped & DETAIL_OUTPUT_FIELDS;
     *identity = SLICE("");
+    if (keys_of_input(form).len > 0)
+        return keys_restyle(arena, form, style->values.dropped);
     if (form->op == OP_FUNCTION)
         out.target = restyle_function(arena, form->target, style, identity);
     if (form->op == OP_RETURN && (drops_fields || style->flat_targets) &&
@@ -160,7 +224,7 @@ struct form form_restyle(struct arena *arena, const struct form *form, const str
         out.target = value_class_name(form->target);
     if (form->is_bare || (style->values.bare && form->op <= OP_MODULE &&
                           (form->op >= OP_FUNCTION || form->arguments.len > 0))) {
-        restyle_as_bare(arena, form, style->values, &out);
+        restyle_as_bare(arena, form, style, &out);
         return out;
     }
     struct buf text = {.arena = arena};
@@ -214,16 +278,6 @@ static size_t uuid_length(struct slice text)
     return sizeof shape - 1;
 }
 
-/* The " at 0x7f00" that ends a repr. */
-static size_t address_length(struct slice text)
-{
-    struct slice rest = text;
-    if (!slice_eat(&rest, " at 0x") || slice_take(&rest, is_hex).len == 0 ||
-        !slice_starts(rest, ">"))
-        return 0;
-    return text.len - rest.len;
-}
-
 /* Lengths go in front of the pieces, so that no two sequences of pieces have the same bytes. */
 static void put_piece(struct label *label, struct slice piece)
 {
@@ -232,25 +286,88 @@ static void put_piece(struct label *label, struct slice piece)
     buf_add(&label->text, piece);
 }
 
-/* In bare text a UUID may be a string, so only addresses are cut from it. */
-static void put_marked(struct label *label, struct slice text, bool is_bare)
+/* Puts the text from `*pending` up to `mark`, and cuts that out. */
+static void put_mark(struct label *label, const char **pending, struct slice mark, char kind)
 {
-    const char *pending = text.ptr;
+    put_piece(label, slice_between(*pending, mark.ptr));
+    buf_byte(&label->text, kind);
+    VEC_PUSH(label->text.arena, label->marks, mark);
+    *pending = slice_end(mark);
+}
+
+static void cut_marks(struct label *label, const char **pending, struct slice text)
+{
     for (struct slice string; text.len > 0;) {
-        if (!is_bare && scan_string(&text, &string))
+        if (scan_string(&text, &string))
             continue;
-        const size_t len = text.ptr[0] == ' ' ? address_length(text)
-                           : is_bare          ? 0
-                                              : uuid_length(text);
-        if (len > 0) {
-            put_piece(label, slice_between(pending, text.ptr));
-            buf_byte(&label->text, text.ptr[0] == ' ' ? '@' : 'U');
-            VEC_PUSH(label->text.arena, label->marks, slice_upto(text, len));
-            pending = text.ptr + len;
-        }
+        const size_t len = text.ptr[0] == ' ' ? address_length(text) : uuid_length(text);
+        if (len > 0)
+            put_mark(label, pending, slice_upto(text, len), text.ptr[0] == ' ' ? '@' : 'U');
         text = slice_from(text, len ? len : 1);
     }
-    put_piece(label, slice_between(pending, text.ptr));
+}
+
+static bool may_start_value(struct slice before, size_t depth)
+{
+    return before.len == 0 || slice_ends(before, ", ") || is_opening(slice_end(before)[-1]) ||
+           (depth > 0 && (slice_ends(before, "=") || slice_ends(before, ": ")));
+}
+
+static bool may_end_value(struct slice after, size_t depth)
+{
+    return after.len == 0 || slice_is(after, ",") || slice_starts(after, ", ") ||
+           (depth > 0 &&
+            (is_closing(after.ptr[0]) || slice_starts(after, ",)") || slice_starts(after, ": ")));
+}
+
+/* Bare text may be a string anywhere. Only a repr that stands as a whole value can be an object, so
+ * only its addresses are cut. */
+static void cut_bare_marks(struct label *label, const char **pending, struct slice text)
+{
+    const char *start = text.ptr;
+    size_t depth = 0;
+    for (struct slice token, address; text.len > 0;) {
+        const char c = text.ptr[0];
+        const bool starts = may_start_value(slice_between(start, text.ptr), depth);
+        if (starts && scan_string(&text, &token))
+            continue;
+        if (scan_angled(&text, &token)) {
+            while (starts && may_end_value(text, depth) && next_address(&token, &address))
+                put_mark(label, pending, address, '@');
+            continue;
+        }
+        depth += is_opening(c);
+        depth -= depth > 0 && is_closing(c);
+        text = slice_from(text, 1);
+    }
+}
+
+/* The second argument of invoke_subgraph(body, 'subgraph_0', ...) says which calls share a
+ * compilation. Empty for any other form. */
+static struct slice subgraph_identifier(const struct form *form)
+{
+    if (form->op != OP_FUNCTION ||
+        !slice_among(form->target, "torch.ops.higher_order.invoke_subgraph invoke_subgraph") ||
+        form_positional(form) < 2 || !value_is_hole(form->arguments.at[0].value))
+        return SLICE("");
+    struct slice rest = form->arguments.at[1].value, name;
+    const bool is_string =
+        form->is_bare ? !slice_among(rest, "None True False") : value_string_inside(rest, &rest);
+    return is_string && scan_name(&rest, &name) && rest.len == 0 ? name : SLICE("");
+}
+
+/* `identifier` is a part of `text`, or empty. */
+static void put_marked(struct label *label, struct slice text, bool is_bare,
+                       struct slice identifier)
+{
+    const char *pending = text.ptr;
+    if (identifier.len > 0)
+        put_mark(label, &pending, identifier, 'I');
+    if (!is_bare)
+        cut_marks(label, &pending, slice_between(pending, slice_end(text)));
+    else if (slice_contains(text, " at 0x"))
+        cut_bare_marks(label, &pending, slice_between(pending, slice_end(text)));
+    put_piece(label, slice_between(pending, slice_end(text)));
     buf_byte(&label->text, '.');
 }
 
@@ -266,16 +383,17 @@ void label_build(struct label *label, const struct form *form)
     label->text.len = label->holes.len = label->marks.len = 0;
     buf_byte(&label->text, (char)form->op);
     put_piece(label, form->pinned_name);
-    put_marked(label, form->target, false);
+    const struct slice identifier = subgraph_identifier(form), none = SLICE("");
+    put_marked(label, form->target, false, none);
     put_holes(label, 0, form->target);
     if (form->is_bare) {
-        put_marked(label, form->bare, true);
+        put_marked(label, form->bare, true, identifier);
         put_holes(label, 0, form->bare);
     }
     for (size_t i = form->is_bare ? form_positional(form) : 0; i < form->arguments.len; i++) {
         const struct argument *argument = &form->arguments.at[i];
         put_piece(label, argument->key);
-        put_marked(label, argument->value, form->is_bare);
+        put_marked(label, argument->value, form->is_bare, i == 1 ? identifier : none);
         put_holes(label, argument->first_hole, argument->value);
     }
 }

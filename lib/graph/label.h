@@ -9,8 +9,9 @@
 struct style {
     struct value_style values;
     bool flat_targets;
-    bool prints_reprs;          /* its functions are reprs, and the other side's are names */
-    const struct intern *reprs; /* the other way round: the other side's functions */
+    bool prints_reprs;           /* its functions are reprs, and the other side's are names */
+    const struct intern *reprs;  /* the other way round: the other side's functions */
+    const struct intern *quoted; /* the addresses that are known to be inside a string, or NULL */
 };
 
 void style_choose(struct arena *arena, const struct program *const programs[2],
@@ -25,8 +26,9 @@ void form_sort_keywords(struct form *form);
 
 struct label {
     struct buf text;
-    index_vec holes;         /* the form's holes, in the order of the text */
-    VEC(struct slice) marks; /* the addresses and UUIDs that were cut out of the text */
+    index_vec holes; /* the form's holes, in the order of the text */
+    VEC(struct slice)
+        marks; /* the addresses, UUIDs and identifiers that were cut out of the text */
 };
 
 /* Refills `label`, whose text has an arena, from a restyled and sorted form. */

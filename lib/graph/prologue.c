@@ -1,6 +1,7 @@
 #include "graph/dialects.h"
 
 #include "graph/extent.h"
+#include "graph/keys.h"
 #include "syntax/scan.h"
 
 struct declaration {
@@ -114,18 +115,19 @@ static bool take_declarations(struct builder *builder, struct prologue *prologue
     return prologue->declarations.len > before;
 }
 
-/* ([x, pair], {'mask':mask}) must pass on every parameter in order, under its own name. */
-static bool passes_parameters_on(const struct graph *graph, struct slice packed)
+/* ([x, pair], {'mask':mask}) must pass on every parameter in order. Its only strings are the
+ * `keys` that were read. */
+static bool passes_parameters_on(const struct graph *graph, struct slice packed, size_t keys)
 {
     size_t next = 0;
     for (struct slice token; packed.len > 0;) {
-        const struct slice wanted =
-            next < graph->inputs.len ? graph->inputs.at[next].parameter : SLICE("");
-        const bool is_key = scan_string(&packed, &token) && value_string_inside(token, &token);
-        if (is_key || scan_name(&packed, &token)) {
-            if (!slice_equal(token, wanted))
+        if (scan_string(&packed, &token)) {
+            if (keys-- == 0)
                 return false;
-            next += !is_key;
+        } else if (scan_name(&packed, &token)) {
+            if (next == graph->inputs.len ||
+                !slice_equal(token, graph->inputs.at[next++].parameter))
+                return false;
         } else if (strchr("()[]{}:,* ", packed.ptr[0])) {
             packed = slice_from(packed, 1);
         } else {
@@ -135,13 +137,16 @@ static bool passes_parameters_on(const struct graph *graph, struct slice packed)
     return next == graph->inputs.len;
 }
 
-static bool are_names(struct slice list)
+/* Whether the list holds only names, and one for each key at least. */
+static bool are_leaves(struct slice list, size_t keys)
 {
     struct parameter parameter;
-    for (struct slice text; scan_next_part(&list, ',', &text);)
-        if (!parse_parameter(text, &parameter))
+    size_t count = 0;
+    for (struct slice text; scan_next_part(&list, ',', &text); count++)
+        if (!parse_parameter(text, &parameter) ||
+            (keys > 0 && (parameter.fallback.len > 0 || slice_starts(text, "*"))))
             return false;
-    return true;
+    return count >= keys;
 }
 
 /* Dynamo's capture for export first packs the parameters:
@@ -152,7 +157,7 @@ static bool take_packing(struct builder *builder, struct prologue *prologue, str
     if (prologue->packing.len > 0 ||
         !(slice_eat(&packed, "_fn_args = ") ||
           slice_cut(text, ", = pytree.tree_leaves((self,", &leaves, &packed)) ||
-        !has_plain_parameters(builder) || !passes_parameters_on(builder->scope->graph, packed))
+        !has_plain_parameters(builder) || !passes_parameters_on(builder->scope->graph, packed, 0))
         return false;
     prologue->packing = text;
     prologue->packing_line = builder->line;
@@ -162,14 +167,17 @@ static bool take_packing(struct builder *builder, struct prologue *prologue, str
 
 /* x, pair_0, = fx_pytree.tree_flatten_spec(([x, pair], {}), self._in_spec)
  * L_x_ , = self._dynamo_bytecode_flatten(*_fn_args), or self._in_shuffle_graph(the leaves) */
-static bool split_flattening(const struct builder *builder, const struct prologue *prologue,
-                             struct slice text, struct slice *names)
+static bool split_flattening(struct builder *builder, const struct prologue *prologue,
+                             struct slice text, struct slice *names, struct keys *keys)
 {
     struct slice packed;
-    if (prologue->packing.len == 0)
-        return slice_cut(text, "= fx_pytree.tree_flatten_spec(", names, &packed) &&
-               slice_eat_suffix(&packed, ", self._in_spec)") &&
-               passes_parameters_on(builder->scope->graph, packed);
+    if (prologue->packing.len == 0) {
+        if (!slice_cut(text, "= fx_pytree.tree_flatten_spec(", names, &packed) ||
+            !slice_eat_suffix(&packed, ", self._in_spec)"))
+            return false;
+        *keys = keys_read(&builder->scratch, packed);
+        return passes_parameters_on(builder->scope->graph, packed, keys->list.len);
+    }
     return (slice_cut(text, "= self._dynamo_bytecode_flatten(", names, &packed) ||
             slice_cut(text, "= self._in_shuffle_graph(", names, &packed)) &&
            slice_eat_suffix(&packed, ")") && slice_equal(packed, prologue->leaves);
@@ -178,8 +186,9 @@ static bool split_flattening(const struct builder *builder, const struct prologu
 static bool take_flattening(struct builder *builder, struct prologue *prologue, struct slice text)
 {
     struct slice names;
-    if (!split_flattening(builder, prologue, text, &names) || !has_plain_parameters(builder) ||
-        !are_names(names))
+    struct keys keys = {0};
+    if (!split_flattening(builder, prologue, text, &names, &keys) ||
+        !has_plain_parameters(builder) || !are_leaves(names, keys.list.len))
         return false;
     prologue->packing = SLICE("");
     drop_parameters(builder);
@@ -197,6 +206,9 @@ static bool take_flattening(struct builder *builder, struct prologue *prologue, 
         }
         add_parameter(builder, &parameter, NOTE_HIDDEN_TYPE);
     }
+    /* An input that is too deeply nested is no input, and the program is refused. */
+    if (!builder->too_deep_at)
+        keys_assign(builder, &keys);
     return true;
 }
 

@@ -181,14 +181,33 @@ static bool read_lists(struct builder *builder, struct slice inside, entry_vec *
     return true;
 }
 
-/* From 2.8: [ name ] ": " kind [ " target=" string ] [ " persistent=" bool ] */
+/* The string as Python would quote it, which is how the other layouts have it. */
+static struct slice requote(struct arena *arena, struct slice raw)
+{
+    struct buf string = {.arena = arena};
+    buf_byte(&string, '\'');
+    for (size_t i = 0; i < raw.len; i++) {
+        buf_text(&string, raw.ptr[i] == '\'' || raw.ptr[i] == '\\' ? "\\" : "");
+        buf_byte(&string, raw.ptr[i]);
+    }
+    buf_byte(&string, '\'');
+    return buf_slice(&string);
+}
+
+/* From 2.8: [ name ] ": " kind [ " target='" text "'" ] [ " persistent=" bool ]
+ * Nothing in the text is escaped, so the last quote ends it. */
 static bool read_line(struct builder *builder, struct slice text, entry_vec *entries)
 {
     struct entry entry = {.name = slice_take(&text, is_word)};
     if (!slice_eat(&text, ": ") || (entry.kind = slice_take(&text, is_word)).len == 0)
         return false;
-    if (slice_eat(&text, " target=") && !scan_string(&text, &entry.target))
-        return false;
+    if (slice_eat(&text, " target='")) {
+        const size_t end = slice_find_last(text, "'");
+        if (end == NOT_FOUND)
+            return false;
+        entry.target = requote(&builder->scratch, slice_upto(text, end));
+        text = slice_from(text, end + 1);
+    }
     if (slice_eat(&text, " persistent="))
         entry.persistent = slice_take(&text, is_word);
     builder->program->details |= DETAIL_PERSISTENCE;

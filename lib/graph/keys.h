@@ -1,0 +1,29 @@
+/* Inputs that the code takes by keyword: tree_flatten_spec(([x], {'mask':mask}), self._in_spec).
+ * The keys become arguments of those inputs' forms, so they are compared like any literal. */
+#ifndef GRAPH_KEYS_H
+#define GRAPH_KEYS_H
+#include "graph/builder.h"
+
+/* These extend enum program_detail. */
+enum key_detail {
+    DETAIL_INPUT_KEYS = DETAIL_OUTPUT_FIELDS << 1, /* which inputs have a key, if any */
+    DETAIL_KEYED_LEAVES = DETAIL_INPUT_KEYS << 1,  /* which leaves a container's key covers */
+};
+
+struct keys {
+    VEC(struct slice) list; /* with their quotes */
+    bool printed;
+};
+
+/* Reads the keys of `([x], {'mask':mask})`. Anything else prints none. */
+struct keys keys_read(struct arena *arena, struct slice packed);
+/* Gives the keys to the inputs, which are the graph's only nodes and at least as many. */
+void keys_assign(struct builder *builder, const struct keys *keys);
+
+/* The key of an input, with its quotes; or empty. */
+struct slice keys_of_input(const struct form *form);
+/* Whether the input's name says where in a keyword argument it is. */
+bool keys_name_leaf(const struct form *form);
+/* An input with a key, as a printer without the `dropped` details would show it. */
+struct form keys_restyle(struct arena *arena, const struct form *form, unsigned dropped);
+#endif
