@@ -34,6 +34,21 @@ static void add_without_names(struct buf *out, struct slice text, const struct i
     }
 }
 
+/* What a change applies to: a node's operator, or all of a guard or a line. */
+static struct slice subject_of(struct arena *arena, const struct section *section, span_vec spans)
+{
+    struct buf line = {.arena = arena};
+    for (size_t i = 0; i < spans.len; i++)
+        buf_add(&line, spans.at[i].text);
+    struct slice text = buf_slice(&line), name;
+    if (!section->view->operands)
+        return text;
+    if (!slice_cut(text, " = ", &name, &text))
+        return slice_take(&text, is_word);
+    const size_t call = slice_find_byte(text, '(');
+    return call > 0 ? slice_upto(text, call) : text;
+}
+
 static void describe(const struct section *section, const struct step *step, struct buf *out)
 {
     struct arena scratch = {0};
@@ -47,6 +62,10 @@ static void describe(const struct section *section, const struct step *step, str
         if (step->element[side] != NONE)
             gather_names(section, side, step->element[side], &names);
     for (int side = 0; side < SIDES; side++) {
+        if (step->kind == STEP_CHANGE && !step->only_annotations) {
+            buf_byte(out, '\3');
+            add_without_names(out, subject_of(&scratch, section, spans[side]), &names);
+        }
         for (size_t i = 0; i < spans[side].len; i++) {
             if (step->kind == STEP_CHANGE && !spans[side].at[i].marked)
                 continue;
