@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -90,13 +91,22 @@ enum status program_usage(const char *format, ...)
     return STATUS_TROUBLE;
 }
 
+/* git says so when its pager stands between us and the terminal. */
+static bool writes_to_git_pager(void)
+{
+    const char *in_use = getenv("GIT_PAGER_IN_USE");
+    struct stat out;
+    return in_use && slice_among(slice_of(in_use), "true yes on 1") &&
+           fstat(STDOUT_FILENO, &out) == 0 && S_ISFIFO(out.st_mode);
+}
+
 bool program_wants_colour(enum colour_choice choice)
 {
     if (choice != COLOUR_AUTO)
         return choice == COLOUR_ALWAYS;
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return !(no_colour && *no_colour) && !(terminal && strcmp(terminal, "dumb") == 0) &&
-           isatty(STDOUT_FILENO);
+           (isatty(STDOUT_FILENO) || writes_to_git_pager());
 }
 
 uint32_t program_terminal_width(void)

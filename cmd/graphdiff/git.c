@@ -8,13 +8,13 @@
 
 #include <stdlib.h>
 
-/* What git passes; the last two only for a file that was renamed. */
+/* What git passes; the new path only if it is another, and the note only if git has one. */
 enum { PATH, OLD_FILE, OLD_HASH, OLD_MODE, NEW_FILE, NEW_HASH, NEW_MODE, NEW_PATH, RENAME_NOTE };
 
 bool is_call_from_git(const struct settings *settings)
 {
     const size_t count = settings->operands.len;
-    return count == NEW_MODE + 1 || count == RENAME_NOTE + 1 ||
+    return (count > NEW_MODE && count <= RENAME_NOTE + 1) ||
            (count == 1 && getenv("GIT_DIFF_PATH_COUNTER"));
 }
 

@@ -5,7 +5,9 @@
 
 #include <stdlib.h>
 
-enum { MAX_ANNOTATION_LINES = 100 };
+/* GitHub cuts a message at 4,096 characters, which never outnumber its bytes. */
+enum { MAX_ANNOTATION_BYTES = 4096 };
+#define CUT_MARK "\n… cut here; --format=text shows the rest"
 
 /* Its notes and its diff, as plain text. */
 static struct slice details_of(struct arena *arena, const struct golden *golden,
@@ -95,17 +97,30 @@ void batch_report_junit(FILE *out, const struct batch *batch, const struct repor
     fputs("  </testsuite>\n</testsuites>\n", out);
 }
 
+/* At the end of a line if one is near, and never inside a character. */
+static void shorten(struct buf *text)
+{
+    if (text->len <= MAX_ANNOTATION_BYTES)
+        return;
+    size_t len = MAX_ANNOTATION_BYTES - strlen(CUT_MARK);
+    while (((unsigned char)text->at[len] & 0xc0) == 0x80)
+        len--;
+    const size_t line_end = slice_find_last(slice_upto(buf_slice(text), len), "\n");
+    text->len = line_end != NOT_FOUND && line_end > len / 2 ? line_end : len;
+    buf_text(text, CUT_MARK);
+}
+
 /* A workflow command is one line; the bytes of `reserved` are written as %XX. */
 static void write_command_text(FILE *out, struct slice text, const char *reserved)
 {
     struct arena arena = {0};
     struct buf escaped = {.arena = &arena};
     struct slice line;
-    for (size_t count = 0; count < MAX_ANNOTATION_LINES && slice_next_line(&text, &line); count++) {
+    while (escaped.len <= MAX_ANNOTATION_BYTES && slice_next_line(&text, &line)) {
         escape_append(&escaped, line, ESCAPE_TERMINAL);
         buf_text(&escaped, text.len ? "\n" : "");
     }
-    buf_text(&escaped, text.len ? "…" : "");
+    shorten(&escaped);
     for (size_t i = 0; i < escaped.len; i++) {
         if (strchr(reserved, escaped.at[i]))
             fprintf(out, "%%%02X", escaped.at[i]);

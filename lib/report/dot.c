@@ -35,9 +35,10 @@ struct writer {
     struct arena arena;
 };
 
-/* Graphviz reads \N and its like even in an HTML label. */
+/* Graphviz reads \N and its like even in an HTML label, and rejects a lone ] between two tags. */
 static void write_label_text(FILE *out, struct slice text)
 {
+    fputs(slice_eat(&text, "]") ? "&#93;" : "", out);
     for (; text.len > 0; text = slice_from(text, 1)) {
         const struct slice run = slice_upto(text, slice_find_byte(text, '\\'));
         escape_write(out, run, ESCAPE_MARKUP);
