@@ -2,10 +2,13 @@
 
 #include "base/intern.h"
 #include "base/seqdiff.h"
+#include "golden/loose.h"
 
 struct version {
     const struct pyfile *file;
-    uint32_t *partner; /* by site: the other version's site, or NONE */
+    site_vec sites;        /* copies of the file's, and then the loose ones */
+    struct intern helpers; /* functions that check a golden which is no literal */
+    uint32_t *partner;     /* by site: the other version's site, or NONE */
     VEC(const struct site *) masked;
 };
 
@@ -63,8 +66,8 @@ static void pair_by_test(struct arena *arena, struct version *versions)
     struct intern names = {.arena = arena}, texts = {.arena = arena};
     VEC(struct scope) scopes = {0};
     for (int side = 0; side < SIDES; side++) {
-        for (uint32_t i = 0; i < versions[side].file->sites.len; i++) {
-            const struct site *site = &versions[side].file->sites.at[i];
+        for (uint32_t i = 0; i < versions[side].sites.len; i++) {
+            const struct site *site = &versions[side].sites.at[i];
             if (!is_candidate(site))
                 continue;
             const uint32_t id = intern_borrow(&names, site->scope);
@@ -84,18 +87,18 @@ static void pair_by_test(struct arena *arena, struct version *versions)
 static void pair_leftovers(struct arena *arena, struct version *versions)
 {
     struct intern texts = {.arena = arena};
-    const size_t count = versions[ACTUAL].file->sites.len;
+    const size_t count = versions[ACTUAL].sites.len;
     uint32_t *latest = arena_nones(arena, count), *earlier = arena_nones(arena, count);
     for (uint32_t i = (uint32_t)count; i-- > 0;) {
-        const struct site *site = &versions[ACTUAL].file->sites.at[i];
+        const struct site *site = &versions[ACTUAL].sites.at[i];
         if (versions[ACTUAL].partner[i] != NONE || !is_candidate(site))
             continue;
         const uint32_t id = intern_borrow(&texts, content_of(site));
         earlier[i] = latest[id];
         latest[id] = i;
     }
-    for (uint32_t i = 0; i < versions[EXPECTED].file->sites.len; i++) {
-        const struct site *site = &versions[EXPECTED].file->sites.at[i];
+    for (uint32_t i = 0; i < versions[EXPECTED].sites.len; i++) {
+        const struct site *site = &versions[EXPECTED].sites.at[i];
         const uint32_t id = intern_find(&texts, content_of(site));
         if (versions[EXPECTED].partner[i] != NONE || !is_candidate(site) || id == NONE ||
             latest[id] == NONE)
@@ -105,31 +108,28 @@ static void pair_leftovers(struct arena *arena, struct version *versions)
     }
 }
 
-static bool is_golden(const struct site *site)
+static bool is_golden(const struct version *version, const struct site *site)
 {
     if (!site || !is_candidate(site))
         return false;
-    if (site->known || (site->wrapped && site->is_last))
-        return true;
-    const struct source source = {"", site->value, site->value, .first_line = 1};
-    struct doc doc = {0};
-    struct error ignored;
-    const bool holds_item =
-        !site->problem && doc_read(&doc, &source, &ignored) && doc_has_items(&doc);
-    doc_free(&doc);
-    return holds_item;
+    const bool to_helper = site->wrapped || intern_find(&version->helpers, site->callee) != NONE;
+    return site->known || (to_helper && (site->is_last || slice_starts(site->keyword, "expect"))) ||
+           site_holds_item(site);
 }
 
 static void add_golden(struct batch *batch, const char *path, struct version *versions,
                        const struct site *old, const struct site *new)
 {
     const struct site *either = old ? old : new;
-    if (!either || (!is_golden(old) && !is_golden(new)) ||
+    if (!either || (!is_golden(&versions[EXPECTED], old) && !is_golden(&versions[ACTUAL], new)) ||
         (old && new && either->problem &&slice_equal(old->source, new->source)))
         return;
-    struct golden *golden =
-        batch_add(batch, golden_inline(path, versions[old ? EXPECTED : ACTUAL].file, either,
-                                       &batch->options));
+    const struct version *version = &versions[old ? EXPECTED : ACTUAL];
+    const size_t index = (size_t)(either - version->sites.at);
+    const bool is_loose = index >= version->file->sites.len;
+    struct golden *golden = batch_add(
+        batch, golden_inline(is_loose ? NULL : path, version->file,
+                             is_loose ? either : &version->file->sites.at[index], &batch->options));
     golden->name = arena_copy(&batch->arena, either->scope).ptr;
     if (!old || !new) {
         golden->verdict = old ? VERDICT_REMOVED : VERDICT_ADDED;
@@ -181,6 +181,27 @@ static struct lines masked_lines(struct arena *arena, struct version *version)
     return (struct lines){version->file->name, lines.at, lines.len};
 }
 
+static void gather_sites(struct arena *arena, struct version *version)
+{
+    version->helpers.arena = arena;
+    for (size_t i = 0; i < version->file->sites.len; i++) {
+        const struct site *site = &version->file->sites.at[i];
+        VEC_PUSH(arena, version->sites, *site);
+        if (site->known && site->problem)
+            intern_borrow(&version->helpers,
+                          slice_from(site->scope, slice_find_last(site->scope, ".") + 1));
+    }
+    loose_goldens(arena, version->file, &version->sites);
+    version->partner = arena_nones(arena, version->sites.len);
+}
+
+static int by_line(const void *a, const void *b)
+{
+    const struct golden *x = a, *y = b;
+    return x->line != y->line ? (x->line > y->line) - (x->line < y->line)
+                              : by_position(&x->site, &y->site);
+}
+
 bool batch_add_rewrite(struct batch *batch, const char *const paths[SIDES],
                        const char *const names[SIDES], struct lines code[SIDES], struct error *err)
 {
@@ -188,18 +209,19 @@ bool batch_add_rewrite(struct batch *batch, const char *const paths[SIDES],
     for (int side = 0; side < SIDES; side++) {
         if (!batch_read_python(batch, paths[side], names[side], &versions[side].file, err))
             return false;
-        versions[side].partner = arena_nones(&batch->arena, versions[side].file->sites.len);
+        gather_sites(&batch->arena, &versions[side]);
     }
     pair_by_test(&batch->arena, versions);
     pair_leftovers(&batch->arena, versions);
     batch->title = names[ACTUAL];
 
-    const struct pyfile *old = versions[EXPECTED].file, *new = versions[ACTUAL].file;
+    const struct version *old = &versions[EXPECTED], *new = &versions[ACTUAL];
     for (size_t i = 0; i < old->sites.len; i++) {
         const uint32_t partner = versions[EXPECTED].partner[i];
         add_golden(batch, paths[EXPECTED], versions, &old->sites.at[i],
                    partner == NONE ? NULL : &new->sites.at[partner]);
     }
+    sort_array(batch->goldens.at, batch->goldens.len, sizeof *batch->goldens.at, by_line);
     for (size_t i = 0; i < new->sites.len; i++)
         if (versions[ACTUAL].partner[i] == NONE)
             add_golden(batch, NULL, versions, NULL, &new->sites.at[i]);

@@ -1,0 +1,13 @@
+/* Goldens that are no argument of a call: in a variable, a table or a default. */
+#ifndef GOLDEN_LOOSE_H
+#define GOLDEN_LOOSE_H
+#include "golden/pyfile.h"
+
+typedef VEC(struct site) site_vec;
+
+/* Appends a site for each string outside the file's sites that holds a graph or guards, or is
+ * assigned to a name that a golden is made of. Its callee is that name, and it counts as known. */
+void loose_goldens(struct arena *arena, const struct pyfile *file, site_vec *sites);
+/* Whether the string holds a graph or guards. An f-string is read as it is written. */
+bool site_holds_item(const struct site *site);
+#endif
