@@ -8,6 +8,7 @@
 #include "golden/rewrite.h"
 #include "golden/suite.h"
 #include "golden/summary.h"
+#include "golden/traces.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -53,12 +54,28 @@ static bool review(const struct settings *settings, struct batch *batch, struct 
     return answered;
 }
 
+static void refuse_placeless(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        struct golden *golden = &batch->goldens.at[i];
+        if (golden->outcome != OUTCOME_CHOSEN || golden->path)
+            continue;
+        golden->outcome = OUTCOME_REFUSED;
+        if (!golden->reason)
+            golden->reason =
+                arena_printf(&batch->arena, "%s:%u: only the argument of a call can be rewritten",
+                             golden->texts[EXPECTED].name, golden->line)
+                    .ptr;
+    }
+}
+
 bool settle(const struct settings *settings, struct batch *batch, struct error *err)
 {
     if (settings->review && !review(settings, batch, err))
         return false;
     if (!settings->review && wants_to_accept(settings))
         batch_choose(batch, settings->only_equal);
+    refuse_placeless(batch);
     if (settings->review || wants_to_accept(settings))
         batch_accept(batch, settings->force);
     return true;
@@ -101,6 +118,8 @@ static bool report_reaches_stderr(const struct settings *settings)
 /* In a log or a review, an unknown golden is a finding. Elsewhere it is an unreadable input. */
 static bool is_trouble(const struct batch *batch, const struct golden *golden)
 {
+    if (batch->kind == BATCH_LOG && !golden->path)
+        return false;
     return golden->outcome == OUTCOME_REFUSED ||
            (golden->verdict == VERDICT_UNKNOWN && golden_fails(golden) &&
             batch->kind != BATCH_LOG && batch->kind != BATCH_REWRITE);
@@ -149,7 +168,9 @@ static bool parse_shard(const char *text, struct shard *shard)
            slice_to_u32(count, &shard->count) && shard->index >= 1 && shard->index <= shard->count;
 }
 
-enum status run_batch(const struct settings *settings, enum batch_kind kind)
+/* `traces` is NULL unless it is what to compare. */
+static enum status run_goldens(const struct settings *settings, enum batch_kind kind,
+                               const struct traces *traces)
 {
     struct batch batch = {.kind = kind, .options = settings->compare};
     if (settings->format == FORMAT_DOT)
@@ -158,7 +179,9 @@ enum status run_batch(const struct settings *settings, enum batch_kind kind)
         return program_usage("--shard takes I/N with I from 1 to N, not '%s'", settings->shard);
 
     struct error err;
-    bool done = gather(settings, &batch, &err);
+    if (traces)
+        batch_add_traces(&batch, traces);
+    bool done = traces || gather(settings, &batch, &err);
     if (done)
         judge_with_progress(settings, &batch);
     done = done && settle(settings, &batch, &err);
@@ -169,5 +192,32 @@ enum status run_batch(const struct settings *settings, enum batch_kind kind)
     const enum status status =
         done ? batch_status(&batch, !report_reaches_stderr(settings)) : program_trouble(&err);
     batch_free(&batch);
+    return status;
+}
+
+static enum status run_traces(const struct settings *settings, struct traces *traces)
+{
+    if (settings->shard || settings->review || wants_to_accept(settings))
+        return traces_have_same_names(traces)
+                   ? run_goldens(settings, BATCH_FOLDERS, NULL)
+                   : program_usage("two TORCH_TRACE folders are compared as two runs, which "
+                                   "cannot be accepted, reviewed or sharded");
+    if (settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB)
+        return run_goldens(settings, BATCH_FOLDERS, traces);
+    struct error err;
+    if (!traces_compare(traces, &settings->compare, &err))
+        return program_trouble(&err);
+    show_diff(settings, &traces->diff);
+    return diff_is_equal(&traces->diff) ? STATUS_OK : STATUS_DIFFERENT;
+}
+
+enum status run_batch(const struct settings *settings, enum batch_kind kind)
+{
+    struct traces traces = {0};
+    const bool are_traces = kind == BATCH_FOLDERS && !settings->compare.exact &&
+                            traces_open(&traces, settings->operands.at);
+    const enum status status =
+        are_traces ? run_traces(settings, &traces) : run_goldens(settings, kind, NULL);
+    traces_close(&traces);
     return status;
 }
