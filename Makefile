@@ -13,7 +13,7 @@ endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
 	-Wno-missing-field-initializers -Wstrict-prototypes -Wmissing-prototypes -Wvla
-PACKAGES := yaml-0.1 libpcre2-8 jansson zlib
+PACKAGES := yaml-0.1 libpcre2-8 jansson zlib expat
 CURSES_PACKAGE := $(if $(filter 1,$(CURSES)),ncursesw)
 
 package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(PKG_CONFIG_FLAGS) $(1) $(2) 2>/dev/null))

@@ -1,7 +1,5 @@
 #include "golden/checkout.h"
 
-#include "golden/walk.h"
-
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -16,7 +14,10 @@ static const char *real_path(struct arena *arena, const char *path)
 bool checkout_open(struct checkout *checkout, struct batch *batch, const char *root,
                    struct error *err)
 {
-    *checkout = (struct checkout){.batch = batch, .root = root, .keys = {.arena = &batch->arena}};
+    *checkout = (struct checkout){.batch = batch,
+                                  .root = root,
+                                  .keys = {.arena = &batch->arena},
+                                  .folders = {.arena = &batch->arena}};
     const char *real = real_path(&batch->arena, root);
     if (!real)
         return error_from_errno(err, root, "use it as the root");
@@ -34,6 +35,29 @@ static void remember(struct checkout *checkout, struct slice key, const struct l
 {
     if (intern_copy(&checkout->keys, key) == checkout->files.len)
         VEC_PUSH(&checkout->batch->arena, checkout->files, file);
+}
+
+static void index_sites(struct arena *arena, struct local_file *file)
+{
+    file->functions.arena = arena;
+    for (uint32_t i = 0; i < file->python->sites.len; i++) {
+        const struct site *site = &file->python->sites.at[i];
+        const bool is_expect = slice_is(site->callee, "Expect");
+        if (!is_expect && site->scope.len == 0)
+            continue;
+        const struct slice function =
+            slice_from(site->scope, slice_find_last(site->scope, ".") + 1);
+        const uint32_t id = intern_borrow(&file->functions, is_expect ? SLICE("") : function);
+        while (id >= file->sites_in.len)
+            VEC_PUSH(arena, file->sites_in, (index_vec){0});
+        VEC_PUSH(arena, file->sites_in.at[id], i);
+    }
+}
+
+index_vec checkout_sites_in(const struct local_file *file, struct slice function)
+{
+    const uint32_t id = intern_find(&file->functions, function);
+    return id == NONE ? (index_vec){0} : file->sites_in.at[id];
 }
 
 /* NULL if the root has no such file. */
@@ -64,6 +88,8 @@ static const struct local_file *load(struct checkout *checkout, struct slice rel
         file->python = NULL;
         file->problem = arena_copy(arena, slice_of(err.text)).ptr;
     }
+    if (file->python)
+        index_sites(arena, file);
     return file;
 }
 
@@ -89,4 +115,41 @@ const struct local_file *checkout_find(struct checkout *checkout, struct slice l
     } while (!file && slice_cut(tail, "/", &head, &tail));
     remember(checkout, logged, file ? file : &absent);
     return file ? file : &absent;
+}
+
+static struct slice test_of(struct slice name)
+{
+    return slice_from(name, slice_find(name, ".test") + 1);
+}
+
+static int by_test(const void *a, const void *b)
+{
+    const struct slice *x = a, *y = b;
+    const int order = slice_compare(test_of(*x), test_of(*y));
+    return order ? order : slice_compare(*x, *y);
+}
+
+path_vec checkout_expect_files(struct checkout *checkout, struct slice folder, struct slice start)
+{
+    struct arena *arena = &checkout->batch->arena;
+    const uint32_t id = intern_copy(&checkout->folders, folder);
+    if (id == checkout->listings.len) {
+        path_vec files = {0};
+        struct error ignored;
+        walk_files(arena, path_join(arena, checkout->root, folder), 1, &files, &ignored);
+        sort_array(files.at, files.len, sizeof *files.at, by_test);
+        VEC_PUSH(arena, checkout->listings, files);
+    }
+    const path_vec files = checkout->listings.at[id];
+    size_t low = 0, high = files.len;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (slice_compare(test_of(files.at[middle]), start) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (high < files.len && slice_equal(slice_upto(test_of(files.at[high]), start.len), start))
+        high++;
+    return low == high ? (path_vec){0} : (path_vec){files.at + low, high - low};
 }

@@ -1,8 +1,10 @@
 #include "golden/from_log.h"
 
 #include "golden/checkout.h"
+#include "golden/handover.h"
+#include "golden/junit.h"
 #include "golden/rebuild.h"
-#include "golden/walk.h"
+#include "golden/unaided.h"
 
 #define CHANGED "the golden has changed since the log, or its diff was altered in the log"
 
@@ -19,6 +21,7 @@ struct search {
 struct matches {
     struct golden fitting, accepted, nearest; /* the last is the one to blame if none fits */
     size_t fitting_count, accepted_count;
+    struct golden check; /* a call on the stack, or near it, whose golden is no literal */
 };
 
 static void set_actual(struct search *search, struct golden *golden, struct slice text)
@@ -72,44 +75,6 @@ static bool is_at(const struct site *site, const struct test_frame *frame)
            (frame->function.len == 0 || site->scope.len == 0 || site_is_in(site, frame->function));
 }
 
-/* Lines move when the file is edited, and an Expect stands away from where it is checked. */
-static bool is_near(const struct site *site, const struct test_frame *frame)
-{
-    /* pytest's summary names a test as PyTorch's parameters have extended it: test_add_cpu. */
-    for (struct slice name = frame->function; name.len > 0;) {
-        if (site_is_in(site, name))
-            return true;
-        const size_t last_part = slice_find_last(name, "_");
-        name.len = frame->line == 0 && last_part != NOT_FOUND ? last_part : 0;
-    }
-    return slice_is(site->callee, "Expect");
-}
-
-static void try_frame(struct search *search, const struct test_frame *frame, bool exact,
-                      struct matches *matches)
-{
-    const struct local_file *file = checkout_find(&search->checkout, frame->path);
-    if (!file->python)
-        return;
-    for (size_t i = exact ? pyfile_first_from(file->python, frame->line) : 0;
-         i < file->python->sites.len; i++) {
-        const struct site *site = &file->python->sites.at[i];
-        if (exact && site->first_line > frame->line)
-            break;
-        const bool likely = site_may_be_golden(site);
-        if (exact ? !is_at(site, frame) || (site->nested && !likely)
-                  : !is_near(site, frame) || !likely || site->problem)
-            continue;
-        struct golden golden =
-            golden_inline(file->path, file->python, site, &search->batch->options);
-        golden.name = arena_copy(&search->batch->arena, site->scope).ptr;
-        if (exact && likely && (!matches->nearest.site || matches->nearest.site->problem))
-            matches->nearest = golden;
-        if (!site->problem && !search->mismatch->problem)
-            try_golden(search, golden, site->value, listing_agrees(search, frame, site), matches);
-    }
-}
-
 static bool is_library(struct slice path)
 {
     return slice_contains(path, "site-packages") || slice_contains(path, "dist-packages") ||
@@ -117,20 +82,136 @@ static bool is_library(struct slice path)
            slice_contains(path, "expecttest");
 }
 
+static bool is_called(const struct mismatch *mismatch, size_t frame, struct slice function)
+{
+    while (++frame < mismatch->frames.len)
+        if (slice_equal(mismatch->frames.at[frame].function, function))
+            return true;
+    return false;
+}
+
+/* An equal text does not make a string the golden: its call must lead to the check that failed. */
+static bool leads_to_check(const struct search *search, size_t frame, const struct local_file *file,
+                           const struct site *site, const struct matches *matches)
+{
+    const struct golden *check = &matches->check;
+    if (site->known)
+        return !check->site || site_is_in(check->site, site->callee) || site->problem;
+    if (check->site && site_is_in(check->site, site->callee))
+        return is_handed_over(file->python, site, check->file, check->site);
+    /* Our module's message names the call itself. */
+    return (site->wrapped || is_called(search->mismatch, frame, site->callee) ||
+            search->mismatch->form == MISMATCH_PACKED) &&
+           (site->is_last || slice_starts(site->keyword, "expect"));
+}
+
+static struct golden golden_at(struct search *search, const struct local_file *file,
+                               const struct site *site)
+{
+    struct golden golden = golden_inline(file->path, file->python, site, &search->batch->options);
+    golden.name = arena_copy(&search->batch->arena, site->scope).ptr;
+    return golden;
+}
+
+static void try_site(struct search *search, size_t frame, const struct local_file *file,
+                     const struct site *site, struct matches *matches)
+{
+    if (!site->problem && !search->mismatch->problem)
+        try_golden(search, golden_at(search, file, site), site->value,
+                   listing_agrees(search, &search->mismatch->frames.at[frame], site), matches);
+}
+
+/* Returns whether a golden stands at the frame's line. */
+static bool try_line(struct search *search, size_t index, struct matches *matches)
+{
+    const struct test_frame *frame = &search->mismatch->frames.at[index];
+    const struct local_file *file = checkout_find(&search->checkout, frame->path);
+    const size_t count = file->python ? file->python->sites.len : 0;
+    bool stands = false;
+    for (size_t i = count ? pyfile_first_from(file->python, frame->line) : 0;
+         i < count && file->python->sites.at[i].first_line <= frame->line; i++) {
+        const struct site *site = &file->python->sites.at[i];
+        const bool likely = site_may_be_golden(site);
+        if (!is_at(site, frame) || (site->nested && !likely) ||
+            !leads_to_check(search, index, file, site, matches))
+            continue;
+        stands |= likely;
+        if (likely && (!matches->nearest.site || matches->nearest.site->problem))
+            matches->nearest = golden_at(search, file, site);
+        if (site->known && site->problem && !is_library(frame->path))
+            matches->check = golden_at(search, file, site);
+        try_site(search, index, file, site, matches);
+    }
+    return stands;
+}
+
+/* pytest's summary names a test as PyTorch's parameters have extended it: test_add_cpu. */
+static index_vec sites_of_test(const struct local_file *file, const struct test_frame *frame)
+{
+    index_vec sites = {0};
+    for (struct slice name = frame->function; name.len > 0 && sites.len == 0;) {
+        sites = checkout_sites_in(file, name);
+        const size_t last_part = slice_find_last(name, "_");
+        name.len = frame->line == 0 && last_part != NOT_FOUND ? last_part : 0;
+    }
+    return sites;
+}
+
+/* Lines move when the file is edited, so every golden of the function is tried. One that is no
+ * literal may have had the same text, which leaves the place in doubt. */
+static void try_function(struct search *search, size_t index, const struct local_file *file,
+                         bool innermost, struct matches *matches)
+{
+    const index_vec sites = sites_of_test(file, &search->mismatch->frames.at[index]);
+    const struct site *computed = NULL;
+    for (size_t i = 0; i < sites.len; i++) {
+        const struct site *site = &file->python->sites.at[sites.at[i]];
+        if (!site_may_be_golden(site) || (site->known && !innermost) ||
+            !leads_to_check(search, index, file, site, matches))
+            continue;
+        computed = site->problem ? site : computed;
+        try_site(search, index, file, site, matches);
+    }
+    matches->fitting_count += computed && matches->fitting_count > 0;
+    if (computed && computed->known)
+        matches->check = golden_at(search, file, computed);
+    if (computed && sites.len == 1 && !matches->nearest.site)
+        matches->nearest = golden_at(search, file, computed);
+}
+
+/* An Expect stands away from where it is checked. */
+static void try_expect_objects(struct search *search, size_t index, const struct local_file *file,
+                               struct matches *matches)
+{
+    const index_vec sites = checkout_sites_in(file, SLICE(""));
+    for (size_t i = 0; i < sites.len && search->mismatch->form != MISMATCH_NDIFF; i++)
+        try_site(search, index, file, &file->python->sites.at[sites.at[i]], matches);
+}
+
+static bool is_settled(const struct matches *matches)
+{
+    /* A golden that stands at the line and does not fit has changed; no neighbour replaces it. */
+    return matches->fitting_count + matches->accepted_count > 0 ||
+           (matches->nearest.site && !matches->nearest.site->problem);
+}
+
 static void find_inline(struct search *search, struct matches *matches)
 {
     const struct test_frame *frames = search->mismatch->frames.at;
-    const size_t count = search->mismatch->frames.len;
-    for (size_t i = count; i-- > 0 && matches->fitting_count + matches->accepted_count == 0;)
-        try_frame(search, &frames[i], true, matches);
-    /* A golden that stands at the line and does not fit has changed; no neighbour replaces it. */
-    if (matches->nearest.site && !matches->nearest.site->problem)
-        return;
-    for (size_t i = count; i-- > 0 && matches->fitting_count + matches->accepted_count == 0;)
-        if (!is_library(frames[i].path))
-            try_frame(search, &frames[i], false, matches);
-    if (matches->accepted_count > 0)
-        matches->fitting_count = 0;
+    bool innermost = true;
+    for (size_t i = search->mismatch->frames.len; i-- > 0 && !is_settled(matches);) {
+        const bool stands = try_line(search, i, matches);
+        if (is_library(frames[i].path))
+            continue;
+        const struct local_file *file = checkout_find(&search->checkout, frames[i].path);
+        if (file->python && !stands && !is_settled(matches)) {
+            try_function(search, i, file, innermost, matches);
+            if (!matches->check.site)
+                try_expect_objects(search, i, file, matches);
+            matches->fitting_count = matches->accepted_count > 0 ? 0 : matches->fitting_count;
+        }
+        innermost = false;
+    }
 }
 
 static void try_file(struct search *search, struct slice logged, struct matches *matches)
@@ -162,22 +243,14 @@ static void try_expect_folder(struct search *search, const struct test_frame *fr
     const struct slice name = slice_of(test->name);
     const struct slice folder = arena_printf(
         arena, "%.*sexpect", SLICE_ARGS(slice_upto(name, slice_find_last(name, "/") + 1)));
-    const char *infix = arena_printf(arena, ".%.*s", SLICE_ARGS(frame->function)).ptr;
-    struct arena scratch = {0};
-    path_vec files = {0};
-    struct error ignored;
-    walk_files(&scratch, path_join(arena, search->checkout.root, folder), 1, &files, &ignored);
-    paths_sort(&files);
     /* Device and dtype tests add to the name; such a file counts only if no other has the name. */
-    for (int exact = 1; exact >= 0 && !matches->nearest.path; exact--) {
-        for (size_t i = 0; i < files.len; i++) {
-            struct slice before, after;
-            if (slice_cut(files.at[i], infix, &before, &after) && after.len > 0 &&
-                strchr(exact ? ".-" : "_", after.ptr[0]))
-                try_file(search, slice_of(path_join(arena, folder.ptr, files.at[i])), matches);
-        }
+    for (const char *next = ".-_"; *next && (*next != '_' || !matches->nearest.path); next++) {
+        const path_vec files = checkout_expect_files(
+            &search->checkout, folder,
+            arena_printf(arena, "%.*s%c", SLICE_ARGS(frame->function), *next));
+        for (size_t i = 0; i < files.len; i++)
+            try_file(search, slice_of(path_join(arena, folder.ptr, files.at[i])), matches);
     }
-    arena_free(&scratch);
 }
 
 /* For a golden that was not found: the test's frame as the log has it, and what is wrong. */
@@ -200,15 +273,34 @@ static struct golden lost_golden(struct search *search)
             golden.reason = "the path leads outside the root";
         else if (!file->path)
             golden.reason = "no such file under the root; name the checkout with --root";
-        else if (file->problem || mismatch->problem)
-            golden.reason = file->problem ? file->problem : mismatch->problem;
+        else if (file->problem)
+            golden.reason = file->problem;
         else
             golden.reason = "no golden of this test fits the log; it has changed since, or is "
                             "not a plain literal";
         if (slice_starts(frame->function, "test") || !is_library(frame->path))
             break;
     }
+    /* The log's memory ends before the batch's. */
+    if (mismatch->problem)
+        golden.reason = arena_copy(arena, slice_of(mismatch->problem)).ptr;
     return golden;
+}
+
+/* Such a golden has a verdict, but no place to be written. */
+static void judge_by_log_alone(struct search *search, struct golden *golden)
+{
+    struct arena *arena = &search->batch->arena;
+    struct slice old, new;
+    if (!rebuild_both(arena, search->mismatch, &old, &new))
+        return;
+    *golden =
+        (struct golden){.name = golden->name,
+                        .line = golden->line,
+                        .texts = {{TEXT_DECODED, golden->texts[EXPECTED].name, old, 1}},
+                        .options = search->batch->options,
+                        .reason = arena_printf(arena, "by the log alone: %s", golden->reason).ptr};
+    set_actual(search, golden, new);
 }
 
 static struct golden choose(struct search *search, const struct matches *matches)
@@ -225,9 +317,13 @@ static struct golden choose(struct search *search, const struct matches *matches
         site_refuse(golden.site, NULL, &err);
         golden_give_up(&golden, &search->batch->arena, &err);
     } else if (!golden.reason) {
-        golden.reason = search->mismatch->problem ? search->mismatch->problem : CHANGED;
+        const char *problem = search->mismatch->problem ? search->mismatch->problem : CHANGED;
+        golden.reason = arena_copy(&search->batch->arena, slice_of(problem)).ptr;
+        golden.verdict = VERDICT_UNKNOWN;
+        return golden;
     }
     golden.verdict = VERDICT_UNKNOWN;
+    judge_by_log_alone(search, &golden);
     return golden;
 }
 
@@ -235,9 +331,15 @@ static struct golden choose(struct search *search, const struct matches *matches
 static void add_once(struct search *search, struct golden golden)
 {
     struct batch *batch = search->batch;
-    const struct slice place = arena_printf(&batch->arena, "%s:%u:%p", golden.texts[EXPECTED].name,
-                                            golden.line, (const void *)golden.site);
-    const uint32_t id = intern_borrow(&search->places, place);
+    struct buf place = {.arena = &batch->arena};
+    buf_printf(&place, "%s:%u:%p", golden.texts[EXPECTED].name, golden.line,
+               (const void *)golden.site);
+    /* Without a place, only the test and the texts tell two failures apart. */
+    if (!golden.path)
+        buf_printf(&place, "%s %.*s\1%.*s", golden.name ? golden.name : "",
+                   SLICE_ARGS(golden.texts[EXPECTED].bytes),
+                   SLICE_ARGS(golden.texts[ACTUAL].bytes));
+    const uint32_t id = intern_borrow(&search->places, buf_slice(&place));
     if (id == batch->goldens.len) {
         batch_add(batch, golden);
         return;
@@ -283,11 +385,14 @@ bool batch_add_log(struct batch *batch, const char *log, const char *root, struc
                             .actual = {.arena = &batch->arena},
                             .places = {.arena = &batch->arena}};
     struct source source;
-    const bool opened =
-        source_open(&source, log, err) &&
-        (source.text.len > 0 || error_set(err, place_at(log, 0), "the log is empty")) &&
-        checkout_open(&search.checkout, batch, root, err);
-    const mismatch_vec mismatches = testlog_read(&source.arena, opened ? source.text : SLICE(""));
+    mismatch_vec mismatches = {0};
+    bool opened = source_open(&source, log, err) &&
+                  (source.text.len > 0 || error_set(err, place_at(log, 0), "the log is empty")) &&
+                  checkout_open(&search.checkout, batch, root, err);
+    if (opened && is_junit(source.text))
+        opened = junit_read(&source, &mismatches, err);
+    else if (opened)
+        mismatches = testlog_read(&source.arena, source.text);
     for (size_t i = 0; i < mismatches.len; i++)
         add_mismatch(&search, &mismatches.at[i]);
     source_close(&source);

@@ -3,6 +3,7 @@
 #define GOLDEN_FROM_LOG_H
 #include "golden/batch.h"
 
-/* A golden that cannot be found under `root` or rebuilt is added as unknown, with the reason. */
+/* `log` may be a JUnit report. A golden that is not found for certain under `root` has no path. It
+ * is unknown unless the log holds both texts, and has a reason either way. */
 bool batch_add_log(struct batch *batch, const char *log, const char *root, struct error *err);
 #endif

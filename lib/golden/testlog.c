@@ -1,6 +1,7 @@
 #include "golden/testlog.h"
 
 #include "base/buf.h"
+#include "golden/tally.h"
 #include "input/prefix.h"
 
 #define ACCEPT_HINT "To accept the new output, re-run test"
@@ -15,7 +16,9 @@ struct scanner {
     struct slice function; /* the first that the listing defines */
     bool marks_statement;  /* the listing has pytest's ">" */
     bool actual_is_cut;
-    mismatch_vec found, from_summary, without_frames;
+    bool awaits_hint; /* the last message was cut off */
+    uint32_t latest;  /* the mismatch since the last line of --tb=line, or NONE */
+    struct tally *tally;
 };
 
 void listing_append(struct buf *listing, struct slice source)
@@ -105,7 +108,17 @@ static bool ends_message(struct slice line)
 {
     return slice_starts(line, "AssertionError: ") || slice_starts(line, "==========") ||
            slice_starts(line, "Traceback (most recent call last):") ||
-           slice_starts(line, "FAILED ");
+           slice_starts(line, "FAILED ") || slice_starts(line, "SUBFAILED");
+}
+
+/* Under --tb=line, pytest puts its E before the first line only. */
+static struct slice body_prefix(const struct scanner *scanner, struct slice prefix)
+{
+    struct scanner ahead = *scanner;
+    struct slice line, outer = prefix;
+    if (!slice_eat_suffix(&outer, "E   ") || !next_line(&ahead, &line) || strip_like(&line, prefix))
+        return prefix;
+    return arena_printf(scanner->arena, "%.*s    ", SLICE_ARGS(outer));
 }
 
 /* Returns whether the message ends in expecttest's hint, which is left out of the body. */
@@ -117,6 +130,7 @@ static bool read_body(struct scanner *scanner, struct slice prefix, struct misma
     struct scanner ahead = *scanner;
     struct buf body = {.arena = scanner->arena};
     bool hinted = false;
+    prefix = body_prefix(scanner, prefix);
     while (!hinted && next_line(&ahead, &line) && strip_like(&line, prefix) &&
            !ends_message(line)) {
         hinted = slice_cut(line, ACCEPT_HINT, &line, &after);
@@ -155,23 +169,18 @@ static const char *problem_of(const struct scanner *scanner, const struct mismat
                                    : NULL;
 }
 
-/* FAILED PATH::Class::test[parameters] - */
-static bool is_summary(struct slice text, struct slice *prefix, struct test_frame *frame)
+static void add_mismatch(struct scanner *scanner, struct mismatch mismatch)
 {
-    struct slice before, test;
-    if (!slice_cut(text, "FAILED ", &before, &test) || !slice_cut(test, "::", &frame->path, &test))
-        return false;
-    *prefix = before;
-    do
-        frame->function = slice_take(&test, is_word);
-    while (slice_eat(&test, "::"));
-    return true;
+    for (size_t i = 0; i < mismatch.frames.len; i++)
+        tally_explain(scanner->tally, mismatch.frames.at[i].function);
+    scanner->latest = (uint32_t)scanner->tally->found.len;
+    VEC_PUSH(scanner->arena, scanner->tally->found, mismatch);
 }
 
 static void read_assertion(struct scanner *scanner, struct slice prefix, struct slice heading)
 {
     struct test_frame frame = {0};
-    const bool in_summary = is_summary(prefix, &prefix, &frame);
+    const bool in_summary = tally_names_test(prefix, &prefix, &frame);
     if (in_summary) {
         forget_frames(scanner);
         VEC_PUSH(scanner->arena, scanner->next.frames, frame);
@@ -187,12 +196,47 @@ static void read_assertion(struct scanner *scanner, struct slice prefix, struct 
     const bool hinted = read_body(scanner, prefix, &mismatch);
     mismatch.in_file = !hinted && passes_through(scanner, "assertExpected");
     mismatch.problem = problem_of(scanner, &mismatch, hinted);
-    mismatch_vec *list = in_summary ? &scanner->from_summary : &scanner->found;
-    if (mismatch.frames.len == 0)
-        list = &scanner->without_frames;
-    if (hinted || unified || mismatch.in_file ||
-        passes_through(scanner, "assertExpectedInline assert_expected_inline"))
-        VEC_PUSH(scanner->arena, *list, mismatch);
+    const bool is_golden = hinted || unified || mismatch.in_file ||
+                           passes_through(scanner, "assertExpectedInline assert_expected_inline");
+    scanner->awaits_hint = !hinted && (is_golden || in_summary);
+    /* The summary repeats a message, and matters only where the traceback is missing. */
+    if (in_summary && hinted && scanner->tally->summary.len > 0)
+        VEC_LAST(scanner->tally->summary) = mismatch;
+    else if (is_golden && (!in_summary || hinted))
+        add_mismatch(scanner, mismatch);
+    forget_frames(scanner);
+}
+
+/* PATH:N: MESSAGE ends each failure under --tb=line. Before pytest 9 it is all there is. */
+static bool read_crash(struct scanner *scanner, struct slice text)
+{
+    struct slice path, message;
+    if (!slice_cut(text, ".py:", &path, &message) || is_blank(text.ptr[0]) ||
+        slice_starts(text, "E ") || slice_take(&message, is_digit).len == 0 ||
+        !slice_eat(&message, ": "))
+        return false;
+    if (scanner->latest == NONE && may_open_mismatch(message))
+        add_mismatch(scanner, (struct mismatch){.log_line = scanner->line,
+                                                .problem = "--tb=line shows too little of this "
+                                                           "failure; run pytest with --tb=short"});
+    VEC_PUSH(scanner->arena, scanner->tally->crashes, scanner->latest);
+    scanner->latest = NONE;
+    forget_frames(scanner);
+    return true;
+}
+
+/* expecttest's hint ends a message whose start was lost, or is of an unknown form. */
+static void read_stray_hint(struct scanner *scanner, struct slice before)
+{
+    slice_eat(&before, "E ");
+    if (slice_trim(before).len > 0 && !slice_ends(before, " : "))
+        return;
+    struct mismatch mismatch = scanner->next;
+    mismatch.log_line = scanner->line;
+    mismatch.problem = "the message of this failure is cut off, or has an unknown form";
+    if (!scanner->awaits_hint && !scanner->tally->in_summary)
+        add_mismatch(scanner, mismatch);
+    scanner->awaits_hint = false;
     forget_frames(scanner);
 }
 
@@ -208,7 +252,7 @@ static void read_packed(struct scanner *scanner, struct slice text)
     slice_cut(slice_trim(text), " ", &mismatch.heading, &mismatch.body);
     mismatch.in_file = !slice_ends(frame.path, ".py");
     VEC_PUSH(scanner->arena, mismatch.frames, frame);
-    VEC_PUSH(scanner->arena, scanner->found, mismatch);
+    add_mismatch(scanner, mismatch);
 }
 
 static void read_source_line(struct scanner *scanner, struct slice text)
@@ -218,7 +262,10 @@ static void read_source_line(struct scanner *scanner, struct slice text)
         forget_listing(scanner);
         return;
     }
+    /* The frames of a chained exception's cause say nothing of where the golden is. */
     if (slice_contains(text, "Traceback (most recent call last):") ||
+        slice_starts(text, "During handling of the above exception") ||
+        slice_starts(text, "The above exception was the direct cause") ||
         (slice_starts(text, "_") && slice_ends(text, "_"))) {
         forget_frames(scanner);
         return;
@@ -236,14 +283,26 @@ static void read_source_line(struct scanner *scanner, struct slice text)
 static void read_line(struct scanner *scanner, struct slice line)
 {
     struct slice before, after, text = line;
+    if (!tally_is_terse(scanner->tally))
+        scanner->latest = NONE;
     if (slice_cut(line, PACKED_MARK, &before, &after)) {
         read_packed(scanner, after);
         return;
     }
-    if (slice_cut(line, "AssertionError: ", &before, &after))
-        read_assertion(scanner, before, after);
     struct prefix prefix;
     prefix_peel(&text, &prefix);
+    if (tally_read_line(scanner->tally, text, scanner->line)) {
+        forget_frames(scanner);
+        scanner->awaits_hint = false;
+        return;
+    }
+    if (tally_is_terse(scanner->tally) && !slice_contains(text, ": in ") &&
+        read_crash(scanner, text))
+        return;
+    if (slice_cut(line, "AssertionError: ", &before, &after))
+        read_assertion(scanner, before, after);
+    else if (slice_cut(text, ACCEPT_HINT, &before, &after))
+        read_stray_hint(scanner, before);
     struct test_frame frame = {0};
     /* A listing quotes goldens, and those may quote frames. */
     const bool in_listing = scanner->function.len > 0 && scanner->marks_statement;
@@ -259,11 +318,10 @@ static void read_line(struct scanner *scanner, struct slice line)
 
 mismatch_vec testlog_read(struct arena *arena, struct slice log)
 {
-    struct scanner scanner = {.arena = arena, .rest = log, .listing = {.arena = arena}};
+    struct tally tally = {.explained = {.arena = arena}};
+    struct scanner scanner = {
+        .arena = arena, .rest = log, .listing = {.arena = arena}, .latest = NONE, .tally = &tally};
     for (struct slice line; next_line(&scanner, &line);)
         read_line(&scanner, line);
-    /* pytest's summary repeats the messages, and matters only when tracebacks are turned off. */
-    if (scanner.found.len > 0)
-        return scanner.found;
-    return scanner.from_summary.len > 0 ? scanner.from_summary : scanner.without_frames;
+    return tally_finish(&tally);
 }

@@ -27,7 +27,8 @@ struct mismatch {
 
 typedef VEC(struct mismatch) mismatch_vec;
 
-/* The result borrows from `log` and from `arena`. */
+/* A failure that may be a golden's but cannot be read is included, with its problem. The result
+ * borrows from `log` and from `arena`. */
 mismatch_vec testlog_read(struct arena *arena, struct slice log);
 
 struct buf;

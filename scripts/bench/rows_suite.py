@@ -1,13 +1,15 @@
-"""A suite of many small goldens, each of them renamed, so that every one must be parsed."""
+"""Many small goldens: a suite, each of them renamed so that it must be parsed, and test logs."""
 
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Callable
 
 from bench.graphs import printed, transformer
 from bench.measure import Bench, Figures, Row
 
 GOLDENS = 5000
+HINT = " : To accept the new output, re-run test with envvar EXPECTTEST_ACCEPT=1"
 LOOP = 'cd "$1" && for golden in expect/*; do diff "$golden" "out/${golden#*/}"; done'
 
 
@@ -37,9 +39,51 @@ def beside_one_job(bench: Bench) -> Figures:
     return Figures(two, one, "s")
 
 
+def golden(number: int) -> list[str]:
+    return ["def forward(self, x):", f"    add = x + {number}", "    return add"]
+
+
+def failure(number: int, check: str, ending: str) -> list[str]:
+    """As unittest prints it, from a line where no golden stands any more."""
+    old, new = golden(number), golden(number + 1)
+    heading = " != ".join(repr("\n".join(lines) + "\n") for lines in (old, new))
+    return ["=" * 70, f"FAIL: test_{number}", "Traceback (most recent call last):",
+            f'  File "/ci/test_a.py", line 1, in test_{number}',
+            f'  File "/ci/site-packages/common_utils.py", line 1, in {check}',
+            f"AssertionError: {heading}", f"  {old[0]}", f"- {old[1]}", f"+ {new[1]}",
+            f"  {old[2]}", ending]
+
+
+def moved_goldens(bench: Bench, count: int) -> Path:
+    bench.file(f"moved-{count}/test_a.py", lambda: (
+        line for i in range(count) for line in
+        [f"def test_{i}(self):", '    self.assertExpectedInline(f(), """\\', *golden(i), '""")']))
+    return bench.file(f"moved-{count}/ci.log", lambda: (
+        line for i in range(count) for line in failure(i, "assertExpectedInline", HINT)))
+
+
+def expect_files(bench: Bench, count: int) -> Path:
+    bench.file(f"files-{count}/test_a.py", lambda: ["pass"])
+    for number in range(count):
+        bench.file(f"files-{count}/expect/T.test_{number}.expect", golden(number).copy)
+    return bench.file(f"files-{count}/ci.log", lambda: (
+        line for i in range(count) for line in failure(i, "assertExpected", "")))
+
+
+def log_growth(bench: Bench, shape: Callable[[Bench, int], Path]) -> Figures:
+    logs = [shape(bench, count) for count in (GOLDENS, GOLDENS // 10)]
+    large, small = bench.race(*((["graphdiff", "--from-log", log, "--root", log.parent], 1)
+                                for log in logs))
+    return Figures(large, small, "s")
+
+
 ROWS = [
     Row("suite/5000-goldens", "a shell loop over GNU diff", beside_a_loop, times_faster=10),
     Row("suite/two-jobs", "itself, with -j1", beside_one_job, times_faster=1.7),
     Row("suite/ten-times", "itself, on 500 goldens",
         lambda bench: Figures(seconds(bench), seconds(bench, count=GOLDENS // 10), "s"), 12),
+    Row("from-log/moved-ten-times", "itself, on 500 failures",
+        lambda bench: log_growth(bench, moved_goldens), 12),
+    Row("from-log/files-ten-times", "itself, on 500 failures",
+        lambda bench: log_growth(bench, expect_files), 12),
 ]

@@ -4,6 +4,7 @@ import difflib
 import json
 import random
 import unittest.util
+from xml.sax.saxutils import escape, quoteattr
 
 from goldens import GoldenTest, graph, strings
 
@@ -72,6 +73,24 @@ def short_pytest(number, message):
 def with_timestamps(number, message):
     return "".join(f"job\tstep\t2026-03-04T09:15:02.{place}Z \033[31m{line}\033[0m\r\n"
                    for place, line in enumerate(short_pytest(number, message).split("\n")))
+
+
+def line_pytest(message):
+    first, *rest = f"AssertionError: {message}".split("\n")
+    return "".join([f"E   {first}\n", *(f"    {line}\n" for line in rest),
+                    f"/lib/python3/unittest/case.py:732: {first}\n"])
+
+
+def pytest_run(failures, summary):
+    return (f"=== FAILURES ===\n{failures}=== short test summary info ===\n"
+            + "".join(f"FAILED t.py::{line}\n" for line in summary)
+            + f"=== {len(summary)} failed in 0.1s ===\n")
+
+
+def through(frames, message):
+    return ("Traceback (most recent call last):\n"
+            + "".join(f'  File "t.py", line {line}, in {name}\n' for line, name in frames)
+            + f"AssertionError: {message}\n")
 
 
 class FromLogTests(GoldenTest):
@@ -162,3 +181,105 @@ class FromLogTests(GoldenTest):
             '  File "/v/torch/testing/_internal/common_utils.py", line 1, in assertExpected\n'
             f"AssertionError: {message}\n\n{'-' * 70}\nRan 1 test\n"))
         self.assertEqual((golden.read_text(), other.read_text()), (graph("cos"), graph("tan")))
+
+    def test_a_string_in_the_cause_of_a_chained_exception_is_left_alone(self):
+        file = self.put("t.py", 'def check():\n    raise ValueError("a\\nb")\ndef test_0():\n'
+                                '    self.assertExpectedRaisesInline(E, check, "a\\nb")\n')
+        failure = short_pytest(1, ndiff_message("a\nb", "a\nc")).split("\n", 2)[2]
+        self.graphdiff("--from-log", "-", "--accept", stdin=(
+            "___ test_0 ___\n    def check():\n>       raise ValueError()\nE       ValueError\n\n"
+            "t.py:2: ValueError\n\n"
+            "During handling of the above exception, another exception occurred:\n\n"
+            f"    def test_0():\n>       self.assertExpectedRaisesInline(\n\nt.py:4: \n{failure}"))
+        self.assertEqual(strings(file.read_bytes()), ["a\nb", "a\nc"])
+
+    def test_an_equal_string_that_is_not_the_golden_is_left_alone(self):
+        helper = "def check(self, source, expect):\n    self.assertExpectedInline(f(), expect)\n"
+        frames = [(4, "test_0"), (2, "check")]
+        for body, frames, written in [
+            ('self.check("""a""", """a""")', frames, ["a", "b"]),
+            ('self.check(expect="""a""", source="""a""")', frames, ["b", "a"]),
+            ('pass\n    self.check(lambda x, y: 0, """a""")', frames, ["b"]),
+            ('self.check("""a""", GOLDEN)', frames, None),
+            ('self.check(*more, """a""")', frames, None),
+            ('self.check(1, GOLDEN)\n    self.assertExpectedInline(f(), "a")', frames, None),
+            ('compile("""a""")', frames[:1], None),
+            ('self.assertExpectedInline(f(), A)\n    self.assertExpectedInline(f(), "a")',
+             frames[:1], None),
+            ('\n    self.assertExpectedInline(f(), A)\n    self.assertExpectedInline(f(), "a")',
+             frames[:1], None),
+        ]:
+            with self.subTest(body):
+                source = f"{helper}def test_0(self):\n    {body}\n"
+                file = self.put("t.py", source)
+                self.graphdiff("--from-log", "-", "--accept", status=0 if written else 1,
+                               stdin=through(frames, ndiff_message("a", "b")))
+                self.assertEqual(strings(file.read_bytes()), written or strings(source.encode()))
+
+    def test_tb_line_is_read_with_the_names_from_the_summary(self):
+        file = self.write_tests([graph(), graph(), graph()])
+        failures = (line_pytest(ndiff_message(graph(), graph("cos"))) + line_pytest("1 != 2")
+                    + line_pytest(unified_message(graph(), graph("tan"))))
+        self.graphdiff("--from-log", "-", "--accept",
+                       stdin=pytest_run(failures, ["test_2", "test_1 - Asser...", "test_0"]))
+        self.assertEqual(strings(file.read_bytes()), [graph("tan"), graph(), graph("cos")])
+
+    def test_a_failure_that_cannot_be_read_is_unknown(self):
+        self.write_tests([graph(), graph()])
+        message = ndiff_message(graph(), graph(name="z"))
+        for log in (pytest_run("/lib/case.py:7: AssertionError: 'a' != 'b'\n", ["test_0"]),
+                    pytest_run("", ["test_0 - AssertionError: 'def [30 chars..."]),
+                    pytest_run("", ["test_0 - Assert..."]), pytest_run("", ["test_0"]),
+                    "t.py::test_0 FAILED [ 50%]\n", "[gw0] [ 50%] FAILED t.py::test_0\n",
+                    "F.\n1 failed, 1 passed in 0.1s\n", "FAILED (failures=1)\n",
+                    message.split("\n", 2)[2]):
+            for before in ("", pytest_run(short_pytest(1, message), ["test_1"])):
+                with self.subTest(log=log, before=before):
+                    self.assertEqual(sorted(found for found, _ in self.verdicts(before + log)),
+                                     ["equal"] * bool(before) + ["unknown"])
+
+    def test_a_failure_of_another_kind_is_no_golden(self):
+        for log in (pytest_run("", ["test_0 - KeyError: 'a'"]),
+                    pytest_run("/lib/case.py:7: AssertionError: 1 != 2\n", ["test_0"]),
+                    pytest_run(short_pytest(0, "'a' != 'b'\n- a\n+ b"), ["test_0"])):
+            self.assertIn("no golden failed", self.graphdiff("--from-log", "-", stdin=log))
+
+    def test_the_log_alone_gives_the_verdict_that_the_checkout_gives(self):
+        rng = random.Random(9)
+        for word, least in ((added_newline_message, 150), (run_together_message, 135),
+                            (unified_message, 60)):
+            pairs = [random_pair(rng) for _ in range(150)]
+            log = "".join(native(i, word(*pair)) for i, pair in enumerate(pairs))
+            file = self.write_tests(golden for golden, _ in pairs)
+            reports = []
+            for _ in range(2):
+                reports.append(json.loads(self.graphdiff(
+                    "--from-log", "-", "--format=json", stdin=log, status=1))["goldens"])
+                file.unlink(missing_ok=True)
+            known = [both for both in zip(*reports) if both[1]["verdict"] != "unknown"]
+            self.assertGreaterEqual(len(known), least, word.__name__)
+            for found, alone in known:
+                self.assertEqual((alone["verdict"], len(alone["diff"]["changes"])),
+                                 (found["verdict"], len(found["diff"]["changes"])))
+
+    def test_an_f_string_has_a_verdict_but_is_not_accepted(self):
+        source = 'def test_0():\n    assert_expected_inline(f(), f"{a}")\n'
+        file = self.put("t.py", source)
+        log = native(0, ndiff_message(graph(), graph(name="z")))
+        self.assertEqual(self.verdicts(log, status=0)[0][0], "equal")
+        self.assertIn("f-string", self.verdicts(log, "--accept")[0][1])
+        self.assertEqual(file.read_text(), source)
+
+    def test_a_junit_report_is_a_log(self):
+        file = self.write_tests([graph()] * 3)
+        first, second, third = (ndiff_message(graph(), graph(name)) for name in "abc")
+        failures = [f"<failure>{escape(short_pytest(0, first))}</failure>",
+                    f"<failure message={quoteattr('AssertionError: ' + second)}/>",
+                    f"<error><![CDATA[{native(2, third)}]]></error>"]
+        report = "<testsuite>" + "".join(
+            f'<testcase classname="t.T" name="test_{i}[x]">{failure}</testcase>'
+            for i, failure in enumerate(failures)) + "</testsuite>"
+        self.assertIn("not valid XML",
+                      self.graphdiff("--from-log", "-", "--accept", stdin=report[:-3], status=2))
+        self.graphdiff("--from-log", "-", "--accept", stdin=report)
+        self.assertEqual(strings(file.read_bytes()), [graph(name) for name in "abc"])

@@ -1,0 +1,10 @@
+/* The failed goldens in a JUnit XML report, as pytest and unittest-xml-reporting write it. */
+#ifndef GOLDEN_JUNIT_H
+#define GOLDEN_JUNIT_H
+#include "golden/testlog.h"
+#include "input/source.h"
+
+bool is_junit(struct slice text);
+/* As testlog_read. The result lives in the source's arena. */
+bool junit_read(struct source *source, mismatch_vec *found, struct error *err);
+#endif
