@@ -19,6 +19,8 @@ extern const struct section_view graph_view;
 
 /* Primes the names of deleted nodes that the actual side gives to others. */
 void graph_name_deleted(struct arena *arena, struct graph_pair *pair);
+/* Whether the element is an input with a key, which the other side has no way to print. */
+bool graph_hides_key(const struct graph_pair *pair, enum side side, uint32_t element);
 /* What a step changed, in words. */
 void graph_explain(const struct section *section, const struct step *step, struct buf *out);
 /* Gives each change of annotations the step that it follows from. `earlier` holds the kinds of

@@ -123,6 +123,12 @@ static void print_return(struct arena *arena, const struct section *section, enu
     print_note(pair, side, element, " -> ", out);
 }
 
+bool graph_hides_key(const struct graph_pair *pair, enum side side, uint32_t element)
+{
+    return !(pair->notes->lexicon->programs[!side]->details & DETAIL_INPUT_KEYS) &&
+           keys_of_input(flow_word(&pair->flows[side], element)->printed).len > 0;
+}
+
 static void print_input(const struct section *section, enum side side, uint32_t element,
                         struct buf *out)
 {
@@ -212,6 +218,10 @@ static void node_change(const struct section *section, const struct step *step, 
     const struct graph_pair *pair = section->data;
     if (step->kind == STEP_CHANGE && pair->misnamed && pair->misnamed[step->element[EXPECTED]])
         buf_text(out, "a name inside an unknown repr is not the same node's on both sides");
+    else if (step->kind == STEP_CHANGE && pair->notes->strict &&
+             (graph_hides_key(pair, EXPECTED, step->element[EXPECTED]) ||
+              graph_hides_key(pair, ACTUAL, step->element[ACTUAL])))
+        buf_text(out, "only one side says that it is passed by keyword");
     else
         graph_explain(section, step, out);
 }

@@ -49,6 +49,18 @@ static void skip_one_sided_input_notes(struct diff *diff, struct graph_pair *pai
         annotated->look[i] = annotated->notes[NO_NOTE].look;
 }
 
+/* Keys are left out of the labels where the other side has no prologue to print them in. */
+static void name_one_sided_keys(struct diff *diff, const struct graph_pair *pair)
+{
+    for (int side = 0; side < SIDES && !diff->options.strict; side++) {
+        for (uint32_t i = 0; i < pair->flows[side].inputs; i++) {
+            const uint32_t facet = graph_hides_key(pair, side, i) ? FACET_BIT(FACET_INPUT_KEYS) : 0;
+            diff->not_compared |= facet;
+            diff->only_in[side] |= facet;
+        }
+    }
+}
+
 /* Matches the structure of two graphs, one of which may be NULL, and then of their bodies. */
 static void match_graphs(struct job *job, const struct graph *old, const struct graph *new,
                          const struct section *parent, bool by_name)
@@ -66,6 +78,7 @@ static void match_graphs(struct job *job, const struct graph *old, const struct 
         flows_read_source_names(arena, pair->flows);
     else
         skip_one_sided_input_notes(job->diff, pair);
+    name_one_sided_keys(job->diff, pair);
 
     struct bodies bodies;
     bodies_find(arena, pair, by_name, &bodies);
@@ -126,6 +139,9 @@ static bool *check_renamed_parts(struct job *job, struct graph_pair *pair, size_
         uint8_t *kind = &pair->match.kinds[e];
         const struct node *old_node = flow_node(old, e), *new_node = flow_node(new, a);
         if (*kind != STEP_CHANGE && !marks_correspond(job, flow_word(old, e), flow_word(new, a)))
+            *kind = STEP_CHANGE;
+        if (job->diff->options.strict &&
+            (graph_hides_key(pair, EXPECTED, e) || graph_hides_key(pair, ACTUAL, a)))
             *kind = STEP_CHANGE;
         const bool notes_differ = *kind != STEP_CHANGE &&
                                   !(pair->skips_input_notes && e < old->inputs) &&

@@ -12,6 +12,7 @@ enum facet {
     FACET_SIGNATURE,
     FACET_OBJECT_IDS,
     FACET_NESTED_INPUTS, /* their annotations */
+    FACET_INPUT_KEYS,
     FACETS
 };
 
