@@ -34,6 +34,13 @@ bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pair
     return forward != NONE || !derives_from(&flows[EXPECTED], pairing->of[EXPECTED], old, back);
 }
 
+/* Whether renaming a variable may turn one source into the other. */
+static bool may_be_renamed(struct source_name a, struct source_name b)
+{
+    return (a.word != b.word || a.rest == b.rest) && a.path == b.path &&
+           (a.index == NONE || b.index == NONE || a.index == b.index);
+}
+
 bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual)
 {
     if (!flows[EXPECTED].sources || expected >= flows[EXPECTED].inputs ||
@@ -43,7 +50,7 @@ bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint3
                              new = flows[ACTUAL].sources[actual];
     return (old.namesake == NONE || old.namesake == actual) &&
            (new.namesake == NONE || new.namesake == expected) &&
-           (old.path == NONE || new.path == NONE || old.path == new.path);
+           (old.path == NONE || new.path == NONE || may_be_renamed(old, new));
 }
 
 static bool is_changed(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t e,

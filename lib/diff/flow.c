@@ -25,8 +25,10 @@ static void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
     }
     const uint32_t element = element_of[index] = flow->len++;
     uint32_t at = flow->first_operand[element];
-    for (uint32_t i = 0; i < word->hole_count; i++)
-        flow->operands[at++] = element_of[operands[word->holes[i]]];
+    for (uint32_t i = 0; i < word->hole_count; i++) {
+        flow->operands[at] = element_of[operands[word->holes[i]]];
+        flow->is_read[flow->operands[at++]] = true;
+    }
     flow->first_operand[element + 1] = at;
     flow->node[element] = index;
     flow->label[element] = word->label;
@@ -48,6 +50,7 @@ static void allocate_flow(struct arena *arena, const struct notes *notes, enum s
                           .label = room + count,
                           .look = room + 2 * count,
                           .role = ARENA_NEW(arena, uint8_t, count),
+                          .is_read = ARENA_NEW(arena, bool, count),
                           .first_operand = room + 3 * count,
                           .operands = room + 4 * count + 1};
 }
@@ -86,8 +89,45 @@ static int source_naming(const struct graph *graph)
     int naming = 0;
     for (size_t i = 0; graph && naming < 2 && i < graph->inputs.len; i++)
         if (dynamo_is_source_name(graph->inputs.at[i].parameter))
-            naming = is_upper(graph->inputs.at[i].parameter.ptr[0]) ? 2 : 1;
+            naming = dynamo_is_parameter_name(graph->inputs.at[i].parameter) ? 2 : 1;
     return naming;
+}
+
+/* Gives each input that has no namesake yet the other side's input with its key, if there is one.
+ * An empty key is nobody's. */
+static void find_namesakes(struct flow flows[SIDES], struct slice *const keys[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        struct arena scratch = {0};
+        struct intern others = {.arena = &scratch};
+        const uint32_t count = flows[!side].inputs;
+        uint32_t *input_of = arena_nones(&scratch, count);
+        for (uint32_t i = 0; i < count; i++)
+            input_of[intern_borrow(&others, keys[!side][i])] = i;
+        for (uint32_t i = 0; i < flows[side].inputs; i++) {
+            const struct slice key = keys[side][i];
+            uint32_t *namesake = &flows[side].sources[i].namesake;
+            if (key.len == 0 || *namesake != NONE)
+                continue;
+            const bool in_place = i < count && slice_equal(key, keys[!side][i]);
+            const uint32_t id = in_place ? NONE : intern_find(&others, key);
+            *namesake = in_place ? i : id == NONE ? NONE : input_of[id];
+        }
+        arena_free(&scratch);
+    }
+}
+
+static struct source_name number_source(struct intern *texts, struct slice source)
+{
+    if (source.len == 0)
+        return (struct source_name){NONE, NONE, NONE, NONE, NONE};
+    const struct dynamo_parts parts = dynamo_split(source);
+    struct source_name name = {.namesake = NONE};
+    name.word = intern_borrow(texts, parts.word);
+    name.rest = intern_borrow(texts, parts.rest);
+    name.path = intern_borrow(texts, parts.path);
+    name.index = parts.index.len > 0 ? intern_borrow(texts, parts.index) : NONE;
+    return name;
 }
 
 void flows_read_source_names(struct arena *arena, struct flow flows[SIDES])
@@ -98,32 +138,25 @@ void flows_read_source_names(struct arena *arena, struct flow flows[SIDES])
         return;
     struct arena scratch = {0};
     struct intern texts = {.arena = &scratch};
-    uint32_t *name_of[SIDES], *input_named[SIDES];
+    struct slice *names[SIDES], *sources[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        const struct flow *flow = &flows[side];
-        flows[side].sources = ARENA_NEW(arena, struct source_name, flow->inputs);
-        name_of[side] = arena_nones(&scratch, flow->inputs);
-        input_named[side] = arena_nones(&scratch, 2 * ((size_t)flows[0].inputs + flows[1].inputs));
+        struct flow *flow = &flows[side];
+        flow->sources = ARENA_NEW(arena, struct source_name, flow->inputs);
+        names[side] = ARENA_NEW(&scratch, struct slice, flow->inputs);
+        sources[side] = ARENA_NEW(&scratch, struct slice, flow->inputs);
         for (uint32_t i = 0; i < flow->inputs; i++) {
-            struct slice name = flow->graph->inputs.at[i].parameter;
-            flow->sources[i] = (struct source_name){NONE, NONE};
-            if (!dynamo_is_source_name(name))
-                continue;
-            if (old_naming != new_naming || is_lower(name.ptr[0]))
-                name = dynamo_node_name(&scratch, name);
-            name_of[side][i] = intern_borrow(&texts, name);
-            input_named[side][name_of[side][i]] = i;
-            flow->sources[i].path = intern_borrow(&texts, dynamo_attribute_path(name));
+            const struct slice name = flow->graph->inputs.at[i].parameter;
+            if (dynamo_is_source_name(name)) {
+                const bool as_node = old_naming != new_naming || !dynamo_is_parameter_name(name);
+                names[side][i] = as_node ? dynamo_node_name(&scratch, name) : name;
+                sources[side][i] = dynamo_source(&scratch, names[side][i]);
+            }
+            flow->sources[i] = number_source(&texts, sources[side][i]);
         }
     }
-    for (int side = 0; side < SIDES; side++) {
-        for (uint32_t i = 0; i < flows[side].inputs; i++) {
-            const uint32_t name = name_of[side][i];
-            const bool in_place = i < flows[!side].inputs && name_of[!side][i] == name;
-            if (name != NONE)
-                flows[side].sources[i].namesake = in_place ? i : input_named[!side][name];
-        }
-    }
+    /* Two inputs of one graph may differ only in a counter or an id, so whole names go first. */
+    find_namesakes(flows, names);
+    find_namesakes(flows, sources);
     arena_free(&scratch);
 }
 
@@ -132,7 +165,7 @@ bool flow_is_pure(const struct flow *flow, uint32_t element)
     struct word *word = &flow->words[flow_node(flow, element)->form];
     if (word->purity == PURITY_UNKNOWN)
         word->purity = form_is_pure(word->printed) ? PURE : IMPURE;
-    return word->purity == PURE;
+    return word->purity == PURE && (flow->is_read[element] || !form_acts_if_unused(word->printed));
 }
 
 void flow_index_users(struct arena *arena, struct flow *flow)

@@ -21,7 +21,8 @@ enum role {
 /* What an input's name says, if it is Dynamo's. */
 struct source_name {
     uint32_t namesake; /* the other side's input of that name, or NONE */
-    uint32_t path;     /* its attribute path as an id; NONE if the name is not Dynamo's */
+    /* Its dynamo_parts as ids. All are NONE if the name is not Dynamo's; so is a missing index. */
+    uint32_t word, rest, path, index;
 };
 
 struct flow {
@@ -32,6 +33,7 @@ struct flow {
     uint32_t *node; /* in the graph */
     uint32_t *label, *look;
     uint8_t *role;
+    bool *is_read;           /* by any element */
     uint32_t *first_operand; /* len + 1 entries */
     uint32_t *operands;
     uint32_t *first_user; /* the same for users; NULL until flow_index_users */

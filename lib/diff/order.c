@@ -46,7 +46,7 @@ struct pairing order_pair(struct arena *arena, const struct flow flows[SIDES])
     struct intern effect_labels = {.arena = &scratch};
     for (int side = 0; side < SIDES; side++)
         for (uint32_t i = 0; i < flows[side].len; i++)
-            if (!flow_is_pure(&flows[side], i))
+            if (!flow_is_pure(&flows[side], i) && flow_word(&flows[side], i)->purity == IMPURE)
                 intern_borrow(&effect_labels, (struct slice){(const char *)&flows[side].label[i],
                                                              sizeof(uint32_t)});
 
@@ -57,7 +57,7 @@ struct pairing order_pair(struct arena *arena, const struct flow flows[SIDES])
              *is_effect = ARENA_NEW(&scratch, bool, flow->len);
         for (uint32_t i = 0; i < flow->len; i++) {
             const struct slice label = {(const char *)&flow->label[i], sizeof(uint32_t)};
-            is_effect[i] = intern_find(&effect_labels, label) != NONE;
+            is_effect[i] = !flow_is_pure(flow, i) || intern_find(&effect_labels, label) != NONE;
             if (is_effect[i])
                 flow_walk(&scratch, flow, i, seen, &order[side]);
         }

@@ -14,11 +14,15 @@ struct counter {
 static void find_dead_nodes(struct counter *counter, const struct graph *graph)
 {
     bool *live = ARENA_NEW(counter->arena, bool, graph->nodes.len);
+    bool *is_read = ARENA_NEW(counter->arena, bool, graph->nodes.len);
     for (size_t i = graph->nodes.len; i-- > 0;) {
         const struct node *node = &graph->nodes.at[i];
-        live[i] |= !counter->pure[node->form];
-        for (uint32_t k = 0; live[i] && k < form_of(counter->program, node)->holes; k++)
-            live[operands_of(graph, node)[k]] = true;
+        const struct form *form = form_of(counter->program, node);
+        live[i] |= !counter->pure[node->form] || (!is_read[i] && form_acts_if_unused(form));
+        for (uint32_t k = 0; k < form->holes; k++) {
+            is_read[operands_of(graph, node)[k]] = true;
+            live[operands_of(graph, node)[k]] |= live[i];
+        }
     }
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (!live[i])

@@ -5,8 +5,19 @@
 #include "base/buf.h"
 
 bool dynamo_is_source_name(struct slice name);
+/* Whether a source name is a parameter's (L_x_), and not a node's (l_x_). */
+bool dynamo_is_parameter_name(struct slice name);
 /* The name that FX gives the node of that parameter: L_myVar_ becomes l_my_var_. */
 struct slice dynamo_node_name(struct arena *arena, struct slice name);
-/* The part from _modules_, _parameters_ or _buffers_ on; empty if there is none. */
-struct slice dynamo_attribute_path(struct slice name);
+/* A source name without what changes between runs: a trailing counter, and object ids. */
+struct slice dynamo_source(struct arena *arena, struct slice name);
+
+/* The text does not show where a variable's name ends, only that it holds the first word. */
+struct dynamo_parts {
+    struct slice word, rest; /* "self" and "_scale" */
+    struct slice path;       /* the attributes that it may end in; empty if there are none */
+    struct slice index;      /* the "0" of L_xs_0_, or empty */
+};
+
+struct dynamo_parts dynamo_split(struct slice source);
 #endif
