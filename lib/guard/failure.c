@@ -1,8 +1,8 @@
 #include "guard/failure.h"
 
 #include "base/buf.h"
+#include "guard/comment.h"
 #include "guard/extent.h"
-#include "guard/set.h"
 #include "syntax/scan.h"
 
 enum { LOOK_AHEAD = 512 };
@@ -85,7 +85,7 @@ static size_t end_of_part(struct slice text)
         }
         rest = slice_from(rest, 1);
         struct slice after = rest;
-        if (c == '#') {
+        if (guard_is_comment_mark(text, at) && (in_comment || depth <= 0)) {
             in_comment = true;
             placed = false;
             depth = 0;

@@ -1,23 +1,8 @@
 #include "guard/set.h"
 
+#include "guard/comment.h"
 #include "guard/extent.h"
 #include "syntax/scan.h"
-
-struct slice guard_split_comment(struct slice text, struct slice *comment)
-{
-    *comment = (struct slice){0};
-    for (struct slice rest = text, string; rest.len > 0;) {
-        if (rest.ptr[0] == '#' && (rest.ptr == text.ptr || is_blank(rest.ptr[-1]))) {
-            *comment = slice_trim(slice_from(rest, 1));
-            return slice_trim_right(slice_between(text.ptr, rest.ptr));
-        }
-        if (!is_quote(rest.ptr[0]))
-            rest = slice_from(rest, 1);
-        else if (!scan_string(&rest, &string))
-            break;
-    }
-    return slice_trim_right(text);
-}
 
 /* manager = [ "KeyManager: " | "ValueManager: " ] CLASS ": source=" SOURCE
  *           [ ", accessed_by=" ACCESSOR ] [ ", type=" TYPE ", tag_safe=" FLAGS ] */
@@ -103,13 +88,27 @@ static void find_ends(struct guard_set *set)
     }
 }
 
+static bool has_open_bracket(struct slice code)
+{
+    long balance = 0;
+    for (struct slice string; code.len > 0;) {
+        const char c = code.ptr[0];
+        balance += is_opening(c) - is_closing(c);
+        if (!is_quote(c))
+            slice_advance(&code, 1);
+        else if (!scan_string(&code, &string))
+            break;
+    }
+    return balance > 0;
+}
+
 /* A log follows a whole tree with a blank line. Elsewhere only the last line can tell. */
 static bool lacks_end(const struct guard_set *set)
 {
     const struct guard *last = &set->at[set->len - 1];
     if (!set->flat && set->origin.logged)
         return true;
-    return last->role != GUARD_LEAF || scan_bracket_balance(last->code) > 0;
+    return last->role != GUARD_LEAF || has_open_bracket(last->code);
 }
 
 /* The index of the first line with a guard. Flat lines before a tree are in the tree again. */

@@ -18,7 +18,7 @@ struct guard {
     struct slice text;    /* all of it, after the branch */
     struct slice kind;    /* EQUALS_MATCH, DictGuardManager; empty in a flat list */
     struct slice code;    /* of a leaf, without the comment; of a manager, its source */
-    struct slice comment; /* after the first "#" */
+    struct slice comment; /* without its "#" */
     uint32_t line;
     uint32_t parent; /* NONE for the root, an epilogue guard and in a flat list */
     uint32_t end;    /* one past its last descendant */
@@ -40,8 +40,6 @@ struct guard_set {
 bool guard_set_parse(struct arena *arena, struct lines lines, const struct origin *origin,
                      bool unfinished, struct guard_set *set, struct error *err);
 
-/* Splits "code  # comment" at the first "#" that follows a blank outside a string. */
-struct slice guard_split_comment(struct slice text, struct slice *comment);
 /* The source of the manager that owns a leaf; `ptr` is NULL at the root. */
 struct slice guard_owner(const struct guard_set *set, uint32_t index);
 /* Whether the leaf hangs under every manager that it relates. */
