@@ -106,7 +106,6 @@ def operator_row(name: str, operator: Any) -> Row:
 
 
 def operator_rows(torch: Any) -> Iterator[Row]:
-    """The dispatcher's operators. TorchScript's own, on lists and strings, are not among them."""
     for qualified in torch._C._dispatch_get_all_op_names():
         space, _, rest = qualified.partition("::")
         packet, _, overload = rest.partition(".")
@@ -124,6 +123,18 @@ def pure_packets(operators: list[Row]) -> dict[str, bool]:
         if space == "aten" and "!" not in row.parameters.partition("*")[2]:
             packets[packet] = packets.get(packet, True) and row.pure
     return packets
+
+
+def number_rows(torch: Any, packets: dict[str, bool]) -> Iterator[Row]:
+    """TorchScript's overloads of pure packets for plain numbers, such as aten.add.int."""
+    dispatched = set(torch._C._dispatch_get_all_op_names())
+    for schema in torch._C._jit_get_all_schemas():
+        space, _, packet = schema.name.partition("::")
+        types = {str(each.type) for each in schema.arguments + schema.returns}
+        if (space == "aten" and packets.get(packet) and types <= {"number", "int", "float", "bool"}
+                and f"{schema.name}.{schema.overload_name}".rstrip(".") not in dispatched):
+            yield Row(f"aten.{packet}.{schema.overload_name or 'default'}", True,
+                      UNKNOWN_PARAMETERS)
 
 
 def python_parameters(function: Any) -> str:
@@ -172,6 +183,7 @@ def describe_release() -> dict[str, Any]:
     importlib.import_module("torch._prims")
     rows = list(operator_rows(torch))
     packets = pure_packets(rows)
+    rows += number_rows(torch, packets)
     rows += method_rows(torch, packets)
     for module in MODULES:
         rows += function_rows(module, packets)

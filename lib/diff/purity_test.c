@@ -41,6 +41,7 @@ TEST(pure_calls_may_move)
         "a = " ATEN "searchsorted.Tensor(x, y, sorter = y)",
         "a = " ATEN "copy.default(x, y)",
         "a = " ATEN "max(x, 0)",
+        "a = " ATEN "add.int(x, y)",
         "a = torch.ops.prims.rev.default(x, [0])",
     };
     for (size_t i = 0; i < COUNT_OF(calls); i++)

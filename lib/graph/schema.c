@@ -66,6 +66,8 @@ static bool next_row(struct rows *rows, struct row *row)
             continue;
         if (order > 0 || line.ptr[rows->name.len] != (rows->is_packet ? '.' : ' '))
             return false;
+        if (rows->is_packet && slice_ends(line, " ...")) /* an overload for plain numbers */
+            continue;
         line = slice_from(line, row->name.len + 1);
         row->pure = slice_is(slice_take(&line, is_word), "pure");
         row->parameters = slice_trim_left(line);
