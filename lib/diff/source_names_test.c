@@ -26,7 +26,9 @@ TEST(names_that_read_different_values_differ)
         {"G_config_low", "G_config_high"},
         {"G_table_10_", "G_table_11_"},
         {"L_self_enc_modules_a_parameters_w_", "L_self_dec_modules_a_parameters_w_"},
-        {"dict_getitem_L_d_a_", "dict_getitem_L_d_b_"},
+        {"dict_getitem_L_d_a_", "L_d_b_"},
+        {"dict_type_L_c_dict_a_", "dict_type_L_c_dict_b_"},
+        {"_tuple_iterator_getitem_L_it_0_", "_tuple_iterator_getitem_L_it_1_"},
         {"G_unnamed_scope_140000000000001_c0_a_", "G_unnamed_scope_140000000000001_c0_b_"},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)

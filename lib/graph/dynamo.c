@@ -3,9 +3,15 @@
 /* A source may be inside calls: dict.__getitem__(L['d'], 'k') gives dict_getitem_L_d_k_. */
 static struct slice without_calls(struct slice name)
 {
-    static const char *const calls[] = {"getattr_",     "dict_getitem_", "list_",
-                                        "dict_keys_",   "type_",         "tuple_iterator_getitem_",
-                                        "_from_numpy_", "_as_tensor_"};
+    static const char *const calls[] = {"getattr_",
+                                        "dict_getitem_",
+                                        "dict_keys_",
+                                        "dict_",
+                                        "list_",
+                                        "type_",
+                                        "_tuple_iterator_getitem_",
+                                        "_from_numpy_",
+                                        "_as_tensor_"};
     for (size_t i = 0; i < COUNT_OF(calls) && name.len > 1 && name.ptr[1] != '_';)
         i = slice_eat(&name, calls[i]) ? 0 : i + 1;
     return name;
@@ -83,8 +89,7 @@ static struct slice module_path(struct slice source)
 struct dynamo_parts dynamo_split(struct slice source)
 {
     struct dynamo_parts parts = {.path = module_path(source)};
-    const struct slice bare = without_calls(source);
-    const struct slice name = bare.len == source.len ? slice_from(source, strlen("L_")) : source;
+    const struct slice name = slice_from(without_calls(source), strlen("L_"));
     parts.word = slice_upto(name, slice_find_byte(name, '_'));
     parts.rest = slice_from(name, parts.word.len);
     if (parts.word.len == 0) /* l__self___steps is made from a get_attr, not from a source */
