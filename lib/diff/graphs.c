@@ -24,7 +24,16 @@ static struct slice title_of(struct job *job, const struct section *parent,
                         SLICE_ARGS(graph->name));
 }
 
-static bool annotates_inputs(const struct flow *flow)
+static bool prints_input_notes(const struct graph_pair *pair, enum side side)
+{
+    const struct flow *flow = &pair->flows[side];
+    for (uint32_t i = 0; i < flow->inputs; i++)
+        if (pair->notes->lexicon->programs[side]->notes.at[flow_node(flow, i)->note].text.len > 0)
+            return true;
+    return false;
+}
+
+static bool compares_input_notes(const struct flow *flow)
 {
     for (uint32_t i = 0; i < flow->inputs; i++)
         for (int part = 0; part < PARTS; part++)
@@ -33,14 +42,13 @@ static bool annotates_inputs(const struct flow *flow)
     return false;
 }
 
-/* Up to 2.8, Dynamo does not annotate the inputs of some nested graphs. */
+/* Some releases of Dynamo annotate no input of a branch. */
 static void skip_one_sided_input_notes(struct diff *diff, struct graph_pair *pair)
 {
-    const bool old = annotates_inputs(&pair->flows[EXPECTED]);
-    const enum side silent = old ? ACTUAL : EXPECTED;
+    const enum side silent = prints_input_notes(pair, EXPECTED) ? ACTUAL : EXPECTED;
     struct flow *annotated = &pair->flows[!silent];
-    if (diff->options.strict || old == annotates_inputs(&pair->flows[ACTUAL]) ||
-        pair->flows[silent].inputs == 0)
+    if (diff->options.strict || pair->flows[silent].inputs == 0 ||
+        prints_input_notes(pair, silent) || !compares_input_notes(annotated))
         return;
     pair->skips_input_notes = true;
     diff->not_compared |= FACET_BIT(FACET_NESTED_INPUTS);

@@ -31,6 +31,8 @@ TEST(a_keyword_input_is_known_by_its_key)
     different(xy, MODULE("x, y", "x, y", "[x], {'y':y}", "x - y"));
     different(xy, MODULE("x, y", "x, y", "[x, y], {}", "x - y"));
     different(xy, MODULE("x, y", "x, y", "[], {'x':y, 'y':x}", "x - y"));
+    different(MODULE("x, y", "x, y", "[x, y], {}", "x - y"),
+              MODULE("x, y", "x, y", "[(x, y)], {}", "x - y"));
     equal(xy, MODULE("p, q", "arg0_1, arg1_1", "[], {'x': p, \"y\": q}", "arg0_1 - arg1_1"));
     equal(xy, DEF("p, q") "    r = p - q\n    return (r,)\n");
 }
@@ -150,6 +152,22 @@ TEST(a_target_may_hold_an_apostrophe)
                         "persistent=True)], output_specs=[])\nRange constraints: {}\n");
 }
 
+#define SPEC(spec, kind, argument)                                                                 \
+    EXPORTED("a")                                                                                  \
+    "Graph signature: ExportGraphSignature(input_specs=[" spec "(kind=" kind ", arg=" argument     \
+    ", target=None)], output_specs=[])\nRange constraints: {}\n"
+
+TEST(the_frame_of_a_one_line_signature_is_read_in_full)
+{
+    const char *real = SPEC("InputSpec", "<InputKind.USER_INPUT: 1>", "TensorArgument(name='a')");
+    equal(real, SPEC("InputSpec", "InputKind.USER_INPUT", "TensorArgument(name='a')"));
+    different(real, SPEC("OutputSpec", "<InputKind.USER_INPUT: 1>", "TensorArgument(name='a')"));
+    different(real, SPEC("InputSpec", "<InputKind.USER_INPUT: 2>", "TensorArgument(name='a')"));
+    different(real, SPEC("InputSpec", "<InputKind.USER_INPUT: 1>", "TensorArgument(name='')"));
+    different(real, SPEC("InputSpec", "<InputKind.USER_INPUT: 1>",
+                         "TensorArgument(name='a', fake_val=1)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +179,7 @@ int main(void)
         cmocka_unit_test(a_nested_graphs_inputs_may_lack_all_their_annotations),
         cmocka_unit_test(the_identifier_of_a_subgraph_is_renamed_one_to_one),
         cmocka_unit_test(a_target_may_hold_an_apostrophe),
+        cmocka_unit_test(the_frame_of_a_one_line_signature_is_read_in_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,13 +5,13 @@
 /* No keyword of Python is spelled like these. */
 static const char by_count[] = "passed as", by_name[] = "passed in";
 
-struct keys keys_read(struct arena *arena, struct slice packed)
+struct keys keys_read(struct arena *arena, struct slice *packed)
 {
     struct keys keys = {.printed = true};
-    struct slice pair, part, entries;
-    if (!slice_starts(packed, "(") || !scan_group(&packed, &pair) || packed.len > 0 ||
-        !scan_next_part(&pair, ',', &part) || !scan_next_part(&pair, ',', &part) || pair.len > 0 ||
-        !slice_starts(part, "{") || !scan_group(&part, &entries) || part.len > 0)
+    struct slice rest = *packed, pair, positional, part, entries;
+    if (!slice_starts(rest, "(") || !scan_group(&rest, &pair) || rest.len > 0 ||
+        !scan_next_part(&pair, ',', &positional) || !scan_next_part(&pair, ',', &part) ||
+        pair.len > 0 || !slice_starts(part, "{") || !scan_group(&part, &entries) || part.len > 0)
         return (struct keys){0};
     for (struct slice key, name; scan_next_part(&entries, ',', &part);) {
         if (!scan_string(&part, &key) || !slice_eat(&part, ":"))
@@ -20,7 +20,9 @@ struct keys keys_read(struct arena *arena, struct slice packed)
         if (!scan_name(&part, &name) || part.len > 0)
             return (struct keys){0};
         VEC_PUSH(arena, keys.list, key);
+        VEC_PUSH(arena, keys.values, name);
     }
+    *packed = positional;
     return keys;
 }
 

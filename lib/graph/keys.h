@@ -11,12 +11,13 @@ enum key_detail {
 };
 
 struct keys {
-    VEC(struct slice) list; /* with their quotes */
+    VEC(struct slice) list;   /* with their quotes */
+    VEC(struct slice) values; /* the parameter that each passes on */
     bool printed;
 };
 
-/* Reads the keys of `([x], {'mask':mask})`. Anything else prints none. */
-struct keys keys_read(struct arena *arena, struct slice packed);
+/* Reads the keys of `([x], {'mask':mask})`, and leaves `[x]`. Anything else prints none. */
+struct keys keys_read(struct arena *arena, struct slice *packed);
 /* Gives the keys to the inputs, which are the graph's only nodes and at least as many. */
 void keys_assign(struct builder *builder, const struct keys *keys);
 

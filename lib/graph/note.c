@@ -87,7 +87,9 @@ struct note note_parse(struct arena *arena, struct slice text)
     struct note note = {.text = text, .hides_type = true};
     if (parse_tensor(text, &note) || parse_subclass(arena, text, &note))
         return note;
-    if (slice_starts(text, "Sym(") || (quoted && slice_contains(text, "(")))
+    /* A quote that never closes is no Python type, which might go uncompared. */
+    if (slice_starts(text, "Sym(") || (!quoted && slice_starts(text, "\"")) ||
+        (quoted && slice_contains(text, "(")))
         note.shape = text;
     else
         note = (struct note){.text = text, .type = spell_type(arena, text)};

@@ -115,26 +115,27 @@ static bool take_declarations(struct builder *builder, struct prologue *prologue
     return prologue->declarations.len > before;
 }
 
-/* ([x, pair], {'mask':mask}) must pass on every parameter in order. Its only strings are the
- * `keys` that were read. */
-static bool passes_parameters_on(const struct graph *graph, struct slice packed, size_t keys)
+/* `list` must name the parameters from `*next` on, in order. */
+static bool takes_parameters(const struct graph *graph, struct slice list, size_t *next)
+{
+    for (struct slice name; scan_next_part(&list, ',', &name); ++*next) {
+        if (!slice_eat(&name, "**"))
+            slice_eat(&name, "*");
+        if (*next == graph->inputs.len || !slice_equal(name, graph->inputs.at[*next].parameter))
+            return false;
+    }
+    return true;
+}
+
+/* The `positional` list, and then the keys, must pass on every parameter in order. */
+static bool passes_parameters_on(const struct graph *graph, struct slice positional,
+                                 const struct keys *keys)
 {
     size_t next = 0;
-    for (struct slice token; packed.len > 0;) {
-        if (scan_string(&packed, &token)) {
-            if (keys-- == 0)
-                return false;
-        } else if (scan_name(&packed, &token)) {
-            if (next == graph->inputs.len ||
-                !slice_equal(token, graph->inputs.at[next++].parameter))
-                return false;
-        } else if (strchr("()[]{}:,* ", packed.ptr[0])) {
-            packed = slice_from(packed, 1);
-        } else {
-            return false;
-        }
-    }
-    return next == graph->inputs.len;
+    bool passes = takes_parameters(graph, positional, &next);
+    for (size_t i = 0; passes && i < keys->values.len; i++)
+        passes = takes_parameters(graph, keys->values.at[i], &next);
+    return passes && next == graph->inputs.len;
 }
 
 /* Whether the list holds only names, and one for each key at least. */
@@ -155,9 +156,11 @@ static bool take_packing(struct builder *builder, struct prologue *prologue, str
 {
     struct slice leaves = SLICE("*_fn_args"), packed = text;
     if (prologue->packing.len > 0 ||
-        !(slice_eat(&packed, "_fn_args = ") ||
-          slice_cut(text, ", = pytree.tree_leaves((self,", &leaves, &packed)) ||
-        !has_plain_parameters(builder) || !passes_parameters_on(builder->scope->graph, packed, 0))
+        !(slice_eat(&packed, "_fn_args = (") ||
+          (slice_cut(text, ", = pytree.tree_leaves((self,", &leaves, &packed) &&
+           slice_eat_suffix(&packed, ")"))) ||
+        !slice_eat_suffix(&packed, ")") || !has_plain_parameters(builder) ||
+        !passes_parameters_on(builder->scope->graph, packed, &(struct keys){0}))
         return false;
     prologue->packing = text;
     prologue->packing_line = builder->line;
@@ -175,8 +178,9 @@ static bool split_flattening(struct builder *builder, const struct prologue *pro
         if (!slice_cut(text, "= fx_pytree.tree_flatten_spec(", names, &packed) ||
             !slice_eat_suffix(&packed, ", self._in_spec)"))
             return false;
-        *keys = keys_read(&builder->scratch, packed);
-        return passes_parameters_on(builder->scope->graph, packed, keys->list.len);
+        *keys = keys_read(&builder->scratch, &packed);
+        return slice_eat(&packed, "[") && slice_eat_suffix(&packed, "]") &&
+               passes_parameters_on(builder->scope->graph, packed, keys);
     }
     return (slice_cut(text, "= self._dynamo_bytecode_flatten(", names, &packed) ||
             slice_cut(text, "= self._in_shuffle_graph(", names, &packed)) &&

@@ -53,7 +53,8 @@ static void add_entries(struct builder *builder, entry_vec entries)
         buf_add(&builder->pattern, entry->kind);
         if (entry->name.len > 0) {
             put_name(builder, "", entry->name);
-        } else if (entry->is_input && entry->class.len > 0 && i < graph->inputs.len) {
+        } else if (entry->is_input && slice_is(entry->class, "ConstantArgument") &&
+                   i < graph->inputs.len) {
             /* Some releases give a constant input no name. */
             buf_byte(&builder->pattern, '\n');
             builder_use_node(builder, graph->inputs.at[i].node);
@@ -81,7 +82,7 @@ static bool read_fields(struct slice inside, const char *const *keys, struct sli
         size_t i = 0;
         while (i < count && !slice_is(key, keys[i]))
             i++;
-        if (i == count || values[i].len > 0)
+        if (i == count || values[i].len > 0 || value.len == 0)
             return false;
         values[i] = value;
     }
@@ -93,6 +94,38 @@ static bool open_group(struct slice text, struct slice *inside)
     return scan_group(&text, inside) && text.len == 0;
 }
 
+/* <InputKind.BUFFER: 3>, or InputKind.BUFFER. The number must be the one that the name implies. */
+static bool read_kind(struct slice text, struct entry *entry)
+{
+    static const char *const numbered[] = {
+        "USER_OUTPUT:1 LOSS_OUTPUT:2 BUFFER_MUTATION:3 GRADIENT_TO_PARAMETER:4 "
+        "GRADIENT_TO_USER_INPUT:5 USER_INPUT_MUTATION:6 TOKEN:7",
+        "USER_INPUT:1 PARAMETER:2 BUFFER:3 CONSTANT_TENSOR:4 CUSTOM_OBJ:5 TOKEN:6"};
+    const bool is_repr = slice_eat(&text, "<");
+    if (!slice_eat(&text, entry->is_input ? "InputKind." : "OutputKind."))
+        return false;
+    entry->kind = slice_take(&text, is_word);
+    if (!is_repr)
+        return text.len == 0;
+    if (!slice_eat(&text, ": ") || !slice_eat_suffix(&text, ">"))
+        return false;
+    struct arena arena = {0};
+    const bool known =
+        slice_among(arena_printf(&arena, "%.*s:%.*s", SLICE_ARGS(entry->kind), SLICE_ARGS(text)),
+                    numbered[entry->is_input]);
+    arena_free(&arena);
+    return known;
+}
+
+/* The fake of a custom object shows only its address. */
+static bool is_mute_fake(struct slice text)
+{
+    if (!slice_eat(&text, "<torch._library.fake_class_registry.FakeScriptObject object at 0x"))
+        return text.len == 0 || slice_is(text, "None");
+    slice_take(&text, is_hex);
+    return slice_is(text, ">");
+}
+
 /* InputSpec(kind=<InputKind.BUFFER: 3>, arg=TensorArgument(name='b'), target='b', persistent=True)
  */
 static bool read_spec(struct slice text, struct entry *entry)
@@ -101,13 +134,13 @@ static bool read_spec(struct slice text, struct entry *entry)
     static const char *const argument_keys[] = {"name", "value", "class_fqn", "fake_val"};
     struct slice name, inside, fields[COUNT_OF(keys)], argument[COUNT_OF(argument_keys)];
     if (!value_split_call(text, &name, &inside) ||
-        !read_fields(inside, keys, fields, COUNT_OF(keys)) ||
-        !slice_cut(fields[0], "Kind.", &name, &fields[0]) ||
+        !slice_is(name, entry->is_input ? "InputSpec" : "OutputSpec") ||
+        !read_fields(inside, keys, fields, COUNT_OF(keys)) || !read_kind(fields[0], entry) ||
         !value_split_call(fields[1], &entry->class, &inside) ||
         !read_fields(inside, argument_keys, argument, COUNT_OF(argument_keys)) ||
+        !is_mute_fake(argument[3]) || (argument[1].len > 0 && argument[2].len > 0) ||
         (argument[0].len > 0 && !value_string_inside(argument[0], &entry->name)))
         return false;
-    entry->kind = slice_take(&fields[0], is_word);
     entry->target = fields[2];
     entry->persistent = fields[3];
     entry->value = argument[1].len > 0 ? argument[1] : argument[2];
@@ -226,11 +259,12 @@ static bool put_bounds(struct buf *out, struct slice text)
         return true;
     }
     if (!value_split_call(text, &name, &inside) ||
+        !slice_among(name, "ValueRanges RangeConstraint") ||
         !read_fields(inside, keys, fields, COUNT_OF(keys)))
         return false;
     buf_printf(out, "%.*s%.*s, %.*s%.*s", SLICE_ARGS(fields[0]), SLICE_ARGS(fields[2]),
                SLICE_ARGS(fields[1]), SLICE_ARGS(fields[3]));
-    return !slice_is(fields[4], "True");
+    return fields[4].len == 0 || slice_is(fields[4], "False");
 }
 
 /* The ranges become one symbolic term, Set([s0, 2, 64], ...), so that symbols are renamed in it. */
@@ -276,6 +310,7 @@ bool signature_parse(struct builder *builder, size_t first)
             has_ranges = slice_ends(text, "}");
         } else if (i > first ? read_line(builder, text, &entries)
                              : value_split_call(after_colon, &name, &inside) &&
+                                   slice_is(name, "ExportGraphSignature") &&
                                    (read_specs(builder, inside, &entries) ||
                                     read_lists(builder, inside, &entries))) {
             add_entries(builder, entries);
