@@ -51,7 +51,7 @@ static struct slice parameter_at(struct arena *arena, const struct pyfile *file,
     return SLICE("");
 }
 
-static bool has_word(struct slice text, struct slice word)
+bool text_has_word(struct slice text, struct slice word)
 {
     for (; text.len > 0; text = slice_from(text, 1))
         if (slice_equal(slice_take(&text, is_word), word))
@@ -67,7 +67,7 @@ bool is_handed_over(const struct pyfile *caller, const struct site *argument,
                                        ? argument->keyword
                                        : parameter_at(&arena, helper, check, argument->callee,
                                                       position_of(&arena, caller, argument));
-    const bool handed = has_word(check->source, parameter);
+    const bool handed = text_has_word(check->source, parameter);
     arena_free(&arena);
     return handed;
 }

@@ -7,4 +7,5 @@
  * literal. True only if that golden is made of the parameter that takes `argument`. */
 bool is_handed_over(const struct pyfile *caller, const struct site *argument,
                     const struct pyfile *helper, const struct site *check);
+bool text_has_word(struct slice text, struct slice word);
 #endif

@@ -6,6 +6,7 @@ struct reader {
     XML_Parser parser;
     struct arena *arena;
     struct test_frame test;
+    struct slice class_name;
     bool in_failure;
     uint32_t line; /* where the failure starts */
     struct slice message;
@@ -48,9 +49,9 @@ static void start_element(void *context, const char *name, const char **attribut
         struct slice function = attribute(reader, attributes, "name");
         reader->test = (struct test_frame){attribute(reader, attributes, "file"),
                                            slice_take(&function, is_word)};
+        reader->class_name = attribute(reader, attributes, "classname");
         if (!slice_ends(reader->test.path, ".py"))
-            reader->test.path =
-                path_of_class(reader->arena, attribute(reader, attributes, "classname"));
+            reader->test.path = path_of_class(reader->arena, reader->class_name);
     } else if (slice_among(slice_of(name), "failure error")) {
         reader->in_failure = true;
         reader->line = (uint32_t)XML_GetCurrentLineNumber(reader->parser);
@@ -79,12 +80,14 @@ static void end_element(void *context, const char *name)
     const struct slice text = buf_slice(&reader->text);
     mismatch_vec found = testlog_read(reader->arena, text);
     /* Without a traceback, the message says as much as a line of pytest's summary. */
-    const bool from_message = found.len == 0 && !slice_contains(text, ".py");
+    const bool from_message =
+        found.len == 0 && !slice_contains(text, ".py:") && !slice_contains(text, ".py\", line ");
     if (from_message)
         found = testlog_read(reader->arena, arena_printf(reader->arena, "FAILED a.py::a - %.*s",
                                                          SLICE_ARGS(reader->message)));
     for (size_t i = 0; i < found.len; i++) {
         struct mismatch mismatch = found.at[i];
+        mismatch.title = reader->class_name;
         mismatch.log_line += reader->line - 1;
         mismatch.frames.len = from_message ? 0 : mismatch.frames.len;
         if (mismatch.frames.len == 0)

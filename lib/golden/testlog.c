@@ -15,6 +15,7 @@ struct scanner {
     struct buf listing;    /* since the last frame */
     struct slice function; /* the first that the listing defines */
     bool marks_statement;  /* the listing has pytest's ">" */
+    struct slice title;
     bool actual_is_cut;
     bool awaits_hint; /* the last message was cut off */
     uint32_t latest;  /* the mismatch since the last line of --tb=line, or NONE */
@@ -188,6 +189,7 @@ static void read_assertion(struct scanner *scanner, struct slice prefix, struct 
     struct mismatch mismatch = scanner->next;
     mismatch.log_line = scanner->line;
     mismatch.heading = heading;
+    mismatch.title = scanner->title;
     const bool unified = slice_starts(heading, "Mismatch between actual and expect strings:");
     const bool quotes = slice_starts(heading, "'") || slice_starts(heading, "\"");
     if (!unified && !quotes && !slice_contains(heading, ACCEPT_HINT))
@@ -293,6 +295,7 @@ static void read_line(struct scanner *scanner, struct slice line)
     prefix_peel(&text, &prefix);
     if (tally_read_line(scanner->tally, text, scanner->line)) {
         forget_frames(scanner);
+        scanner->title = text;
         scanner->awaits_hint = false;
         return;
     }

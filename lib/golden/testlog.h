@@ -19,10 +19,11 @@ struct mismatch {
     enum mismatch_form form;
     uint32_t log_line;
     VEC(struct test_frame) frames; /* outermost first */
-    struct slice heading;          /* "'def [79 chars]...' != 'def ...'", or the CRC */
-    struct slice body;             /* the diff, and maybe more after it */
-    bool in_file;                  /* the golden is an .expect file */
-    const char *problem;           /* why the log cannot give the actual, or NULL */
+    struct slice title;   /* the runner's line that names the test and its class; may be empty */
+    struct slice heading; /* "'def [79 chars]...' != 'def ...'", or the CRC */
+    struct slice body;    /* the diff, and maybe more after it */
+    bool in_file;         /* the golden is an .expect file */
+    const char *problem;  /* why the log cannot give the actual, or NULL */
 };
 
 typedef VEC(struct mismatch) mismatch_vec;

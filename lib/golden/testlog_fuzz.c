@@ -1,5 +1,6 @@
 /* Any text as the log of a test run. Each message is tried against its own golden side. */
 #include "golden/rebuild.h"
+#include "golden/unaided.h"
 
 #include <assert.h>
 
@@ -38,6 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct mismatch *mismatch = &mismatches.at[i];
         assert(mismatch->log_line >= 1 && mismatch->log_line <= slice_count_byte(log, '\n') + 1);
         const struct slice golden = golden_side(&arena, mismatch);
+        struct slice old, new;
+        if (rebuild_both(&arena, mismatch, &old, &new))
+            check(&arena, mismatch, old);
         check(&arena, mismatch, golden);
         check(&arena, mismatch, slice_upto(golden, golden.len - 1));
     }

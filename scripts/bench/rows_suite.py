@@ -71,10 +71,10 @@ def expect_files(bench: Bench, count: int) -> Path:
 
 
 def log_growth(bench: Bench, shape: Callable[[Bench, int], Path]) -> Figures:
-    logs = [shape(bench, count) for count in (GOLDENS, GOLDENS // 10)]
-    large, small = bench.race(*((["graphdiff", "--from-log", log, "--root", log.parent], 1)
-                                for log in logs))
-    return Figures(large, small, "s")
+    large, small = shape(bench, GOLDENS), shape(bench, GOLDENS // 10)
+    many, few = bench.race((["graphdiff", "--from-log", large, "--root", large.parent], 1),
+                           (["graphdiff", "--from-log", small, "--root", small.parent], 1))
+    return Figures(many, few, "s")
 
 
 ROWS = [

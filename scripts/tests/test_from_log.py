@@ -283,3 +283,29 @@ class FromLogTests(GoldenTest):
                       self.graphdiff("--from-log", "-", "--accept", stdin=report[:-3], status=2))
         self.graphdiff("--from-log", "-", "--accept", stdin=report)
         self.assertEqual(strings(file.read_bytes()), [graph(name) for name in "abc"])
+
+    def test_an_expect_file_of_another_class_is_left_alone(self):
+        self.put("t.py", "")
+        other = self.put("expect/B.test_a.expect", graph())
+        message = added_newline_message(graph(), graph("cos")).replace(f" : {HINT}", "")
+        log = "FAIL: test_a (t.A.test_a)\n" + through([(9, "test_a"), (1, "assertExpected")],
+                                                      message)
+        self.graphdiff("--from-log", "-", "--accept", stdin=log, status=1)
+        golden = self.put("expect/A.test_a.expect", graph())
+        self.graphdiff("--from-log", "-", "--accept", stdin=log)
+        self.assertEqual((golden.read_text(), other.read_text()), (graph("cos"), graph()))
+
+    def test_a_junit_failure_without_a_traceback_may_be_a_golden(self):
+        message = "AssertionError: 'a' != 'b'\n- a\n+ b\n\npython t.py T.test_0"
+        report = (f'<testsuite><testcase classname="t.T" name="test_0"><failure message='
+                  f"{quoteattr(message)}>E   {message}</failure></testcase></testsuite>")
+        self.assertEqual(self.verdicts(report)[0][0], "unknown")
+
+    def test_a_project_may_override_the_check(self):
+        source = ("def assertExpectedInline(self, a, b):\n    super().assertExpectedInline(a, b)\n"
+                  'def test_0(self):\n    self.assertExpectedInline(f(), "a")\n')
+        for line in (4, 9):
+            file = self.put("t.py", source)
+            self.graphdiff("--from-log", "-", "--accept", stdin=through(
+                [(line, "test_0"), (2, "assertExpectedInline")], ndiff_message("a", "b")))
+            self.assertEqual(strings(file.read_bytes()), ["b"])

@@ -12,13 +12,15 @@ def trace(operator, process=1, rank=None, second=0):
     record = {"dynamo_output_graph": {}, "frame_id": 0, "frame_compile_id": 0}
     record.update({} if rank is None else {"rank": rank}, has_payload="0")
     return (f"V0101 10:00:0{second}.000000 {process} torch/_dynamo/output_graph.py:1] "
-            f"{json.dumps(record)}\n" + "".join(f"\t{line}\n" for line in graph(operator).split("\n")))
+            f"{json.dumps(record)}\n"
+            + "".join(f"\t{line}\n" for line in graph(operator).split("\n")))
 
 
 class NothingHiddenTests(GoldenTest):
     def rewritten(self, shape, old, new, *options):
         self.write({"old.py": shape % old, "new.py": shape % new})
-        report = self.graphdiff("--goldens", "--format=json", *options, "old.py", "new.py", status=1)
+        report = self.graphdiff("--goldens", "--format=json", *options, "old.py", "new.py",
+                                status=1)
         return [golden["verdict"] for golden in json.loads(report)["goldens"]]
 
     def test_a_graph_is_a_golden_wherever_it_stands(self):
@@ -46,7 +48,8 @@ class NothingHiddenTests(GoldenTest):
             for name, call in (("a", first), ("b", second), ("c", first)):
                 for value, folder in enumerate(("old", "new")):
                     self.put(f"{folder}/{name}",
-                             f"def forward(self, x):\n    {name} = {call % value}\n    return {name}")
+                             f"def forward(self, x):\n    {name} = {call % value}\n"
+                             f"    return {name}")
             self.graphdiff("--review", "old", "new", stdin="a\nq\n", status=1)
             self.assertEqual(["1" in (self.folder / "old" / name).read_text() for name in "abc"],
                              [True, False, True])

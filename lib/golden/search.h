@@ -1,0 +1,29 @@
+/* Looks in a checkout for the goldens that one failure of a log may be about. */
+#ifndef GOLDEN_SEARCH_H
+#define GOLDEN_SEARCH_H
+#include "golden/checkout.h"
+#include "golden/testlog.h"
+
+struct search {
+    struct batch *batch;
+    struct checkout checkout;
+    const char *log;
+    const struct mismatch *mismatch;
+    struct buf actual;
+    struct intern places; /* of the batch's goldens, in order */
+};
+
+/* The candidates for one mismatch. */
+struct matches {
+    struct golden fitting, accepted, nearest; /* the last is the one to blame if none fits */
+    size_t fitting_count, accepted_count;
+    struct golden check; /* a call on the stack, or near it, whose golden is no literal */
+};
+
+/* For `search->mismatch`. Zero `matches` first. */
+void search_matches(struct search *search, struct matches *matches);
+/* Copies `text`, and names it after the mismatch. */
+void search_set_actual(struct search *search, struct golden *golden, struct slice text);
+/* Whether a path in a log is of an installed package, and so holds no golden. */
+bool path_is_library(struct slice path);
+#endif
