@@ -198,10 +198,8 @@ static enum status run_goldens(const struct settings *settings, enum batch_kind 
 static enum status run_traces(const struct settings *settings, struct traces *traces)
 {
     if (settings->shard || settings->review || wants_to_accept(settings))
-        return traces_have_same_names(traces)
-                   ? run_goldens(settings, BATCH_FOLDERS, NULL)
-                   : program_usage("two TORCH_TRACE folders are compared as two runs, which "
-                                   "cannot be accepted, reviewed or sharded");
+        return program_usage("two TORCH_TRACE folders are compared as two runs, which cannot be "
+                             "accepted, reviewed or sharded");
     if (settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB)
         return run_goldens(settings, BATCH_FOLDERS, traces);
     struct error err;
@@ -214,8 +212,10 @@ static enum status run_traces(const struct settings *settings, struct traces *tr
 enum status run_batch(const struct settings *settings, enum batch_kind kind)
 {
     struct traces traces = {0};
+    /* Names that agree were chosen by someone, so those files are goldens. */
     const bool are_traces = kind == BATCH_FOLDERS && !settings->compare.exact &&
-                            traces_open(&traces, settings->operands.at);
+                            traces_open(&traces, settings->operands.at) &&
+                            !traces_have_same_names(&traces);
     const enum status status =
         are_traces ? run_traces(settings, &traces) : run_goldens(settings, kind, NULL);
     traces_close(&traces);

@@ -65,6 +65,7 @@ class NothingHiddenTests(GoldenTest):
             self.graphdiff("d", "e", f"--format={form}")
             self.assertIn("tan", self.graphdiff("a", "c", f"--format={form}", status=1))
         self.assertIn("two runs", self.graphdiff("--accept", "a", "c", status=2))
+        self.assertIn('"goldens"', self.graphdiff("--format=json", "b", "c", status=1))
         self.put("b/notes.txt", "text")
         self.assertIn("orphaned", self.graphdiff("a", "b", status=1))
 
