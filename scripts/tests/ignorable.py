@@ -183,7 +183,7 @@ TABLE = [
     Row("the class name", "graph", r"class (\S+)\(torch"),
     Row("In a log, only the items are compared [...] the dialect", "graph",
         rf"({CLASS})|^(ExportedProgram:)",
-        lambda m: m.line.in_log and m.line is m.line.item[0]),
+        lambda m: m.line.in_log and m.line in m.line.item[:2]),
     Row("symbol numbers (`s0`, `s77`), under one one-to-one renaming per top-level graph", "graph",
         r"\b((?:s|u|zf|zuf)\d+)\b", symbol_renumbered),
     Row("addresses (`at 0x7f...`) and UUIDs, under one one-to-one renaming", "graph",

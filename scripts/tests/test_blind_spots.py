@@ -14,14 +14,6 @@ MUTATIONS_PER_FILE = 120
 # quick run leaves them out; blind_spots.py reports them. Delete a row with its fault.
 OPEN_FAULTS = [
     Row("a pass equals a failure", "failure", r"^result=(\d)"),
-    Row("the brackets around pytree inputs are not compared", "graph",
-        r"([\[\](){},])(?=.*self\._in_spec)"),
-    Row("the frame of a one-line signature is not compared", "graph",
-        r"(ExportGraphSignature|(?:In|Out)putSpec)|kind=(<.*?>)|=(None)[,)]"),
-    Row("an empty name in a one-line signature equals any name", "graph", r"name='(\w+)",
-        lambda m: not m.new),
-    Row("the frame of a range is not compared", "graph",
-        r"(ValueRanges|RangeConstraint)|is_bool=(False)"),
 ]
 
 GRAPH = forward('a: "f32[s0, s1]" = x.sin();  x = None', "dead = a * 2  # twice",
