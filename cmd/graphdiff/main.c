@@ -47,6 +47,7 @@ static const struct option_spec options[] = {
     {OPTION_FLAG, 0, "only-equal", NULL, AT(only_equal),
      "from a log, only those with the same program"},
     {OPTION_FLAG, 0, "force", NULL, AT(force), "also accept an actual that is empty or cut off"},
+    {OPTION_TEXT, 0, "call", "FILE", AT(call), "where the golden is, from the Python module"},
 
     {.help = "Looking at one file"},
     {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, inputs, outputs and operators"},

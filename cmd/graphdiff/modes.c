@@ -12,6 +12,9 @@ static const char *misuse(const struct settings *settings)
         return "--root and --only-equal go with --from-log";
     if ((settings->force || settings->only_equal) && !writes)
         return "--force and --only-equal go with --accept or --review";
+    if (settings->call && (settings->suite || settings->from_log || settings->goldens ||
+                           settings->shard || settings->review))
+        return "--call goes with one test file and one actual, and not with --review";
     if (settings->shard && (settings->from_log || settings->goldens))
         return "--shard divides a suite or two folders";
     if (settings->review &&

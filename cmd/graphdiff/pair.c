@@ -1,6 +1,7 @@
 /* One golden and one actual. */
 #include "graphdiff/settings.h"
 
+#include "golden/call.h"
 #include "golden/walk.h"
 #include "report/text.h"
 
@@ -64,7 +65,7 @@ static enum status settle_golden(const struct settings *settings)
     const char *const *paths = settings->operands.at;
     struct batch batch = {.kind = BATCH_PAIR, .options = settings->compare};
     struct error err;
-    bool done = batch_add_pair(&batch, paths[EXPECTED], paths[ACTUAL], &err);
+    bool done = settings->call ? batch_add_call(&batch, settings->call, paths[EXPECTED], paths[ACTUAL], &err) : batch_add_pair(&batch, paths[EXPECTED], paths[ACTUAL], &err);
     if (done)
         judge_with_progress(settings, &batch);
     done = done && show_golden(settings, batch.goldens.at, &err) && settle(settings, &batch, &err);
@@ -86,6 +87,10 @@ enum status run_pair(const struct settings *settings)
     if (strcmp(paths[EXPECTED], "-") == 0 && writes)
         return program_usage("standard input cannot be rewritten; name the golden's file");
 
+    if (settings->call && (settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB))
+        return program_usage("--call does not go with this --format");
+    if (settings->call)
+        return settle_golden(settings);
     if (path_is_folder(paths[ACTUAL]) &&
         (path_is_folder(paths[EXPECTED]) ||
          (writes && !address_is_inline(paths[EXPECTED]) && access(paths[EXPECTED], F_OK) != 0)))

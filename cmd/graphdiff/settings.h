@@ -25,7 +25,7 @@ struct settings {
     bool quiet;
     bool inspect, normalize, ranks;
     bool accept, review, force, only_equal, goldens;
-    const char *suite, *from_log, *root, *shard;
+    const char *suite, *from_log, *root, *shard, *call;
     uint32_t jobs;
     bool help, version;
     operand_vec operands;

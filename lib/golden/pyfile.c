@@ -4,10 +4,11 @@
 #include "golden/pytoken.h"
 
 #include <strings.h>
+#include <zlib.h>
 
 struct scope {
     struct slice name;
-    uint32_t column;
+    uint32_t line, column;
 };
 
 struct reader {
@@ -16,6 +17,7 @@ struct reader {
     pytoken_vec tokens;
     VEC(struct scope) scopes;
     struct intern wrappers;
+    uint32_t decorated_from; /* the line of the first decorator of the next definition, or 0 */
     size_t outer_close; /* the last token of the latest outermost call */
 };
 
@@ -136,11 +138,16 @@ static struct slice innermost(struct slice scope)
 static struct site call_site(const struct reader *reader, size_t name)
 {
     const struct pytoken *tokens = reader->tokens.at;
+    const struct pytoken *close = &tokens[tokens[name + 1].partner];
     size_t head = name;
     while (head >= 2 && token_is(reader, head - 1, ".") && tokens[head - 2].kind == PYTOKEN_WORD)
         head -= 2;
     return (struct site){.callee = tokens[name].text,
                          .scope = reader->scopes.len ? VEC_LAST(reader->scopes).name : SLICE(""),
+                         .scope_line = reader->scopes.len ? VEC_LAST(reader->scopes).line : 1,
+                         .callee_column = tokens[name].column,
+                         .close = {reader->file->name, close->line, close->column},
+                         .dotted = name > 0 && token_is(reader, name - 1, "."),
                          .call = (uint32_t)name,
                          .line = tokens[name].line,
                          .first_line = tokens[head].line,
@@ -151,6 +158,16 @@ static struct site call_site(const struct reader *reader, size_t name)
 static bool positional_follows(const struct reader *reader, struct argument argument, size_t close)
 {
     return argument.next < close && !token_is(reader, argument.next + 1, "=");
+}
+
+static uint32_t shape_of(const struct reader *reader, size_t name, size_t close)
+{
+    uLong sum = 0;
+    for (const struct pytoken *token = reader->tokens.at + name; token < reader->tokens.at + close;
+         token++)
+        if (token->kind != PYTOKEN_STRING)
+            sum = crc32_z(sum, (const Bytef *)token->text.ptr, token->text.len);
+    return (uint32_t)sum;
 }
 
 static void read_call(struct reader *reader, size_t name)
@@ -166,6 +183,7 @@ static void read_call(struct reader *reader, size_t name)
         unpacked |= token_is(reader, at, "*");
         const bool is_golden = argument.keyword.len ? slice_is(argument.keyword, "expect")
                                                     : position == wanted && !unpacked;
+        site.position = unpacked ? NONE : (uint32_t)position;
         site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
         if (site.known ? is_golden && argument.first < argument.end
                        : is_only_strings(reader, argument))
@@ -174,12 +192,16 @@ static void read_call(struct reader *reader, size_t name)
         skips |= slice_is(argument.keyword, "skip");
         at = argument.next;
     }
+    site.position = NONE;
     if (site.known && reader->file->sites.len == first_site)
         add_site(reader, site, (struct argument){.first = name + 1, .end = close + 1});
     if (site.known && skips)
         intern_borrow(&reader->wrappers, innermost(site.scope));
-    for (size_t i = first_site; i < reader->file->sites.len; i++)
+    const uint32_t shape = first_site < reader->file->sites.len ? shape_of(reader, name, close) : 0;
+    for (size_t i = first_site; i < reader->file->sites.len; i++) {
         reader->file->sites.at[i].filters = filters;
+        reader->file->sites.at[i].shape = shape;
+    }
 }
 
 static bool follow_scope(struct reader *reader, size_t at, struct error *err)
@@ -187,13 +209,15 @@ static bool follow_scope(struct reader *reader, size_t at, struct error *err)
     const struct pytoken *token = &reader->tokens.at[at];
     while (reader->scopes.len > 0 && VEC_LAST(reader->scopes).column >= token->column)
         reader->scopes.len--;
+    const uint32_t line = reader->decorated_from ? reader->decorated_from : token->line;
+    reader->decorated_from = token_is(reader, at, "@") ? line : 0;
     at += token_is(reader, at, "async");
     if ((!token_is(reader, at, "def") && !token_is(reader, at, "class")) ||
         at + 1 == reader->tokens.len)
         return true;
     if (reader->scopes.len == MAX_NESTING)
         return error_too_deep(err, place_at(reader->file->name, token->line), "definitions");
-    struct scope scope = {reader->tokens.at[at + 1].text, token->column};
+    struct scope scope = {reader->tokens.at[at + 1].text, line, token->column};
     if (reader->scopes.len > 0)
         scope.name = arena_printf(reader->arena, "%.*s.%.*s",
                                   SLICE_ARGS(slice_upto(VEC_LAST(reader->scopes).name, 1024)),

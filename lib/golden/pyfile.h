@@ -13,6 +13,11 @@ struct site {
     struct slice scope;        /* "ModelTests.test_mlp"; empty at the top level */
     uint32_t call;             /* shared by the sites of one call */
     uint32_t line, first_line; /* of the callee's name, and of the dotted name that it ends */
+    uint32_t scope_line;       /* where the scope starts, at its first decorator; 1 at the top */
+    uint32_t callee_column;
+    uint32_t shape;            /* a hash of the call without its strings, which no accept changes */
+    uint32_t position;         /* among the positional arguments; NONE if a * hides it */
+    struct place close;        /* of the call's last parenthesis */
     struct place start;        /* of the argument */
     struct slice source;       /* the argument as written, without parentheses around it */
     struct slice value;
@@ -20,6 +25,7 @@ struct site {
     struct literal_style style;
     unsigned filters;
     bool is_last; /* of the positional arguments */
+    bool dotted;  /* a dot stands before the callee */
     bool nested;  /* its call is inside the arguments of another */
     bool known;   /* the callee is expecttest's or PyTorch's */
     bool wrapped; /* the callee is a function of this file that hands on a golden with skip= */

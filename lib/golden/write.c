@@ -165,16 +165,21 @@ static bool is_sibling(const struct site *a, const struct site *b)
     return slice_equal(a->scope, b->scope) && slice_equal(a->callee, b->callee);
 }
 
-/* Other accepts move lines, but keep a site's rank among its siblings. NULL if it is gone. */
+/* Other accepts move lines, but keep a site's siblings, its rank among them, and its call's shape.
+ * NULL if an edit has changed any of those. */
 static const struct site *find_again(const struct golden *golden, const struct pyfile *now)
 {
-    size_t rank = 0;
-    for (const struct site *site = golden->file->sites.at; site < golden->site; site++)
-        rank += is_sibling(site, golden->site);
+    const struct site *found = NULL;
+    size_t rank = 0, before = 0, after = 0;
+    for (size_t i = 0; i < golden->file->sites.len; i++) {
+        const struct site *site = &golden->file->sites.at[i];
+        rank = site == golden->site ? before : rank;
+        before += is_sibling(site, golden->site);
+    }
     for (size_t i = 0; i < now->sites.len; i++)
-        if (is_sibling(&now->sites.at[i], golden->site) && rank-- == 0)
-            return &now->sites.at[i];
-    return NULL;
+        if (is_sibling(&now->sites.at[i], golden->site) && after++ == rank)
+            found = &now->sites.at[i];
+    return found && before == after && found->shape == golden->site->shape ? found : NULL;
 }
 
 static bool plan_edit(const struct golden *golden, const struct pyfile *now, bool unchanged,
