@@ -25,7 +25,7 @@ import tempfile
 import zlib
 from pathlib import Path
 from types import CodeType, FrameType, FunctionType
-from typing import Iterator, Mapping, NamedTuple, Sequence
+from typing import Iterable, Iterator, Mapping, NamedTuple, Sequence
 
 __all__ = ["Error", "Mixin", "assert_expected", "assert_expected_inline"]
 
@@ -125,7 +125,7 @@ def _remember_sources() -> None:
 
 
 def _place(frame: FrameType) -> _Place:
-    positions = getattr(frame.f_code, "co_positions", tuple)()
+    positions: Iterable[tuple[int | None, ...]] = getattr(frame.f_code, "co_positions", tuple)()
     _, end_line, _, end_column = next(itertools.islice(positions, frame.f_lasti // 2, None),
                                       (None,) * 4)
     if end_line is None or end_column is None:
@@ -134,9 +134,10 @@ def _place(frame: FrameType) -> _Place:
 
 
 def _qualified_name(code: CodeType) -> str:
-    return getattr(code, "co_qualname", None) or next(
-        (owner.__qualname__ for owner in gc.get_referrers(code) if isinstance(owner, FunctionType)),
-        code.co_name)
+    if hasattr(code, "co_qualname"):
+        return str(code.co_qualname)
+    return next((owner.__qualname__ for owner in gc.get_referrers(code)
+                 if isinstance(owner, FunctionType)), code.co_name)
 
 
 def _instructions(code: CodeType) -> Iterator[tuple[int, dis.Instruction]]:
@@ -161,16 +162,17 @@ def _strings(code: CodeType) -> Iterator[tuple[int, str]]:
 def _names_passed(frame: FrameType) -> set[object]:
     """The variables that the running call reads. Without columns, those of its lines."""
     code = list(_instructions(frame.f_code))
-    span = getattr([each for _, each in code if each.offset <= frame.f_lasti][-1], "positions", None)
+    call = [each for _, each in code if each.offset <= frame.f_lasti][-1]
+    span = getattr(call, "positions", None)
     names: set[object] = set()
     for line, each in code:
         if each.offset >= frame.f_lasti or not re.search("LOAD_(FAST|DEREF)", each.opname):
             continue
-        # One instruction may read two variables, and has the position of the first.
         start = getattr(each, "positions", None)
-        if (line >= frame.f_lineno and not (span and start and None not in (*span, *start) and (
-                start.lineno, start.col_offset) < (span.lineno, span.col_offset))
-                or "STORE" in each.opname):
+        inside = line >= frame.f_lineno
+        if span and start and None not in (*span, *start):
+            inside = (start.lineno, start.col_offset) >= (span.lineno, span.col_offset)
+        if inside:
             names.update(each.argval if isinstance(each.argval, tuple) else [each.argval])
     return names
 
@@ -188,7 +190,7 @@ def _golden_parameter(callee: FrameType, literal: str) -> dict[str, object] | No
     fitting = [each for each in given if isinstance(each[3], str) and each[3] == literal]
     if callee.f_globals is globals():
         fitting = [each for each in fitting if each[0] == "expect"]
-    elif len(fitting) > 1:
+    elif len(fitting) > 1 or not literal.strip():
         passed = _names_passed(callee)
         fitting = [each for each in fitting if each[0] in passed]
     if len(fitting) != 1:

@@ -46,7 +46,7 @@ static const struct option_spec options[] = {
     {OPTION_FLAG, 0, "review", NULL, AT(review), "the same, but ask about each"},
     {OPTION_FLAG, 0, "only-equal", NULL, AT(only_equal),
      "from a log, only those with the same program"},
-    {OPTION_FLAG, 0, "force", NULL, AT(force), "also accept an actual that is empty or cut off"},
+    {OPTION_FLAG, 0, "force", NULL, AT(force), "also accept what looks like a crash or a slip"},
     {OPTION_TEXT, 0, "call", "FILE", AT(call), "where the golden is, from the Python module"},
 
     {.help = "Looking at one file"},
@@ -94,7 +94,8 @@ static enum status run(const struct settings *settings)
     if (!selection_is_valid(selection, &err))
         return program_usage("%s", err.text);
     if (selection_narrows(selection) && (settings->compare.exact || settings->normalize))
-        return program_usage("--only, --rank and --compile-id go with neither --exact nor --normalize");
+        return program_usage(
+            "--only, --rank and --compile-id go with neither --exact nor --normalize");
     if (settings->ranks)
         return run_ranks(settings);
     if (settings->inspect)

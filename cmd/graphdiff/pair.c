@@ -31,7 +31,7 @@ static enum status compare_files(const struct settings *settings)
 
 static void show_outcome(const struct settings *settings, const struct golden *golden)
 {
-    if (golden->outcome == OUTCOME_KEPT)
+    if (golden->outcome == OUTCOME_KEPT || (golden->outcome == OUTCOME_WRITTEN && golden->reason))
         program_say("%s: %s", golden->path, golden->reason);
     if (golden->outcome != OUTCOME_WRITTEN || settings->quiet ||
         (settings->format != FORMAT_TEXT && settings->format != FORMAT_SIDE))
@@ -65,7 +65,9 @@ static enum status settle_golden(const struct settings *settings)
     const char *const *paths = settings->operands.at;
     struct batch batch = {.kind = BATCH_PAIR, .options = settings->compare};
     struct error err;
-    bool done = settings->call ? batch_add_call(&batch, settings->call, paths[EXPECTED], paths[ACTUAL], &err) : batch_add_pair(&batch, paths[EXPECTED], paths[ACTUAL], &err);
+    bool done = settings->call
+                    ? batch_add_call(&batch, settings->call, paths[EXPECTED], paths[ACTUAL], &err)
+                    : batch_add_pair(&batch, paths[EXPECTED], paths[ACTUAL], &err);
     if (done)
         judge_with_progress(settings, &batch);
     done = done && show_golden(settings, batch.goldens.at, &err) && settle(settings, &batch, &err);

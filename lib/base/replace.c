@@ -35,6 +35,26 @@ static bool follow_links(struct replacement *file, struct error *err)
     return error_from_errno(err, file->name, "write");
 }
 
+const char *replace_target(struct arena *arena, const char *name)
+{
+    struct replacement file = {.name = name, .path = name};
+    struct error ignored;
+    follow_links(&file, &ignored);
+    const struct slice folder = folder_of(file.path);
+    char real[PATH_MAX];
+    const char *target = realpath(arena_printf(&file.arena, "%.*s.", SLICE_ARGS(folder)).ptr, real)
+                             ? arena_printf(arena, "%s/%s", real, file.path + folder.len).ptr
+                             : arena_copy(arena, slice_of(file.path)).ptr;
+    arena_free(&file.arena);
+    return target;
+}
+
+bool replace_splits_links(const char *name)
+{
+    struct stat status;
+    return stat(name, &status) == 0 && status.st_nlink > 1;
+}
+
 bool replace_begin(struct replacement *file, const char *name, struct error *err)
 {
     *file = (struct replacement){.name = name, .path = name, .folder = -1};

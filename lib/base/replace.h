@@ -21,6 +21,11 @@ bool replace_commit(struct replacement *file, const struct slice *before, struct
                     struct error *err);
 void replace_end(struct replacement *file);
 
+/* The file that writing to `name` would replace or create. Names that lead to one give one path. */
+const char *replace_target(struct arena *arena, const char *name);
+/* Whether the file has other hard links, which keep the old text when it is replaced. */
+bool replace_splits_links(const char *name);
+
 /* All three steps, for a file that was read without the lock. */
 bool replace_file(const char *name, const struct slice *before, struct slice after,
                   struct error *err);

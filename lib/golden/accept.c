@@ -1,6 +1,11 @@
 #include "golden/accept.h"
 
+#include "base/replace.h"
+#include "golden/refusal.h"
+#include "golden/selected.h"
 #include "golden/write.h"
+
+#define SPLIT "its other hard links keep the old text"
 
 bool batch_may_accept(const struct batch *batch, const struct golden *golden)
 {
@@ -25,47 +30,28 @@ static void refuse(struct batch *batch, struct golden *golden, const struct erro
     golden->reason = arena_copy(&batch->arena, slice_of(err->text)).ptr;
 }
 
-/* What a program leaves when it dies before or while it prints. An inline golden may become empty
- * or plain, as under expecttest: its actual is a value that a running test computed. */
-static const char *damage(const struct golden *golden, const struct source sources[SIDES],
-                          const struct doc docs[SIDES])
+static bool may_write(const struct batch *batch, const struct golden *golden, bool force,
+                      struct error *err)
 {
-    const bool is_new = golden->verdict == VERDICT_MISSING;
-    if (!golden->site && docs[ACTUAL].items.len == 0 && (is_new || docs[EXPECTED].items.len > 0))
-        return sources[ACTUAL].text.len == 0 ? "is empty" : "is blank";
-    if (!golden->site && doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]))
-        return "holds no graph or guards, though the golden does";
-    if (doc_is_cut_off(&docs[ACTUAL]) && !doc_is_cut_off(&docs[EXPECTED]))
-        return "holds a graph that is cut off";
-    return NULL;
-}
-
-static bool looks_whole(const struct golden *golden, struct error *err)
-{
-    struct source sources[SIDES] = {0};
-    struct doc docs[SIDES] = {0};
-    bool whole = true;
-    for (int side = golden->verdict == VERDICT_MISSING; whole && side < SIDES; side++)
-        whole = golden_source(golden, side, &sources[side], err) &&
-                doc_read(&docs[side], &sources[side], err);
-    const char *problem = whole ? damage(golden, sources, docs) : NULL;
-    if (problem)
-        whole = error_set(err, place_at(golden->texts[EXPECTED].name, golden->line),
-                          "not accepted, since %s %s; --force accepts it",
-                          golden->texts[ACTUAL].name, problem);
-    for (int side = 0; side < SIDES; side++) {
-        doc_free(&docs[side]);
-        source_close(&sources[side]);
+    /* These actuals are what a test compares in full. */
+    if (batch->kind == BATCH_LOG || batch->kind == BATCH_REWRITE) {
+        if (!selected_is_whole(golden, ACTUAL, err))
+            return false;
     }
-    return whole;
+    if (force || batch->kind == BATCH_LOG)
+        return true;
+    if (golden->verdict != VERDICT_MISSING)
+        return golden_looks_meant(golden, err) &&
+               (golden->own_path || selected_is_whole(golden, EXPECTED, err));
+    return (batch->kind == BATCH_SUITE || name_looks_meant(batch->title, err)) &&
+           golden_looks_meant(golden, err);
 }
 
-/* Refuses a chosen golden whose actual looks broken. Returns whether it is still chosen. */
+/* Refuses a chosen golden whose write is in doubt. Returns whether it is still chosen. */
 static bool vet(struct batch *batch, struct golden *golden, bool force)
 {
     struct error err;
-    if (golden->outcome == OUTCOME_CHOSEN && !force && batch->kind != BATCH_LOG &&
-        !looks_whole(golden, &err))
+    if (golden->outcome == OUTCOME_CHOSEN && !may_write(batch, golden, force, &err))
         refuse(batch, golden, &err);
     return golden->outcome == OUTCOME_CHOSEN;
 }
@@ -82,11 +68,12 @@ static void accept_literals(struct batch *batch, struct golden **group, size_t c
         else
             refuse(batch, group[i], &err);
     }
+    const bool splits = chosen > 0 && replace_splits_links(group[0]->path);
     const bool written = chosen == 0 || write_literals(group, chosen, &err);
     for (size_t i = 0; i < chosen; i++) {
-        if (written)
-            group[i]->outcome = OUTCOME_WRITTEN;
-        else
+        group[i]->outcome = OUTCOME_WRITTEN;
+        group[i]->reason = splits ? SPLIT : group[i]->reason;
+        if (!written)
             refuse(batch, group[i], &err);
     }
 }
@@ -94,8 +81,13 @@ static void accept_literals(struct batch *batch, struct golden **group, size_t c
 static void accept_file(struct batch *batch, struct golden *golden, bool force)
 {
     struct error err;
-    if (vet(batch, golden, force) && !write_golden_file(golden, force, &err))
+    if (!vet(batch, golden, force))
+        return;
+    const bool splits = !golden->own_path && replace_splits_links(golden->path);
+    if (!write_golden_file(golden, force, &err))
         refuse(batch, golden, &err);
+    else if (splits && golden->outcome == OUTCOME_WRITTEN)
+        golden->reason = SPLIT;
 }
 
 /* Compares a variant with the shared golden as it is now; if they differ, it gets its own. */
@@ -116,7 +108,7 @@ static void accept_variant(struct batch *batch, struct golden *golden, bool shar
     accept_file(batch, golden, force);
 }
 
-/* Several cases may name one golden. Writing it for one must not break another. */
+/* Several cases may name one golden, or links to it. Writing it for one must not break another. */
 static const struct golden *find_rival(struct golden **group, size_t count,
                                        const struct golden *writer)
 {
@@ -160,27 +152,42 @@ static void accept_shared_file(struct batch *batch, struct golden **group, size_
             accept_variant(batch, group[i], writer && writer->outcome == OUTCOME_WRITTEN, force);
 }
 
-static int by_path(const void *a, const void *b)
+struct destination {
+    const char *file; /* with links followed */
+    struct golden *golden;
+};
+
+static int compare_files(const struct destination *x, const struct destination *y)
 {
-    const struct golden *x = *(struct golden *const *)a, *y = *(struct golden *const *)b;
-    const int order = strcmp(x->path, y->path);
-    return order ? order : (x > y) - (x < y);
+    const int order = strcmp(x->file, y->file);
+    return order ? order : !x->golden->site - !y->golden->site;
+}
+
+static int by_file(const void *a, const void *b)
+{
+    const struct destination *x = a, *y = b;
+    const int order = compare_files(x, y);
+    return order ? order : (x->golden > y->golden) - (x->golden < y->golden);
 }
 
 void batch_accept(struct batch *batch, bool force)
 {
-    VEC(struct golden *) all = {0};
-    for (size_t i = 0; i < batch->goldens.len; i++)
-        if (batch->goldens.at[i].path)
-            VEC_PUSH(&batch->arena, all, &batch->goldens.at[i]);
-    sort_array(all.at, all.len, sizeof *all.at, by_path);
+    VEC(struct destination) all = {0};
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        struct golden *golden = &batch->goldens.at[i];
+        if (golden->path)
+            VEC_PUSH(&batch->arena, all,
+                     (struct destination){replace_target(&batch->arena, golden->path), golden});
+    }
+    sort_array(all.at, all.len, sizeof *all.at, by_file);
+    struct golden **group = ARENA_NEW(&batch->arena, struct golden *, all.len);
     for (size_t first = 0, end = 0; first < all.len; first = end) {
-        while (end < all.len && strcmp(all.at[end]->path, all.at[first]->path) == 0)
-            end++;
-        if (all.at[first]->site)
-            accept_literals(batch, all.at + first, end - first, force);
+        for (; end < all.len && compare_files(&all.at[end], &all.at[first]) == 0; end++)
+            group[end - first] = all.at[end].golden;
+        if (all.at[first].golden->site)
+            accept_literals(batch, group, end - first, force);
         else
-            accept_shared_file(batch, all.at + first, end - first, force);
+            accept_shared_file(batch, group, end - first, force);
     }
     batch_link_edits(batch);
 }

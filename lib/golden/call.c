@@ -70,7 +70,8 @@ static bool was_rewritten(const struct call *call, const struct site *site, int6
 static bool may_have_moved(const struct call *call, const struct pyfile *file,
                            const struct site *found)
 {
-    for (const struct site *site = file->sites.at; site < file->sites.at + file->sites.len; site++) {
+    for (const struct site *site = file->sites.at; site < file->sites.at + file->sites.len;
+         site++) {
         if (call->scope_line && !site->problem && site->start.line >= found->scope_line &&
             site->source.ptr < found->source.ptr &&
             was_rewritten(call, site, compiled_line(call, found, site->start.line)))

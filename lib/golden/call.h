@@ -1,4 +1,5 @@
-/* The golden of a call that is running, as the Python module describes it (--call in the manual). */
+/* The golden of a call that is running, as the Python module describes it (--call in the manual).
+ */
 #ifndef GOLDEN_CALL_H
 #define GOLDEN_CALL_H
 #include "golden/batch.h"

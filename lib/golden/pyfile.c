@@ -1,6 +1,6 @@
 #include "golden/pyfile.h"
 
-#include "base/intern.h"
+#include "golden/pyhelper.h"
 #include "golden/pytoken.h"
 
 #include <strings.h>
@@ -9,6 +9,7 @@
 struct scope {
     struct slice name;
     uint32_t line, column;
+    uint32_t helper; /* NONE for a class */
 };
 
 struct reader {
@@ -17,8 +18,11 @@ struct reader {
     pytoken_vec tokens;
     VEC(struct scope) scopes;
     struct intern wrappers;
-    uint32_t decorated_from; /* the line of the first decorator of the next definition, or 0 */
-    size_t outer_close; /* the last token of the latest outermost call */
+    struct helpers helpers;
+    bool helpers_known;        /* in the second pass */
+    index_vec statement_lines; /* of each call with several arguments that starts a statement */
+    uint32_t decorated_from;   /* the line of the first decorator of the next definition, or 0 */
+    size_t outer_close;        /* the last token of the latest outermost call */
 };
 
 /* The tokens [first, end) of one argument, after its keyword. */
@@ -170,21 +174,58 @@ static uint32_t shape_of(const struct reader *reader, size_t name, size_t close)
     return (uint32_t)sum;
 }
 
+static bool holds_known_call(const struct reader *reader, size_t name, size_t close)
+{
+    for (size_t at = name + 2; at < close; at++)
+        if (token_is(reader, at + 1, "(") && golden_position(reader->tokens.at[at].text) != NONE)
+            return true;
+    return false;
+}
+
+/* Tells the function that is being read what it checks: the call's sites from `first` on. */
+static void note_goldens(struct reader *reader, size_t first)
+{
+    const uint32_t helper = reader->scopes.len ? VEC_LAST(reader->scopes).helper : NONE;
+    for (size_t i = first; helper != NONE && i < reader->file->sites.len; i++) {
+        const struct site *site = &reader->file->sites.at[i];
+        if (site->known && site->problem && !reader->helpers_known)
+            helper_checks(&reader->helpers.all.at[helper], site->source);
+    }
+}
+
+static void note_statement(struct reader *reader, size_t name, size_t arguments)
+{
+    const struct pytoken *tokens = reader->tokens.at;
+    size_t head = name;
+    while (head >= 2 && token_is(reader, head - 1, "."))
+        head -= 2;
+    while (head > 0 && !tokens[head].starts_line && token_is(reader, head - 1, "("))
+        head--;
+    if (arguments > 1 && !reader->helpers_known &&
+        (head == 0 || tokens[head].starts_line || token_is(reader, head - 1, ";")))
+        VEC_PUSH(&reader->scratch, reader->statement_lines, tokens[head].line);
+}
+
 static void read_call(struct reader *reader, size_t name)
 {
     struct site site = call_site(reader, name);
     const size_t close = reader->tokens.at[name + 1].partner, first_site = reader->file->sites.len;
     const uint32_t wanted = golden_position(site.callee);
+    const struct helper *helper =
+        reader->helpers_known && !site.known ? helpers_find(&reader->helpers, &site) : NULL;
     unsigned filters = 0;
+    size_t position = 0;
     bool skips = false, unpacked = false;
     reader->outer_close = site.nested ? reader->outer_close : close;
-    for (size_t at = name + 2, position = 0; at < close; position++) {
+    for (size_t at = name + 2; at < close; position++) {
         const struct argument argument = next_argument(reader, at, close);
         unpacked |= token_is(reader, at, "*");
         const bool is_golden = argument.keyword.len ? slice_is(argument.keyword, "expect")
                                                     : position == wanted && !unpacked;
         site.position = unpacked ? NONE : (uint32_t)position;
         site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
+        site.passed = helper && helper_takes_golden(helper, &site, argument.keyword);
+        site.ruled_out = helper && !site.passed;
         if (site.known ? is_golden && argument.first < argument.end
                        : is_only_strings(reader, argument))
             add_site(reader, site, argument);
@@ -197,11 +238,39 @@ static void read_call(struct reader *reader, size_t name)
         add_site(reader, site, (struct argument){.first = name + 1, .end = close + 1});
     if (site.known && skips)
         intern_borrow(&reader->wrappers, innermost(site.scope));
-    const uint32_t shape = first_site < reader->file->sites.len ? shape_of(reader, name, close) : 0;
+    note_goldens(reader, first_site);
+    note_statement(reader, name, position);
+    if (first_site == reader->file->sites.len)
+        return;
+    const uint32_t shape = shape_of(reader, name, close);
+    const bool only_surrounds = !site.known && !helper && holds_known_call(reader, name, close);
     for (size_t i = first_site; i < reader->file->sites.len; i++) {
         reader->file->sites.at[i].filters = filters;
         reader->file->sites.at[i].shape = shape;
+        reader->file->sites.at[i].ruled_out |= only_surrounds;
     }
+}
+
+/* `name` is the token after "def". */
+static uint32_t add_helper(struct reader *reader, size_t name)
+{
+    if (reader->helpers_known || !token_is(reader, name + 1, "("))
+        return NONE;
+    const struct pytoken *tokens = reader->tokens.at;
+    struct helper helper = {.name = tokens[name].text};
+    if (reader->scopes.len > 0)
+        helper.parent = VEC_LAST(reader->scopes).name;
+    const size_t close = tokens[name + 1].partner;
+    uint32_t position = 0;
+    for (size_t at = name + 2; at < close; at = next_argument(reader, at, close).next) {
+        position = token_is(reader, at, "*") ? NONE : position;
+        if (tokens[at].kind != PYTOKEN_WORD)
+            continue;
+        VEC_PUSH(&reader->scratch, helper.parameters,
+                 (struct parameter){.name = tokens[at].text, .position = position});
+        position += position != NONE;
+    }
+    return helpers_add(&reader->helpers, helper);
 }
 
 static bool follow_scope(struct reader *reader, size_t at, struct error *err)
@@ -217,7 +286,8 @@ static bool follow_scope(struct reader *reader, size_t at, struct error *err)
         return true;
     if (reader->scopes.len == MAX_NESTING)
         return error_too_deep(err, place_at(reader->file->name, token->line), "definitions");
-    struct scope scope = {reader->tokens.at[at + 1].text, line, token->column};
+    struct scope scope = {reader->tokens.at[at + 1].text, line, token->column,
+                          token_is(reader, at, "def") ? add_helper(reader, at + 1) : NONE};
     if (reader->scopes.len > 0)
         scope.name = arena_printf(reader->arena, "%.*s.%.*s",
                                   SLICE_ARGS(slice_upto(VEC_LAST(reader->scopes).name, 1024)),
@@ -250,6 +320,31 @@ static bool declares_other_encoding(struct slice text)
     return false;
 }
 
+static bool read_sites(struct reader *reader, struct error *err)
+{
+    reader->file->sites.len = reader->scopes.len = reader->outer_close = reader->decorated_from = 0;
+    for (size_t at = 0; at < reader->tokens.len; at++) {
+        if (reader->tokens.at[at].starts_line && !follow_scope(reader, at, err))
+            return false;
+        if (starts_call(reader, at))
+            read_call(reader, at);
+    }
+    return true;
+}
+
+static void mark_sites(struct reader *reader)
+{
+    const index_vec lines = reader->statement_lines;
+    size_t next = 0;
+    for (size_t i = 0; i < reader->file->sites.len; i++) {
+        struct site *site = &reader->file->sites.at[i];
+        site->wrapped = intern_find(&reader->wrappers, site->callee) != NONE;
+        while (next < lines.len && lines.at[next] < site->first_line)
+            next++;
+        site->crowded = next + 1 < lines.len && lines.at[next + 1] == site->first_line;
+    }
+}
+
 bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *source,
                  struct error *err)
 {
@@ -257,136 +352,16 @@ bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *
                             .text = source->text,
                             .ascii_only = declares_other_encoding(source->text)};
     struct reader reader = {.file = file, .arena = arena};
-    reader.wrappers.arena = &reader.scratch;
-    bool read = pytokens_read(&reader.scratch, file->name, file->text, &reader.tokens, err);
-    for (size_t at = 0; read && at < reader.tokens.len; at++) {
-        read = !reader.tokens.at[at].starts_line || follow_scope(&reader, at, err);
-        if (starts_call(&reader, at))
-            read_call(&reader, at);
-    }
-    for (size_t i = 0; i < file->sites.len; i++)
-        file->sites.at[i].wrapped = intern_find(&reader.wrappers, file->sites.at[i].callee) != NONE;
+    reader.wrappers.arena = reader.helpers.names.arena = &reader.scratch;
+    bool read = pytokens_read(&reader.scratch, file->name, file->text, &reader.tokens, err) &&
+                read_sites(&reader, err);
+    /* A helper may be defined below its calls. */
+    reader.helpers_known = true;
+    bool has_helpers = false;
+    for (size_t i = 0; i < reader.helpers.all.len; i++)
+        has_helpers |= reader.helpers.all.at[i].has_golden;
+    read = read && (!has_helpers || read_sites(&reader, err));
+    mark_sites(&reader);
     arena_free(&reader.scratch);
     return read;
-}
-
-size_t pyfile_first_from(const struct pyfile *file, uint32_t line)
-{
-    size_t low = 0, high = file->sites.len;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (file->sites.at[middle].line < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* How surely a site is the golden, among the sites of its line. */
-static unsigned certainty(const struct site *site)
-{
-    return 8U * site->known + 4U * site->wrapped + 2U * slice_starts(site->keyword, "expect") +
-           site->style.triple;
-}
-
-static bool no_call_at(const struct pyfile *file, uint32_t line, struct error *err)
-{
-    uint32_t nearest = 0, least = UINT32_MAX;
-    for (size_t i = 0; i < file->sites.len; i++) {
-        const struct site *site = &file->sites.at[i];
-        const uint32_t distance = site->line > line ? site->line - line : line - site->line;
-        if ((site->known || site->wrapped) && distance < least) {
-            least = distance;
-            nearest = site->line;
-        }
-    }
-    if (!nearest)
-        return error_set(err, place_at(file->name, line), "no call with a golden starts here");
-    return error_set(err, place_at(file->name, line),
-                     "no call with a golden starts here; the nearest starts at line %u", nearest);
-}
-
-bool site_may_be_golden(const struct site *site)
-{
-    if (site->known || (site->wrapped && site->is_last))
-        return true;
-    if ((site->nested && !site->wrapped) ||
-        slice_among(site->callee, "assert_expected assertExpected cleandoc dedent print"))
-        return false;
-    return site->style.triple || slice_starts(site->keyword, "expect") ||
-           (site->is_last && site->value.len == 0) || slice_contains(site->value, "\n");
-}
-
-bool pyfile_find(const struct pyfile *file, uint32_t line, uint32_t column,
-                 const struct site **found, struct error *err)
-{
-    const struct site *best = NULL;
-    bool tied = false;
-    for (size_t i = 0; i < file->sites.len; i++) {
-        const struct site *site = &file->sites.at[i];
-        if (column ? site->start.line != line || site->start.column != column
-                   : (site->line != line && site->first_line != line) || !site_may_be_golden(site))
-            continue;
-        if (best && certainty(site) < certainty(best))
-            continue;
-        tied = best && certainty(site) == certainty(best);
-        best = tied ? best : site;
-    }
-    if (!best && column)
-        return error_set(err, (struct place){file->name, line, column},
-                         "no string argument of a call starts here");
-    if (!best)
-        return no_call_at(file, line, err);
-    if (tied)
-        return error_set(err, place_at(file->name, line),
-                         "several strings here could be the golden; name one by where it starts, "
-                         "as in %s:%u:%u",
-                         file->name, best->start.line, best->start.column);
-    *found = best;
-    return !best->problem || site_refuse(best, file->name, err);
-}
-
-bool site_refuse(const struct site *site, const char *file, struct error *err)
-{
-    return error_set(err, place_at(file, site->line), "the golden is not a plain literal but %s",
-                     site->problem);
-}
-
-uint32_t site_value_line(const struct site *site)
-{
-    struct slice body = slice_from(site->source, site->style.prefix.len + 3);
-    return site->start.line + (site->style.triple && !site->style.raw && slice_eat(&body, "\\") &&
-                               python_line_end(body));
-}
-
-bool site_is_in(const struct site *site, struct slice function)
-{
-    return slice_equal(innermost(site->scope), function);
-}
-
-static bool is_python_space(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r') || (c >= 0x1c && c <= 0x1f);
-}
-
-struct slice filter_lines(struct arena *arena, struct slice text, unsigned filters)
-{
-    if (!filters)
-        return text;
-    struct buf kept = {.arena = arena};
-    bool more = true;
-    for (const char *separator = ""; more;) {
-        struct slice line = text;
-        more = slice_cut(text, "\n", &line, &text);
-        struct slice content = line;
-        slice_take(&content, is_python_space);
-        if (content.len == 0 ? filters & IGNORE_EMPTY_LINES
-                             : filters & IGNORE_COMMENTS && content.ptr[0] == '#')
-            continue;
-        buf_text(&kept, separator);
-        buf_add(&kept, line);
-        separator = "\n";
-    }
-    return buf_slice(&kept);
 }

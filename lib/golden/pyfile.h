@@ -15,11 +15,11 @@ struct site {
     uint32_t line, first_line; /* of the callee's name, and of the dotted name that it ends */
     uint32_t scope_line;       /* where the scope starts, at its first decorator; 1 at the top */
     uint32_t callee_column;
-    uint32_t shape;            /* a hash of the call without its strings, which no accept changes */
-    uint32_t position;         /* among the positional arguments; NONE if a * hides it */
-    struct place close;        /* of the call's last parenthesis */
-    struct place start;        /* of the argument */
-    struct slice source;       /* the argument as written, without parentheses around it */
+    uint32_t shape;      /* a hash of the call without its strings, which no accept changes */
+    uint32_t position;   /* among the positional arguments; NONE if a * hides it */
+    struct place close;  /* of the call's last parenthesis */
+    struct place start;  /* of the argument */
+    struct slice source; /* the argument as written, without parentheses around it */
     struct slice value;
     const char *problem; /* what the argument is, if not a plain literal: "an f-string" */
     struct literal_style style;
@@ -28,7 +28,10 @@ struct site {
     bool dotted;  /* a dot stands before the callee */
     bool nested;  /* its call is inside the arguments of another */
     bool known;   /* the callee is expecttest's or PyTorch's */
-    bool wrapped; /* the callee is a function of this file that hands on a golden with skip= */
+    bool passed;  /* the callee is a function of this file that checks this argument as a golden */
+    bool ruled_out; /* another argument is the golden, of this call or of one inside it */
+    bool crowded;   /* another statement of its line is also a call that may check a golden */
+    bool wrapped;   /* the callee is a function of this file that hands on a golden with skip= */
 };
 
 /* Its slices borrow from the source's text and from the arena that it was read into. */

@@ -1,6 +1,7 @@
 #include "golden/write.h"
 
 #include "base/replace.h"
+#include "golden/selected.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -58,33 +59,12 @@ static struct slice with_line_ends(struct arena *arena, struct slice text, const
     return buf_slice(&out);
 }
 
-/* `graphdiff --accept test_model.py actual`, without the line, must not replace the tests. */
-static bool holds_tests(const struct source *old)
-{
-    struct arena arena = {0};
-    struct pyfile file = {0};
-    struct error ignored;
-    bool found = false;
-    if (slice_ends(slice_of(old->name), ".py")) {
-        found = slice_contains(old->text, "def test");
-        pyfile_read(&file, &arena, old, &ignored);
-    }
-    for (size_t i = 0; i < file.sites.len; i++)
-        found |= file.sites.at[i].known;
-    arena_free(&arena);
-    return found;
-}
-
 static bool new_bytes(const struct golden *golden, const struct source sources[SIDES], bool force,
                       struct buf *out, struct error *err)
 {
     const struct source *old = &sources[EXPECTED], *actual = &sources[ACTUAL];
     if (old->compressed)
         return error_set(err, place_of(golden), "not accepted: a gzip file is not rewritten");
-    if (!force && holds_tests(old))
-        return error_set(err, place_of(golden),
-                         "not accepted, since it holds tests; name an inline golden as %s:LINE",
-                         old->name);
     const bool as_it_is = golden->options.exact && (force || golden->verdict == VERDICT_MISSING);
     const struct source *model = as_it_is ? actual : old;
     const struct slice text =
@@ -131,7 +111,7 @@ bool write_golden_file(struct golden *golden, bool force, struct error *err)
     struct buf bytes = {.arena = &arena};
     const bool written = (golden->verdict == VERDICT_MISSING ||
                           golden_source(golden, EXPECTED, &sources[EXPECTED], err)) &&
-                         golden_source(golden, ACTUAL, &sources[ACTUAL], err) &&
+                         selected_actual(golden, &sources[ACTUAL], err) &&
                          new_bytes(golden, sources, force, &bytes, err) &&
                          would_pass(golden, TEXT_STORED, buf_slice(&bytes), err) &&
                          store(golden, &arena, buf_slice(&bytes), err);
@@ -146,7 +126,7 @@ bool literal_can_take(const struct golden *golden, struct error *err)
     struct source actual;
     struct buf spelled = {.arena = &actual.arena};
     const bool can =
-        golden_source(golden, ACTUAL, &actual, err) &&
+        selected_actual(golden, &actual, err) &&
         (literal_spell(&spelled, actual.text, golden->site->style, "\n", false) ||
          error_set(err, place_of(golden), "not accepted: %s is not UTF-8, so no string holds it",
                    actual.name)) &&
@@ -186,7 +166,7 @@ static bool plan_edit(const struct golden *golden, const struct pyfile *now, boo
                       struct arena *arena, struct edit *edit, struct error *err)
 {
     struct source actual;
-    const bool read = golden_source(golden, ACTUAL, &actual, err);
+    const bool read = selected_actual(golden, &actual, err);
     edit->value = arena_copy(arena, actual.text);
     source_close(&actual);
     edit->site = unchanged ? now->sites.at + (golden->site - golden->file->sites.at)

@@ -90,6 +90,83 @@ class U(T):
         self.assertIn("two different actuals", output)
         self.assertEqual(strings(file.read_bytes()), [graph()])
 
+    def test_a_golden_that_has_passed_is_not_rewritten_for_another_actual(self):
+        file = self.write_tests(f"""
+    def test_inline(self):
+        for actual in (RENAMED, COS):
+            self.assertExpectedInline(actual, {graph()!r})
+    def test_file(self):
+        for actual in (SIN, COS):
+            self.assertExpected(actual)
+""")
+        self.assertEqual(self.unittest(status=1, accept=True).count("Error: two different"), 2)
+        self.assertEqual(strings(file.read_bytes()), [graph()])
+        self.assertEqual((self.folder / "expect/T.test_file.expect").read_text(), graph())
+
+    def test_a_call_that_another_process_moved_is_not_taken_for_the_running_one(self):
+        self.put("scratch_graphs.py", GRAPHS)
+        for call in ('graphdiff.assert_expected_inline(COS, "")',
+                     '(lambda: graphdiff.assert_expected_inline(COS, ""))()'):
+            file = self.put("t.py", f"""{HEAD}def test(n):
+    if n == 0: graphdiff.assert_expected_inline(SIN, "")
+    if n == 1: {call}
+
+    if n == 2: {call}
+""")
+            # The copy is taken at the first golden, after the other accept has added two lines.
+            late = self.start(sys.executable, "-c", "import graphdiff, t; print(flush=True); "
+                              "input(); t.test(2)", accept=True)
+            late.stdout.readline()
+            self.graphdiff("--accept", "t.py:5", "-", stdin="a\nb")
+            self.assertIn("another call could be taken", self.finish(late, 1, stdin="\n"))
+            self.assertEqual(strings(file.read_bytes()), ["a\nb", "", ""])
+
+    def test_a_call_that_an_editor_added_meanwhile_is_left_alone(self):
+        file = self.write_tests("""
+    def test_a(self):
+        print(flush=True), input()
+        self.assertExpectedInline(SIN, "")
+""")
+        run = self.start(sys.executable, "-m", "unittest", "t", accept=True)
+        run.stdout.readline()
+        file.write_text(file.read_text().replace("input()", 'self.assertExpectedInline(COS, "")'))
+        self.assertIn("changed since", self.finish(run, 1, stdin="\n"))
+        self.assertEqual(strings(file.read_bytes()), ["", ""])
+
+    def test_without_columns_a_line_must_leave_no_choice(self):
+        file = self.write_tests("""
+    def test_one(self):
+        self.assertExpectedInline(SIN.replace("?", ""), "")
+    def test_two(self):
+        self.assertExpectedInline(SIN[:0], ""); self.assertExpectedInline(COS, "")
+""")
+        self.finish(self.start(sys.executable, "-Xno_debug_ranges", "-m", "unittest", "t",
+                               accept=True), 1)
+        self.assertEqual(strings(file.read_bytes()), ["?", "", graph(), "", ""])
+
+    def test_substitutions_are_made_in_one_pass(self):
+        self.write_tests("""
+    def test_swap(self):
+        self.substituteExpected("a.", "b")
+        self.substituteExpected("b", "a.")
+        self.assertExpectedInline("a. b ax", "b a. ax")
+        self.assertRaises(RuntimeError, self.substituteExpected, "b", "c")
+""")
+        self.unittest()
+
+    def test_only_dynamo_s_test_case_skips_goldens_without_its_counter(self):
+        self.write({"torch/_dynamo/config.py": "debug_disable_compile_counter = True\n",
+                    "torch/_dynamo/test_case.py": "import unittest\nfrom . import config\n"
+                    "class TestCase(unittest.TestCase):\n    assertExpectedInline = None\n"})
+        self.write_tests("""
+    def test_count(self):
+        self.assertExpectedInline(2, "1")
+import torch._dynamo.test_case
+class Dynamo(T, torch._dynamo.test_case.TestCase): pass
+""")
+        self.unittest("t.Dynamo")
+        self.unittest("t.T", status=1)
+
     def test_options_filters_and_substitutions_apply(self):
         self.write_tests("""
     def test_filters(self):
