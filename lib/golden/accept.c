@@ -30,9 +30,25 @@ static void refuse(struct batch *batch, struct golden *golden, const struct erro
     golden->reason = arena_copy(&batch->arena, slice_of(err->text)).ptr;
 }
 
+/* A log names only a line, which may have moved, and an equal text does not make a string the
+ * golden: least of all beside a sure golden with that text. */
+static bool is_in_doubt(const struct pyfile *file, const struct site *site)
+{
+    bool doubt = site->ruled_out || site->crowded;
+    for (size_t i = 0; !site->known && !site->passed && !site->wrapped && i < file->sites.len; i++) {
+        const struct site *other = &file->sites.at[i];
+        doubt |= (other->known || other->passed) && slice_equal(other->scope, site->scope) &&
+                 !other->problem && slice_equal(other->value, site->value);
+    }
+    return doubt;
+}
+
 static bool may_write(const struct batch *batch, const struct golden *golden, bool force,
                       struct error *err)
 {
+    if (batch->kind == BATCH_LOG && golden->site && is_in_doubt(golden->file, golden->site))
+        return error_set(err, golden->site->start,
+                         "not accepted, since the golden may be another string of this test");
     /* These actuals are what a test compares in full. */
     if (batch->kind == BATCH_LOG || batch->kind == BATCH_REWRITE) {
         if (!selected_is_whole(golden, ACTUAL, err))

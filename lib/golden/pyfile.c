@@ -18,6 +18,7 @@ struct reader {
     pytoken_vec tokens;
     VEC(struct scope) scopes;
     struct intern wrappers;
+    struct slice alias; /* that assert_expected_inline is imported as */
     struct helpers helpers;
     bool helpers_known;        /* in the second pass */
     index_vec statement_lines; /* of each call with several arguments that starts a statement */
@@ -133,12 +134,6 @@ static struct slice parameter_name(struct slice callee, struct argument argument
     return position == 4 ? SLICE("ignore_empty_lines") : SLICE("");
 }
 
-static struct slice innermost(struct slice scope)
-{
-    const size_t dot = slice_find_last(scope, ".");
-    return dot == NOT_FOUND ? scope : slice_from(scope, dot + 1);
-}
-
 static struct site call_site(const struct reader *reader, size_t name)
 {
     const struct pytoken *tokens = reader->tokens.at;
@@ -155,8 +150,7 @@ static struct site call_site(const struct reader *reader, size_t name)
                          .call = (uint32_t)name,
                          .line = tokens[name].line,
                          .first_line = tokens[head].line,
-                         .nested = name < reader->outer_close,
-                         .known = golden_position(tokens[name].text) != NONE};
+                         .nested = name < reader->outer_close};
 }
 
 static bool positional_follows(const struct reader *reader, struct argument argument, size_t close)
@@ -183,9 +177,11 @@ static bool holds_known_call(const struct reader *reader, size_t name, size_t cl
 }
 
 /* Tells the function that is being read what it checks: the call's sites from `first` on. */
-static void note_goldens(struct reader *reader, size_t first)
+static void note_goldens(struct reader *reader, size_t first, bool through_helper)
 {
     const uint32_t helper = reader->scopes.len ? VEC_LAST(reader->scopes).helper : NONE;
+    if (helper != NONE && through_helper)
+        reader->helpers.all.at[helper].unclear = true;
     for (size_t i = first; helper != NONE && i < reader->file->sites.len; i++) {
         const struct site *site = &reader->file->sites.at[i];
         if (site->known && site->problem && !reader->helpers_known)
@@ -206,46 +202,67 @@ static void note_statement(struct reader *reader, size_t name, size_t arguments)
         VEC_PUSH(&reader->scratch, reader->statement_lines, tokens[head].line);
 }
 
+/* What the arguments of one call come to. */
+struct arguments {
+    size_t count;
+    unsigned filters;
+    bool skips, has_golden;
+};
+
+/* Adds a site for each golden of the call, literal or not, and for the strings of other calls. */
+static struct arguments read_arguments(struct reader *reader, struct site site, uint32_t wanted,
+                                       const struct helper *helper)
+{
+    struct arguments all = {0};
+    const size_t close = reader->tokens.at[site.call + 1].partner;
+    bool unpacked = false;
+    for (size_t at = site.call + 2; at < close; all.count++) {
+        const struct argument argument = next_argument(reader, at, close);
+        unpacked |= token_is(reader, at, "*");
+        site.position = unpacked ? NONE : (uint32_t)all.count;
+        site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
+        site.passed = helper && helper_takes_golden(helper, &site, argument.keyword);
+        site.ruled_out = helper && !site.passed;
+        const bool is_golden =
+            site.passed || (site.known && (argument.keyword.len ? slice_is(argument.keyword, "expect")
+                                                                : site.position == wanted));
+        if (is_golden ? argument.first < argument.end
+                      : !site.known && is_only_strings(reader, argument)) {
+            add_site(reader, site, argument);
+            all.has_golden |= is_golden;
+        }
+        all.filters |= filter_of(reader, argument, parameter_name(site.callee, argument, all.count));
+        all.skips |= slice_is(argument.keyword, "skip");
+        at = argument.next;
+    }
+    return all;
+}
+
 static void read_call(struct reader *reader, size_t name)
 {
     struct site site = call_site(reader, name);
     const size_t close = reader->tokens.at[name + 1].partner, first_site = reader->file->sites.len;
-    const uint32_t wanted = golden_position(site.callee);
+    const uint32_t wanted =
+        slice_equal(site.callee, reader->alias) && !site.dotted ? 1 : golden_position(site.callee);
+    site.known = wanted != NONE;
     const struct helper *helper =
         reader->helpers_known && !site.known ? helpers_find(&reader->helpers, &site) : NULL;
-    unsigned filters = 0;
-    size_t position = 0;
-    bool skips = false, unpacked = false;
     reader->outer_close = site.nested ? reader->outer_close : close;
-    for (size_t at = name + 2; at < close; position++) {
-        const struct argument argument = next_argument(reader, at, close);
-        unpacked |= token_is(reader, at, "*");
-        const bool is_golden = argument.keyword.len ? slice_is(argument.keyword, "expect")
-                                                    : position == wanted && !unpacked;
-        site.position = unpacked ? NONE : (uint32_t)position;
-        site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
-        site.passed = helper && helper_takes_golden(helper, &site, argument.keyword);
-        site.ruled_out = helper && !site.passed;
-        if (site.known ? is_golden && argument.first < argument.end
-                       : is_only_strings(reader, argument))
-            add_site(reader, site, argument);
-        filters |= filter_of(reader, argument, parameter_name(site.callee, argument, position));
-        skips |= slice_is(argument.keyword, "skip");
-        at = argument.next;
-    }
+    const struct arguments all = read_arguments(reader, site, wanted, helper);
     site.position = NONE;
-    if (site.known && reader->file->sites.len == first_site)
+    site.passed = helper != NULL;
+    if (!all.has_golden && (site.known || helper))
         add_site(reader, site, (struct argument){.first = name + 1, .end = close + 1});
-    if (site.known && skips)
-        intern_borrow(&reader->wrappers, innermost(site.scope));
-    note_goldens(reader, first_site);
-    note_statement(reader, name, position);
+    if (site.known && all.skips)
+        intern_borrow(&reader->wrappers, site_function(&site));
+    note_goldens(reader, first_site, all.skips && !site.known);
+    note_statement(reader, name, all.count);
     if (first_site == reader->file->sites.len)
         return;
     const uint32_t shape = shape_of(reader, name, close);
     const bool only_surrounds = !site.known && !helper && holds_known_call(reader, name, close);
     for (size_t i = first_site; i < reader->file->sites.len; i++) {
-        reader->file->sites.at[i].filters = filters;
+        reader->file->sites.at[i].filters = all.filters;
         reader->file->sites.at[i].shape = shape;
         reader->file->sites.at[i].ruled_out |= only_surrounds;
     }
@@ -326,6 +343,9 @@ static bool read_sites(struct reader *reader, struct error *err)
     for (size_t at = 0; at < reader->tokens.len; at++) {
         if (reader->tokens.at[at].starts_line && !follow_scope(reader, at, err))
             return false;
+        if (token_is(reader, at, "assert_expected_inline") && token_is(reader, at + 1, "as") &&
+            at + 2 < reader->tokens.len)
+            reader->alias = reader->tokens.at[at + 2].text;
         if (starts_call(reader, at))
             read_call(reader, at);
     }

@@ -95,9 +95,15 @@ uint32_t site_value_line(const struct site *site)
                                python_line_end(body));
 }
 
+struct slice site_function(const struct site *site)
+{
+    const size_t dot = slice_find_last(site->scope, ".");
+    return dot == NOT_FOUND ? site->scope : slice_from(site->scope, dot + 1);
+}
+
 bool site_is_in(const struct site *site, struct slice function)
 {
-    return slice_equal(innermost(site->scope), function);
+    return slice_equal(site_function(site), function);
 }
 
 static bool is_python_space(char c)
