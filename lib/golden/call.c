@@ -130,7 +130,7 @@ bool batch_add_call(struct batch *batch, const char *description, const char *pa
         read_call(&call, root, &problem)
             ? batch_read_python(batch, call.source, path, &file, err) &&
                   locate(&call, file, &site, err)
-            : error_set(err, place_at(description, problem.line > 0 ? (uint32_t)problem.line : 0),
+            : error_set(err, place_at(description, !root && problem.line > 0 ? (uint32_t)problem.line : 0),
                         "not the description of a call: %s", problem.text);
     json_decref(root);
     if (!found)

@@ -223,6 +223,7 @@ static struct arguments read_arguments(struct reader *reader, struct site site, 
         site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
         site.passed = helper && helper_takes_golden(helper, &site, argument.keyword);
         site.ruled_out = helper && !site.passed;
+        site.is_last = helper ? site.passed : site.is_last;
         const bool is_golden =
             site.passed || (site.known && (argument.keyword.len ? slice_is(argument.keyword, "expect")
                                                                 : site.position == wanted));
@@ -250,7 +251,7 @@ static void read_call(struct reader *reader, size_t name)
     reader->outer_close = site.nested ? reader->outer_close : close;
     const struct arguments all = read_arguments(reader, site, wanted, helper);
     site.position = NONE;
-    site.passed = helper != NULL;
+    site.passed = site.is_last = helper != NULL;
     if (!all.has_golden && (site.known || helper))
         add_site(reader, site, (struct argument){.first = name + 1, .end = close + 1});
     if (site.known && all.skips)
