@@ -35,7 +35,8 @@ static void refuse(struct batch *batch, struct golden *golden, const struct erro
 static bool is_in_doubt(const struct pyfile *file, const struct site *site)
 {
     bool doubt = site->ruled_out || site->crowded;
-    for (size_t i = 0; !site->known && !site->passed && !site->wrapped && i < file->sites.len; i++) {
+    for (size_t i = 0; !site->known && !site->passed && !site->wrapped && i < file->sites.len;
+         i++) {
         const struct site *other = &file->sites.at[i];
         doubt |= (other->known || other->passed) && slice_equal(other->scope, site->scope) &&
                  !other->problem && slice_equal(other->value, site->value);

@@ -27,7 +27,8 @@ static bool is_named_twice_in_its_line(const struct pyfile *file, const struct s
 {
     const struct slice before = slice_between(file->text.ptr, site->callee.ptr);
     const size_t line_end = slice_find_last(before, "\n");
-    struct slice after = slice_between(slice_end(site->callee), slice_end(file->text)), rest;
+    struct slice after = slice_between(slice_end(site->callee), slice_end(file->text)),
+                 rest = after;
     slice_next_line(&after, &rest);
     return slice_find_slice(slice_from(before, line_end == NOT_FOUND ? 0 : line_end),
                             site->callee) != NOT_FOUND ||
@@ -130,8 +131,10 @@ bool batch_add_call(struct batch *batch, const char *description, const char *pa
         read_call(&call, root, &problem)
             ? batch_read_python(batch, call.source, path, &file, err) &&
                   locate(&call, file, &site, err)
-            : error_set(err, place_at(description, !root && problem.line > 0 ? (uint32_t)problem.line : 0),
-                        "not the description of a call: %s", problem.text);
+            : error_set(
+                  err,
+                  place_at(description, !root && problem.line > 0 ? (uint32_t)problem.line : 0),
+                  "not the description of a call: %s", problem.text);
     json_decref(root);
     if (!found)
         return false;

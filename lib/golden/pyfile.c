@@ -225,14 +225,16 @@ static struct arguments read_arguments(struct reader *reader, struct site site, 
         site.ruled_out = helper && !site.passed;
         site.is_last = helper ? site.passed : site.is_last;
         const bool is_golden =
-            site.passed || (site.known && (argument.keyword.len ? slice_is(argument.keyword, "expect")
-                                                                : site.position == wanted));
+            site.passed ||
+            (site.known && (argument.keyword.len ? slice_is(argument.keyword, "expect")
+                                                 : site.position == wanted));
         if (is_golden ? argument.first < argument.end
                       : !site.known && is_only_strings(reader, argument)) {
             add_site(reader, site, argument);
             all.has_golden |= is_golden;
         }
-        all.filters |= filter_of(reader, argument, parameter_name(site.callee, argument, all.count));
+        all.filters |=
+            filter_of(reader, argument, parameter_name(site.callee, argument, all.count));
         all.skips |= slice_is(argument.keyword, "skip");
         at = argument.next;
     }

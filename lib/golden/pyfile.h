@@ -24,7 +24,8 @@ struct site {
     const char *problem; /* what the argument is, if not a plain literal: "an f-string" */
     struct literal_style style;
     unsigned filters;
-    bool is_last; /* of the positional arguments, where a golden is; for a helper of this file, `passed` */
+    bool is_last; /* of the positional arguments, where a golden is; for a helper of this file,
+                     `passed` */
     bool dotted;  /* a dot stands before the callee */
     bool nested;  /* its call is inside the arguments of another */
     bool known;   /* the callee is expecttest's or PyTorch's */
