@@ -155,7 +155,8 @@ class U(T):
         self.unittest()
 
     def test_only_dynamo_s_test_case_skips_goldens_without_its_counter(self):
-        self.write({"torch/_dynamo/config.py": "debug_disable_compile_counter = True\n",
+        self.write({"torch/__init__.py": "",
+                    "torch/_dynamo/config.py": "debug_disable_compile_counter = True\n",
                     "torch/_dynamo/test_case.py": "import unittest\nfrom . import config\n"
                     "class TestCase(unittest.TestCase):\n    assertExpectedInline = None\n"})
         self.write_tests("""
