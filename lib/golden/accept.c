@@ -30,17 +30,24 @@ static void refuse(struct batch *batch, struct golden *golden, const struct erro
     golden->reason = arena_copy(&batch->arena, slice_of(err->text)).ptr;
 }
 
+/* A helper from another file may take its golden under any keyword. */
+static bool has_unknown_role(const struct site *site)
+{
+    return site->keyword.len > 0 && !slice_starts(site->keyword, "expect") && !site->nested &&
+           !site->ruled_out;
+}
+
 /* A log names only a line, which may have moved, and an equal text does not make a string the
- * golden: least of all beside a sure golden with that text. */
+ * golden: least of all where another string of the test with that text may be it. */
 static bool is_in_doubt(const struct pyfile *file, const struct site *site)
 {
+    const bool is_guess = !site->known && !site->passed && !site->wrapped;
     bool doubt = site->ruled_out || site->crowded;
-    for (size_t i = 0; !site->known && !site->passed && !site->wrapped && i < file->sites.len;
-         i++) {
-        const struct site *other = &file->sites.at[i];
-        doubt |= (other->known || other->passed) && slice_equal(other->scope, site->scope) &&
-                 !other->problem && slice_equal(other->value, site->value);
-    }
+    for (const struct site *other = file->sites.at; other < file->sites.at + file->sites.len;
+         other++)
+        if (other->call != site->call && !other->problem &&
+            slice_equal(other->scope, site->scope) && slice_equal(other->value, site->value))
+            doubt |= other->known || other->passed ? is_guess : has_unknown_role(other);
     return doubt;
 }
 

@@ -132,3 +132,13 @@ class WrongWriteTests(GoldenTest):
                 self.assertEqual(status == 0, strings(self.file.read_bytes()) != before, output)
             written += self.count_accepted(sample)
         self.assertGreater(written, len(SEEDS))
+
+    def test_a_log_does_not_put_an_imported_helper_s_golden_into_a_neighbour(self):
+        self.put("h.py", "import graphdiff\ndef check(text, golden):\n"
+                         "    graphdiff.assert_expected_inline(text, golden, skip=1)\n")
+        file = self.put("t.py", 'import graphdiff, h\ndef test():\n'
+                                '    h.check(str(1), golden="")\n'
+                                '    graphdiff.assert_expected_inline(str(), "")\ntest()\n')
+        self.put("log", self.outcome(sys.executable, "t.py")[0])
+        output, status = self.outcome("graphdiff", "--from-log", "log", "--accept")
+        self.assertEqual(strings(file.read_bytes()), ["" if status else "1", ""], output)
