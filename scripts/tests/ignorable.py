@@ -17,7 +17,7 @@ from outline import CLASS, SIGNATURE, Line
 STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 FREES = r";\s+((?:\w+ = )+)None$"
 OPCODE = r"(?:placeholder|get_attr|call_\w+|output)"
-ADDRESS = r"\bat (0x[0-9a-f]+)"
+ADDRESS = r"(?:\bat |\(id=)(0x[0-9a-f]+)"
 UUID = r"(\w*[0-9a-f]{8}(?:[-_][0-9a-f]{4}){3}[-_][0-9a-f]{12})"
 # In a failure, one guard's comment ends where the next guard of a list or of a joined line begins.
 COMMENT_END = r"""(?=["'], ["']|["']\],$|; (?!to avoid)(?=.*  # )|$)"""

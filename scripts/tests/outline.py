@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 CARRIER = re.compile(
     r"(?:[^\t]+\t[^\t]+\t(?=\ufeff?\d{4}-))?\ufeff?(?:\[?\d{4}-\d\d-\d\dT[\d:.]+Z\]? ?)?"
     r"(?P<process>(?:\[(?:rank|default)\d+\]: ?|\(\w+ pid=\d+[^)]*\) ?)*)")
@@ -93,7 +93,7 @@ class Stream:
         elif re.match(SIGNATURE, line.text):
             line.body = line.item[0].body
         elif line.item[0].text and re.match(
-                r"return\b(?! [\[(]$)|[\])]$|output +output|pass$|TREE_GUARD_MANAGER:", line.text):
+                r"return\b(?!.*[\[(]$)|[\])]$|\], self._out_spec|output +output|pass$|TREE_GUARD_MANAGER:", line.text):
             self.unfinished = False
         line.item.append(line)
         line.body.append(line)
