@@ -200,7 +200,7 @@ TABLE = [
     Row("counters and ids in generated names", "guards failure",
         r"\b(__builtins_dict___\d+|\w*_\d{6,}_c\d+(?:/\d+)?)", only_digits),
     Row("Within one set, object and type ids keep their sharing", "guards failure",
-        r"___check_(?:obj|type)_id\(.*?, (\d+)\)",
+        r"___check_(?:obj|type)_id\(.*?, (\d{4,})\)",
         lambda m: one_to_one(m) or m.line.kind == "failure" and same_sort(m)),
     Row("the values of object ids (`top_saved_tensors_hooks ids` too), type ids, dict versions",
         "guards failure", r"___check_current_backend\((\d+)|___dict_version\(.*?\) == (\d+)"

@@ -93,7 +93,8 @@ class Stream:
         elif re.match(SIGNATURE, line.text):
             line.body = line.item[0].body
         elif line.item[0].text and re.match(
-                r"return\b(?!.*[\[(]$)|[\])]$|\], self._out_spec|output +output|pass$|TREE_GUARD_MANAGER:", line.text):
+                r"return\b(?!.*[\[(]$)|[\])]$|\], self._out_spec"
+                r"|output +output|pass$|TREE_GUARD_MANAGER:", line.text):
             self.unfinished = False
         line.item.append(line)
         line.body.append(line)
