@@ -97,6 +97,15 @@ TEST(an_address_in_bare_text_is_renamed_only_in_a_whole_value)
     different(QUOTED("'<A at 0x1>'"), BARE("<A at 0x2>"));
 }
 
+TEST(a_blank_line_in_bare_text_counts)
+{
+    different(BARE("a\nb"), BARE("a\n\nb"));
+    different(BARE("a\n\nb\nc"), BARE("a\nb\n\nc"));
+    equal(QUOTED("'a\\n\\nb'"), BARE("a\n\nb"));
+    different(QUOTED("'a\\n\\nb'"), BARE("a\nb"));
+    different(QUOTED("'a\\nb'"), BARE("a\n\nb"));
+}
+
 #define BRANCH(parameters)                                                                         \
     CLASS "  " DEF("x: \"f32[2]\"") "    b = self.body\n"                                          \
                                     "    r = torch.ops.higher_order.wrap(b, x, x)\n    return r\n" \
@@ -176,6 +185,7 @@ int main(void)
         cmocka_unit_test(a_name_in_an_unknown_repr_is_both_text_and_a_node),
         cmocka_unit_test(known_values_mention_no_node),
         cmocka_unit_test(an_address_in_bare_text_is_renamed_only_in_a_whole_value),
+        cmocka_unit_test(a_blank_line_in_bare_text_counts),
         cmocka_unit_test(a_nested_graphs_inputs_may_lack_all_their_annotations),
         cmocka_unit_test(the_identifier_of_a_subgraph_is_renamed_one_to_one),
         cmocka_unit_test(a_target_may_hold_an_apostrophe),

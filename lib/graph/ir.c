@@ -242,6 +242,10 @@ static struct slice join_node(struct builder *builder, size_t *index, size_t mar
     while (*index + 1 < lines.len && !slice_ends(buf_slice(&joined), "})")) {
         const struct slice text = lines.at[++*index].text;
         const size_t indent = slice_indent(text);
+        /* The string's blank lines are gone, but the numbers show them. */
+        for (uint32_t blank = lines.at[*index - 1].number + 1; blank < lines.at[*index].number;
+             blank++)
+            buf_byte(&joined, '\n');
         buf_byte(&joined, '\n');
         buf_add(&joined, slice_from(text, indent < margin_width ? indent : margin_width));
     }

@@ -148,13 +148,13 @@ static struct slice mask_assertion(struct arena *arena, struct slice text)
     return buf_slice(&masked);
 }
 
-/* A string that spans lines of the `graph` dialect has lost its blank lines and trailing blanks. */
+/* A string that spans lines of the `graph` dialect has lost its trailing blanks. */
 static struct slice peel_inner_lines(struct buf *text)
 {
     size_t kept = 0;
     for (size_t i = 0; i < text->len; i++) {
         while (text->at[i] == '\n' && kept > 0 && text->at[kept - 1] != HOLE &&
-               strchr(" \t\r\n", text->at[kept - 1]))
+               strchr(" \t\r", text->at[kept - 1]))
             kept--;
         text->at[kept++] = text->at[i];
     }
