@@ -173,6 +173,21 @@ TEST(a_no_break_space_is_padding_only_outside_values)
     differs("graph():\n" CALL("a", "f", "one$two,") "    return a\n", "  ", NBSP " ");
 }
 
+TEST(a_failure_with_joined_lines_keeps_its_reasons)
+{
+#define HEADING "Recompiling function f in a.py:9"
+#define TRIGGER " triggered by the following guard failure(s):"
+    differs(HEADING TRIGGER " - 1/0: n == $\n", "3", "4");
+    differs(HEADING TRIGGER " - 1/1: m == 1 # f(m) # a.py:9 in f - 1/0: n == $\n", "3", "4");
+    differs(HEADING " n == $\n", "3", "4");
+    same(HEADING "$" TRIGGER "$ - 1/1: m == 1$ - 1/0: n == 3\n", "", "\n");
+}
+
+TEST(a_damaged_annotation_is_no_python_type)
+{
+    differs("def forward(self, x: \"$\"):\n    return x\n", "f32[2, 4]", "f64[9, 9)");
+}
+
 TEST(only_one_kind_of_item_may_be_compared)
 {
     static const char code[] = "seed = $\n" DEF "    return x\nGUARDS:\nL['n'] == $\n";
@@ -193,6 +208,8 @@ int main(void)
         cmocka_unit_test(the_short_log_format_is_a_log),
         cmocka_unit_test(a_graph_fragment_is_a_graph),
         cmocka_unit_test(a_no_break_space_is_padding_only_outside_values),
+        cmocka_unit_test(a_failure_with_joined_lines_keeps_its_reasons),
+        cmocka_unit_test(a_damaged_annotation_is_no_python_type),
         cmocka_unit_test(only_one_kind_of_item_may_be_compared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

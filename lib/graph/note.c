@@ -88,8 +88,10 @@ struct note note_parse(struct arena *arena, struct slice text)
     if (parse_tensor(text, &note) || parse_subclass(arena, text, &note))
         return note;
     /* A quote that never closes is no Python type, which might go uncompared. */
-    if (slice_starts(text, "Sym(") || (!quoted && slice_starts(text, "\"")) ||
-        (quoted && slice_contains(text, "(")))
+    /* A damaged tensor must not pass for a Python type, which the other side may not print. */
+    struct slice rest = text, dtype;
+    if ((take_dtype(&rest, &dtype) && slice_starts(rest, "[")) || slice_starts(text, "Sym(") ||
+        (!quoted && slice_starts(text, "\"")) || (quoted && slice_contains(text, "(")))
         note.shape = text;
     else
         note = (struct note){.text = text, .type = spell_type(arena, text)};

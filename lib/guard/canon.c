@@ -144,10 +144,15 @@ static bool add_call(struct canon *canon, struct slice name, struct slice *rest,
         const char *name;
         enum numbers result;
     } calls[] = {
-        {"___check_obj_id", NUMBERS_KEPT},          {"___check_type_id", NUMBERS_KEPT},
-        {"___check_current_backend", NUMBERS_KEPT}, {"___lookup_backend", NUMBERS_KEPT},
-        {"___dict_version", NUMBERS_MASKED},        {"data_ptr", NUMBERS_MASKED},
-        {"___key_to_id", NUMBERS_LONG_ARE_IDS},     {"___dict_param_key_ids", NUMBERS_IDS},
+        {"___check_obj_id", NUMBERS_KEPT},
+        {"___check_type_id", NUMBERS_KEPT},
+        {"___check_fake_script_type", NUMBERS_KEPT},
+        {"___check_current_backend", NUMBERS_KEPT},
+        {"___lookup_backend", NUMBERS_KEPT},
+        {"___dict_version", NUMBERS_MASKED},
+        {"data_ptr", NUMBERS_MASKED},
+        {"___key_to_id", NUMBERS_LONG_ARE_IDS},
+        {"___dict_param_key_ids", NUMBERS_IDS},
     };
     size_t i = 0;
     while (i < COUNT_OF(calls) && !slice_is(name, calls[i].name))

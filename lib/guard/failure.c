@@ -5,6 +5,8 @@
 #include "guard/extent.h"
 #include "syntax/scan.h"
 
+#define TRIGGER "triggered by the following guard failure"
+
 enum { LOOK_AHEAD = 512 };
 
 struct parser {
@@ -13,7 +15,7 @@ struct parser {
     uint32_t line;
     size_t first_of_entry; /* the failures from here on share a user stack */
     bool has_ids, in_stack, after_file, wants_code;
-    bool check_failed;
+    struct slice result; /* of a GuardDebugInfo */
 };
 
 /* "a.py:4" */
@@ -205,7 +207,7 @@ static void read_tuple(struct parser *parser, struct slice text)
     if (!slice_eat(&rest, ", ") || rest.len == 0)
         return;
     struct slice reason = unquote(parser->arena, scan_string(&rest, &string) ? string : rest);
-    if (slice_eat(&reason, "triggered by the following guard failure:"))
+    if (slice_eat(&reason, TRIGGER ":"))
         add_failure(parser, (struct slice){0}, reason);
 }
 
@@ -213,12 +215,20 @@ static void read_tuple(struct parser *parser, struct slice text)
 static void read_code_parts(struct parser *parser, struct slice text)
 {
     struct slice before, rest, string;
-    parser->check_failed |=
-        slice_starts(text, "result=0") || slice_starts(text, "GuardDebugInfo(result=0");
+    rest = text;
+    slice_eat(&rest, "GuardDebugInfo(");
+    if (slice_starts(rest, "result="))
+        parser->result = slice_upto(rest, slice_find_byte(rest, ','));
     if (!slice_cut(text, "verbose_code_parts=[", &before, &rest))
         return;
-    if (parser->check_failed && slice_starts(rest, "]"))
+    /* Where the result is not what the reasons imply, it is compared as one. */
+    const bool failed = slice_is(parser->result, "result=0"),
+               has_reasons = !slice_starts(rest, "]");
+    if (failed && !has_reasons)
         add_failure(parser, (struct slice){0}, SLICE(""));
+    else if (!failed && parser->result.len > 0 &&
+             (has_reasons || !slice_is(parser->result, "result=1")))
+        add_failure(parser, (struct slice){0}, parser->result);
     while (scan_string(&rest, &string)) {
         add_failure(parser, (struct slice){0}, unquote(parser->arena, string));
         slice_eat(&rest, ", ");
@@ -248,6 +258,44 @@ static void read_limit_line(struct parser *parser, struct slice text)
     }
 }
 
+/* Where a web page joined the lines, each entry still starts with " - 0/1: ". */
+static void read_joined_reasons(struct parser *parser, struct slice text)
+{
+    slice_eat(&text, "- ");
+    for (size_t at = 0; at < text.len; at++) {
+        struct slice rest = slice_from(text, at), id;
+        if (slice_eat(&rest, " - ") && failure_take_id(&rest, &id)) {
+            read_reason(parser, slice_upto(text, at));
+            text = slice_from(text, at + strlen(" - "));
+            at = 0;
+        }
+    }
+    read_reason(parser, text);
+}
+
+static void read_trigger(struct parser *parser, struct slice rest)
+{
+    slice_eat(&rest, "(s)");
+    slice_eat(&rest, ":");
+    read_joined_reasons(parser, slice_trim_left(rest));
+}
+
+/* Whatever follows the function's place is a reason. */
+static void read_heading(struct parser *parser, struct slice text)
+{
+    struct slice rest = {0}, source;
+    const bool triggered = slice_cut(text, " " TRIGGER, &text, &rest);
+    if (!triggered && slice_cut(text, ".py:", &source, &rest)) {
+        slice_take(&rest, is_digit);
+        text.len -= rest.len;
+    }
+    read_function(&parser->report->function, slice_trim_right(text));
+    if (triggered)
+        read_trigger(parser, rest);
+    else
+        read_joined_reasons(parser, slice_trim_left(rest));
+}
+
 static void read_message_line(struct parser *parser, struct slice text)
 {
     struct slice rest = text;
@@ -255,12 +303,9 @@ static void read_message_line(struct parser *parser, struct slice text)
         if (slice_find_byte(slice_upto(text, text.len - rest.len), '(') != NOT_FOUND)
             read_tuple(parser, text);
         else
-            read_function(&parser->report->function, rest);
-    } else if (slice_eat(&rest, "triggered by the following guard failure")) {
-        slice_eat(&rest, "(s)");
-        slice_eat(&rest, ":");
-        if (rest.len > 0)
-            read_reason(parser, slice_trim_left(rest));
+            read_heading(parser, rest);
+    } else if (slice_eat(&rest, TRIGGER)) {
+        read_trigger(parser, rest);
     } else if (slice_is(text, "-")) {
         read_reason_line(parser, SLICE(""));
     } else if (slice_eat(&rest, "- ") || !slice_ends(text, " failures:")) {

@@ -19,7 +19,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from ignorable import Mutation, Row, allowed
+from ignorable import Mutation, allowed
 from outline import Line, outline
 
 TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -102,15 +102,14 @@ def called_equal(text: str, variants: list[str], options: Sequence[str] = ()) ->
     return [verdicts[str(number)] in ("identical", "equal") for number in range(len(variants))]
 
 
-def probe(text: str, budget: int, seed: str, *, options: Sequence[str] = (),
-          leave_out: Sequence[Row] = ()) -> tuple[int, list[str]]:
+def probe(text: str, budget: int, seed: str, *, options: Sequence[str] = ()
+          ) -> tuple[int, list[str]]:
     """How many changes were tried, and a description of each that went unnoticed."""
     lines = outline(text)
     numbers = {line: number for number, line in enumerate(lines)}
     raws = [line.raw for line in lines]
     budget = min(budget, BYTES_PER_BATCH // (len(text) + 1))
-    wanted = (m for m in mutations(lines, random.Random(seed))
-              if not any(row.allows(m) for row in leave_out))
+    wanted = mutations(lines, random.Random(seed))
     chosen = [(numbers[m.line], m) for m in islice(wanted, budget)]
     if not chosen:
         return 0, []

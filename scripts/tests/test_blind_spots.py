@@ -3,18 +3,12 @@
 import unittest
 
 from blind_spots import called_equal, inputs, probe, read
-from ignorable import Mutation, Row, allowed
+from ignorable import Mutation, allowed
 from outline import outline
 from samples import ROOT, ScratchTest, forward
 
 REAL = inputs(ROOT / "testdata/real")
 MUTATIONS_PER_FILE = 120
-
-# Faults, not rules: graphdiff drops these tokens and the contract does not allow it. Only this
-# quick run leaves them out; blind_spots.py reports them. Delete a row with its fault.
-OPEN_FAULTS = [
-    Row("a pass equals a failure", "failure", r"^result=(\d)"),
-]
 
 GRAPH = forward('a: "f32[s0, s1]" = x.sin();  x = None', "dead = a * 2  # twice",
                 'b: "f32[s0]" = torch.sum(a, y, "# at 0x7f10")', "return b")
@@ -27,8 +21,7 @@ class RealInputsTest(unittest.TestCase):
         self.assertGreater(len(REAL), 50)
         for path in REAL:
             with self.subTest(path.name):
-                tried, unnoticed = probe(read(path), MUTATIONS_PER_FILE, path.name,
-                                         leave_out=OPEN_FAULTS)
+                tried, unnoticed = probe(read(path), MUTATIONS_PER_FILE, path.name)
                 self.assertGreater(tried, 20)
                 self.assertFalse(unnoticed, "\n" + "\n".join(unnoticed))
 
