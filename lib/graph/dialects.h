@@ -53,8 +53,4 @@ bool outputs_parse(struct builder *builder, const struct statement *statement, s
 /* The export signature and the ranges, from line `first` to the end. False if they are cut off. */
 bool signature_parse(struct builder *builder, size_t first);
 
-/* Fills the arguments of a form from `(args)` and `{kwargs}` as str(graph) prints them, without
- * those brackets. */
-void ir_split_arguments(struct arena *arena, struct slice args, struct slice kwargs,
-                        struct form *form);
 #endif

@@ -1,6 +1,7 @@
 #include "graph/extent.h"
 
 #include "base/intern.h"
+#include "graph/nesting.h"
 #include "input/peel.h"
 #include "syntax/scan.h"
 
@@ -362,14 +363,4 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
         return extent->confirmed ? continues_code(extent, text, indent, taken)
                                  : continues_heading(extent, text, indent);
     }
-}
-
-bool graph_is_body_name(struct slice name)
-{
-    static const char *const parts[] = {"graph",     "body",    "submod",     "cond_",
-                                        "score_mod", "mask_fn", "combine_fn", "sdpa_"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (slice_contains(name, parts[i]))
-            return true;
-    return false;
 }

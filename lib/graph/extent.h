@@ -31,6 +31,4 @@ bool graph_is_wrap_line(struct slice text);
 bool graph_is_profiler_marker(struct slice text, struct slice *name);
 /* Whether a node of the `graph` dialect goes on in the next line, inside a raw string. */
 bool graph_ir_node_is_open(struct slice text);
-/* Whether PyTorch gives attributes names like this when they hold a graph. */
-bool graph_is_body_name(struct slice name);
 #endif

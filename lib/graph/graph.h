@@ -99,11 +99,6 @@ struct program {
     const char *cut_off; /* what is missing, or NULL */
 };
 
-/* Parses the lines that graph_continues gathered. The result lives in `arena` and borrows from the
- * lines. Only a limit makes it fail. */
-bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
-                   struct error *err);
-
 const char *dialect_name(enum dialect dialect);
 /* "placeholder", "call_function" and so on, for the ops that FX has; else NULL. */
 const char *op_name(enum op op);

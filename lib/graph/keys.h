@@ -2,7 +2,7 @@
  * The keys become arguments of those inputs' forms, so they are compared like any literal. */
 #ifndef GRAPH_KEYS_H
 #define GRAPH_KEYS_H
-#include "graph/builder.h"
+#include "graph/graph.h"
 
 /* These extend enum program_detail. */
 enum key_detail {
@@ -10,16 +10,9 @@ enum key_detail {
     DETAIL_KEYED_LEAVES = DETAIL_INPUT_KEYS << 1,  /* which leaves a container's key covers */
 };
 
-struct keys {
-    VEC(struct slice) list;   /* with their quotes */
-    VEC(struct slice) values; /* the parameter that each passes on */
-    bool printed;
-};
-
-/* Reads the keys of `([x], {'mask':mask})`, and leaves `[x]`. Anything else prints none. */
-struct keys keys_read(struct arena *arena, struct slice *packed);
-/* Gives the keys to the inputs, which are the graph's only nodes and at least as many. */
-void keys_assign(struct builder *builder, const struct keys *keys);
+/* The two arguments that may hold a key. No keyword of Python is spelled like them. */
+#define KEY_BY_COUNT "passed as"
+#define KEY_BY_NAME "passed in"
 
 /* The key of an input, with its quotes; or empty. */
 struct slice keys_of_input(const struct form *form);

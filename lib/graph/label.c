@@ -1,6 +1,6 @@
 #include "graph/label.h"
 
-#include "graph/dialects.h"
+#include "graph/bare.h"
 #include "graph/keys.h"
 #include "graph/target.h"
 #include "syntax/scan.h"
@@ -196,8 +196,8 @@ static void restyle_as_bare(struct arena *arena, const struct form *form, const 
         buf_byte(&args, ',');
     pin_addresses(&args, style->quoted);
     pin_addresses(&kwargs, style->quoted);
-    ir_split_arguments(arena, mask_assertion(arena, peel_inner_lines(&args)),
-                       peel_inner_lines(&kwargs), out);
+    bare_split_arguments(arena, mask_assertion(arena, peel_inner_lines(&args)),
+                         peel_inner_lines(&kwargs), out);
     /* An empty string is a default too. */
     if (form->op == OP_INPUT && out->arguments.len == 0)
         out->bare = SLICE("''");

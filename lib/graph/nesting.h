@@ -11,6 +11,9 @@ bool nesting_index(const struct program *program, const struct graph *graph, str
 bool nesting_reads_attributes(const struct program *program, const struct graph *graph);
 /* Whether `graph` passes a higher-order operator a graph whose body is not printed. */
 bool nesting_lacks_body(const struct program *program, const struct graph *graph);
+/* Whether PyTorch gives attributes names like this when they hold a graph. */
+bool graph_is_body_name(struct slice name);
+
 /* The children that a graph could still get. Start it with an arena in `members`. */
 struct vacancies {
     struct intern members;

@@ -1,5 +1,6 @@
-#include "graph/dialects.h"
+#include "graph/program.h"
 
+#include "graph/dialects.h"
 #include "graph/extent.h"
 #include "graph/nesting.h"
 

@@ -1,7 +1,7 @@
 #include "graph/dialects.h"
 
 #include "graph/extent.h"
-#include "graph/keys.h"
+#include "graph/keywords.h"
 #include "syntax/scan.h"
 
 struct declaration {

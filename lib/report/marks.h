@@ -2,14 +2,7 @@
 #ifndef REPORT_MARKS_H
 #define REPORT_MARKS_H
 #include "diff/diff.h"
-
-struct span {
-    struct slice text; /* unescaped */
-    bool marked;
-};
-
-/* One line; empty on the side that a step lacks. */
-typedef VEC(struct span) span_vec;
+#include "report/span.h"
 
 /* Unless `whole`, long unmarked stretches of a long line are shortened around an ellipsis. */
 void step_spans(struct arena *arena, const struct section *section, const struct step *step,

@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/utf8.h"
-#include "report/text.h"
+#include "report/colour.h"
 
 #include <stdarg.h>
 

@@ -1,19 +1,10 @@
 /* The report for a terminal. */
 #ifndef REPORT_TEXT_H
 #define REPORT_TEXT_H
+#include "report/colour.h"
 #include "report/rows.h"
 
 #include <stdio.h>
-
-#define COLOUR_RESET "\033[0m"
-#define COLOUR_BOLD "\033[1m"
-#define COLOUR_DIM "\033[2m"
-#define COLOUR_REVERSE "\033[7m"
-#define COLOUR_RED "\033[31m"
-#define COLOUR_GREEN "\033[32m"
-#define COLOUR_YELLOW "\033[33m"
-#define COLOUR_BLUE "\033[34m"
-#define COLOUR_CYAN "\033[36m"
 
 /* The names of the inputs, the changes and the summary. Nothing if the inputs are equal. */
 void report_text(FILE *out, const struct diff *diff, const struct report_options *options);

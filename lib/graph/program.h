@@ -1,0 +1,10 @@
+/* Parses a printed graph of any dialect. */
+#ifndef GRAPH_PROGRAM_H
+#define GRAPH_PROGRAM_H
+#include "graph/graph.h"
+
+/* Parses the lines that graph_continues gathered. The result lives in `arena` and borrows from the
+ * lines. Only a limit makes it fail. */
+bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
+                   struct error *err);
+#endif
