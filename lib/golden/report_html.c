@@ -1,8 +1,8 @@
 #include "golden/reports.h"
 
 #include "golden/summary.h"
+#include "render/page.h"
 #include "report/html.h"
-#include "report/page.h"
 
 /* So that the page of a suite in which everything broke still opens. */
 enum { MAX_DIFFS = 200 };

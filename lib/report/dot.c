@@ -1,8 +1,8 @@
 #include "report/dot.h"
 
 #include "base/escape.h"
+#include "render/wrap.h"
 #include "report/sketch.h"
-#include "report/wrap.h"
 
 /* Past a few hundred nodes a picture is of no use, and Graphviz is slow. --expand lifts these. */
 enum { MAX_CHANGES = 150, MAX_PLAIN_NODES = 1000, MAX_LINES_IN_BOX = 40 };

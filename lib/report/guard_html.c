@@ -1,7 +1,7 @@
 #include "report/guard_html.h"
 
+#include "render/page.h"
 #include "report/guard_views.h"
-#include "report/page.h"
 #include "report/why.h"
 
 /* Past this many rows of trees, a page shows only the paths to failures, so that it stays small. */

@@ -3,7 +3,7 @@
 #define REPORT_GUARD_VIEWS_H
 #include "doc/survey.h"
 #include "guard/outline.h"
-#include "report/sheet.h"
+#include "render/sheet.h"
 
 /* "0/1 step (model.py:4), rank 3: 14 guards". Unescaped. */
 void entry_title(struct buf *out, const struct history *history, uint32_t entry);

@@ -1,8 +1,8 @@
 #include "report/html.h"
 
 #include "base/intern.h"
+#include "render/page.h"
 #include "report/marks.h"
-#include "report/page.h"
 #include "report/wiring.h"
 
 /* What keeps the page of a large diff small. --expand lifts the first two. */

@@ -7,6 +7,6 @@
 
 /* A whole page, also for equal inputs. */
 void report_html(FILE *out, const struct diff *diff, const struct report_options *options);
-/* The summary and the changes alone, for a page (report/page.h) that holds many diffs. */
+/* The summary and the changes alone, for a page (render/page.h) that holds many diffs. */
 void report_html_changes(FILE *out, const struct diff *diff, const struct report_options *options);
 #endif

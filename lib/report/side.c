@@ -1,8 +1,8 @@
 #include "report/side.h"
 
 #include "base/utf8.h"
+#include "render/wrap.h"
 #include "report/text.h"
-#include "report/wrap.h"
 
 #define DIVIDER " │"
 enum { DIVIDER_WIDTH = 3, MAX_WIDTH = 2000 };

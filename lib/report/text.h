@@ -1,7 +1,7 @@
 /* The report for a terminal. */
 #ifndef REPORT_TEXT_H
 #define REPORT_TEXT_H
-#include "report/colour.h"
+#include "render/colour.h"
 #include "report/rows.h"
 
 #include <stdio.h>

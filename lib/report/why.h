@@ -2,7 +2,7 @@
 #ifndef REPORT_WHY_H
 #define REPORT_WHY_H
 #include "doc/survey.h"
-#include "report/sheet.h"
+#include "render/sheet.h"
 
 /* "stdin" for "-". */
 const char *why_input_name(const char *path);

@@ -1,6 +1,6 @@
 /* Text of which some parts are marked. */
-#ifndef REPORT_SPAN_H
-#define REPORT_SPAN_H
+#ifndef RENDER_SPAN_H
+#define RENDER_SPAN_H
 #include "base/arena.h"
 
 struct span {

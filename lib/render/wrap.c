@@ -1,4 +1,4 @@
-#include "report/wrap.h"
+#include "render/wrap.h"
 
 #include "base/escape.h"
 #include "base/utf8.h"

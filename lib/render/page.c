@@ -1,13 +1,13 @@
-#include "report/page.h"
+#include "render/page.h"
 
 #include "base/escape.h"
 
 /* The Makefile turns each .css and .js file of lib/ into such a list of bytes. */
 static const unsigned char page_style[] = {
-#include "report/page.css.inc"
+#include "render/page.css.inc"
 };
 static const unsigned char page_script[] = {
-#include "report/page.js.inc"
+#include "render/page.js.inc"
 };
 
 void page_text(FILE *out, struct slice text)

@@ -1,4 +1,4 @@
-#include "report/wrap.h"
+#include "render/wrap.h"
 
 #include "base/random.h"
 #include "base/testing.h"

@@ -1,6 +1,6 @@
 /* The escape sequences of a terminal. */
-#ifndef REPORT_COLOUR_H
-#define REPORT_COLOUR_H
+#ifndef RENDER_COLOUR_H
+#define RENDER_COLOUR_H
 
 #define COLOUR_RESET "\033[0m"
 #define COLOUR_BOLD "\033[1m"

@@ -1,6 +1,6 @@
 /* Lines of styled text, from which a pipe, the browser and a web page all show the same views. */
-#ifndef REPORT_SHEET_H
-#define REPORT_SHEET_H
+#ifndef RENDER_SHEET_H
+#define RENDER_SHEET_H
 #include "base/buf.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
-#include "report/sheet.h"
+#include "render/sheet.h"
 
 #include "base/escape.h"
 #include "base/utf8.h"
-#include "report/colour.h"
+#include "render/colour.h"
 
 #include <stdarg.h>
 

@@ -3,8 +3,8 @@
  * The keys n and p visit the elements of class "stop", opening any <details> around them; e opens
  * and closes every fold. page.css also styles h2, details, "card", "summary", "note", "dim", "code"
  * and "badge", which takes a colour from "good", "bad", "warn" or "info". */
-#ifndef REPORT_PAGE_H
-#define REPORT_PAGE_H
+#ifndef RENDER_PAGE_H
+#define RENDER_PAGE_H
 #include "base/slice.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Breaks marked text into lines of a given width. */
-#ifndef REPORT_WRAP_H
-#define REPORT_WRAP_H
-#include "report/span.h"
+#ifndef RENDER_WRAP_H
+#define RENDER_WRAP_H
+#include "render/span.h"
 
 /* Its spans are escaped for a terminal, so they hold no tab or control character. */
 struct wrapped_line {
