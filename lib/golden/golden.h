@@ -4,7 +4,7 @@
 #define GOLDEN_GOLDEN_H
 #include "diff/compare.h"
 #include "golden/command.h"
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
 enum verdict {
     VERDICT_PENDING,

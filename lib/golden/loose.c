@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "doc/doc.h"
-#include "golden/pytoken.h"
+#include "python/pytoken.h"
 
 struct scope {
     struct slice name;

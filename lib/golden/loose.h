@@ -1,7 +1,7 @@
 /* Goldens that are no argument of a call: in a variable, a table or a default. */
 #ifndef GOLDEN_LOOSE_H
 #define GOLDEN_LOOSE_H
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
 typedef VEC(struct site) site_vec;
 

@@ -1,8 +1,8 @@
 #include "golden/rebuild.h"
 
 #include "base/utf8.h"
-#include "golden/literal.h"
 #include "input/source.h"
+#include "python/literal.h"
 
 #include <zlib.h>
 

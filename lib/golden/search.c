@@ -1,7 +1,7 @@
 #include "golden/search.h"
 
-#include "golden/handover.h"
 #include "golden/rebuild.h"
+#include "python/handover.h"
 
 void search_set_actual(struct search *search, struct golden *golden, struct slice text)
 {

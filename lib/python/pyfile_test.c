@@ -1,4 +1,4 @@
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
 #include "base/testing.h"
 

@@ -1,7 +1,7 @@
 /* Whether the string that a test passes to a helper is the one that the helper checks. */
-#ifndef GOLDEN_HANDOVER_H
-#define GOLDEN_HANDOVER_H
-#include "golden/pyfile.h"
+#ifndef PYTHON_HANDOVER_H
+#define PYTHON_HANDOVER_H
+#include "python/pyfile.h"
 
 /* `argument` is a string in a call of the function that holds `check`, whose golden is not a
  * literal. True only if that golden is made of the parameter that takes `argument`. */

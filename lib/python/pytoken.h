@@ -1,6 +1,6 @@
 /* Python source as tokens: just enough to tell strings, comments and brackets apart. */
-#ifndef GOLDEN_PYTOKEN_H
-#define GOLDEN_PYTOKEN_H
+#ifndef PYTHON_PYTOKEN_H
+#define PYTHON_PYTOKEN_H
 #include "base/arena.h"
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
-#include "golden/pyhelper.h"
-#include "golden/pytoken.h"
+#include "python/pyhelper.h"
+#include "python/pytoken.h"
 
 #include <strings.h>
 #include <zlib.h>

@@ -1,7 +1,7 @@
-#include "golden/literal.h"
+#include "python/literal.h"
 
 #include "base/utf8.h"
-#include "golden/pytoken.h"
+#include "python/pytoken.h"
 
 static bool prefix_has(struct slice prefix, const char *letters)
 {

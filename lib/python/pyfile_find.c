@@ -1,6 +1,6 @@
 /* The questions that pyfile.h answers about a file that has been read. */
-#include "golden/pyfile.h"
-#include "golden/pytoken.h"
+#include "python/pyfile.h"
+#include "python/pytoken.h"
 
 size_t pyfile_first_from(const struct pyfile *file, uint32_t line)
 {

@@ -1,4 +1,4 @@
-#include "golden/pytoken.h"
+#include "python/pytoken.h"
 
 struct lexer {
     const char *name;

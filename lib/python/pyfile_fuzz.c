@@ -1,5 +1,5 @@
 /* Any text as a Python file, and as the value of a literal in each quoting style. */
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
 #include <assert.h>
 

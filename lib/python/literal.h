@@ -1,6 +1,6 @@
 /* Python string literals: from their spelling to their value, and back. */
-#ifndef GOLDEN_LITERAL_H
-#define GOLDEN_LITERAL_H
+#ifndef PYTHON_LITERAL_H
+#define PYTHON_LITERAL_H
 #include "base/buf.h"
 
 struct literal_style {

@@ -1,9 +1,9 @@
 /* The functions of a test file that hand a parameter on as a golden. They say which argument of
  * their calls is one, where the look of a string would only suggest it. */
-#ifndef GOLDEN_PYHELPER_H
-#define GOLDEN_PYHELPER_H
+#ifndef PYTHON_PYHELPER_H
+#define PYTHON_PYHELPER_H
 #include "base/intern.h"
-#include "golden/pyfile.h"
+#include "python/pyfile.h"
 
 struct parameter {
     struct slice name;

@@ -1,8 +1,8 @@
 /* The places in a Python file where an inline golden stands, or may stand. */
-#ifndef GOLDEN_PYFILE_H
-#define GOLDEN_PYFILE_H
-#include "golden/literal.h"
+#ifndef PYTHON_PYFILE_H
+#define PYTHON_PYFILE_H
 #include "input/source.h"
+#include "python/literal.h"
 
 /* The keywords of PyTorch's assertExpectedInline that drop lines from both texts. */
 enum { IGNORE_COMMENTS = 1, IGNORE_EMPTY_LINES = 2 };

@@ -1,6 +1,6 @@
-#include "golden/handover.h"
+#include "python/handover.h"
 
-#include "golden/pytoken.h"
+#include "python/pytoken.h"
 
 /* The tokens from the last `opening` before `end`, with the bracket closed if `end` is inside. */
 static pytoken_vec tokens_since(struct arena *arena, const struct pyfile *file,

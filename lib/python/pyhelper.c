@@ -1,4 +1,4 @@
-#include "golden/pyhelper.h"
+#include "python/pyhelper.h"
 
 /* Bounds the work on a file that defines one name very often. */
 enum { MAX_NAMESAKES = 256 };
