@@ -1,7 +1,7 @@
 #include "doc/doc.h"
 
+#include "dialect/program.h"
 #include "doc/skim.h"
-#include "graph/program.h"
 #include "input/stream.h"
 
 /* Other ranks may write between a recompile message and the warning that repeats it. */

@@ -1,7 +1,7 @@
 #include "doc/split.h"
 
+#include "dialect/extent.h"
 #include "doc/draft.h"
-#include "graph/extent.h"
 #include "guard/extent.h"
 
 #define IN(mode) (1U << (mode))

@@ -1,6 +1,6 @@
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
-#include "graph/extent.h"
+#include "dialect/extent.h"
 #include "syntax/scan.h"
 
 /* PyTorch writes comments only beside the parameters and the outputs. In any other brackets, a #

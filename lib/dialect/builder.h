@@ -2,8 +2,8 @@
  *
  * To add a node: builder_start, cut its text into `pattern` and operands, get the form of that
  * pattern, builder_add. */
-#ifndef GRAPH_BUILDER_H
-#define GRAPH_BUILDER_H
+#ifndef DIALECT_BUILDER_H
+#define DIALECT_BUILDER_H
 #include "base/intern.h"
 #include "graph/graph.h"
 

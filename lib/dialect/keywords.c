@@ -1,4 +1,4 @@
-#include "graph/keywords.h"
+#include "dialect/keywords.h"
 
 #include "graph/keys.h"
 #include "syntax/scan.h"

@@ -1,8 +1,8 @@
 /* The signature and range constraints of an ExportedProgram. Its three layouts all become one node
  * for each input and output, written as the newest prints it: `x: BUFFER target='b'`. */
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
-#include "graph/extent.h"
+#include "dialect/extent.h"
 #include "syntax/scan.h"
 
 struct entry {

@@ -1,7 +1,7 @@
 /* Reads which inputs the code takes by keyword. */
-#ifndef GRAPH_KEYWORDS_H
-#define GRAPH_KEYWORDS_H
-#include "graph/builder.h"
+#ifndef DIALECT_KEYWORDS_H
+#define DIALECT_KEYWORDS_H
+#include "dialect/builder.h"
 
 struct keys {
     VEC(struct slice) list;   /* with their quotes */

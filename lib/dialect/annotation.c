@@ -1,4 +1,4 @@
-#include "graph/note.h"
+#include "dialect/annotation.h"
 
 #include "syntax/scan.h"
 

@@ -1,6 +1,6 @@
 /* Parses a printed graph of any dialect. */
-#ifndef GRAPH_PROGRAM_H
-#define GRAPH_PROGRAM_H
+#ifndef DIALECT_PROGRAM_H
+#define DIALECT_PROGRAM_H
 #include "graph/graph.h"
 
 /* Parses the lines that graph_continues gathered. The result lives in `arena` and borrows from the

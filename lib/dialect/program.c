@@ -1,7 +1,7 @@
-#include "graph/program.h"
+#include "dialect/program.h"
 
-#include "graph/dialects.h"
-#include "graph/extent.h"
+#include "dialect/extent.h"
+#include "dialect/parsers.h"
 #include "graph/nesting.h"
 
 /* Sets the dialect, and returns the index of the line that its parser starts at. */

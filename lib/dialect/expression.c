@@ -1,4 +1,4 @@
-#include "graph/expression.h"
+#include "dialect/expression.h"
 
 #include "graph/operators.h"
 #include "syntax/scan.h"

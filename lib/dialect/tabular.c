@@ -1,6 +1,6 @@
 /* The table that print_tabular() prints. Cells are found by their syntax, not by their columns,
  * which a log shifts and a web page collapses. */
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
 #include "syntax/scan.h"
 

@@ -1,6 +1,6 @@
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
-#include "graph/expression.h"
+#include "dialect/expression.h"
 #include "syntax/scan.h"
 
 /* output = value | key ":" value | field "=" value. The key is compared as a part of the value. */

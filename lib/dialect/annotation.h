@@ -1,6 +1,6 @@
 /* Annotations: f32[s0, 4][4, 1]cuda:0, Sym(s0), TwoTensor(f32[2]), or a Python type. */
-#ifndef GRAPH_NOTE_H
-#define GRAPH_NOTE_H
+#ifndef DIALECT_ANNOTATION_H
+#define DIALECT_ANNOTATION_H
 #include "graph/graph.h"
 
 /* `text` is as printed, with its quotes if it has any. The note borrows from it. */

@@ -1,7 +1,7 @@
 /* The parsers of the dialects and of their parts. Only lib/graph uses them. */
-#ifndef GRAPH_DIALECTS_H
-#define GRAPH_DIALECTS_H
-#include "graph/builder.h"
+#ifndef DIALECT_PARSERS_H
+#define DIALECT_PARSERS_H
+#include "dialect/builder.h"
 
 struct piece {
     size_t end; /* in the joined text */

@@ -1,4 +1,4 @@
-#include "graph/extent.h"
+#include "dialect/extent.h"
 
 #include "base/intern.h"
 #include "graph/nesting.h"

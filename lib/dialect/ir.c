@@ -1,9 +1,9 @@
 /* The `graph` dialect, which str(graph) prints. Its strings have no quotes, so arguments are
  * compared as text with the nodes cut out. */
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
+#include "dialect/extent.h"
 #include "graph/bare.h"
-#include "graph/extent.h"
 #include "syntax/scan.h"
 
 static const char args_anchor[] = "](args = (", kwargs_anchor[] = "), kwargs = {";

@@ -1,6 +1,6 @@
-#include "graph/builder.h"
+#include "dialect/builder.h"
 
-#include "graph/note.h"
+#include "dialect/annotation.h"
 #include "syntax/scan.h"
 
 struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes)

@@ -1,6 +1,6 @@
 /* Which lines make up a printed graph. Blank lines are never offered. */
-#ifndef GRAPH_EXTENT_H
-#define GRAPH_EXTENT_H
+#ifndef DIALECT_EXTENT_H
+#define DIALECT_EXTENT_H
 #include "input/line.h"
 
 /* Whether `text` may be the first line of a graph. */

@@ -1,6 +1,6 @@
 /* What options of the printer add to code. None of it computes anything. */
-#include "graph/dialects.h"
-#include "graph/extent.h"
+#include "dialect/extent.h"
+#include "dialect/parsers.h"
 #include "syntax/scan.h"
 
 /* entry = key ": " [ "(" ] string | string [ ")" ], as pprint breaks a long one */

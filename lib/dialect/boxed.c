@@ -4,7 +4,7 @@
  *     region = inductor_compiled_code(0, region_boxed_arg_1);  region_boxed_arg_1 = None
  *
  * It is no node, and the other dialects print it inside the call. */
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 #include "syntax/scan.h"
 
 enum { MOST_BOXES = 16 };

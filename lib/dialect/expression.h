@@ -1,6 +1,6 @@
 /* The statements of the `code` dialect, once their node names are holes. All are form_parsers. */
-#ifndef GRAPH_EXPRESSION_H
-#define GRAPH_EXPRESSION_H
+#ifndef DIALECT_EXPRESSION_H
+#define DIALECT_EXPRESSION_H
 #include "graph/graph.h"
 
 /* What stands right of `name =`. */

@@ -1,8 +1,8 @@
 /* The dialects that are Python: code, readable and exported. */
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
-#include "graph/expression.h"
-#include "graph/extent.h"
+#include "dialect/expression.h"
+#include "dialect/extent.h"
 #include "graph/nesting.h"
 #include "syntax/scan.h"
 

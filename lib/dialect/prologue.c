@@ -1,7 +1,7 @@
-#include "graph/dialects.h"
+#include "dialect/parsers.h"
 
-#include "graph/extent.h"
-#include "graph/keywords.h"
+#include "dialect/extent.h"
+#include "dialect/keywords.h"
 #include "syntax/scan.h"
 
 struct declaration {
