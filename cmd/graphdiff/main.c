@@ -1,6 +1,6 @@
 #include "graphdiff/settings.h"
 
-#include "doc/rules.h"
+#include "diff/rules.h"
 
 #define AT(field) offsetof(struct settings, field)
 

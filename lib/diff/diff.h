@@ -2,8 +2,8 @@
  * no section holds a change. */
 #ifndef DIFF_DIFF_H
 #define DIFF_DIFF_H
-#include "doc/select.h"
 #include "graph/facet.h"
+#include "item/select.h"
 
 enum side { EXPECTED, ACTUAL, SIDES };
 

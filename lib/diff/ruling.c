@@ -1,7 +1,7 @@
 #include "diff/ruling.h"
 
+#include "diff/rules.h"
 #include "diff/text.h"
-#include "doc/rules.h"
 #include "graph/target.h"
 #include "guard/set.h"
 

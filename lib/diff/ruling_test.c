@@ -1,5 +1,5 @@
+#include "diff/rules.h"
 #include "diff/testing.h"
-#include "doc/rules.h"
 
 #define GRAPH(body) "def forward(self, x):\n" body "    return y\n"
 #define CALL(expression) GRAPH("    y = " expression "\n")

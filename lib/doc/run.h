@@ -1,8 +1,8 @@
 /* The guard sets and failures of some inputs, linked into one history. */
 #ifndef DOC_RUN_H
 #define DOC_RUN_H
-#include "doc/select.h"
 #include "guard/history.h"
+#include "item/select.h"
 
 /* Must stay where it is. */
 struct run {

@@ -1,7 +1,7 @@
 #include "golden/batch.h"
 
 #include "base/intern.h"
-#include "doc/rules.h"
+#include "diff/rules.h"
 
 #include <pthread.h>
 #include <unistd.h>

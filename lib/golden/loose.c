@@ -1,7 +1,7 @@
 #include "golden/loose.h"
 
 #include "base/intern.h"
-#include "doc/doc.h"
+#include "item/doc.h"
 #include "python/pytoken.h"
 
 struct scope {

@@ -2,7 +2,7 @@
 #ifndef GOLDEN_PLAN_H
 #define GOLDEN_PLAN_H
 #include "diff/diff.h"
-#include "doc/config.h"
+#include "input/config.h"
 
 /* How one variant of a case gets its actual, and how that is compared. */
 struct plan_run {

@@ -1,7 +1,7 @@
 #include "golden/suite.h"
 
 #include "base/intern.h"
-#include "doc/rules.h"
+#include "diff/rules.h"
 #include "golden/glob.h"
 #include "golden/plan.h"
 

@@ -1,7 +1,7 @@
 /* Choosing the items of one rank or one compile, and the files that a command line names. */
-#ifndef DOC_SELECT_H
-#define DOC_SELECT_H
-#include "doc/doc.h"
+#ifndef ITEM_SELECT_H
+#define ITEM_SELECT_H
+#include "item/doc.h"
 
 /* As typed; NULL selects everything. */
 struct selection {

@@ -1,4 +1,4 @@
-#include "doc/select.h"
+#include "item/select.h"
 
 #include <dirent.h>
 #include <sys/stat.h>

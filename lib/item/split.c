@@ -1,8 +1,8 @@
-#include "doc/split.h"
+#include "item/split.h"
 
 #include "dialect/extent.h"
-#include "doc/draft.h"
 #include "guard/extent.h"
+#include "item/draft.h"
 
 #define IN(mode) (1U << (mode))
 

@@ -1,8 +1,8 @@
 /* Items and text whose lines are still arriving, and how they become the items of a doc. */
-#ifndef DOC_DRAFT_H
-#define DOC_DRAFT_H
-#include "doc/doc.h"
+#ifndef ITEM_DRAFT_H
+#define ITEM_DRAFT_H
 #include "input/prefix.h"
+#include "item/doc.h"
 
 typedef VEC(struct line) line_vec;
 

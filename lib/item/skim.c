@@ -1,4 +1,4 @@
-#include "doc/skim.h"
+#include "item/skim.h"
 
 /* Every line is looked at up to this far after an item's last one, and from the start. */
 enum { NEARBY_LINES = 2000 };

@@ -1,6 +1,6 @@
 /* An input as a sequence of items. */
-#ifndef DOC_DOC_H
-#define DOC_DOC_H
+#ifndef ITEM_DOC_H
+#define ITEM_DOC_H
 #include "guard/failure.h"
 #include "guard/set.h"
 #include "input/source.h"

@@ -1,8 +1,8 @@
-#include "doc/doc.h"
+#include "item/doc.h"
 
 #include "dialect/program.h"
-#include "doc/skim.h"
 #include "input/stream.h"
+#include "item/skim.h"
 
 /* Other ranks may write between a recompile message and the warning that repeats it. */
 static void mark_repeats(struct doc *doc)

@@ -1,4 +1,4 @@
-#include "doc/draft.h"
+#include "item/draft.h"
 
 /* The marks of the first item, if every line of text has them too. */
 static margin common_margin(struct draft *const *drafts, size_t count)

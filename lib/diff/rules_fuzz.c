@@ -1,5 +1,5 @@
 /* Any rules file loads whole, or fails with a message that names it. */
-#include "doc/rules.h"
+#include "diff/rules.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* Peels lines, sorts them by process, and gathers them into items. It parses none. */
-#ifndef DOC_SPLIT_H
-#define DOC_SPLIT_H
+#ifndef ITEM_SPLIT_H
+#define ITEM_SPLIT_H
 #include "base/intern.h"
-#include "doc/doc.h"
 #include "input/peel.h"
+#include "item/doc.h"
 
 enum split_mode {
     SPLIT_ALL,    /* every item and all text, borrowed from what is fed */

@@ -1,4 +1,4 @@
-#include "doc/config.h"
+#include "input/config.h"
 
 #include "base/intern.h"
 #include "base/nearest.h"

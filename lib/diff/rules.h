@@ -1,6 +1,6 @@
 /* A rules file, as graphdiff-rules(5) describes it. lib/diff/ruling.h applies it. */
-#ifndef DOC_RULES_H
-#define DOC_RULES_H
+#ifndef DIFF_RULES_H
+#define DIFF_RULES_H
 #include "base/pattern.h"
 
 enum rule_kind {

@@ -1,6 +1,6 @@
 /* YAML files as a tree that knows where each value stands, so that a message can point at it. */
-#ifndef DOC_CONFIG_H
-#define DOC_CONFIG_H
+#ifndef INPUT_CONFIG_H
+#define INPUT_CONFIG_H
 #include "base/arena.h"
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
-#include "doc/rules.h"
+#include "diff/rules.h"
 
-#include "doc/config.h"
 #include "graph/facet.h"
+#include "input/config.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "doc/config.h"
+#include "input/config.h"
 
 #include "base/buf.h"
 #include "base/testing.h"
