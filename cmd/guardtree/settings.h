@@ -3,7 +3,7 @@
 #define GUARDTREE_SETTINGS_H
 #include "base/options.h"
 #include "common/program.h"
-#include "doc/survey.h"
+#include "run/findings.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML };
 #define FORMAT_CHOICES "text|json|html"

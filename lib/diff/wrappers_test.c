@@ -2,7 +2,7 @@
 #include "base/testing.h"
 
 #include "diff/compare.h"
-#include "doc/testing.h"
+#include "run/testing.h"
 
 #include <zlib.h>
 

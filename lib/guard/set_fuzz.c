@@ -1,8 +1,8 @@
 /* The data as the lines of a guard tree, and as those of a failure. */
 #include "guard/failure.h"
 #include "guard/match.h"
-#include "guard/reason.h"
 #include "guard/testing.h"
+#include "run/reason.h"
 
 #include <assert.h>
 

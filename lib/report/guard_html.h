@@ -1,7 +1,7 @@
 /* A run's recompiles and guard sets as one page. */
 #ifndef REPORT_GUARD_HTML_H
 #define REPORT_GUARD_HTML_H
-#include "doc/survey.h"
+#include "run/findings.h"
 
 #include <stdio.h>
 

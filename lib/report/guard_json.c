@@ -1,6 +1,6 @@
 #include "report/guard_json.h"
 
-#include "guard/advice.h"
+#include "run/advice.h"
 
 static void write_set(struct json_writer *json, const struct history *history, uint32_t entry,
                       const struct guard_filter *filter)

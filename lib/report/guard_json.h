@@ -2,7 +2,7 @@
 #ifndef REPORT_GUARD_JSON_H
 #define REPORT_GUARD_JSON_H
 #include "base/json.h"
-#include "doc/survey.h"
+#include "run/findings.h"
 
 void guard_json_fields(struct json_writer *json, const struct survey *survey,
                        const struct guard_filter *filter);

@@ -1,8 +1,8 @@
 #include "report/guard_views.h"
 
-#include "guard/changes.h"
 #include "guard/describe.h"
 #include "report/why.h"
+#include "run/changes.h"
 
 enum { MOST_TALLIES = 15, LONGEST_ROW = 4096 };
 

@@ -1,9 +1,9 @@
 /* The views of guard sets: the tree, the difference between entries, and the counts. */
 #ifndef REPORT_GUARD_VIEWS_H
 #define REPORT_GUARD_VIEWS_H
-#include "doc/survey.h"
-#include "guard/outline.h"
 #include "render/sheet.h"
+#include "run/findings.h"
+#include "run/outline.h"
 
 /* "0/1 step (model.py:4), rank 3: 14 guards". Unescaped. */
 void entry_title(struct buf *out, const struct history *history, uint32_t entry);

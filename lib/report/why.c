@@ -1,7 +1,7 @@
 #include "report/why.h"
 
-#include "guard/changes.h"
 #include "guard/describe.h"
+#include "run/changes.h"
 
 enum { LABEL_WIDTH = 8, MOST_VALUES = 6, MOST_IDS = 6, MOST_OTHERS = 3, MOST_LOOKED_AT = 200 };
 enum { LONGEST_VALUE = 60 };

@@ -1,8 +1,8 @@
 /* The views of recompiles: what changed, where, why it matters and what to do. */
 #ifndef REPORT_WHY_H
 #define REPORT_WHY_H
-#include "doc/survey.h"
 #include "render/sheet.h"
+#include "run/findings.h"
 
 /* "stdin" for "-". */
 const char *why_input_name(const char *path);

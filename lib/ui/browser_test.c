@@ -1,7 +1,7 @@
 #include "base/testing.h"
 
 #include "base/random.h"
-#include "doc/testing.h"
+#include "run/testing.h"
 #include "ui/browser.h"
 
 #define LOG(id, artifact) "[" id "] [__" artifact "] "

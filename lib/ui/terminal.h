@@ -1,7 +1,7 @@
 /* Runs the browser on the terminal. It is the only user of curses. */
 #ifndef UI_TERMINAL_H
 #define UI_TERMINAL_H
-#include "doc/survey.h"
+#include "run/findings.h"
 
 /* Keys come from /dev/tty, so a log can be piped in. False, with nothing written, if stdout is no
  * terminal that can do it, or in a build without curses. */

@@ -1,4 +1,4 @@
-#include "guard/outline.h"
+#include "run/outline.h"
 
 #include "guard/describe.h"
 

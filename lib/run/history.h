@@ -1,7 +1,7 @@
 /* What happened in a run: its frames, their cache entries, and each recompile with the guards that
  * failed. Indexes refer to the vectors of the history, and NONE is "not known". */
-#ifndef GUARD_HISTORY_H
-#define GUARD_HISTORY_H
+#ifndef RUN_HISTORY_H
+#define RUN_HISTORY_H
 #include "base/intern.h"
 #include "guard/failure.h"
 #include "guard/set.h"

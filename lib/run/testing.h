@@ -1,7 +1,7 @@
 /* For tests and fuzz targets: a run that is read from text, as guardtree reads a file. */
-#ifndef DOC_TESTING_H
-#define DOC_TESTING_H
-#include "doc/survey.h"
+#ifndef RUN_TESTING_H
+#define RUN_TESTING_H
+#include "run/findings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

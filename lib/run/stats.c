@@ -1,7 +1,7 @@
-#include "guard/stats.h"
+#include "run/stats.h"
 
 #include "guard/describe.h"
-#include "guard/outline.h"
+#include "run/outline.h"
 
 static void count(struct guard_stats *stats, enum tally_kind kind, struct slice name, bool internal)
 {

@@ -1,4 +1,4 @@
-#include "guard/link.h"
+#include "run/link.h"
 
 #include "guard/describe.h"
 #include "syntax/scan.h"

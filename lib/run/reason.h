@@ -1,6 +1,6 @@
 /* Reads a reason, or the code of a guard: what it is about, and what it expected and found. */
-#ifndef GUARD_REASON_H
-#define GUARD_REASON_H
+#ifndef RUN_REASON_H
+#define RUN_REASON_H
 #include "base/slice.h"
 
 enum cause {

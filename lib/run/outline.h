@@ -1,9 +1,9 @@
 /* A guard set as it is shown: filtered, with repeated layers folded into one, and without the
  * managers that only lead to another. */
-#ifndef GUARD_OUTLINE_H
-#define GUARD_OUTLINE_H
+#ifndef RUN_OUTLINE_H
+#define RUN_OUTLINE_H
 #include "guard/filter.h"
-#include "guard/history.h"
+#include "run/history.h"
 
 struct outline_row {
     uint32_t guard;   /* its line's index in the set */

@@ -1,9 +1,9 @@
 /* Sharpens the reading of a reason with what the guard sets show: the new value, and from the
  * values a more exact cause. */
-#ifndef GUARD_REFINE_H
-#define GUARD_REFINE_H
-#include "guard/history.h"
-#include "guard/reason.h"
+#ifndef RUN_REFINE_H
+#define RUN_REFINE_H
+#include "run/history.h"
+#include "run/reason.h"
 
 /* What is known about one failure. */
 struct evidence {

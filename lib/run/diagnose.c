@@ -1,9 +1,9 @@
-#include "guard/diagnose.h"
+#include "run/diagnose.h"
 
-#include "guard/advice.h"
-#include "guard/changes.h"
 #include "guard/describe.h"
-#include "guard/refine.h"
+#include "run/advice.h"
+#include "run/changes.h"
+#include "run/refine.h"
 #include "syntax/scan.h"
 
 static struct slice plain(struct arena *arena, struct slice source)

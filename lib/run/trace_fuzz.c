@@ -1,5 +1,5 @@
 /* The data as the payload of each kind of record of a trace, and as a record itself. */
-#include "doc/testing.h"
+#include "run/testing.h"
 
 #include <assert.h>
 

@@ -1,8 +1,8 @@
 /* The guard sets and failures of some inputs, linked into one history. */
-#ifndef DOC_RUN_H
-#define DOC_RUN_H
-#include "guard/history.h"
+#ifndef RUN_RUN_H
+#define RUN_RUN_H
 #include "item/select.h"
+#include "run/history.h"
 
 /* Must stay where it is. */
 struct run {

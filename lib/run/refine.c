@@ -1,7 +1,7 @@
-#include "guard/refine.h"
+#include "run/refine.h"
 
 #include "guard/describe.h"
-#include "guard/link.h"
+#include "run/link.h"
 #include "syntax/scan.h"
 
 /* The leaf of the new entry that checks `topic`, or NULL. */

@@ -1,6 +1,6 @@
-#include "guard/history.h"
+#include "run/history.h"
 
-#include "guard/link.h"
+#include "run/link.h"
 
 /* What a key stands for. All but the first are kept for each process. */
 enum table { WRITER, FRAME_BY_ID, FRAME_BY_FUNCTION, ENTRY_BY_ID, LATEST_ENTRY, PENDING };

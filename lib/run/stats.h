@@ -1,6 +1,6 @@
 /* Counts of guards, and the guards that a set holds twice. */
-#ifndef GUARD_STATS_H
-#define GUARD_STATS_H
+#ifndef RUN_STATS_H
+#define RUN_STATS_H
 #include "base/intern.h"
 #include "guard/filter.h"
 

@@ -1,4 +1,4 @@
-#include "guard/advice.h"
+#include "run/advice.h"
 
 #define OR_ACCEPT "or accept one compile for each."
 #define BAKED_IN "is a constant in the compiled graph, so a new value compiles again."

@@ -1,4 +1,4 @@
-#include "guard/changes.h"
+#include "run/changes.h"
 
 #include "guard/describe.h"
 #include "guard/match.h"

@@ -1,4 +1,4 @@
-#include "doc/run.h"
+#include "run/run.h"
 
 /* In a log, a reason without prefix or heading is the program printing what was logged. */
 static bool is_echo(const struct doc *doc, const struct failure_report *report)

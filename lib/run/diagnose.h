@@ -1,8 +1,8 @@
 /* Turns a failure into words: what changed, where the program uses it, why, and what to do. */
-#ifndef GUARD_DIAGNOSE_H
-#define GUARD_DIAGNOSE_H
-#include "guard/history.h"
-#include "guard/reason.h"
+#ifndef RUN_DIAGNOSE_H
+#define RUN_DIAGNOSE_H
+#include "run/history.h"
+#include "run/reason.h"
 
 /* Its text is unescaped, and lives in the arena given or in the history. */
 struct diagnosis {

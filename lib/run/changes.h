@@ -1,8 +1,8 @@
 /* How a cache entry differs from the one before it in its frame. */
-#ifndef GUARD_CHANGES_H
-#define GUARD_CHANGES_H
+#ifndef RUN_CHANGES_H
+#define RUN_CHANGES_H
 #include "base/buf.h"
-#include "guard/history.h"
+#include "run/history.h"
 
 /* A leaf of each set, or NONE on the side that lacks it. */
 struct guard_change {

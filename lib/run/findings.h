@@ -1,9 +1,9 @@
 /* The selected recompiles of a run, diagnosed and grouped, and the limits that a run is held to. */
-#ifndef DOC_SURVEY_H
-#define DOC_SURVEY_H
-#include "doc/run.h"
-#include "guard/diagnose.h"
-#include "guard/stats.h"
+#ifndef RUN_FINDINGS_H
+#define RUN_FINDINGS_H
+#include "run/diagnose.h"
+#include "run/run.h"
+#include "run/stats.h"
 
 struct finding {
     const struct recompile *recompile;

@@ -1,7 +1,7 @@
 #include "base/testing.h"
 
-#include "doc/testing.h"
-#include "guard/advice.h"
+#include "run/advice.h"
+#include "run/testing.h"
 
 #define TENSOR(size)                                                                               \
     "TENSOR_MATCH: check_tensor(L['x'], Tensor, DispatchKeySet(CPU), torch.float32, device=None, " \

@@ -1,8 +1,8 @@
 /* What each cause is called, why it makes Dynamo compile again, and what to do about it. */
-#ifndef GUARD_ADVICE_H
-#define GUARD_ADVICE_H
+#ifndef RUN_ADVICE_H
+#define RUN_ADVICE_H
 #include "base/buf.h"
-#include "guard/reason.h"
+#include "run/reason.h"
 
 /* In the three texts, $s, $o, $n and $d stand for the parts of a reading. */
 struct advice {

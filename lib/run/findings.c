@@ -1,6 +1,6 @@
-#include "doc/survey.h"
+#include "run/findings.h"
 
-#include "guard/advice.h"
+#include "run/advice.h"
 
 static void group_key(struct buf *key, const struct history *history, const struct finding *finding)
 {

@@ -1,4 +1,4 @@
-#include "guard/reason.h"
+#include "run/reason.h"
 
 #include "syntax/scan.h"
 

@@ -1,8 +1,8 @@
 /* Finds the leaf that a reason is about. Where the input leaves a doubt, there is no link. */
-#ifndef GUARD_LINK_H
-#define GUARD_LINK_H
-#include "guard/history.h"
-#include "guard/reason.h"
+#ifndef RUN_LINK_H
+#define RUN_LINK_H
+#include "run/history.h"
+#include "run/reason.h"
 
 /* Sets the miss's guard and manager, and its entry if the reason does not name one. */
 void link_miss(struct history *history, struct miss *miss);
