@@ -1,6 +1,6 @@
 #include "graphdiff/settings.h"
 
-#include "report/normalize.h"
+#include "inspect/normalize.h"
 
 enum status run_normalize(const struct settings *settings)
 {

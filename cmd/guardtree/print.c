@@ -1,9 +1,9 @@
 #include "guardtree/settings.h"
 
-#include "report/guard_html.h"
-#include "report/guard_json.h"
-#include "report/guard_views.h"
-#include "report/why.h"
+#include "explain/html.h"
+#include "explain/json.h"
+#include "explain/views.h"
+#include "explain/why.h"
 
 struct printer {
     const struct settings *settings;

@@ -2,7 +2,7 @@
  * Drawing, moving and folding take time for the rows on the screen only. */
 #ifndef UI_BROWSER_H
 #define UI_BROWSER_H
-#include "report/guard_views.h"
+#include "explain/views.h"
 
 /* Any other key is its character. */
 enum key {

@@ -1,7 +1,7 @@
 #include "ui/model.h"
 
 #include "base/utf8.h"
-#include "report/why.h"
+#include "explain/why.h"
 
 static void end_line(struct sheet *screen, bool inverted)
 {

@@ -1,8 +1,8 @@
 /* A log through all of guardtree: the reader, the links, each report, and the browser, with the
  * data's last bytes as keys. */
 #include "base/utf8.h"
-#include "report/guard_html.h"
-#include "report/guard_json.h"
+#include "explain/html.h"
+#include "explain/json.h"
 #include "run/testing.h"
 #include "ui/browser.h"
 

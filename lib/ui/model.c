@@ -1,6 +1,6 @@
 #include "ui/model.h"
 
-#include "report/why.h"
+#include "explain/why.h"
 
 #include <stdarg.h>
 

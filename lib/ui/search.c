@@ -1,8 +1,8 @@
 #include "ui/model.h"
 
 #include "base/utf8.h"
+#include "explain/why.h"
 #include "guard/describe.h"
-#include "report/why.h"
 
 /* Searches the line as it was printed, and as it is shown. */
 static bool guard_matches(struct regex *regex, const struct guard *guard, struct buf *scratch)

@@ -1,6 +1,6 @@
 /* What a program is made of, for --inspect. */
-#ifndef GRAPH_CENSUS_H
-#define GRAPH_CENSUS_H
+#ifndef INSPECT_CENSUS_H
+#define INSPECT_CENSUS_H
 #include "graph/graph.h"
 
 struct operator_count {

@@ -1,6 +1,6 @@
 /* A run's guard sets, failures and recompiles as JSON. Each writes members of an open object. */
-#ifndef REPORT_GUARD_JSON_H
-#define REPORT_GUARD_JSON_H
+#ifndef EXPLAIN_JSON_H
+#define EXPLAIN_JSON_H
 #include "base/json.h"
 #include "run/findings.h"
 

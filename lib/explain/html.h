@@ -1,6 +1,6 @@
 /* A run's recompiles and guard sets as one page. */
-#ifndef REPORT_GUARD_HTML_H
-#define REPORT_GUARD_HTML_H
+#ifndef EXPLAIN_HTML_H
+#define EXPLAIN_HTML_H
 #include "run/findings.h"
 
 #include <stdio.h>

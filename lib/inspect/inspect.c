@@ -1,8 +1,8 @@
-#include "report/inspect.h"
+#include "inspect/inspect.h"
 
 #include "base/json.h"
-#include "graph/census.h"
 #include "graph/print.h"
+#include "inspect/census.h"
 #include "report/text.h"
 
 enum { LISTED = 10 };

@@ -1,4 +1,4 @@
-#include "report/guard_json.h"
+#include "explain/json.h"
 
 #include "run/advice.h"
 

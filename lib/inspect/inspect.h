@@ -1,6 +1,6 @@
 /* What an input holds, for --inspect. */
-#ifndef REPORT_INSPECT_H
-#define REPORT_INSPECT_H
+#ifndef INSPECT_INSPECT_H
+#define INSPECT_INSPECT_H
 #include "report/rows.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The canonical text of an input, for --normalize. */
-#ifndef REPORT_NORMALIZE_H
-#define REPORT_NORMALIZE_H
+#ifndef INSPECT_NORMALIZE_H
+#define INSPECT_NORMALIZE_H
 #include "input/source.h"
 
 /* Appends a text that has been checked to equal `source`, and that a second pass leaves alone. */

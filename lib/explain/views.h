@@ -1,6 +1,6 @@
 /* The views of guard sets: the tree, the difference between entries, and the counts. */
-#ifndef REPORT_GUARD_VIEWS_H
-#define REPORT_GUARD_VIEWS_H
+#ifndef EXPLAIN_VIEWS_H
+#define EXPLAIN_VIEWS_H
 #include "render/sheet.h"
 #include "run/findings.h"
 #include "run/outline.h"

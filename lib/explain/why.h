@@ -1,6 +1,6 @@
 /* The views of recompiles: what changed, where, why it matters and what to do. */
-#ifndef REPORT_WHY_H
-#define REPORT_WHY_H
+#ifndef EXPLAIN_WHY_H
+#define EXPLAIN_WHY_H
 #include "render/sheet.h"
 #include "run/findings.h"
 

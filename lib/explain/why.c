@@ -1,4 +1,4 @@
-#include "report/why.h"
+#include "explain/why.h"
 
 #include "guard/describe.h"
 #include "run/changes.h"

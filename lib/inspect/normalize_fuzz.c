@@ -1,8 +1,8 @@
 /* The normal form of any input equals it, and is its own normal form. Any input can be inspected.
  */
 #include "diff/compare.h"
-#include "report/inspect.h"
-#include "report/normalize.h"
+#include "inspect/inspect.h"
+#include "inspect/normalize.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "report/normalize.h"
+#include "inspect/normalize.h"
 
 #include "diff/compare.h"
 #include "graph/canonical.h"

@@ -1,14 +1,14 @@
-#include "report/guard_html.h"
+#include "explain/html.h"
 
+#include "explain/views.h"
+#include "explain/why.h"
 #include "render/page.h"
-#include "report/guard_views.h"
-#include "report/why.h"
 
 /* Past this many rows of trees, a page shows only the paths to failures, so that it stays small. */
 enum { MOST_ROWS = 20000 };
 
 static const unsigned char style[] = {
-#include "report/guard_html.css.inc"
+#include "explain/html.css.inc"
 };
 
 /* Writes the lines and empties the sheet. A label hangs in front of the text that wraps. */

@@ -1,7 +1,7 @@
-#include "report/guard_views.h"
+#include "explain/views.h"
 
+#include "explain/why.h"
 #include "guard/describe.h"
-#include "report/why.h"
 #include "run/changes.h"
 
 enum { MOST_TALLIES = 15, LONGEST_ROW = 4096 };

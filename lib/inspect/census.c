@@ -1,4 +1,4 @@
-#include "graph/census.h"
+#include "inspect/census.h"
 
 #include "base/intern.h"
 #include "graph/effects.h"
