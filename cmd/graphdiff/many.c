@@ -3,12 +3,12 @@
 
 #include "golden/accept.h"
 #include "golden/folders.h"
-#include "golden/from_log.h"
 #include "golden/review.h"
 #include "golden/rewrite.h"
-#include "golden/suite.h"
 #include "golden/summary.h"
 #include "golden/traces.h"
+#include "suite/suite.h"
+#include "testlog/from_log.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 /* One golden and one actual. */
 #include "graphdiff/settings.h"
 
+#include "base/walk.h"
 #include "golden/call.h"
-#include "golden/walk.h"
 #include "report/text.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "golden/folders.h"
 
 #include "base/replace.h"
-#include "golden/walk.h"
+#include "base/walk.h"
 
 #include <limits.h>
 

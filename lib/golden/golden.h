@@ -3,7 +3,7 @@
 #ifndef GOLDEN_GOLDEN_H
 #define GOLDEN_GOLDEN_H
 #include "diff/compare.h"
-#include "golden/command.h"
+#include "input/command.h"
 #include "python/pyfile.h"
 
 enum verdict {

@@ -1,9 +1,9 @@
 #include "golden/traces.h"
 
 #include "base/intern.h"
+#include "base/walk.h"
 #include "diff/items.h"
 #include "diff/ruling.h"
-#include "golden/walk.h"
 #include "input/prefix.h"
 
 #include <limits.h>

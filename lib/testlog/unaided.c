@@ -1,6 +1,6 @@
-#include "golden/unaided.h"
+#include "testlog/unaided.h"
 
-#include "golden/rebuild.h"
+#include "testlog/patch.h"
 
 enum { MAX_TRAILING_NEWLINES = 4, MAX_CUTS = 16 };
 

@@ -1,7 +1,7 @@
 /* Both texts of a failure from its message alone, where the golden is not at hand. */
-#ifndef GOLDEN_UNAIDED_H
-#define GOLDEN_UNAIDED_H
-#include "golden/testlog.h"
+#ifndef TESTLOG_UNAIDED_H
+#define TESTLOG_UNAIDED_H
+#include "testlog/testlog.h"
 
 /* False unless the message holds both texts whole, and can be read in just one way. */
 bool rebuild_both(struct arena *arena, const struct mismatch *mismatch, struct slice *golden,

@@ -1,6 +1,6 @@
 /* Goldens from a suite file; graphdiff-suite(5) describes it. */
-#ifndef GOLDEN_SUITE_H
-#define GOLDEN_SUITE_H
+#ifndef SUITE_SUITE_H
+#define SUITE_SUITE_H
 #include "golden/batch.h"
 
 /* Runs nothing. It fails on a mistake anywhere in the file, also outside the shard. */

@@ -1,4 +1,4 @@
-#include "golden/glob.h"
+#include "suite/glob.h"
 
 #include "base/buf.h"
 

@@ -1,6 +1,6 @@
 /* A suite file, checked, with the settings of the suite, a case and a variant merged. */
-#ifndef GOLDEN_PLAN_H
-#define GOLDEN_PLAN_H
+#ifndef SUITE_PLAN_H
+#define SUITE_PLAN_H
 #include "diff/diff.h"
 #include "input/config.h"
 

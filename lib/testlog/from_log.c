@@ -1,8 +1,8 @@
-#include "golden/from_log.h"
+#include "testlog/from_log.h"
 
-#include "golden/junit.h"
-#include "golden/search.h"
-#include "golden/unaided.h"
+#include "testlog/junit.h"
+#include "testlog/search.h"
+#include "testlog/unaided.h"
 
 #define CHANGED "the golden has changed since the log, or its diff was altered in the log"
 

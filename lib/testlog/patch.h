@@ -1,8 +1,8 @@
 /* Rebuilds an actual text from its failure message and its golden. */
-#ifndef GOLDEN_REBUILD_H
-#define GOLDEN_REBUILD_H
+#ifndef TESTLOG_PATCH_H
+#define TESTLOG_PATCH_H
 #include "base/buf.h"
-#include "golden/testlog.h"
+#include "testlog/testlog.h"
 
 /* Replaces the content of `actual`. False unless the message is whole and its golden side is
  * `golden`, as far as the message shows it. */

@@ -1,8 +1,8 @@
 /* Looks in a checkout for the goldens that one failure of a log may be about. */
-#ifndef GOLDEN_SEARCH_H
-#define GOLDEN_SEARCH_H
-#include "golden/checkout.h"
-#include "golden/testlog.h"
+#ifndef TESTLOG_SEARCH_H
+#define TESTLOG_SEARCH_H
+#include "testlog/checkout.h"
+#include "testlog/testlog.h"
 
 struct search {
     struct batch *batch;

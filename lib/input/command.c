@@ -1,4 +1,4 @@
-#include "golden/command.h"
+#include "input/command.h"
 
 #include "input/source.h"
 

@@ -1,8 +1,8 @@
-#include "golden/plan.h"
+#include "suite/plan.h"
 
 #include "base/intern.h"
 #include "base/nearest.h"
-#include "golden/glob.h"
+#include "suite/glob.h"
 
 #define RUN_KEYS "actual command timeout rules unordered ignore strict exact"
 

@@ -1,7 +1,7 @@
 /* The paths of a suite: globs, {name} and {variant}, and where a variant keeps its own golden. */
-#ifndef GOLDEN_GLOB_H
-#define GOLDEN_GLOB_H
-#include "golden/walk.h"
+#ifndef SUITE_GLOB_H
+#define SUITE_GLOB_H
+#include "base/walk.h"
 
 /* A path is `prefix`, a name that matches `middle`, and `suffix`. */
 struct glob {

@@ -1,8 +1,8 @@
-#include "golden/testlog.h"
+#include "testlog/testlog.h"
 
 #include "base/buf.h"
-#include "golden/tally.h"
 #include "input/prefix.h"
+#include "testlog/tally.h"
 
 #define ACCEPT_HINT "To accept the new output, re-run test"
 #define PACKED_MARK "For graphdiff --from-log: "

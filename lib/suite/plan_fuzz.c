@@ -1,7 +1,7 @@
 /* Any text as a suite file. It is only planned: no file is opened and no command runs. */
-#include "golden/plan.h"
+#include "suite/plan.h"
 
-#include "golden/glob.h"
+#include "suite/glob.h"
 
 #include <assert.h>
 

@@ -1,8 +1,8 @@
 /* What a test runner says has failed, set against the failures that its log shows. */
-#ifndef GOLDEN_TALLY_H
-#define GOLDEN_TALLY_H
+#ifndef TESTLOG_TALLY_H
+#define TESTLOG_TALLY_H
 #include "base/intern.h"
-#include "golden/testlog.h"
+#include "testlog/testlog.h"
 
 /* Start one with `{.explained = {.arena = arena}}`. */
 struct tally {

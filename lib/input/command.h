@@ -1,6 +1,6 @@
 /* Runs the program that prints an actual text. */
-#ifndef GOLDEN_COMMAND_H
-#define GOLDEN_COMMAND_H
+#ifndef INPUT_COMMAND_H
+#define INPUT_COMMAND_H
 #include "base/buf.h"
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* Goldens from the log of a failed test run, each with the actual text that the run saw. */
-#ifndef GOLDEN_FROM_LOG_H
-#define GOLDEN_FROM_LOG_H
+#ifndef TESTLOG_FROM_LOG_H
+#define TESTLOG_FROM_LOG_H
 #include "golden/batch.h"
 
 /* `log` may be a JUnit report. A golden that is not found for certain under `root` has no path. It

@@ -1,9 +1,9 @@
 /* Finds the local copy of a file that another machine named. It never leaves the root. */
-#ifndef GOLDEN_CHECKOUT_H
-#define GOLDEN_CHECKOUT_H
+#ifndef TESTLOG_CHECKOUT_H
+#define TESTLOG_CHECKOUT_H
 #include "base/intern.h"
+#include "base/walk.h"
 #include "golden/batch.h"
-#include "golden/walk.h"
 
 struct local_file {
     const char *path, *name;     /* the name is relative to the root; both NULL if not found */

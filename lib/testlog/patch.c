@@ -1,4 +1,4 @@
-#include "golden/rebuild.h"
+#include "testlog/patch.h"
 
 #include "base/utf8.h"
 #include "input/source.h"

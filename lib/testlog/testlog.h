@@ -1,6 +1,6 @@
 /* The failed goldens in the output of unittest or pytest, behind any prefix that CI adds. */
-#ifndef GOLDEN_TESTLOG_H
-#define GOLDEN_TESTLOG_H
+#ifndef TESTLOG_TESTLOG_H
+#define TESTLOG_TESTLOG_H
 #include "base/arena.h"
 
 struct test_frame {

@@ -1,8 +1,8 @@
 /* The failed goldens in a JUnit XML report, as pytest and unittest-xml-reporting write it. */
-#ifndef GOLDEN_JUNIT_H
-#define GOLDEN_JUNIT_H
-#include "golden/testlog.h"
+#ifndef TESTLOG_JUNIT_H
+#define TESTLOG_JUNIT_H
 #include "input/source.h"
+#include "testlog/testlog.h"
 
 bool is_junit(struct slice text);
 /* As testlog_read. The result lives in the source's arena. */

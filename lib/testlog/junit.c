@@ -1,4 +1,4 @@
-#include "golden/junit.h"
+#include "testlog/junit.h"
 
 #include <expat.h>
 

@@ -1,6 +1,6 @@
 /* Finds files. Names that start with a dot are passed over. */
-#ifndef GOLDEN_WALK_H
-#define GOLDEN_WALK_H
+#ifndef BASE_WALK_H
+#define BASE_WALK_H
 #include "base/arena.h"
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "golden/checkout.h"
+#include "testlog/checkout.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
-#include "golden/search.h"
+#include "testlog/search.h"
 
-#include "golden/rebuild.h"
 #include "python/handover.h"
+#include "testlog/patch.h"
 
 void search_set_actual(struct search *search, struct golden *golden, struct slice text)
 {

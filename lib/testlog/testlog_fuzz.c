@@ -1,6 +1,6 @@
 /* Any text as the log of a test run. Each message is tried against its own golden side. */
-#include "golden/rebuild.h"
-#include "golden/unaided.h"
+#include "testlog/patch.h"
+#include "testlog/unaided.h"
 
 #include <assert.h>
 

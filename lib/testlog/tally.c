@@ -1,4 +1,4 @@
-#include "golden/tally.h"
+#include "testlog/tally.h"
 
 #define NOT_SHOWN "the log does not show how this test failed; run pytest with --tb=short"
 

@@ -1,9 +1,9 @@
-#include "golden/suite.h"
+#include "suite/suite.h"
 
 #include "base/intern.h"
 #include "diff/rules.h"
-#include "golden/glob.h"
-#include "golden/plan.h"
+#include "suite/glob.h"
+#include "suite/plan.h"
 
 #include <errno.h>
 #include <unistd.h>
