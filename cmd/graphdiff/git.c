@@ -3,7 +3,7 @@
 
 #include "diff/text.h"
 #include "golden/reports.h"
-#include "golden/rewrite.h"
+#include "golden/versions.h"
 #include "report/text.h"
 
 #include <stdlib.h>

@@ -4,9 +4,9 @@
 #include "golden/accept.h"
 #include "golden/folders.h"
 #include "golden/review.h"
-#include "golden/rewrite.h"
 #include "golden/summary.h"
 #include "golden/traces.h"
+#include "golden/versions.h"
 #include "suite/suite.h"
 #include "testlog/from_log.h"
 

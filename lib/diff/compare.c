@@ -1,8 +1,8 @@
 #include "diff/compare.h"
 
 #include "base/both.h"
+#include "diff/apply_rules.h"
 #include "diff/items.h"
-#include "diff/ruling.h"
 #include "diff/text.h"
 
 enum { WORTH_A_THREAD = 128 * 1024 };

@@ -2,11 +2,11 @@
 
 #include "base/intern.h"
 #include "base/seqdiff.h"
+#include "diff/apply_rules.h"
 #include "diff/graphs.h"
 #include "diff/guards.h"
-#include "diff/lanes.h"
-#include "diff/ruling.h"
 #include "diff/text.h"
+#include "diff/writers.h"
 
 /* Items are aligned by each of these in turn, within the gaps that the one before left. */
 enum likeness { BY_CONTENT, BY_FRAME, BY_KIND, LIKENESSES };

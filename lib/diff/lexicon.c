@@ -1,6 +1,6 @@
 #include "diff/lexicon.h"
 
-#include "diff/ruling.h"
+#include "diff/apply_rules.h"
 #include "graph/nesting.h"
 
 /* Facets are settled once for a pair of programs: a shape that one node lacks is a change. */

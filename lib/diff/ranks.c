@@ -1,7 +1,7 @@
 #include "diff/ranks.h"
 
 #include "base/intern.h"
-#include "diff/ruling.h"
+#include "diff/apply_rules.h"
 
 static bool read_inputs(struct ranks *ranks, input_vec files, struct error *err)
 {

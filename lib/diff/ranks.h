@@ -1,7 +1,7 @@
 /* Compares every rank of a run with the first. */
 #ifndef DIFF_RANKS_H
 #define DIFF_RANKS_H
-#include "diff/lanes.h"
+#include "diff/writers.h"
 
 /* Must stay where it is. */
 struct ranks {

@@ -1,4 +1,4 @@
-/* A rules file, as graphdiff-rules(5) describes it. lib/diff/ruling.h applies it. */
+/* A rules file, as graphdiff-rules(5) describes it. lib/diff/apply_rules.h applies it. */
 #ifndef DIFF_RULES_H
 #define DIFF_RULES_H
 #include "base/pattern.h"

@@ -1,6 +1,6 @@
 #include "golden/golden.h"
 
-#include "golden/edit.h"
+#include "golden/likeness.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "golden/selected.h"
 
-#include "diff/lanes.h"
+#include "diff/writers.h"
 
 static size_t count_items(lane_vec lanes)
 {

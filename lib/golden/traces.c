@@ -2,8 +2,8 @@
 
 #include "base/intern.h"
 #include "base/walk.h"
+#include "diff/apply_rules.h"
 #include "diff/items.h"
-#include "diff/ruling.h"
 #include "input/prefix.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 /* Sorts items by who wrote them, since the order in which processes take turns is noise. */
-#ifndef DIFF_LANES_H
-#define DIFF_LANES_H
+#ifndef DIFF_WRITERS_H
+#define DIFF_WRITERS_H
 #include "diff/items.h"
 
 struct lane {

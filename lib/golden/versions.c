@@ -1,4 +1,4 @@
-#include "golden/rewrite.h"
+#include "golden/versions.h"
 
 #include "base/intern.h"
 #include "base/seqdiff.h"

@@ -1,4 +1,4 @@
-#include "diff/lanes.h"
+#include "diff/writers.h"
 
 #include "base/intern.h"
 

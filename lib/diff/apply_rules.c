@@ -1,4 +1,4 @@
-#include "diff/ruling.h"
+#include "diff/apply_rules.h"
 
 #include "diff/rules.h"
 #include "diff/text.h"

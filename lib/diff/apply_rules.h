@@ -1,7 +1,7 @@
 /* Applies the rules of a comparison, and records in it each rule that fires. All of these do
  * nothing in a comparison without rules. */
-#ifndef DIFF_RULING_H
-#define DIFF_RULING_H
+#ifndef DIFF_APPLY_RULES_H
+#define DIFF_APPLY_RULES_H
 #include "diff/lexicon.h"
 
 /* Sets `*scrubbed` to `source`, or to a copy with the same lines that lives in the diff. */

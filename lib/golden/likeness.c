@@ -1,4 +1,4 @@
-#include "golden/edit.h"
+#include "golden/likeness.h"
 
 #include "base/intern.h"
 #include "report/marks.h"

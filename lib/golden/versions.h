@@ -1,6 +1,6 @@
 /* Goldens from two versions of a test file: the old literal is the golden, the new its actual. */
-#ifndef GOLDEN_REWRITE_H
-#define GOLDEN_REWRITE_H
+#ifndef GOLDEN_VERSIONS_H
+#define GOLDEN_VERSIONS_H
 #include "golden/batch.h"
 
 /* Also gives the lines of each version with an ellipsis for every golden that both have, so that

@@ -1,4 +1,4 @@
-#include "diff/notes.h"
+#include "diff/annotations.h"
 
 static void identify(struct notes *notes, struct compared_note *note, const uint32_t *meaning)
 {

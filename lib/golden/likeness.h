@@ -1,6 +1,6 @@
 /* Tells when two diffs make the same edit, wherever and however often each makes it. */
-#ifndef GOLDEN_EDIT_H
-#define GOLDEN_EDIT_H
+#ifndef GOLDEN_LIKENESS_H
+#define GOLDEN_LIKENESS_H
 #include "diff/diff.h"
 
 /* The distinct changes of `diff`, sorted, without node names. Not empty if it has a change. */
