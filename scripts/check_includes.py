@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-LAYERS = ["base", "input", "syntax", "graph", "guard", "doc", "diff", "report", "golden", "ui"]
+LAYERS = """base render input syntax python graph dialect guard item run diff digest report inspect
+    explain golden suite testlog ui""".split()
 ROOT = Path(__file__).resolve().parent.parent
 
 

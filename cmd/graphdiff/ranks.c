@@ -26,19 +26,19 @@ static const struct item *first_divergence(const struct diff *diff)
     return NULL;
 }
 
-static void write_json(struct progress *progress, size_t lane, const struct diff *diff)
+static void write_json(struct progress *progress, size_t writer, const struct diff *diff)
 {
     struct json_writer *json = &progress->json;
     const struct item *item = first_divergence(diff);
     json_begin_object(json, NULL);
-    json_put_index(json, "rank", progress->ranks->lanes.at[lane].rank);
+    json_put_index(json, "rank", progress->ranks->writers.at[writer].rank);
     json_put_text(json, "name", diff->name[ACTUAL]);
     json_put_optional(json, "diverges_at", item ? item->origin.compile_id : SLICE(""));
     report_json_fields(json, diff);
     json_end_object(json);
 }
 
-static bool write_text(struct progress *progress, size_t lane, const struct diff *diff,
+static bool write_text(struct progress *progress, size_t writer, const struct diff *diff,
                        struct error *err)
 {
     const struct item *item = first_divergence(diff);
@@ -50,7 +50,7 @@ static bool write_text(struct progress *progress, size_t lane, const struct diff
     bool compared = true, is_known = false;
     for (size_t i = 0; compared && !is_known && i < progress->variant_count; i++) {
         struct diff other;
-        compared = ranks_compare(progress->ranks, progress->variants[i], lane, &other, err);
+        compared = ranks_compare(progress->ranks, progress->variants[i], writer, &other, err);
         is_known = compared && diff_is_equal(&other);
         if (is_known)
             buf_printf(&line, ", just as %s does", other.name[EXPECTED]);
@@ -63,7 +63,7 @@ static bool write_text(struct progress *progress, size_t lane, const struct diff
         fputc('\n', stdout);
     }
     if (!is_known && progress->variant_count < MOST_VARIANTS)
-        progress->variants[progress->variant_count++] = lane;
+        progress->variants[progress->variant_count++] = writer;
     arena_free(&arena);
     return compared;
 }
@@ -73,22 +73,22 @@ static bool compare_all(struct progress *progress, struct error *err)
     const struct settings *settings = progress->settings;
     const bool as_json = settings->format == FORMAT_JSON && !settings->quiet;
     const bool as_text = settings->format != FORMAT_JSON && !settings->quiet;
-    const lane_vec *lanes = &progress->ranks->lanes;
+    const writer_vec *writers = &progress->ranks->writers;
     if (as_json) {
         json_begin_object(&progress->json, NULL);
-        json_put_index(&progress->json, "first_rank", lanes->at[0].rank);
+        json_put_index(&progress->json, "first_rank", writers->at[0].rank);
         json_begin_array(&progress->json, "ranks");
     }
     bool compared = true;
-    for (size_t lane = 1; compared && lane < lanes->len; lane++) {
+    for (size_t writer = 1; compared && writer < writers->len; writer++) {
         struct diff diff;
-        compared = ranks_compare(progress->ranks, 0, lane, &diff, err);
+        compared = ranks_compare(progress->ranks, 0, writer, &diff, err);
         const bool diverges = compared && !diff_is_equal(&diff);
         progress->diverged += diverges;
         if (compared && as_json)
-            write_json(progress, lane, &diff);
+            write_json(progress, writer, &diff);
         if (diverges && as_text)
-            compared = write_text(progress, lane, &diff, err);
+            compared = write_text(progress, writer, &diff, err);
         arena_free(&diff.arena);
     }
     if (as_json) {
@@ -96,9 +96,9 @@ static bool compare_all(struct progress *progress, struct error *err)
         json_put_bool(&progress->json, "equal", compared && progress->diverged == 0);
         json_end_object(&progress->json);
     } else if (as_text && compared && progress->diverged == 0) {
-        printf("All %zu ranks compiled the same.\n", lanes->len);
+        printf("All %zu ranks compiled the same.\n", writers->len);
     } else if (as_text && compared) {
-        printf("%zu of %zu ranks %s from the first.\n", progress->diverged, lanes->len,
+        printf("%zu of %zu ranks %s from the first.\n", progress->diverged, writers->len,
                progress->diverged == 1 ? "diverges" : "diverge");
     }
     return compared;

@@ -29,26 +29,26 @@ static bool is_device_byte(char c)
 }
 
 /* tensor = dtype list [ list ] [ device ] */
-static bool parse_tensor(struct slice text, struct note *note)
+static bool parse_tensor(struct slice text, struct annotation *annotation)
 {
-    struct note tensor = *note;
+    struct annotation tensor = *annotation;
     if (!take_dtype(&text, &tensor.dtype) || !take_list(&text, &tensor.shape))
         return false;
     take_list(&text, &tensor.stride);
     tensor.device = slice_take(&text, is_device_byte);
     if (text.len == 0)
-        *note = tensor;
+        *annotation = tensor;
     return text.len == 0;
 }
 
 /* subclass = name "(" tensor [ "," anything ] ")" */
-static bool parse_subclass(struct arena *arena, struct slice text, struct note *note)
+static bool parse_subclass(struct arena *arena, struct slice text, struct annotation *annotation)
 {
     struct slice name, inside, tensor;
     if (!value_split_call(text, &name, &inside) || !scan_next_part(&inside, ',', &tensor) ||
-        !parse_tensor(tensor, note))
+        !parse_tensor(tensor, annotation))
         return false;
-    note->wrapper = arena_printf(arena, "%.*s%.*s", SLICE_ARGS(name), SLICE_ARGS(inside));
+    annotation->wrapper = arena_printf(arena, "%.*s%.*s", SLICE_ARGS(name), SLICE_ARGS(inside));
     return true;
 }
 
@@ -81,27 +81,27 @@ static struct slice spell_type(struct arena *arena, struct slice text)
     return buf_slice(&out);
 }
 
-struct note note_parse(struct arena *arena, struct slice text)
+struct annotation annotation_parse(struct arena *arena, struct slice text)
 {
     const bool quoted = value_string_inside(text, &text);
-    struct note note = {.text = text, .hides_type = true};
-    if (parse_tensor(text, &note) || parse_subclass(arena, text, &note))
-        return note;
+    struct annotation annotation = {.text = text, .hides_type = true};
+    if (parse_tensor(text, &annotation) || parse_subclass(arena, text, &annotation))
+        return annotation;
     /* A quote that never closes is no Python type, which might go uncompared. */
     /* A damaged tensor must not pass for a Python type, which the other side may not print. */
     struct slice rest = text, dtype;
     if ((take_dtype(&rest, &dtype) && slice_starts(rest, "[")) || slice_starts(text, "Sym(") ||
         (!quoted && slice_starts(text, "\"")) || (quoted && slice_contains(text, "(")))
-        note.shape = text;
+        annotation.shape = text;
     else
-        note = (struct note){.text = text, .type = spell_type(arena, text)};
-    return note;
+        annotation = (struct annotation){.text = text, .type = spell_type(arena, text)};
+    return annotation;
 }
 
-uint32_t note_facets(const struct note *note)
+uint32_t annotation_facets(const struct annotation *annotation)
 {
-    return (note->shape.len ? FACET_BIT(FACET_SHAPES) | FACET_BIT(FACET_DTYPES) : 0) |
-           (note->stride.len ? FACET_BIT(FACET_STRIDES) : 0) |
-           (note->device.len ? FACET_BIT(FACET_DEVICES) : 0) |
-           (note->type.len ? FACET_BIT(FACET_PYTHON_TYPES) : 0);
+    return (annotation->shape.len ? FACET_BIT(FACET_SHAPES) | FACET_BIT(FACET_DTYPES) : 0) |
+           (annotation->stride.len ? FACET_BIT(FACET_STRIDES) : 0) |
+           (annotation->device.len ? FACET_BIT(FACET_DEVICES) : 0) |
+           (annotation->type.len ? FACET_BIT(FACET_PYTHON_TYPES) : 0);
 }

@@ -4,6 +4,6 @@
 #include "graph/graph.h"
 
 /* `text` is as printed, with its quotes if it has any. The note borrows from it. */
-struct note note_parse(struct arena *arena, struct slice text);
-uint32_t note_facets(const struct note *note);
+struct annotation annotation_parse(struct arena *arena, struct slice text);
+uint32_t annotation_facets(const struct annotation *annotation);
 #endif

@@ -248,17 +248,17 @@ uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice ta
     return known != NONE ? known : add_form(builder, plain_form(op, target));
 }
 
-uint32_t builder_note(struct builder *builder, struct slice text)
+uint32_t builder_annotation(struct builder *builder, struct slice text)
 {
     struct program *program = builder->program;
     if (text.len == 0)
-        return NO_NOTE;
-    const uint32_t id = NOTE_HIDDEN_TYPE + 1 + intern_borrow(&builder->notes, text);
-    if (id == program->notes.len) {
+        return NO_ANNOTATION;
+    const uint32_t id = ANNOTATION_HIDDEN_TYPE + 1 + intern_borrow(&builder->annotations, text);
+    if (id == program->annotations.len) {
         if (scan_bracket_depth(slice_from(text, is_quote(text.ptr[0]))) > MAX_NESTING)
             builder->too_deep_at = builder->line;
-        VEC_PUSH(builder->arena, program->notes, note_parse(builder->arena, text));
-        program->facets |= note_facets(&VEC_LAST(program->notes));
+        VEC_PUSH(builder->arena, program->annotations, annotation_parse(builder->arena, text));
+        program->facets |= annotation_facets(&VEC_LAST(program->annotations));
     }
     return id;
 }
@@ -275,7 +275,7 @@ static uint32_t pin_name(struct builder *builder, uint32_t form, struct slice na
     return known != NONE ? known : add_form(builder, pinned);
 }
 
-uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t note)
+uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t annotation)
 {
     struct graph *graph = builder->scope->graph;
     const uint32_t node = (uint32_t)graph->nodes.len;
@@ -293,7 +293,7 @@ uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, 
     }
     builder->program->forms.at[form].uses++;
     VEC_PUSH(builder->arena, graph->nodes,
-             (struct node){name, builder->expected_hash, form, note, builder->first_operand,
+             (struct node){name, builder->expected_hash, form, annotation, builder->first_operand,
                            builder->line, builder->comment});
     return node;
 }
@@ -324,10 +324,10 @@ uint32_t builder_input_form(struct builder *builder, struct slice parameter, str
 }
 
 void builder_add_input(struct builder *builder, struct slice name, struct slice parameter,
-                       uint32_t form, uint32_t note)
+                       uint32_t form, uint32_t annotation)
 {
     slice_take(&parameter, is_star);
-    const uint32_t node = builder_add(builder, name.len ? name : parameter, form, note);
+    const uint32_t node = builder_add(builder, name.len ? name : parameter, form, annotation);
     if (builder->program->forms.at[form].op == OP_INPUT)
         VEC_PUSH(builder->arena, builder->scope->graph->inputs, (struct input){node, parameter});
 }
@@ -349,5 +349,5 @@ void builder_add_text(struct builder *builder, struct slice name, struct slice t
         if (binding->node == NONE || assigns)
             *binding = (struct binding){.node = NONE, .spelled = true};
     }
-    builder_add(builder, name, builder_form(builder, NULL), NO_NOTE);
+    builder_add(builder, name, builder_form(builder, NULL), NO_ANNOTATION);
 }

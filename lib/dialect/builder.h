@@ -24,7 +24,7 @@ struct builder {
     struct arena *arena; /* the program's */
     struct arena scratch;
     struct scope *scope;
-    struct intern patterns, notes;
+    struct intern patterns, annotations;
     struct buf pattern;
     uint32_t first_operand; /* of the node in the making */
     index_vec used_names;   /* by that node */
@@ -59,13 +59,14 @@ typedef bool form_parser(struct arena *arena, struct slice pattern, struct form 
 uint32_t builder_form(struct builder *builder, form_parser *parse);
 /* The same for a form with no arguments. */
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target);
-uint32_t builder_note(struct builder *builder, struct slice text);
+uint32_t builder_annotation(struct builder *builder, struct slice text);
 
 /* `name` and `note` may be empty. Returns the node. */
-uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t note);
+uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form,
+                     uint32_t annotation);
 /* `parameter` may start with stars. An empty `name` is the parameter's. */
 void builder_add_input(struct builder *builder, struct slice name, struct slice parameter,
-                       uint32_t form, uint32_t note);
+                       uint32_t form, uint32_t annotation);
 /* The form of an input whose default, in Python's syntax, may be empty. */
 uint32_t builder_input_form(struct builder *builder, struct slice parameter, struct slice fallback);
 /* Adds text that is not understood. It is compared as it stands, and each name in it must also

@@ -22,7 +22,7 @@ struct parser {
     bool has_def;
     size_t def_indent, body_indent;
     struct prologue prologue;
-    uint32_t return_note;
+    uint32_t return_annotation;
     bool in_long_string;
     bool bracket_is_open; /* in text that is not understood, so a # may be no comment */
 };
@@ -72,10 +72,10 @@ static void parse_tail(struct builder *builder, struct slice tail)
 }
 
 /* target = name [ ":" note ] "=" */
-static inline bool take_target(struct slice *text, struct slice *name, struct slice *note)
+static inline bool take_target(struct slice *text, struct slice *name, struct slice *annotation)
 {
     struct slice rest = *text;
-    *note = SLICE("");
+    *annotation = SLICE("");
     if (!scan_name(&rest, name))
         return false;
     rest = slice_trim_left(rest);
@@ -83,9 +83,9 @@ static inline bool take_target(struct slice *text, struct slice *name, struct sl
         rest = slice_trim_left(rest);
         const size_t end = slice_starts(rest, "\"") ? slice_find_byte(slice_from(rest, 1), '"') + 2
                                                     : scan_until(rest, "=;#");
-        *note = slice_trim_right(slice_upto(rest, end));
+        *annotation = slice_trim_right(slice_upto(rest, end));
         rest = slice_from(rest, end);
-        if (!slice_starts(*note, "\"") && slice_among(*name, "else try except finally"))
+        if (!slice_starts(*annotation, "\"") && slice_among(*name, "else try except finally"))
             return false;
     }
     if (!take_equals(&rest))
@@ -95,7 +95,7 @@ static inline bool take_target(struct slice *text, struct slice *name, struct sl
 }
 
 /* l_x_ = L_x_ gives a parameter its node's name. */
-static bool take_rebinding(struct builder *builder, struct slice name, uint32_t note)
+static bool take_rebinding(struct builder *builder, struct slice name, uint32_t annotation)
 {
     struct graph *graph = builder->scope->graph;
     if (!value_is_hole(slice_from(buf_slice(&builder->pattern), 1)))
@@ -103,7 +103,7 @@ static bool take_rebinding(struct builder *builder, struct slice name, uint32_t 
     const uint32_t index = VEC_LAST(graph->operands);
     struct node *input = &graph->nodes.at[index];
     if (form_of(builder->program, input)->op != OP_INPUT || builder_is_spelled(builder, name) ||
-        (note != NO_NOTE && note != input->note))
+        (annotation != NO_ANNOTATION && annotation != input->annotation))
         return false;
     input->name = name;
     input->name_hash = builder->expected_hash;
@@ -114,8 +114,8 @@ static bool take_rebinding(struct builder *builder, struct slice name, uint32_t 
 /* statement = target expression frees */
 static bool take_assignment(struct builder *builder, struct slice text)
 {
-    struct slice name, note_text;
-    if (!take_target(&text, &name, &note_text))
+    struct slice name, annotation_text;
+    if (!take_target(&text, &name, &annotation_text))
         return false;
     if (slice_starts(text, "None") && builder_lookup(builder, name) != NONE)
         return false;
@@ -124,14 +124,14 @@ static bool take_assignment(struct builder *builder, struct slice text)
     const struct cut cut = builder_cut(builder, text);
     if (!cut.balanced)
         return false;
-    const uint32_t note = builder_note(builder, note_text);
-    if (!take_rebinding(builder, name, note)) {
+    const uint32_t annotation = builder_annotation(builder, annotation_text);
+    if (!take_rebinding(builder, name, annotation)) {
         const uint32_t id = builder_form(builder, expression_parse);
         const struct form *form = &builder->program->forms.at[id];
         if (form->op == OP_OPAQUE && (expression_has_own_names(form->target) ||
                                       scan_until(form->target, "=") < form->target.len))
             return false;
-        builder_add(builder, name, id, note);
+        builder_add(builder, name, id, annotation);
     }
     parse_tail(builder, cut.rest);
     return true;
@@ -142,8 +142,8 @@ static bool take_in_place(struct builder *builder, struct slice text)
 {
     builder_start(builder, 'i');
     const struct cut cut = builder_cut(builder, text);
-    struct slice rest = slice_trim_left(slice_from(cut.rest, 1)), name, note;
-    if (!cut.balanced || !slice_starts(cut.rest, ";") || !take_target(&rest, &name, &note))
+    struct slice rest = slice_trim_left(slice_from(cut.rest, 1)), name, annotation;
+    if (!cut.balanced || !slice_starts(cut.rest, ";") || !take_target(&rest, &name, &annotation))
         return false;
     const size_t end = scan_until(rest, ";#");
     const struct slice changed = slice_trim_right(slice_upto(rest, end));
@@ -153,7 +153,7 @@ static bool take_in_place(struct builder *builder, struct slice text)
         !(slice_starts(after, " ") || slice_starts(after, "[")) ||
         builder->program->forms.at[form].op == OP_OPAQUE)
         return false;
-    builder_add(builder, name, form, builder_note(builder, note));
+    builder_add(builder, name, form, builder_annotation(builder, annotation));
     parse_tail(builder, slice_from(rest, end));
     return true;
 }
@@ -181,7 +181,7 @@ static bool take_return(struct parser *parser, const struct statement *statement
                                       slice_eat_suffix(&flat, ", _fn_args)");
     if (unflattens && value_is_atom(flat))
         value = flat;
-    return outputs_parse(parser->builder, statement, value, parser->return_note);
+    return outputs_parse(parser->builder, statement, value, parser->return_annotation);
 }
 
 static bool may_assign(struct slice text)
@@ -224,7 +224,7 @@ static void add_unparsed(struct parser *parser, struct slice text, size_t indent
     if (regular && !may_assign(text)) {
         builder_start(builder, 't');
         if (builder_cut(builder, text).balanced) {
-            builder_add(builder, SLICE(""), builder_form(builder, NULL), NO_NOTE);
+            builder_add(builder, SLICE(""), builder_form(builder, NULL), NO_ANNOTATION);
             return;
         }
     }
@@ -282,7 +282,7 @@ static void parse_def(struct parser *parser, size_t indent)
     const struct statement def = statement_join(parser->builder, &parser->index);
     parser->has_def = true;
     parser->def_indent = indent;
-    prologue_parse_def(parser->builder, &parser->prologue, &def, &parser->return_note);
+    prologue_parse_def(parser->builder, &parser->prologue, &def, &parser->return_annotation);
 }
 
 /* Indentation gives the parent. Without it, the innermost graph that lacks such a child is. */
@@ -314,7 +314,7 @@ static void open_class(struct parser *parser, struct slice name, size_t indent)
              (struct open_class){scope, indent, {.members = {.arena = &builder->scratch}}});
     parser->has_def = parser->in_long_string = parser->bracket_is_open = false;
     parser->body_indent = SIZE_MAX;
-    parser->return_note = NO_NOTE;
+    parser->return_annotation = NO_ANNOTATION;
 }
 
 /* Headings stand left of the statements, unless the indentation is gone. */
@@ -332,7 +332,7 @@ static bool take_heading(struct parser *parser, struct slice text, size_t indent
     return true;
 }
 
-static void note_comment(struct parser *parser, struct slice text)
+static void remember_comment(struct parser *parser, struct slice text)
 {
     if (slice_starts(text, "# File: ") || slice_contains(text, " File: "))
         parser->builder->comment = (uint32_t)parser->index;
@@ -365,7 +365,7 @@ bool code_parse(struct builder *builder, size_t first, struct error *err)
         const struct slice text = slice_from(line->text, indent);
         builder->line = line->number;
         if (text.ptr[0] == '#' && !parser.in_long_string && !parser.bracket_is_open) {
-            note_comment(&parser, text);
+            remember_comment(&parser, text);
             continue;
         }
         if (text.ptr[0] == 'G' && graph_is_signature_heading(text))

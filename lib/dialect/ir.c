@@ -97,7 +97,7 @@ static bool parse_default(struct arena *arena, struct slice pattern, struct form
 
 /* "placeholder[target=" parameter "]" [ "(default=" value ")" ] */
 static bool take_placeholder(struct builder *builder, struct slice name, struct slice rest,
-                             uint32_t note)
+                             uint32_t annotation)
 {
     struct slice parameter;
     if (!slice_eat(&rest, "placeholder[target=") || !slice_cut(rest, "]", &parameter, &rest))
@@ -111,7 +111,7 @@ static bool take_placeholder(struct builder *builder, struct slice name, struct 
         buf_add(&builder->pattern, rest);
         form = builder_form(builder, parse_default);
     }
-    builder_add_input(builder, name, parameter, form, note);
+    builder_add_input(builder, name, parameter, form, annotation);
     return true;
 }
 
@@ -130,11 +130,11 @@ static bool take_head(struct slice *text, struct slice *name, struct slice *type
 }
 
 /* A fragment's annotation is `Tensor "f32[2][1]cpu"`. */
-static uint32_t note_of(struct builder *builder, struct slice type)
+static uint32_t annotation_of(struct builder *builder, struct slice type)
 {
     if (slice_starts(type, "Tensor \""))
         slice_eat(&type, "Tensor ");
-    return builder_note(builder, type);
+    return builder_annotation(builder, type);
 }
 
 /* What a fragment reads: "%" name " : " type " = PlaceHolder[target=" name "]" */
@@ -146,7 +146,7 @@ static bool take_fragment_input(struct builder *builder, struct slice text)
         !slice_equal(text, name) || builder_lookup(builder, name) != NONE)
         return false;
     builder_add_input(builder, name, name, builder_input_form(builder, name, SLICE("")),
-                      note_of(builder, slice_trim(type)));
+                      annotation_of(builder, slice_trim(type)));
     return true;
 }
 
@@ -160,8 +160,8 @@ static void parse_line(struct builder *builder, struct slice text)
         return;
     }
     builder_expect_name(builder, name);
-    const uint32_t note = note_of(builder, type);
-    if (take_placeholder(builder, name, rest, note))
+    const uint32_t annotation = annotation_of(builder, type);
+    if (take_placeholder(builder, name, rest, annotation))
         return;
     const size_t anchor = slice_find(rest, args_anchor);
     const size_t split = anchor == NOT_FOUND ? rest.len : anchor + strlen(args_anchor);
@@ -173,7 +173,7 @@ static void parse_line(struct builder *builder, struct slice text)
         builder_add_text(builder, name,
                          slice_between(type.len ? type.ptr : rest.ptr, slice_end(rest)), false);
     else
-        builder_add(builder, name, form, note);
+        builder_add(builder, name, form, annotation);
 }
 
 /* A string with a newline carries its node onto the next lines, which the printer did not indent.
@@ -205,7 +205,8 @@ static bool take_return(struct builder *builder, size_t *index, struct slice tex
     /* A bare string that is returned may hold a # of its own. */
     if ((last == *index && statement.text.len < text.len) ||
         !outputs_parse(builder, &statement,
-                       slice_trim(slice_from(statement.text, strlen("return"))), NOTE_HIDDEN_TYPE))
+                       slice_trim(slice_from(statement.text, strlen("return"))),
+                       ANNOTATION_HIDDEN_TYPE))
         return false;
     *index = last;
     return true;
@@ -222,7 +223,7 @@ static bool take_fragment_return(struct builder *builder, struct slice text)
         buf_add(&outputs, name);
     buf_printf(&outputs, "%.*s,)", SLICE_ARGS(text));
     const struct statement statement = {buf_slice(&outputs), .line = builder->line};
-    return outputs_parse(builder, &statement, statement.text, NOTE_HIDDEN_TYPE);
+    return outputs_parse(builder, &statement, statement.text, ANNOTATION_HIDDEN_TYPE);
 }
 
 /* Up to 1.8 the inputs stand in the heading. */
@@ -234,7 +235,7 @@ static void add_parameters(struct builder *builder, struct slice heading)
     slice_eat_suffix(&parameters, "):");
     for (struct slice name; scan_next_part(&parameters, ',', &name);)
         builder_add_input(builder, SLICE(""), name, builder_input_form(builder, name, SLICE("")),
-                          NOTE_HIDDEN_TYPE);
+                          ANNOTATION_HIDDEN_TYPE);
 }
 
 /* A delegate's body follows the attribute that holds it, and that one's backend_id. */

@@ -27,7 +27,7 @@ static void add_output(struct builder *builder, struct slice element)
     if (value_split_keyword(element, &key, &value))
         buf_printf(&builder->pattern, "%.*s=", SLICE_ARGS(key));
     builder_cut(builder, value);
-    builder_add(builder, SLICE(""), builder_form(builder, parse_output), NO_NOTE);
+    builder_add(builder, SLICE(""), builder_form(builder, parse_output), NO_ANNOTATION);
 }
 
 /* The brackets around the elements of `value`, such as "()" or "Point()"; empty for a bare value.
@@ -53,7 +53,7 @@ static struct slice split_container(struct builder *builder, struct slice value,
 }
 
 bool outputs_parse(struct builder *builder, const struct statement *statement, struct slice value,
-                   uint32_t note)
+                   uint32_t annotation)
 {
     builder_start(builder, 'o');
     const struct cut cut = builder_cut(builder, value);
@@ -71,7 +71,7 @@ bool outputs_parse(struct builder *builder, const struct statement *statement, s
         add_output(builder, element);
     }
     builder->line = statement->line;
-    builder_add(builder, SLICE(""), builder_plain_form(builder, OP_RETURN, brackets), note);
+    builder_add(builder, SLICE(""), builder_plain_form(builder, OP_RETURN, brackets), annotation);
     builder->scope->graph->returns = true;
     return true;
 }

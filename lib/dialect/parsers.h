@@ -3,7 +3,7 @@
 #define DIALECT_PARSERS_H
 #include "dialect/builder.h"
 
-struct piece {
+struct joined_line {
     size_t end; /* in the joined text */
     uint32_t line;
 };
@@ -11,7 +11,7 @@ struct piece {
 /* A statement that may span lines, joined without its comments. */
 struct statement {
     struct slice text;
-    VEC(struct piece) pieces; /* if it was joined */
+    VEC(struct joined_line) pieces; /* if it was joined */
     uint32_t line;
 };
 
@@ -42,14 +42,14 @@ struct prologue {
     bool open, boxed;
 };
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,
-                        const struct statement *def, uint32_t *return_note);
+                        const struct statement *def, uint32_t *return_annotation);
 /* Takes a statement that only declares or unpacks inputs. */
 bool prologue_take(struct builder *builder, struct prologue *prologue, struct slice text);
 void prologue_close(struct builder *builder, struct prologue *prologue);
 
 /* Adds the outputs of `value`, a part of the statement. False if it is not understood. */
 bool outputs_parse(struct builder *builder, const struct statement *statement, struct slice value,
-                   uint32_t note);
+                   uint32_t annotation);
 /* The export signature and the ranges, from line `first` to the end. False if they are cut off. */
 bool signature_parse(struct builder *builder, size_t first);
 

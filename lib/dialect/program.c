@@ -56,7 +56,7 @@ static void finish(struct builder *builder)
         return;
     builder->line = program->lines.at[program->lines.len - 1].number;
     builder_add(builder, SLICE(""),
-                builder_plain_form(builder, OP_CUT_OFF, slice_of(program->cut_off)), NO_NOTE);
+                builder_plain_form(builder, OP_CUT_OFF, slice_of(program->cut_off)), NO_ANNOTATION);
 }
 
 bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
@@ -64,13 +64,13 @@ bool program_parse(struct arena *arena, struct lines lines, const struct program
 {
     struct program *program = ARENA_NEW(arena, struct program, 1);
     program->lines = lines;
-    VEC_PUSH(arena, program->notes, (struct note){0});
-    VEC_PUSH(arena, program->notes, (struct note){.hides_type = true});
+    VEC_PUSH(arena, program->annotations, (struct annotation){0});
+    VEC_PUSH(arena, program->annotations, (struct annotation){.hides_type = true});
     const size_t first = find_heading(program);
     struct builder builder = {.program = program,
                               .arena = arena,
                               .patterns = {.arena = arena},
-                              .notes = {.arena = &builder.scratch},
+                              .annotations = {.arena = &builder.scratch},
                               .pattern = {.arena = &builder.scratch},
                               .line = lines.at[first].number,
                               .closes_before = lines.len};

@@ -5,14 +5,14 @@
 #include "syntax/scan.h"
 
 struct declaration {
-    struct slice name, note;
+    struct slice name, annotation;
     uint32_t line;
     bool used;
 };
 
 struct parameter {
     struct slice name; /* with its stars */
-    struct slice note, fallback;
+    struct slice annotation, fallback;
 };
 
 /* parameter = [ "*" | "**" ] name [ ":" note ] [ "=" default ] */
@@ -28,7 +28,7 @@ static bool parse_parameter(struct slice text, struct parameter *parameter)
     rest = slice_trim_left(rest);
     if (slice_eat(&rest, ":")) {
         const size_t end = scan_until(rest, "=");
-        parameter->note = slice_trim(slice_upto(rest, end));
+        parameter->annotation = slice_trim(slice_upto(rest, end));
         rest = slice_from(rest, end);
     }
     if (slice_eat(&rest, "=")) {
@@ -39,17 +39,17 @@ static bool parse_parameter(struct slice text, struct parameter *parameter)
 }
 
 static void add_parameter(struct builder *builder, const struct parameter *parameter,
-                          uint32_t missing_note)
+                          uint32_t missing_annotation)
 {
-    const uint32_t note = builder_note(builder, parameter->note);
+    const uint32_t annotation = builder_annotation(builder, parameter->annotation);
     builder_add_input(builder, SLICE(""), parameter->name,
                       builder_input_form(builder, parameter->name, parameter->fallback),
-                      note == NO_NOTE ? missing_note : note);
+                      annotation == NO_ANNOTATION ? missing_annotation : annotation);
 }
 
 /* def = "def forward(" "self" { "," parameter } ")" [ "->" note ] ":" */
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,
-                        const struct statement *def, uint32_t *return_note)
+                        const struct statement *def, uint32_t *return_annotation)
 {
     *prologue = (struct prologue){0};
     struct slice rest = slice_from(def->text, strlen("def forward")), inside, text;
@@ -66,13 +66,13 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
         builder_add_text(builder, SLICE(""), def->text, true);
         return;
     }
-    *return_note = builder_note(builder, slice_trim(rest));
+    *return_annotation = builder_annotation(builder, slice_trim(rest));
     prologue->open = true;
     while (scan_next_part(&inside, ',', &text)) {
         struct parameter parameter;
         builder->line = statement_line(def, text);
         if (parse_parameter(text, &parameter))
-            add_parameter(builder, &parameter, NO_NOTE);
+            add_parameter(builder, &parameter, NO_ANNOTATION);
         else
             builder_add_text(builder, SLICE(""), text, false);
     }
@@ -85,7 +85,7 @@ static bool has_plain_parameters(const struct builder *builder)
     const struct graph *graph = builder->scope->graph;
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (form_of(builder->program, &graph->nodes.at[i])->arguments.len > 0 ||
-            builder->program->notes.at[graph->nodes.at[i].note].shape.len > 0)
+            builder->program->annotations.at[graph->nodes.at[i].annotation].shape.len > 0)
             return false;
     return graph->inputs.len == graph->nodes.len;
 }
@@ -104,13 +104,14 @@ static bool take_declarations(struct builder *builder, struct prologue *prologue
     const size_t before = prologue->declarations.len;
     for (struct slice part; scan_next_part(&text, ';', &part);) {
         struct parameter parameter;
-        if (!parse_parameter(part, &parameter) || parameter.note.len == 0 ||
-            parameter.fallback.len > 0 || scan_until(parameter.note, ",") < parameter.note.len) {
+        if (!parse_parameter(part, &parameter) || parameter.annotation.len == 0 ||
+            parameter.fallback.len > 0 ||
+            scan_until(parameter.annotation, ",") < parameter.annotation.len) {
             prologue->declarations.len = before;
             return false;
         }
         VEC_PUSH(&builder->scratch, prologue->declarations,
-                 (struct declaration){parameter.name, parameter.note, builder->line});
+                 (struct declaration){parameter.name, parameter.annotation, builder->line});
     }
     return prologue->declarations.len > before;
 }
@@ -201,14 +202,14 @@ static bool take_flattening(struct builder *builder, struct prologue *prologue, 
     struct parameter parameter;
     while (scan_next_part(&names, ',', &text) && parse_parameter(text, &parameter)) {
         builder->line = line;
-        if (next < prologue->declarations.len && parameter.note.len == 0 &&
+        if (next < prologue->declarations.len && parameter.annotation.len == 0 &&
             slice_equal(prologue->declarations.at[next].name, parameter.name)) {
             struct declaration *declaration = &prologue->declarations.at[next++];
             declaration->used = true;
-            parameter.note = declaration->note;
+            parameter.annotation = declaration->annotation;
             builder->line = declaration->line;
         }
-        add_parameter(builder, &parameter, NOTE_HIDDEN_TYPE);
+        add_parameter(builder, &parameter, ANNOTATION_HIDDEN_TYPE);
     }
     /* An input that is too deeply nested is no input, and the program is refused. */
     if (!builder->too_deep_at)
@@ -230,7 +231,7 @@ static bool take_unboxing(struct builder *builder, struct prologue *prologue, st
         return prologue->boxed;
     }
     if (slice_eat_suffix(&text, " = next(args_iter)") && parse_parameter(text, &parameter)) {
-        add_parameter(builder, &parameter, NOTE_HIDDEN_TYPE);
+        add_parameter(builder, &parameter, ANNOTATION_HIDDEN_TYPE);
         return true;
     }
     prologue->boxed = false;
@@ -254,7 +255,7 @@ void prologue_close(struct builder *builder, struct prologue *prologue)
         builder->line = left->line;
         if (!left->used)
             builder_add_text(builder, SLICE(""),
-                             slice_between(left->name.ptr, slice_end(left->note)), false);
+                             slice_between(left->name.ptr, slice_end(left->annotation)), false);
     }
     builder->line = line;
     *prologue = (struct prologue){0};

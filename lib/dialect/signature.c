@@ -67,7 +67,7 @@ static void add_entries(struct builder *builder, entry_vec entries)
         put_field(builder, "persistent", entry->persistent);
         put_field(builder, "class", entry->class);
         put_field(builder, "value", entry->value);
-        builder_add(builder, SLICE(""), builder_form(builder, parse_entry), NO_NOTE);
+        builder_add(builder, SLICE(""), builder_form(builder, parse_entry), NO_ANNOTATION);
     }
 }
 
@@ -282,10 +282,10 @@ static void add_ranges(struct builder *builder, struct slice text)
     }
     buf_byte(&term, ')');
     struct program *program = builder->program;
-    VEC_PUSH(builder->arena, program->notes,
-             (struct note){.text = text, .shape = understood ? buf_slice(&term) : text});
+    VEC_PUSH(builder->arena, program->annotations,
+             (struct annotation){.text = text, .shape = understood ? buf_slice(&term) : text});
     builder_add(builder, SLICE(""), builder_plain_form(builder, OP_RANGES, SLICE("")),
-                (uint32_t)program->notes.len - 1);
+                (uint32_t)program->annotations.len - 1);
 }
 
 bool signature_parse(struct builder *builder, size_t first)

@@ -34,7 +34,7 @@ struct statement statement_join(struct builder *builder, size_t *index)
         buf_text(&joined, joined.len > 0 && joined.at[joined.len - 1] != '(' ? " " : "");
         buf_add(&joined, piece);
         VEC_PUSH(&builder->scratch, statement.pieces,
-                 (struct piece){joined.len, lines.at[i].number});
+                 (struct joined_line){joined.len, lines.at[i].number});
     }
     statement.text = buf_slice(&joined);
     *index = last;

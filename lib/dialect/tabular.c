@@ -73,7 +73,7 @@ static bool take_call(struct builder *builder, const struct row *row)
     const uint32_t form = builder_form(builder, parse_node);
     if (builder->program->forms.at[form].op == OP_OPAQUE)
         return false;
-    builder_add(builder, row->name, form, NO_NOTE);
+    builder_add(builder, row->name, form, NO_ANNOTATION);
     return true;
 }
 
@@ -93,9 +93,9 @@ static bool take_row(struct builder *builder, struct slice text)
     if (row.op == OP_RETURN)
         return !builder->scope->graph->returns && only.len > 0 &&
                outputs_parse(builder, &(struct statement){text, .line = builder->line}, only,
-                             NOTE_HIDDEN_TYPE);
+                             ANNOTATION_HIDDEN_TYPE);
     builder_add_input(builder, row.name, row.target, builder_input_form(builder, row.target, only),
-                      NO_NOTE);
+                      NO_ANNOTATION);
     return true;
 }
 

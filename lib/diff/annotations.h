@@ -4,9 +4,17 @@
 #include "diff/lexicon.h"
 #include "diff/symbols.h"
 
-enum note_part { PART_DTYPE, PART_SHAPE, PART_STRIDE, PART_DEVICE, PART_WRAPPER, PART_TYPE, PARTS };
+enum annotation_part {
+    PART_DTYPE,
+    PART_SHAPE,
+    PART_STRIDE,
+    PART_DEVICE,
+    PART_WRAPPER,
+    PART_TYPE,
+    PARTS
+};
 
-struct compared_note {
+struct compared_annotation {
     struct slice text[PARTS]; /* empty for a part that is not printed or not compared */
     const struct term *terms[PARTS];
     uint32_t ids[PARTS];
@@ -14,22 +22,24 @@ struct compared_note {
     bool symbolic;
 };
 
-struct notes {
+struct annotations {
     const struct lexicon *lexicon;
     bool strict;
-    struct compared_note *of[SIDES]; /* by note */
+    struct compared_annotation *of[SIDES]; /* by note */
     struct intern symbols[SIDES], ids, seen_pairs;
     VEC(struct equation) equations; /* two for each pair seen: shapes, then strides */
     uint32_t *renaming;             /* the actual symbol for each expected one, or NONE */
 };
 
 /* First prepare, then show it the notes of every pair of nodes, then settle, then ask. */
-struct notes *notes_prepare(struct diff *diff, const struct lexicon *lexicon);
-void notes_observe(struct notes *notes, uint32_t expected, uint32_t actual);
-void notes_settle(struct notes *notes);
+struct annotations *annotations_prepare(struct diff *diff, const struct lexicon *lexicon);
+void annotations_observe(struct annotations *annotations, uint32_t expected, uint32_t actual);
+void annotations_settle(struct annotations *annotations);
 /* A bit for each part that differs. */
-unsigned notes_differences(const struct notes *notes, uint32_t expected, uint32_t actual);
+unsigned annotations_differences(const struct annotations *annotations, uint32_t expected,
+                                 uint32_t actual);
 
 /* Appends text from a note of `side`, with its symbols under the actual side's names. */
-void notes_print(const struct notes *notes, enum side side, struct slice text, struct buf *out);
+void annotations_print(const struct annotations *annotations, enum side side, struct slice text,
+                       struct buf *out);
 #endif

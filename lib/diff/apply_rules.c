@@ -47,8 +47,8 @@ static bool scrub_text(struct diff *diff, const struct rule *rule, struct source
     return true;
 }
 
-bool ruling_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
-                  struct error *err)
+bool rules_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
+                 struct error *err)
 {
     struct source *copy = NULL;
     *scrubbed = source;
@@ -64,7 +64,7 @@ bool ruling_scrub(struct diff *diff, const struct source *source, const struct s
     return true;
 }
 
-uint32_t ruling_ignored_facets(struct diff *diff, uint32_t printed)
+uint32_t rules_ignored_facets(struct diff *diff, uint32_t printed)
 {
     uint32_t ignored = 0;
     for (size_t i = 0; i < rule_count(diff); i++) {
@@ -178,7 +178,7 @@ static const struct rule *find_transparent(const struct diff *diff, const struct
     return NULL;
 }
 
-void ruling_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table)
+void rules_rewrite(struct diff *diff, struct word *word, size_t uses, bool in_table)
 {
     struct form *form = &word->form;
     if (rule_count(diff) == 0)
@@ -210,7 +210,7 @@ static void mark_read_forms(const struct program *program, const struct graph *g
         mark_read_forms(program, graph->children.at[i], is_read);
 }
 
-void ruling_drop_unread(struct diff *diff, struct lexicon *lexicon)
+void rules_drop_unread(struct diff *diff, struct lexicon *lexicon)
 {
     for (int side = 0; side < SIDES && rule_count(diff) > 0; side++) {
         const struct program *program = lexicon->programs[side];
@@ -268,7 +268,7 @@ static struct guard_set *copy_kept(struct arena *arena, const struct guard_set *
 }
 
 /* A manager goes when nothing stays under it, if it is ignored itself or has lost its children. */
-bool ruling_drop_guards(struct diff *diff, const struct item **item, struct error *err)
+bool rules_drop_guards(struct diff *diff, const struct item **item, struct error *err)
 {
     if (!*item || rule_count(diff) == 0)
         return true;
@@ -347,7 +347,7 @@ static void check_count(const struct rule *rule, struct sightings seen, struct b
                    seen.count < rule->least ? rule->least : rule->most);
 }
 
-void ruling_check_assertions(struct diff *diff, const struct doc *actual)
+void rules_check_assertions(struct diff *diff, const struct doc *actual)
 {
     for (size_t i = 0; i < rule_count(diff); i++) {
         const struct rule *rule = &diff->options.rules->list.at[i];

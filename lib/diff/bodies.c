@@ -22,7 +22,7 @@ static void find_side(struct arena *arena, struct graph_pair *pair, const struct
 {
     enum { UNKNOWN, READS, READS_NOTHING };
     struct flow *flow = &pair->flows[side];
-    const struct program *program = pair->notes->lexicon->programs[side];
+    const struct program *program = pair->annotations->lexicon->programs[side];
     uint8_t *reading = ARENA_NEW(arena, uint8_t, names->keys.len);
     pair->body[side] = arena_nones(arena, flow->len);
     for (uint32_t i = 0; i < flow->len; i++) {
@@ -52,7 +52,7 @@ static void find_side(struct arena *arena, struct graph_pair *pair, const struct
 
 void bodies_find(struct arena *arena, struct graph_pair *pair, bool by_name, struct bodies *bodies)
 {
-    const struct lexicon *lexicon = pair->notes->lexicon;
+    const struct lexicon *lexicon = pair->annotations->lexicon;
     *bodies = (struct bodies){.named = true, .by_name = by_name};
     for (int side = 0; side < SIDES; side++) {
         const struct graph *graph = pair->flows[side].graph;
@@ -69,22 +69,22 @@ void bodies_find(struct arena *arena, struct graph_pair *pair, bool by_name, str
 }
 
 /* True if the two are partners afterwards. */
-static bool join(struct bodies *bodies, uint32_t old, uint32_t new)
+static bool join(struct bodies *bodies, uint32_t older, uint32_t newer)
 {
-    if (old == NONE || new == NONE)
+    if (older == NONE || newer == NONE)
         return false;
-    if (bodies->partner[EXPECTED][old] == NONE && bodies->partner[ACTUAL][new] == NONE) {
-        bodies->partner[EXPECTED][old] = new;
-        bodies->partner[ACTUAL][new] = old;
+    if (bodies->partner[EXPECTED][older] == NONE && bodies->partner[ACTUAL][newer] == NONE) {
+        bodies->partner[EXPECTED][older] = newer;
+        bodies->partner[ACTUAL][newer] = older;
     }
-    return bodies->partner[EXPECTED][old] == new;
+    return bodies->partner[EXPECTED][older] == newer;
 }
 
 static void join_namesakes(struct bodies *bodies, struct slice name)
 {
-    const uint32_t old = intern_find(&bodies->names[EXPECTED], name);
-    if (join(bodies, old, intern_find(&bodies->names[ACTUAL], name)))
-        bodies->spelled[old] = true;
+    const uint32_t older = intern_find(&bodies->names[EXPECTED], name);
+    if (join(bodies, older, intern_find(&bodies->names[ACTUAL], name)))
+        bodies->spelled[older] = true;
 }
 
 /* self.net.weight, or a line that is not understood, reaches a body by its name. */
@@ -93,7 +93,7 @@ static void join_spelled(const struct graph_pair *pair, struct bodies *bodies)
     const struct flow *flow = &pair->flows[EXPECTED];
     for (uint32_t i = 0; i < flow->len; i++) {
         const struct form *form =
-            form_of(pair->notes->lexicon->programs[EXPECTED], flow_node(flow, i));
+            form_of(pair->annotations->lexicon->programs[EXPECTED], flow_node(flow, i));
         struct slice head, rest = form->target;
         if (form_names_member(form) && slice_cut(rest, ".", &head, &rest))
             join_namesakes(bodies, head);
@@ -146,16 +146,17 @@ void bodies_pair(struct graph_pair *pair, struct bodies *bodies)
         join_spelled(pair, bodies);
         for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
             const uint32_t a = pair->match.pairing.of[EXPECTED][e];
-            const uint32_t old = pair->body[EXPECTED][e],
-                           new = a == NONE ? NONE : pair->body[ACTUAL][a];
-            if (a != NONE && (old != NONE || new != NONE) && !join(bodies, old, new))
+            const uint32_t older = pair->body[EXPECTED][e],
+                           newer = a == NONE ? NONE : pair->body[ACTUAL][a];
+            if (a != NONE && (older != NONE || newer != NONE) && !join(bodies, older, newer))
                 pair->match.kinds[e] = STEP_CHANGE;
         }
         join_lookalikes(pair, bodies);
     }
-    for (uint32_t old = 0, new = 0; old < bodies->count[EXPECTED] && new < bodies->count[ACTUAL];) {
-        join(bodies, old, new);
-        old += bodies->partner[EXPECTED][old] != NONE;
-        new += bodies->partner[ACTUAL][new] != NONE;
+    for (uint32_t older = 0, newer = 0;
+         older < bodies->count[EXPECTED] && newer < bodies->count[ACTUAL];) {
+        join(bodies, older, newer);
+        older += bodies->partner[EXPECTED][older] != NONE;
+        newer += bodies->partner[ACTUAL][newer] != NONE;
     }
 }

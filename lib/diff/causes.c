@@ -25,14 +25,14 @@ static uint32_t inherited_cause(const struct tracer *tracer, const struct step *
 static uint32_t kind_of_change(struct tracer *tracer, const struct step *step)
 {
     const struct graph_pair *pair = tracer->pair;
-    const uint32_t old = flow_node(&pair->flows[EXPECTED], step->element[EXPECTED])->note;
-    const uint32_t new = flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->note;
-    const unsigned parts = notes_differences(pair->notes, old, new);
+    const uint32_t older = flow_node(&pair->flows[EXPECTED], step->element[EXPECTED])->annotation;
+    const uint32_t newer = flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->annotation;
+    const unsigned parts = annotations_differences(pair->annotations, older, newer);
     uint32_t key[PARTS][SIDES] = {{0}};
     for (int part = 0; part < PARTS; part++) {
         if (parts & 1U << part) {
-            key[part][EXPECTED] = pair->notes->of[EXPECTED][old].ids[part];
-            key[part][ACTUAL] = pair->notes->of[ACTUAL][new].ids[part];
+            key[part][EXPECTED] = pair->annotations->of[EXPECTED][older].ids[part];
+            key[part][ACTUAL] = pair->annotations->of[ACTUAL][newer].ids[part];
         }
     }
     return intern_copy(tracer->kinds, (struct slice){(const char *)key, sizeof key});
@@ -70,7 +70,7 @@ void graph_find_causes(const struct graph_pair *pair, struct intern *earlier)
         } else if (step->kind == STEP_SAME || step->kind == STEP_MOVE) {
             /* A tuple has no annotation, but passes a change on to its elements. */
             const bool annotated =
-                flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->note != NO_NOTE;
+                flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->annotation != NO_ANNOTATION;
             carried = annotated ? NONE : inherited_cause(&tracer, step);
         }
         for (int side = 0; side < SIDES; side++)

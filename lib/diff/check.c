@@ -23,15 +23,15 @@ static bool derives_from(const struct flow *flow, const uint32_t *partner, uint3
     return false;
 }
 
-bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t old,
-                      uint32_t new)
+bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t older,
+                      uint32_t newer)
 {
-    const uint32_t forward = pairing->of[EXPECTED][old], back = pairing->of[ACTUAL][new];
-    if (forward == new || (forward == NONE && back == NONE))
+    const uint32_t forward = pairing->of[EXPECTED][older], back = pairing->of[ACTUAL][newer];
+    if (forward == newer || (forward == NONE && back == NONE))
         return false;
     if (back == NONE)
-        return !derives_from(&flows[ACTUAL], pairing->of[ACTUAL], new, forward);
-    return forward != NONE || !derives_from(&flows[EXPECTED], pairing->of[EXPECTED], old, back);
+        return !derives_from(&flows[ACTUAL], pairing->of[ACTUAL], newer, forward);
+    return forward != NONE || !derives_from(&flows[EXPECTED], pairing->of[EXPECTED], older, back);
 }
 
 /* Whether renaming a variable may turn one source into the other. */
@@ -46,21 +46,21 @@ bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint3
     if (!flows[EXPECTED].sources || expected >= flows[EXPECTED].inputs ||
         actual >= flows[ACTUAL].inputs)
         return true;
-    const struct source_name old = flows[EXPECTED].sources[expected],
-                             new = flows[ACTUAL].sources[actual];
-    return (old.namesake == NONE || old.namesake == actual) &&
-           (new.namesake == NONE || new.namesake == expected) &&
-           (old.path == NONE || new.path == NONE || may_be_renamed(old, new));
+    const struct source_name older = flows[EXPECTED].sources[expected],
+                             newer = flows[ACTUAL].sources[actual];
+    return (older.namesake == NONE || older.namesake == actual) &&
+           (newer.namesake == NONE || newer.namesake == expected) &&
+           (older.path == NONE || newer.path == NONE || may_be_renamed(older, newer));
 }
 
 static bool is_changed(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t e,
                        uint32_t a, size_t *strains)
 {
-    const struct flow *old = &flows[EXPECTED], *new = &flows[ACTUAL];
-    const uint32_t arity = flow_arity(old, e);
-    if (old->label[e] != new->label[a] || arity != flow_arity(new, a))
+    const struct flow *older = &flows[EXPECTED], *newer = &flows[ACTUAL];
+    const uint32_t arity = flow_arity(older, e);
+    if (older->label[e] != newer->label[a] || arity != flow_arity(newer, a))
         return true;
-    const uint32_t *old_operands = flow_operands(old, e), *new_operands = flow_operands(new, a);
+    const uint32_t *old_operands = flow_operands(older, e), *new_operands = flow_operands(newer, a);
     for (uint32_t k = 0; k < arity; k++) {
         const uint32_t forward = pairing->of[EXPECTED][old_operands[k]];
         if (forward == new_operands[k])
@@ -70,7 +70,7 @@ static bool is_changed(const struct flow flows[SIDES], const struct pairing *pai
         if (rewired)
             return true;
     }
-    return e < old->inputs && !check_source_names(flows, e, a);
+    return e < older->inputs && !check_source_names(flows, e, a);
 }
 
 /* A node is an effect if either side's printer cannot show that it is pure. */
@@ -114,15 +114,15 @@ static void excuse_pure_moves(const struct flow flows[SIDES], const struct pairi
 struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *pairing,
                           bool unordered, uint8_t *kinds)
 {
-    const struct flow *old = &flows[EXPECTED], *new = &flows[ACTUAL];
+    const struct flow *older = &flows[EXPECTED], *newer = &flows[ACTUAL];
     struct arena arena = {0};
-    bool *in_order = ARENA_NEW(&arena, bool, old->len);
-    longest_increasing(pairing->of[EXPECTED], old->len, in_order);
+    bool *in_order = ARENA_NEW(&arena, bool, older->len);
+    longest_increasing(pairing->of[EXPECTED], older->len, in_order);
     if (unordered)
         excuse_pure_moves(flows, pairing, in_order);
 
-    struct cost cost = {.changes = (size_t)old->len + new->len};
-    for (uint32_t e = 0; e < old->len; e++) {
+    struct cost cost = {.changes = (size_t)older->len + newer->len};
+    for (uint32_t e = 0; e < older->len; e++) {
         const uint32_t a = pairing->of[EXPECTED][e];
         if (a == NONE)
             continue;
@@ -130,7 +130,7 @@ struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *
                    : in_order[e]                                   ? STEP_SAME
                                                                    : STEP_MOVE;
         cost.changes -= kinds[e] == STEP_SAME ? 2 : 1;
-        cost.annotations += old->look[e] != new->look[a];
+        cost.annotations += older->look[e] != newer->look[a];
     }
     arena_free(&arena);
     return cost;

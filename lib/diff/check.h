@@ -18,6 +18,6 @@ struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *
 /* Whether two inputs may be partners, given what their names mean. */
 bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual);
 /* Whether an argument that read `old` and now reads `new` is worth reporting. */
-bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t old,
-                      uint32_t new);
+bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t older,
+                      uint32_t newer);
 #endif

@@ -24,12 +24,12 @@ static void *read_doc(void *argument)
 static bool read_both(struct doc docs[SIDES], const struct source *const sources[SIDES],
                       struct error *err)
 {
-    struct reading old = {.doc = &docs[EXPECTED], .source = sources[EXPECTED]};
-    struct reading new = {.doc = &docs[ACTUAL], .source = sources[ACTUAL]};
-    run_on_both(read_doc, &old, &new, old.source->text.len >= WORTH_A_THREAD);
-    if (!old.done || !new.done)
-        *err = old.done ? new.err : old.err;
-    return old.done && new.done;
+    struct reading older = {.doc = &docs[EXPECTED], .source = sources[EXPECTED]};
+    struct reading newer = {.doc = &docs[ACTUAL], .source = sources[ACTUAL]};
+    run_on_both(read_doc, &older, &newer, older.source->text.len >= WORTH_A_THREAD);
+    if (!older.done || !newer.done)
+        *err = older.done ? newer.err : older.err;
+    return older.done && newer.done;
 }
 
 bool compare_sources(struct comparison *comparison, const struct source *expected,
@@ -41,11 +41,11 @@ bool compare_sources(struct comparison *comparison, const struct source *expecte
     struct diff *diff = &comparison->diff;
     struct doc *docs = comparison->docs;
     const struct source *sources[SIDES];
-    if (!ruling_scrub(diff, expected, &sources[EXPECTED], err) ||
-        !ruling_scrub(diff, actual, &sources[ACTUAL], err) ||
+    if (!rules_scrub(diff, expected, &sources[EXPECTED], err) ||
+        !rules_scrub(diff, actual, &sources[ACTUAL], err) ||
         (!options->exact && !read_both(docs, sources, err)))
         return false;
-    ruling_check_assertions(diff, &docs[ACTUAL]);
+    rules_check_assertions(diff, &docs[ACTUAL]);
     if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]) &&
         !options->selection.only)
         return diff_plain(diff, sources, err);

@@ -45,11 +45,11 @@ static void put_value(struct buf *out, struct slice value)
     buf_text(out, value.len == 0 ? "none" : shown.len < value.len ? "…" : "");
 }
 
-static void put_change(struct buf *out, struct slice old, struct slice new)
+static void put_change(struct buf *out, struct slice older, struct slice newer)
 {
-    put_value(out, old);
+    put_value(out, older);
     buf_text(out, " → ");
-    put_value(out, new);
+    put_value(out, newer);
 }
 
 static const struct word *word_of(const struct explainer *explainer, enum side side)
@@ -66,22 +66,25 @@ static struct slice container_name(struct slice brackets)
                                       : brackets;
 }
 
-static void explain_target(struct explainer *explainer, const struct form *old,
-                           const struct form *new)
+static void explain_target(struct explainer *explainer, const struct form *older,
+                           const struct form *newer)
 {
     static const char *const nouns[] = {
         [OP_INPUT] = "stars",   [OP_ATTRIBUTE] = "attribute", [OP_FUNCTION] = "operator",
         [OP_METHOD] = "method", [OP_MODULE] = "module",       [OP_VALUE] = "value",
         [OP_OUTPUT] = "key",    [OP_RETURN] = "returns",      [OP_SIGNATURE] = "kind",
         [OP_RANGES] = "ranges", [OP_CUT_OFF] = "cut off",     [OP_OPAQUE] = "text"};
-    if ((old->op == new->op &&slice_equal(old->target, new->target)) || !begin_remark(explainer))
+    if ((older->op == newer->op && slice_equal(older->target, newer->target)) ||
+        !begin_remark(explainer))
         return;
     struct buf *out = explainer->out;
-    buf_printf(out, "%s ", nouns[old->op]);
-    put_value(out, old->op == OP_RETURN ? container_name(old->target) : target_short(old->target));
-    buf_printf(out, " → %s%s", old->op == new->op ? "" : nouns[new->op],
-               old->op == new->op ? "" : " ");
-    put_value(out, new->op == OP_RETURN ? container_name(new->target) : target_short(new->target));
+    buf_printf(out, "%s ", nouns[older->op]);
+    put_value(out,
+              older->op == OP_RETURN ? container_name(older->target) : target_short(older->target));
+    buf_printf(out, " → %s%s", older->op == newer->op ? "" : nouns[newer->op],
+               older->op == newer->op ? "" : " ");
+    put_value(out,
+              newer->op == OP_RETURN ? container_name(newer->target) : target_short(newer->target));
 }
 
 /* The element that a hole of the form reads. */
@@ -94,27 +97,27 @@ static uint32_t operand_at(const struct explainer *explainer, enum side side, ui
     return flow_operands(&explainer->pair->flows[side], explainer->element[side])[k];
 }
 
-static bool is_rewired(const struct explainer *explainer, const struct argument *old,
-                       const struct argument *new)
+static bool is_rewired(const struct explainer *explainer, const struct argument *older,
+                       const struct argument *newer)
 {
-    const size_t holes = slice_count_byte(old->value, HOLE);
+    const size_t holes = slice_count_byte(older->value, HOLE);
     for (uint32_t i = 0; i < holes; i++)
         if (check_is_rewired(explainer->pair->flows, &explainer->pair->match.pairing,
-                             operand_at(explainer, EXPECTED, old->first_hole + i),
-                             operand_at(explainer, ACTUAL, new->first_hole + i)))
+                             operand_at(explainer, EXPECTED, older->first_hole + i),
+                             operand_at(explainer, ACTUAL, newer->first_hole + i)))
             return true;
     return false;
 }
 
 /* One of the two may be NULL. */
-static void explain_argument(struct explainer *explainer, size_t index, const struct argument *old,
-                             const struct argument *new)
+static void explain_argument(struct explainer *explainer, size_t index,
+                             const struct argument *older, const struct argument *newer)
 {
-    const bool same = old && new &&slice_equal(old->value, new->value);
-    if ((same && !is_rewired(explainer, old, new)) || !begin_remark(explainer))
+    const bool same = older && newer && slice_equal(older->value, newer->value);
+    if ((same && !is_rewired(explainer, older, newer)) || !begin_remark(explainer))
         return;
     const enum op op = word_of(explainer, ACTUAL)->form.op;
-    const struct argument *either = new ? new : old;
+    const struct argument *either = newer ? newer : older;
     struct buf *out = explainer->out;
     if (either->key.len > 0)
         buf_printf(out, "keyword %.*s", SLICE_ARGS(either->key));
@@ -124,12 +127,12 @@ static void explain_argument(struct explainer *explainer, size_t index, const st
         buf_text(out, "receiver");
     else
         buf_printf(out, "argument %zu", index + (op != OP_METHOD));
-    buf_text(out, same         ? " comes from another node"
-                  : old && new ? ": "
-                  : new        ? " added: "
-                               : " removed: ");
-    if (!same && old && new)
-        put_change(out, old->value, new->value);
+    buf_text(out, same             ? " comes from another node"
+                  : older && newer ? ": "
+                  : newer          ? " added: "
+                                   : " removed: ");
+    if (!same && older && newer)
+        put_change(out, older->value, newer->value);
     else if (!same)
         put_value(out, either->value);
 }
@@ -140,23 +143,23 @@ static bool operands_are_exchanged(const struct explainer *explainer)
     const uint32_t e = explainer->element[EXPECTED], a = explainer->element[ACTUAL];
     if (flows[EXPECTED].label[e] != flows[ACTUAL].label[a] || flow_arity(&flows[EXPECTED], e) != 2)
         return false;
-    const uint32_t *old = flow_operands(&flows[EXPECTED], e),
-                   *new = flow_operands(&flows[ACTUAL], a);
+    const uint32_t *older = flow_operands(&flows[EXPECTED], e),
+                   *newer = flow_operands(&flows[ACTUAL], a);
     const uint32_t *partner = explainer->pair->match.pairing.of[EXPECTED];
-    return old[0] != old[1] && partner[old[0]] == new[1] && partner[old[1]] == new[0];
+    return older[0] != older[1] && partner[older[0]] == newer[1] && partner[older[1]] == newer[0];
 }
 
 /* Keywords are sorted, so the two lists merge. */
-static void explain_arguments(struct explainer *explainer, const struct form *old,
-                              const struct form *new)
+static void explain_arguments(struct explainer *explainer, const struct form *older,
+                              const struct form *newer)
 {
-    for (size_t e = 0, a = 0; e < old->arguments.len || a < new->arguments.len;) {
-        const int order = e == old->arguments.len ? 1
-                          : a == new->arguments.len
-                              ? -1
-                              : slice_compare(old->arguments.at[e].key, new->arguments.at[a].key);
-        explain_argument(explainer, order > 0 ? a : e, order <= 0 ? &old->arguments.at[e] : NULL,
-                         order >= 0 ? &new->arguments.at[a] : NULL);
+    for (size_t e = 0, a = 0; e < older->arguments.len || a < newer->arguments.len;) {
+        const int order = e == older->arguments.len   ? 1
+                          : a == newer->arguments.len ? -1
+                                                      : slice_compare(older->arguments.at[e].key,
+                                                                      newer->arguments.at[a].key);
+        explain_argument(explainer, order > 0 ? a : e, order <= 0 ? &older->arguments.at[e] : NULL,
+                         order >= 0 ? &newer->arguments.at[a] : NULL);
         e += order <= 0;
         a += order >= 0;
     }
@@ -166,35 +169,36 @@ static void explain_structure(struct explainer *explainer)
 {
     const struct graph_pair *pair = explainer->pair;
     const uint32_t e = explainer->element[EXPECTED], a = explainer->element[ACTUAL];
-    const struct form *old = &word_of(explainer, EXPECTED)->form,
-                      *new = &word_of(explainer, ACTUAL)->form;
+    const struct form *older = &word_of(explainer, EXPECTED)->form,
+                      *newer = &word_of(explainer, ACTUAL)->form;
     const bool same_label = pair->flows[EXPECTED].label[e] == pair->flows[ACTUAL].label[a];
-    if (old->op == OP_OPAQUE || new->op == OP_OPAQUE) {
+    if (older->op == OP_OPAQUE || newer->op == OP_OPAQUE) {
         remark(explainer, same_label ? "a name in it stands for another node"
                                      : "not understood, so compared as text");
         return;
     }
     if (!same_label)
-        explain_target(explainer, old, new);
+        explain_target(explainer, older, newer);
     if (operands_are_exchanged(explainer))
         remark(explainer, "the operands are exchanged");
     else
-        explain_arguments(explainer, old, new);
+        explain_arguments(explainer, older, newer);
     if (!check_source_names(pair->flows, e, a))
         remark(explainer, "another source: Dynamo names an input after the value it is");
-    if (!slice_equal(old->pinned_name, new->pinned_name))
+    if (!slice_equal(older->pinned_name, newer->pinned_name))
         remark(explainer, "renamed, but text that is not understood uses the name");
 }
 
-static void explain_notes(struct explainer *explainer)
+static void explain_annotations(struct explainer *explainer)
 {
     static const char *const nouns[PARTS] = {"dtype",  "shape",        "strides",
                                              "device", "tensor class", "type"};
-    const struct notes *notes = explainer->pair->notes;
+    const struct annotations *annotations = explainer->pair->annotations;
     uint32_t index[SIDES];
     for (int side = 0; side < SIDES; side++)
-        index[side] = flow_node(&explainer->pair->flows[side], explainer->element[side])->note;
-    const unsigned parts = notes_differences(notes, index[EXPECTED], index[ACTUAL]);
+        index[side] =
+            flow_node(&explainer->pair->flows[side], explainer->element[side])->annotation;
+    const unsigned parts = annotations_differences(annotations, index[EXPECTED], index[ACTUAL]);
     if (parts && word_of(explainer, ACTUAL)->form.op == OP_RANGES) {
         remark(explainer, "another range of a size");
         return;
@@ -203,10 +207,12 @@ static void explain_notes(struct explainer *explainer)
     for (int part = 0; part < PARTS; part++) {
         if (!(parts & 1U << part) || !begin_remark(explainer))
             continue;
-        struct buf old = {.arena = &arena};
-        notes_print(notes, EXPECTED, notes->of[EXPECTED][index[EXPECTED]].text[part], &old);
+        struct buf older = {.arena = &arena};
+        annotations_print(annotations, EXPECTED,
+                          annotations->of[EXPECTED][index[EXPECTED]].text[part], &older);
         buf_printf(explainer->out, "%s ", nouns[part]);
-        put_change(explainer->out, buf_slice(&old), notes->of[ACTUAL][index[ACTUAL]].text[part]);
+        put_change(explainer->out, buf_slice(&older),
+                   annotations->of[ACTUAL][index[ACTUAL]].text[part]);
     }
     arena_free(&arena);
 }
@@ -243,7 +249,7 @@ void graph_explain(const struct section *section, const struct step *step, struc
         return;
     if (!step->only_annotations)
         explain_structure(&explainer);
-    explain_notes(&explainer);
+    explain_annotations(&explainer);
     if (explainer.remarks == 0)
         remark(&explainer,
                pair->body[EXPECTED] && pair->body[EXPECTED][step->element[EXPECTED]] != NONE

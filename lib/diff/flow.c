@@ -32,20 +32,20 @@ static void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
     flow->first_operand[element + 1] = at;
     flow->node[element] = index;
     flow->label[element] = word->label;
-    flow->look[element] = flow->notes[node->note].look;
+    flow->look[element] = flow->annotations[node->annotation].look;
     flow->role[element] = (uint8_t)role_of(word->form.op);
 }
 
-static void allocate_flow(struct arena *arena, const struct notes *notes, enum side side,
-                          const struct graph *graph, struct flow *flow)
+static void allocate_flow(struct arena *arena, const struct annotations *annotations,
+                          enum side side, const struct graph *graph, struct flow *flow)
 {
     const size_t count = graph ? graph->nodes.len : 0;
     const size_t edges = graph ? graph->operands.len : 0;
     /* One allocation, which is then large enough for huge pages. */
     uint32_t *room = ARENA_NEW(arena, uint32_t, 4 * count + 1 + edges);
     *flow = (struct flow){.graph = graph,
-                          .words = notes->lexicon->words[side],
-                          .notes = notes->of[side],
+                          .words = annotations->lexicon->words[side],
+                          .annotations = annotations->of[side],
                           .node = room,
                           .label = room + count,
                           .look = room + 2 * count,
@@ -74,11 +74,11 @@ static void *fill_flow(void *argument)
     return NULL;
 }
 
-void flows_build(struct arena *arena, const struct notes *notes,
+void flows_build(struct arena *arena, const struct annotations *annotations,
                  const struct graph *const graphs[SIDES], struct flow flows[SIDES])
 {
     for (int side = 0; side < SIDES; side++)
-        allocate_flow(arena, notes, side, graphs[side], &flows[side]);
+        allocate_flow(arena, annotations, side, graphs[side], &flows[side]);
     run_on_both(fill_flow, &flows[EXPECTED], &flows[ACTUAL],
                 graphs[EXPECTED] && graphs[EXPECTED]->nodes.len >= LARGE_GRAPH);
 }

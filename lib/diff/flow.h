@@ -28,7 +28,7 @@ struct source_name {
 struct flow {
     const struct graph *graph; /* NULL in the empty flow that a one-sided graph is paired with */
     struct word *words;
-    const struct compared_note *notes;
+    const struct compared_annotation *annotations;
     uint32_t len, inputs;
     uint32_t *node; /* in the graph */
     uint32_t *label, *look;
@@ -48,7 +48,7 @@ struct pairing {
 };
 
 /* One of the graphs may be NULL. */
-void flows_build(struct arena *arena, const struct notes *notes,
+void flows_build(struct arena *arena, const struct annotations *annotations,
                  const struct graph *const graphs[SIDES], struct flow flows[SIDES]);
 /* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
 void flows_read_source_names(struct arena *arena, struct flow flows[SIDES]);

@@ -94,14 +94,14 @@ static bool has_paired_user(const struct matcher *matcher, enum side side, uint3
 /* Whether "this became that" would read as true. */
 static bool is_related(const struct matcher *matcher, uint32_t e, uint32_t a)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
-    if (old->role[e] != new->role[a])
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
+    if (older->role[e] != newer->role[a])
         return false;
-    if (old->role[e] != ROLE_BODY || flow_word(old, e)->target == flow_word(new, a)->target)
+    if (older->role[e] != ROLE_BODY || flow_word(older, e)->target == flow_word(newer, a)->target)
         return true;
-    if (flow_arity(old, e) == 0 || flow_arity(new, a) == 0)
-        return flow_word(old, e)->form.op == flow_word(new, a)->form.op;
-    return matcher->pairing.of[EXPECTED][flow_operands(old, e)[0]] == flow_operands(new, a)[0];
+    if (flow_arity(older, e) == 0 || flow_arity(newer, a) == 0)
+        return flow_word(older, e)->form.op == flow_word(newer, a)->form.op;
+    return matcher->pairing.of[EXPECTED][flow_operands(older, e)[0]] == flow_operands(newer, a)[0];
 }
 
 static void zip(struct matcher *matcher, const index_vec gap[SIDES])

@@ -4,12 +4,12 @@
 #include "diff/match.h"
 
 struct graph_pair {
-    const struct notes *notes;
+    const struct annotations *annotations;
     struct flow flows[SIDES];
     struct match match;
-    uint32_t *body[SIDES];  /* by element: the nested graph that it names, or NONE; may be NULL */
-    bool *misnamed;         /* by expected element, as mentions_find_broken gives it; may be NULL */
-    bool skips_input_notes; /* one side does not annotate the inputs of this nested graph */
+    uint32_t *body[SIDES]; /* by element: the nested graph that it names, or NONE; may be NULL */
+    bool *misnamed;        /* by expected element, as mentions_find_broken gives it; may be NULL */
+    bool skips_input_annotations; /* one side does not annotate the inputs of this nested graph */
     struct intern deleted_names;
     struct slice *shown_names; /* for each of those */
     struct section *section;

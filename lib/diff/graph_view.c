@@ -61,7 +61,7 @@ static size_t node_operands(const struct section *section, enum side side, uint3
 static const struct form *shown_form(const struct graph_pair *pair, enum side side,
                                      uint32_t element)
 {
-    const struct lexicon *lexicon = pair->notes->lexicon;
+    const struct lexicon *lexicon = pair->annotations->lexicon;
     return lexicon->restyled
                ? &flow_word(&pair->flows[side], element)->form
                : form_of(lexicon->programs[side], flow_node(&pair->flows[side], element));
@@ -74,7 +74,7 @@ static const struct slice *operand_names(struct arena *arena, const struct secti
     const struct graph_pair *pair = section->data;
     const struct flow *flow = &pair->flows[side];
     const struct node *node = flow_node(flow, element);
-    const uint32_t holes = form_of(pair->notes->lexicon->programs[side], node)->holes;
+    const uint32_t holes = form_of(pair->annotations->lexicon->programs[side], node)->holes;
     struct slice *names = ARENA_NEW(arena, struct slice, holes);
     for (uint32_t i = 0; i < holes; i++)
         names[i] = flow->graph->nodes.at[operands_of(flow->graph, node)[i]].name;
@@ -85,21 +85,22 @@ static const struct slice *operand_names(struct arena *arena, const struct secti
 }
 
 /* Only the parts that are compared. */
-static void print_note(const struct graph_pair *pair, enum side side, uint32_t element,
-                       const char *before, struct buf *out)
+static void print_annotation(const struct graph_pair *pair, enum side side, uint32_t element,
+                             const char *before, struct buf *out)
 {
-    const uint32_t index = flow_node(&pair->flows[side], element)->note;
-    const struct slice *parts = pair->notes->of[side][index].text;
-    const struct note *note = &pair->notes->lexicon->programs[side]->notes.at[index];
+    const uint32_t index = flow_node(&pair->flows[side], element)->annotation;
+    const struct slice *parts = pair->annotations->of[side][index].text;
+    const struct annotation *annotation =
+        &pair->annotations->lexicon->programs[side]->annotations.at[index];
     if (parts[PART_TYPE].len > 0)
-        buf_printf(out, "%s%.*s", before, SLICE_ARGS(note->text));
+        buf_printf(out, "%s%.*s", before, SLICE_ARGS(annotation->text));
     if (parts[PART_DTYPE].len + parts[PART_SHAPE].len + parts[PART_STRIDE].len +
             parts[PART_DEVICE].len ==
         0)
         return;
     buf_printf(out, "%s\"%.*s", before, SLICE_ARGS(parts[PART_DTYPE]));
-    notes_print(pair->notes, side, parts[PART_SHAPE], out);
-    notes_print(pair->notes, side, parts[PART_STRIDE], out);
+    annotations_print(pair->annotations, side, parts[PART_SHAPE], out);
+    annotations_print(pair->annotations, side, parts[PART_STRIDE], out);
     buf_printf(out, "%.*s%s%.*s\"", SLICE_ARGS(parts[PART_DEVICE]),
                parts[PART_WRAPPER].len ? " in " : "", SLICE_ARGS(parts[PART_WRAPPER]));
 }
@@ -120,12 +121,12 @@ static void print_return(struct arena *arena, const struct section *section, enu
     }
     buf_text(out, element - first == 1 && slice_is(brackets, "()") ? "," : "");
     buf_add(out, slice_from(brackets, brackets.len - 1));
-    print_note(pair, side, element, " -> ", out);
+    print_annotation(pair, side, element, " -> ", out);
 }
 
 bool graph_hides_key(const struct graph_pair *pair, enum side side, uint32_t element)
 {
-    return !(pair->notes->lexicon->programs[!side]->details & DETAIL_INPUT_KEYS) &&
+    return !(pair->annotations->lexicon->programs[!side]->details & DETAIL_INPUT_KEYS) &&
            keys_of_input(flow_word(&pair->flows[side], element)->printed).len > 0;
 }
 
@@ -141,7 +142,7 @@ static void print_input(const struct section *section, enum side side, uint32_t 
                                   ? flow_node(flow, element)->name
                                   : node_name(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
-    print_note(pair, side, element, ": ", out);
+    print_annotation(pair, side, element, ": ", out);
     if (key.len > 0) {
         buf_printf(out, " (keyword %.*s)", SLICE_ARGS(key));
         return;
@@ -156,7 +157,7 @@ static void node_text(const struct section *section, enum side side, uint32_t el
     const struct graph_pair *pair = section->data;
     const struct form *form = shown_form(pair, side, element);
     const struct slice name = node_name(section, side, element);
-    const uint32_t note = flow_node(&pair->flows[side], element)->note;
+    const uint32_t annotation = flow_node(&pair->flows[side], element)->annotation;
     struct arena arena = {0};
     const struct slice *names = operand_names(&arena, section, side, element);
     switch ((enum role)pair->flows[side].role[element]) {
@@ -165,7 +166,7 @@ static void node_text(const struct section *section, enum side side, uint32_t el
         break;
     case ROLE_BODY:
         buf_add(out, name);
-        print_note(pair, side, element, ": ", out);
+        print_annotation(pair, side, element, ": ", out);
         buf_text(out, name.len == 0 ? "" : form_is_in_place(form) ? " = (" : " = ");
         print_expression(out, form, names, true);
         buf_text(out, name.len > 0 && form_is_in_place(form) ? ")" : "");
@@ -184,8 +185,9 @@ static void node_text(const struct section *section, enum side side, uint32_t el
         break;
     case ROLE_RANGES:
         buf_text(out, "ranges ");
-        notes_print(pair->notes, side, pair->notes->lexicon->programs[side]->notes.at[note].text,
-                    out);
+        annotations_print(
+            pair->annotations, side,
+            pair->annotations->lexicon->programs[side]->annotations.at[annotation].text, out);
         break;
     case ROLE_CUT_OFF:
         buf_printf(out, "(cut off: %.*s)", SLICE_ARGS(form->target));
@@ -202,7 +204,7 @@ static void node_source(const struct section *section, enum side side, uint32_t 
     const uint32_t comment = flow_node(&pair->flows[side], element)->comment;
     if (comment == NONE)
         return;
-    struct slice place = pair->notes->lexicon->programs[side]->lines.at[comment].text,
+    struct slice place = pair->annotations->lexicon->programs[side]->lines.at[comment].text,
                  code = SLICE(""), before;
     slice_cut(place, "File: ", &before, &place);
     slice_cut(place, ", code: ", &place, &code);
@@ -218,7 +220,7 @@ static void node_change(const struct section *section, const struct step *step, 
     const struct graph_pair *pair = section->data;
     if (step->kind == STEP_CHANGE && pair->misnamed && pair->misnamed[step->element[EXPECTED]])
         buf_text(out, "a name inside an unknown repr is not the same node's on both sides");
-    else if (step->kind == STEP_CHANGE && pair->notes->strict &&
+    else if (step->kind == STEP_CHANGE && pair->annotations->strict &&
              (graph_hides_key(pair, EXPECTED, step->element[EXPECTED]) ||
               graph_hides_key(pair, ACTUAL, step->element[ACTUAL])))
         buf_text(out, "only one side says that it is passed by keyword");

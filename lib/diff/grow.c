@@ -9,11 +9,11 @@ static bool is_input(const struct matcher *matcher, enum side side, uint32_t ele
 }
 
 /* Inputs are paired late, so two free ones may still become partners. */
-static bool operands_agree(const struct matcher *matcher, uint32_t old, uint32_t new)
+static bool operands_agree(const struct matcher *matcher, uint32_t older, uint32_t newer)
 {
-    return matcher->pairing.of[EXPECTED][old] == new ||
-           (is_input(matcher, EXPECTED, old) && is_input(matcher, ACTUAL, new) &&
-            is_free(matcher, EXPECTED, old) && is_free(matcher, ACTUAL, new));
+    return matcher->pairing.of[EXPECTED][older] == newer ||
+           (is_input(matcher, EXPECTED, older) && is_input(matcher, ACTUAL, newer) &&
+            is_free(matcher, EXPECTED, older) && is_free(matcher, ACTUAL, newer));
 }
 
 static void suspect(struct matcher *matcher, enum side side, uint32_t operand, index_vec *doubted)
@@ -26,16 +26,16 @@ static void suspect(struct matcher *matcher, enum side side, uint32_t operand, i
 
 void doubt(struct matcher *matcher)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     uint32_t *const *of = matcher->pairing.of;
     index_vec doubted = {0};
-    for (uint32_t e = old->inputs; e < old->len; e++) {
+    for (uint32_t e = older->inputs; e < older->len; e++) {
         const uint32_t a = of[EXPECTED][e];
-        if (a == NONE || old->label[e] != new->label[a])
+        if (a == NONE || older->label[e] != newer->label[a])
             continue;
-        for (uint32_t k = 0; k < flow_arity(old, e); k++) {
-            const uint32_t old_operand = flow_operands(old, e)[k],
-                           new_operand = flow_operands(new, a)[k];
+        for (uint32_t k = 0; k < flow_arity(older, e); k++) {
+            const uint32_t old_operand = flow_operands(older, e)[k],
+                           new_operand = flow_operands(newer, a)[k];
             if (operands_agree(matcher, old_operand, new_operand))
                 continue;
             VEC_PUSH(matcher->arena, doubted, e);
@@ -53,28 +53,28 @@ void doubt(struct matcher *matcher)
 
 static bool are_alike(const struct matcher *matcher, uint32_t e, uint32_t a, enum likeness likeness)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
-    if (old->label[e] == new->label[a])
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
+    if (older->label[e] == newer->label[a])
         return true;
-    return likeness != SAME_LABEL && old->role[e] == new->role[a] &&
-           (likeness == SAME_ROLE || flow_word(old, e)->target == flow_word(new, a)->target);
+    return likeness != SAME_LABEL && older->role[e] == newer->role[a] &&
+           (likeness == SAME_ROLE || flow_word(older, e)->target == flow_word(newer, a)->target);
 }
 
 /* Pairs the free operands of each free element's paired users. Going backwards, one pass climbs a
  * whole chain. */
 static size_t grow_up(struct matcher *matcher, const index_vec *waiting, enum likeness likeness)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     size_t paired = 0;
     for (size_t i = waiting->len; i-- > 0;) {
         const uint32_t e = waiting->at[i];
-        for (uint32_t u = old->first_user[e];
-             u < old->first_user[e + 1] && is_free(matcher, EXPECTED, e); u++) {
-            const uint32_t partner = matcher->pairing.of[EXPECTED][old->users[u]];
-            const uint32_t slot = old->user_slots[u];
-            if (partner == NONE || slot >= flow_arity(new, partner))
+        for (uint32_t u = older->first_user[e];
+             u < older->first_user[e + 1] && is_free(matcher, EXPECTED, e); u++) {
+            const uint32_t partner = matcher->pairing.of[EXPECTED][older->users[u]];
+            const uint32_t slot = older->user_slots[u];
+            if (partner == NONE || slot >= flow_arity(newer, partner))
                 continue;
-            const uint32_t a = flow_operands(new, partner)[slot];
+            const uint32_t a = flow_operands(newer, partner)[slot];
             if (is_free(matcher, ACTUAL, a) && are_alike(matcher, e, a, likeness)) {
                 pairing_join(&matcher->pairing, e, a);
                 paired++;
@@ -86,11 +86,11 @@ static size_t grow_up(struct matcher *matcher, const index_vec *waiting, enum li
 
 static bool reads_the_same(const struct matcher *matcher, uint32_t e, uint32_t a)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
-    if (flow_arity(old, e) != flow_arity(new, a))
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
+    if (flow_arity(older, e) != flow_arity(newer, a))
         return false;
-    for (uint32_t k = 0; k < flow_arity(old, e); k++)
-        if (!operands_agree(matcher, flow_operands(old, e)[k], flow_operands(new, a)[k]))
+    for (uint32_t k = 0; k < flow_arity(older, e); k++)
+        if (!operands_agree(matcher, flow_operands(older, e)[k], flow_operands(newer, a)[k]))
             return false;
     return true;
 }
@@ -98,13 +98,13 @@ static bool reads_the_same(const struct matcher *matcher, uint32_t e, uint32_t a
 /* The paired operand of `e` whose partner has the fewest users, or NONE. */
 static uint32_t rarest_operand(const struct matcher *matcher, uint32_t e)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     const uint32_t *partner = matcher->pairing.of[EXPECTED];
     uint32_t best = NONE;
-    for (uint32_t k = 0; k < flow_arity(old, e); k++) {
-        const uint32_t operand = flow_operands(old, e)[k];
-        if (partner[operand] != NONE && (best == NONE || flow_user_count(new, partner[operand]) <
-                                                             flow_user_count(new, partner[best])))
+    for (uint32_t k = 0; k < flow_arity(older, e); k++) {
+        const uint32_t operand = flow_operands(older, e)[k];
+        if (partner[operand] != NONE && (best == NONE || flow_user_count(newer, partner[operand]) <
+                                                             flow_user_count(newer, partner[best])))
             best = operand;
     }
     return best;
@@ -113,13 +113,13 @@ static uint32_t rarest_operand(const struct matcher *matcher, uint32_t e)
 /* Whether another free user of `operand` could take the partner `a` from `e`. */
 static bool has_rival(const struct matcher *matcher, uint32_t operand, uint32_t e, uint32_t a)
 {
-    const struct flow *old = &matcher->flows[EXPECTED];
-    if (flow_user_count(old, operand) > MOST_CANDIDATES)
+    const struct flow *older = &matcher->flows[EXPECTED];
+    if (flow_user_count(older, operand) > MOST_CANDIDATES)
         return true;
-    for (uint32_t u = old->first_user[operand]; u < old->first_user[operand + 1]; u++) {
-        const uint32_t rival = old->users[u];
-        if (rival != e && is_free(matcher, EXPECTED, rival) && old->label[rival] == old->label[e] &&
-            reads_the_same(matcher, rival, a))
+    for (uint32_t u = older->first_user[operand]; u < older->first_user[operand + 1]; u++) {
+        const uint32_t rival = older->users[u];
+        if (rival != e && is_free(matcher, EXPECTED, rival) &&
+            older->label[rival] == older->label[e] && reads_the_same(matcher, rival, a))
             return true;
     }
     return false;
@@ -129,25 +129,25 @@ static bool has_rival(const struct matcher *matcher, uint32_t operand, uint32_t 
 static uint32_t find_twin(struct matcher *matcher, uint32_t e, enum likeness likeness,
                           bool only_certain)
 {
-    const struct flow *new = &matcher->flows[ACTUAL];
+    const struct flow *newer = &matcher->flows[ACTUAL];
     const uint32_t operand = rarest_operand(matcher, e);
     if (operand == NONE)
         return NONE;
     const uint32_t source = matcher->pairing.of[EXPECTED][operand],
-                   end = new->first_user[source + 1];
-    if (only_certain && flow_user_count(new, source) > MOST_CANDIDATES)
+                   end = newer->first_user[source + 1];
+    if (only_certain && flow_user_count(newer, source) > MOST_CANDIDATES)
         return NONE;
     /* The users of a busy node are taken in order, so the search resumes where it stopped. */
-    uint32_t start = new->first_user[source];
+    uint32_t start = newer->first_user[source];
     if (end - start > MOST_CANDIDATES) {
         uint32_t *resume = &matcher->resume[source];
-        while (start + *resume < end && !is_free(matcher, ACTUAL, new->users[start + *resume]))
+        while (start + *resume < end && !is_free(matcher, ACTUAL, newer->users[start + *resume]))
             ++*resume;
         start += *resume;
     }
     uint32_t twin = NONE;
     for (uint32_t u = start; u < end && u - start < MOST_CANDIDATES; u++) {
-        const uint32_t a = new->users[u];
+        const uint32_t a = newer->users[u];
         if (a == twin || !is_free(matcher, ACTUAL, a) || !are_alike(matcher, e, a, likeness) ||
             !reads_the_same(matcher, e, a))
             continue;
@@ -180,9 +180,9 @@ static size_t grow_down(struct matcher *matcher, const index_vec *waiting, enum 
 void grow(struct matcher *matcher, enum likeness likeness)
 {
     enum { MOST_ROUNDS = 6 };
-    const struct flow *old = &matcher->flows[EXPECTED];
+    const struct flow *older = &matcher->flows[EXPECTED];
     index_vec waiting = {0};
-    for (uint32_t e = old->inputs; e < old->len; e++)
+    for (uint32_t e = older->inputs; e < older->len; e++)
         if (is_free(matcher, EXPECTED, e))
             VEC_PUSH(matcher->arena, waiting, e);
     matcher->resume = ARENA_NEW(matcher->arena, uint32_t, matcher->flows[ACTUAL].len);

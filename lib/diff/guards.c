@@ -48,15 +48,15 @@ static void guard_text(const struct section *section, enum side side, uint32_t e
             has_comment ? slice_between(guard->text.ptr, slice_end(guard->code)) : guard->text);
 }
 
-static bool differ_only_in_ids(const struct guard *old, const struct guard *new)
+static bool differ_only_in_ids(const struct guard *older, const struct guard *newer)
 {
     struct arena arena = {0};
     const struct guard_options options = {0};
     struct canon a = {.options = &options, .text = {.arena = &arena}}, b = a;
-    canon_add(&a, old->code);
-    canon_add(&b, new->code);
-    const bool same = a.ids.len > 0 && old->role == GUARD_LEAF &&
-                      slice_equal(old->kind, new->kind) &&
+    canon_add(&a, older->code);
+    canon_add(&b, newer->code);
+    const bool same = a.ids.len > 0 && older->role == GUARD_LEAF &&
+                      slice_equal(older->kind, newer->kind) &&
                       slice_equal(buf_slice(&a.text), buf_slice(&b.text));
     arena_free(&arena);
     return same;
@@ -66,9 +66,9 @@ static void explain_guard(const struct section *section, const struct step *step
 {
     if (step->kind != STEP_CHANGE)
         return;
-    const struct guard *old = guard_of(section, EXPECTED, step->element[EXPECTED]);
-    const struct guard *new = guard_of(section, ACTUAL, step->element[ACTUAL]);
-    if (!describe_difference(out, old, new) && differ_only_in_ids(old, new))
+    const struct guard *older = guard_of(section, EXPECTED, step->element[EXPECTED]);
+    const struct guard *newer = guard_of(section, ACTUAL, step->element[ACTUAL]);
+    if (!describe_difference(out, older, newer) && differ_only_in_ids(older, newer))
         buf_text(out, "another object: other guards share this id on one side only");
 }
 

@@ -8,14 +8,14 @@ struct ballot {
 /* The actual input that the users of `input` read most, by Boyer and Moore's majority vote. */
 static struct ballot poll_users(const struct matcher *matcher, uint32_t input)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     struct ballot ballot = {input, NONE, 0};
-    for (uint32_t u = old->first_user[input]; u < old->first_user[input + 1]; u++) {
-        const uint32_t partner = matcher->pairing.of[EXPECTED][old->users[u]];
-        if (partner == NONE || old->user_slots[u] >= flow_arity(new, partner))
+    for (uint32_t u = older->first_user[input]; u < older->first_user[input + 1]; u++) {
+        const uint32_t partner = matcher->pairing.of[EXPECTED][older->users[u]];
+        if (partner == NONE || older->user_slots[u] >= flow_arity(newer, partner))
             continue;
-        const uint32_t read = flow_operands(new, partner)[old->user_slots[u]];
-        if (read >= new->inputs)
+        const uint32_t read = flow_operands(newer, partner)[older->user_slots[u]];
+        if (read >= newer->inputs)
             continue;
         if (ballot.votes == 0)
             ballot.actual = read;
@@ -58,15 +58,15 @@ static bool is_counter_name(struct slice name)
 
 bool pair_inputs_by_name(struct matcher *matcher)
 {
-    const struct flow *old = &matcher->flows[EXPECTED], *new = &matcher->flows[ACTUAL];
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     struct intern names = {.arena = matcher->arena};
-    uint32_t *input_named = arena_nones(matcher->arena, old->inputs);
-    for (uint32_t e = 0; e < old->inputs; e++)
-        if (!is_counter_name(flow_node(old, e)->name))
-            input_named[intern_borrow(&names, flow_node(old, e)->name)] = e;
+    uint32_t *input_named = arena_nones(matcher->arena, older->inputs);
+    for (uint32_t e = 0; e < older->inputs; e++)
+        if (!is_counter_name(flow_node(older, e)->name))
+            input_named[intern_borrow(&names, flow_node(older, e)->name)] = e;
     bool paired = false;
-    for (uint32_t a = 0; a < new->inputs; a++) {
-        const uint32_t id = intern_find(&names, flow_node(new, a)->name);
+    for (uint32_t a = 0; a < newer->inputs; a++) {
+        const uint32_t id = intern_find(&names, flow_node(newer, a)->name);
         if (id != NONE && is_free(matcher, EXPECTED, input_named[id])) {
             pairing_join(&matcher->pairing, input_named[id], a);
             paired = true;

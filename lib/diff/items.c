@@ -86,7 +86,7 @@ static bool diff_pair(struct diff *diff, const struct item *expected, const stru
 {
     const enum item_kind kind = (actual ? actual : expected)->kind;
     if (kind == ITEM_GUARDS &&
-        !(ruling_drop_guards(diff, &expected, err) && ruling_drop_guards(diff, &actual, err)))
+        !(rules_drop_guards(diff, &expected, err) && rules_drop_guards(diff, &actual, err)))
         return false;
     if (kind == ITEM_GUARDS)
         diff_guard_sets(diff, expected, actual);
@@ -141,19 +141,19 @@ bool diff_item_lists(struct diff *diff, const struct item_list lists[SIDES], boo
     struct cursor cursors[SIDES] = {{.items = lists[EXPECTED]}, {.items = lists[ACTUAL]}};
     bool compared = true;
     while (compared) {
-        const struct item *old = peek(diff, &cursors[EXPECTED], collapsed);
-        const struct item *new = peek(diff, &cursors[ACTUAL], collapsed);
-        if (old && partner[cursors[EXPECTED].passed] == NONE)
-            new = NULL;
-        else if (new && (!old || partner[cursors[EXPECTED].passed] != cursors[ACTUAL].passed))
-            old = NULL;
+        const struct item *older = peek(diff, &cursors[EXPECTED], collapsed);
+        const struct item *newer = peek(diff, &cursors[ACTUAL], collapsed);
+        if (older && partner[cursors[EXPECTED].passed] == NONE)
+            newer = NULL;
+        else if (newer && (!older || partner[cursors[EXPECTED].passed] != cursors[ACTUAL].passed))
+            older = NULL;
         else
             diff_gathered_text(diff, cursors);
-        if (!old && !new)
+        if (!older && !newer)
             break;
-        compared = diff_pair(diff, old, new, err);
+        compared = diff_pair(diff, older, newer, err);
         for (int side = 0; side < SIDES; side++) {
-            const bool used = side == EXPECTED ? old : new;
+            const bool used = side == EXPECTED ? older : newer;
             cursors[side].next += used;
             cursors[side].passed += used;
         }
@@ -162,36 +162,37 @@ bool diff_item_lists(struct diff *diff, const struct item_list lists[SIDES], boo
     return compared;
 }
 
-static size_t count_ranks(lane_vec lanes)
+static size_t count_ranks(writer_vec writers)
 {
-    return lanes.len - (lanes.len > 0 && VEC_LAST(lanes).rank == NONE);
+    return writers.len - (writers.len > 0 && VEC_LAST(writers).rank == NONE);
 }
 
-static bool same_ranks(const lane_vec lanes[SIDES])
+static bool same_ranks(const writer_vec writers[SIDES])
 {
-    bool same = lanes[EXPECTED].len == lanes[ACTUAL].len;
-    for (size_t i = 0; same && i < lanes[EXPECTED].len; i++)
-        same = lanes[EXPECTED].at[i].rank == lanes[ACTUAL].at[i].rank;
+    bool same = writers[EXPECTED].len == writers[ACTUAL].len;
+    for (size_t i = 0; same && i < writers[EXPECTED].len; i++)
+        same = writers[EXPECTED].at[i].rank == writers[ACTUAL].at[i].rank;
     return same;
 }
 
-static void sort_into(struct arena *arena, const struct doc *const docs[SIDES], enum lane_kind kind,
-                      const struct selection *selection, lane_vec lanes[SIDES])
+static void sort_into(struct arena *arena, const struct doc *const docs[SIDES],
+                      enum writer_kind kind, const struct selection *selection,
+                      writer_vec writers[SIDES])
 {
     for (int side = 0; side < SIDES; side++)
-        lanes[side] = lanes_of(arena, docs[side], 1, kind, selection);
+        writers[side] = writers_of(arena, docs[side], 1, kind, selection);
 }
 
 /* Process ids differ from run to run, so they sort items only where the two sides agree. */
-static void choose_lanes(struct arena *arena, const struct doc *const docs[SIDES],
-                         const struct selection *selection, lane_vec lanes[SIDES])
+static void choose_writers(struct arena *arena, const struct doc *const docs[SIDES],
+                           const struct selection *selection, writer_vec writers[SIDES])
 {
-    sort_into(arena, docs, LANE_PER_PROCESS, selection, lanes);
-    if (same_ranks(lanes) && docs[EXPECTED]->is_log && docs[ACTUAL]->is_log)
+    sort_into(arena, docs, WRITER_PER_PROCESS, selection, writers);
+    if (same_ranks(writers) && docs[EXPECTED]->is_log && docs[ACTUAL]->is_log)
         return;
-    sort_into(arena, docs, LANE_PER_RANK, selection, lanes);
-    if (count_ranks(lanes[EXPECTED]) <= 1 && count_ranks(lanes[ACTUAL]) <= 1)
-        sort_into(arena, docs, ONE_LANE, selection, lanes);
+    sort_into(arena, docs, WRITER_PER_RANK, selection, writers);
+    if (count_ranks(writers[EXPECTED]) <= 1 && count_ranks(writers[ACTUAL]) <= 1)
+        sort_into(arena, docs, ONE_WRITER, selection, writers);
 }
 
 static bool selects_something(const struct selection *selection, const struct doc *doc)
@@ -211,17 +212,18 @@ bool diff_docs(struct diff *diff, const struct doc *expected, const struct doc *
         return selection_is_empty(selection, err);
     diff->skipped_lines += expected->skipped_lines + actual->skipped_lines;
     struct arena scratch = {0};
-    lane_vec lanes[SIDES];
-    choose_lanes(&scratch, (const struct doc *[]){expected, actual}, selection, lanes);
+    writer_vec writers[SIDES];
+    choose_writers(&scratch, (const struct doc *[]){expected, actual}, selection, writers);
     bool compared = true;
-    for (size_t e = 0, a = 0; compared && (e < lanes[EXPECTED].len || a < lanes[ACTUAL].len);) {
-        const uint64_t old = e < lanes[EXPECTED].len ? lanes[EXPECTED].at[e].rank : UINT64_MAX;
-        const uint64_t new = a < lanes[ACTUAL].len ? lanes[ACTUAL].at[a].rank : UINT64_MAX;
+    for (size_t e = 0, a = 0; compared && (e < writers[EXPECTED].len || a < writers[ACTUAL].len);) {
+        const uint64_t older =
+            e < writers[EXPECTED].len ? writers[EXPECTED].at[e].rank : UINT64_MAX;
+        const uint64_t newer = a < writers[ACTUAL].len ? writers[ACTUAL].at[a].rank : UINT64_MAX;
         struct item_list lists[SIDES] = {0};
-        if (old <= new)
-            lists[EXPECTED] = lanes[EXPECTED].at[e++].items;
-        if (new <= old)
-            lists[ACTUAL] = lanes[ACTUAL].at[a++].items;
+        if (older <= newer)
+            lists[EXPECTED] = writers[EXPECTED].at[e++].items;
+        if (newer <= older)
+            lists[ACTUAL] = writers[ACTUAL].at[a++].items;
         compared = diff_item_lists(diff, lists, expected->collapsed || actual->collapsed, err);
     }
     arena_free(&scratch);

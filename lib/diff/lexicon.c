@@ -8,7 +8,7 @@ static uint32_t choose_facets(struct diff *diff, const struct program *const pro
 {
     const uint32_t printed = programs[EXPECTED]->facets | programs[ACTUAL]->facets;
     const uint32_t shared = programs[EXPECTED]->facets & programs[ACTUAL]->facets;
-    const uint32_t ignored = diff->options.ignored | ruling_ignored_facets(diff, printed);
+    const uint32_t ignored = diff->options.ignored | rules_ignored_facets(diff, printed);
     const uint32_t compared = (diff->options.strict ? printed : shared) & ~ignored;
     /* Dtypes come and go with shapes, so they are named only when they were asked to be ignored. */
     const uint32_t implied = FACET_BIT(FACET_DTYPES) & ~ignored;
@@ -49,8 +49,8 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
 {
     struct arena *arena = &diff->arena;
     struct lexicon *lexicon = ARENA_NEW(arena, struct lexicon, 1);
-    struct style styles[SIDES];
-    style_choose(arena, programs, styles);
+    struct spelling styles[SIDES];
+    spelling_choose(arena, programs, styles);
     *lexicon = (struct lexicon){.programs = {programs[EXPECTED], programs[ACTUAL]},
                                 .restyled = styles[0].flat_targets || styles[0].prints_reprs ||
                                             styles[0].reprs,
@@ -69,8 +69,8 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
             word->printed = form;
             word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
                              !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
-            ruling_rewrite(diff, word, form->uses,
-                           program->dialect == DIALECT_TABULAR || styles[side].reprs);
+            rules_rewrite(diff, word, form->uses,
+                          program->dialect == DIALECT_TABULAR || styles[side].reprs);
             spell(lexicon, word, identity, &label);
         }
     }

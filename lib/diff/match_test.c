@@ -90,15 +90,15 @@ static struct slice print(const struct sample *sample, uint32_t offset, bool as_
     return buf_slice(&out);
 }
 
-static void replace_uses(struct sample *sample, uint32_t old, uint32_t new)
+static void replace_uses(struct sample *sample, uint32_t older, uint32_t newer)
 {
     for (size_t i = 0; i < sample->nodes.len; i++)
-        for (uint32_t k = 0; i != new &&k < sample->nodes.at[i].arity; k++)
-            if (sample->nodes.at[i].operands[k] == old)
-                sample->nodes.at[i].operands[k] = new;
+        for (uint32_t k = 0; i != newer && k < sample->nodes.at[i].arity; k++)
+            if (sample->nodes.at[i].operands[k] == older)
+                sample->nodes.at[i].operands[k] = newer;
     for (size_t i = 0; i < sample->outputs.len; i++)
-        if (sample->outputs.at[i] == old)
-            sample->outputs.at[i] = new;
+        if (sample->outputs.at[i] == older)
+            sample->outputs.at[i] = newer;
 }
 
 /* Returns the edited line: of the old text for a deletion, else of the new. */
@@ -119,12 +119,12 @@ static uint32_t apply(struct sample *sample, enum edit edit)
         replace_uses(sample, id, node->operands[0]);
         memmove(order + place, order + place + 1, (--sample->order.len - place) * sizeof *order);
     } else {
-        const uint32_t new = add(sample, 1, id, NONE);
-        sample->nodes.at[new].literal = 99;
-        replace_uses(sample, id, new);
+        const uint32_t newer = add(sample, 1, id, NONE);
+        sample->nodes.at[newer].literal = 99;
+        replace_uses(sample, id, newer);
         uint32_t *after = sample->order.at + place + 1;
         memmove(after + 1, after, (sample->order.len - place - 2) * sizeof *after);
-        *after = new;
+        *after = newer;
     }
     return FIRST_BODY_LINE + place + (edit == EDIT_INSERT);
 }

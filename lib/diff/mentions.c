@@ -135,7 +135,7 @@ bool *mentions_find_broken(struct arena *arena, const struct graph_pair *pair)
     struct mentions mentions = {&scratch};
     collect_unshared(pair, &unshared);
     for (uint32_t e = 0; unshared.keys.len > 0 && e < flow->len; e++) {
-        scan_form(&mentions, pair->notes->lexicon, &flow_word(flow, e)->form);
+        scan_form(&mentions, pair->annotations->lexicon, &flow_word(flow, e)->form);
         for (size_t i = 0; i < mentions.holes.len; i++) {
             const uint32_t held =
                 operands_of(flow->graph, flow_node(flow, e))[mentions.holes.at[i]];

@@ -11,17 +11,17 @@ static bool read_inputs(struct ranks *ranks, input_vec files, struct error *err)
         const struct source *scrubbed = NULL;
         ranks->input_count++;
         if (!source_open(&ranks->sources[i], files.at[i], err) ||
-            !ruling_scrub(&ranks->scrubs, &ranks->sources[i], &scrubbed, err) ||
+            !rules_scrub(&ranks->scrubs, &ranks->sources[i], &scrubbed, err) ||
             !doc_read(&ranks->docs[i], scrubbed, err))
             return false;
     }
     return true;
 }
 
-static bool has_items(const struct lane *lane)
+static bool has_items(const struct writer *writer)
 {
-    for (size_t i = 0; i < lane->items.len; i++)
-        if (lane->items.at[i]->kind != ITEM_TEXT)
+    for (size_t i = 0; i < writer->items.len; i++)
+        if (writer->items.at[i]->kind != ITEM_TEXT)
             return true;
     return false;
 }
@@ -31,15 +31,15 @@ static void add_silent_ranks(struct ranks *ranks)
 {
     struct arena *arena = &ranks->scrubs.arena;
     struct intern seen = {.arena = arena};
-    for (size_t i = 0; i < ranks->lanes.len; i++)
+    for (size_t i = 0; i < ranks->writers.len; i++)
         intern_copy(&seen,
-                    (struct slice){(const char *)&ranks->lanes.at[i].rank, sizeof(uint32_t)});
+                    (struct slice){(const char *)&ranks->writers.at[i].rank, sizeof(uint32_t)});
     for (const struct doc *doc = ranks->docs; doc < ranks->docs + ranks->input_count; doc++) {
         for (size_t i = 0; i < doc->ranks.len; i++) {
             const size_t known = seen.keys.len;
             if (intern_copy(&seen, (struct slice){(const char *)&doc->ranks.at[i],
                                                   sizeof(uint32_t)}) == known)
-                VEC_PUSH(arena, ranks->lanes, (struct lane){doc->ranks.at[i]});
+                VEC_PUSH(arena, ranks->writers, (struct writer){doc->ranks.at[i]});
         }
     }
 }
@@ -57,33 +57,34 @@ bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
             return false;
     if (!read_inputs(ranks, files, err))
         return false;
-    lane_vec *lanes = &ranks->lanes;
-    *lanes = lanes_of(arena, ranks->docs, files.len, LANE_PER_RANK, &options->selection);
-    if (lanes->len == 0 && options->selection.compile_id)
+    writer_vec *writers = &ranks->writers;
+    *writers = writers_of(arena, ranks->docs, files.len, WRITER_PER_RANK, &options->selection);
+    if (writers->len == 0 && options->selection.compile_id)
         return selection_is_empty(&options->selection, err);
-    if (lanes->len == 1 && lanes->at[0].rank == NONE)
-        *lanes = lanes_of(arena, ranks->docs, files.len, LANE_PER_PROCESS, &options->selection);
-    else if (lanes->len > 0 && VEC_LAST(*lanes).rank == NONE)
-        lanes->len--; /* the launcher's, or those of a helper process */
+    if (writers->len == 1 && writers->at[0].rank == NONE)
+        *writers =
+            writers_of(arena, ranks->docs, files.len, WRITER_PER_PROCESS, &options->selection);
+    else if (writers->len > 0 && VEC_LAST(*writers).rank == NONE)
+        writers->len--; /* the launcher's, or those of a helper process */
     bool any = false;
-    for (size_t i = 0; i < lanes->len; i++)
-        any |= has_items(&lanes->at[i]);
+    for (size_t i = 0; i < writers->len; i++)
+        any |= has_items(&writers->at[i]);
     if (any)
         add_silent_ranks(ranks);
-    if (!any || lanes->len < 2)
+    if (!any || writers->len < 2)
         return error_set(err, place_at(count == 1 ? paths[0] : NULL, 0),
                          "%s; run every rank with TORCH_LOGS=graph_code,guards or TORCH_TRACE=DIR",
                          any ? "only one rank has graphs or guards" : "no graphs and no guards");
     return true;
 }
 
-static const char *lane_name(struct arena *arena, const struct lane *lane)
+static const char *writer_name(struct arena *arena, const struct writer *writer)
 {
-    if (lane->items.len == 0)
-        return arena_printf(arena, "rank %u", lane->rank).ptr;
-    const struct item *first = lane->items.at[0];
-    if (lane->rank != NONE)
-        return arena_printf(arena, "rank %u (%s)", lane->rank, first->lines.file).ptr;
+    if (writer->items.len == 0)
+        return arena_printf(arena, "rank %u", writer->rank).ptr;
+    const struct item *first = writer->items.at[0];
+    if (writer->rank != NONE)
+        return arena_printf(arena, "rank %u (%s)", writer->rank, first->lines.file).ptr;
     if (first->origin.process != 0)
         return arena_printf(arena, "process %u (%s)", first->origin.process, first->lines.file).ptr;
     return first->lines.file;
@@ -92,14 +93,15 @@ static const char *lane_name(struct arena *arena, const struct lane *lane)
 bool ranks_compare(struct ranks *ranks, size_t expected, size_t actual, struct diff *diff,
                    struct error *err)
 {
-    const struct lane *lanes[SIDES] = {&ranks->lanes.at[expected], &ranks->lanes.at[actual]};
+    const struct writer *writers[SIDES] = {&ranks->writers.at[expected],
+                                           &ranks->writers.at[actual]};
     *diff = (struct diff){.options = ranks->scrubs.options};
     for (size_t i = 0; i < ranks->scrubs.fired.len; i++)
         VEC_PUSH(&diff->arena, diff->fired, ranks->scrubs.fired.at[i]);
     for (int side = 0; side < SIDES; side++)
-        diff->name[side] = lane_name(&diff->arena, lanes[side]);
-    return diff_item_lists(diff, (struct item_list[]){lanes[EXPECTED]->items, lanes[ACTUAL]->items},
-                           false, err);
+        diff->name[side] = writer_name(&diff->arena, writers[side]);
+    return diff_item_lists(
+        diff, (struct item_list[]){writers[EXPECTED]->items, writers[ACTUAL]->items}, false, err);
 }
 
 void ranks_free(struct ranks *ranks)

@@ -8,7 +8,7 @@ struct ranks {
     struct source *sources;
     struct doc *docs;
     size_t input_count;
-    lane_vec lanes;     /* at least two */
+    writer_vec writers; /* at least two */
     struct diff scrubs; /* holds the options, and the rules that fired on the inputs */
 };
 

@@ -1,10 +1,10 @@
 #include "diff/testing.h"
 
-static void check_inputs(const char *old, const char *new, bool equal)
+static void check_inputs(const char *older, const char *newer, bool equal)
 {
     struct arena arena = {0};
-    assert_verdict(arena_printf(&arena, "def forward(self, %s):\n    return 1\n", old).ptr,
-                   arena_printf(&arena, "def forward(self, %s):\n    return 1\n", new).ptr,
+    assert_verdict(arena_printf(&arena, "def forward(self, %s):\n    return 1\n", older).ptr,
+                   arena_printf(&arena, "def forward(self, %s):\n    return 1\n", newer).ptr,
                    (struct diff_options){0}, equal);
     arena_free(&arena);
 }

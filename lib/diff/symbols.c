@@ -33,20 +33,21 @@ static bool bind_pair(struct binder *binder, uint32_t expected, uint32_t actual)
 
 /* Symbols that stand at the same place vote for each other. In sums and products the place says
  * little, since sympy sorts them by name. */
-static void collect_votes(struct binder *binder, const struct term *old, const struct term *new,
+static void collect_votes(struct binder *binder, const struct term *older, const struct term *newer,
                           size_t weight, bool trust_order)
 {
-    if (old->symbol != NONE && new->symbol != NONE) {
-        const struct vote vote = {{old->symbol, new->symbol}, 0, binder->votes.len};
+    if (older->symbol != NONE && newer->symbol != NONE) {
+        const struct vote vote = {{older->symbol, newer->symbol}, 0, binder->votes.len};
         const uint32_t id = intern_copy(
             &binder->ballots, (struct slice){(const char *)vote.symbols, sizeof vote.symbols});
         if (id == binder->votes.len)
             VEC_PUSH(&binder->arena, binder->votes, vote);
         binder->votes.at[id].weight += weight;
-    } else if ((trust_order || !old->commutative) && slice_equal(old->token, new->token) &&
-               old->children.len == new->children.len) {
-        for (size_t i = 0; i < old->children.len; i++)
-            collect_votes(binder, old->children.at[i], new->children.at[i], weight, trust_order);
+    } else if ((trust_order || !older->commutative) && slice_equal(older->token, newer->token) &&
+               older->children.len == newer->children.len) {
+        for (size_t i = 0; i < older->children.len; i++)
+            collect_votes(binder, older->children.at[i], newer->children.at[i], weight,
+                          trust_order);
     }
 }
 
@@ -136,17 +137,17 @@ static bool bind_by_roles(struct binder *binder, const struct equation *equation
 {
     const size_t old_len = find_roles(binder, EXPECTED, equations, count);
     const size_t new_len = old_len ? find_roles(binder, ACTUAL, equations, count) : 0;
-    const struct role *old = binder->roles[EXPECTED], *new = binder->roles[ACTUAL];
+    const struct role *older = binder->roles[EXPECTED], *newer = binder->roles[ACTUAL];
     bool bound = false, guessed = false;
     for (size_t e = 0, a = 0; e < old_len && a < new_len;) {
-        if (old[e].hash != new[a].hash) {
-            *(old[e].hash < new[a].hash ? &e : &a) += 1;
+        if (older[e].hash != newer[a].hash) {
+            *(older[e].hash < newer[a].hash ? &e : &a) += 1;
             continue;
         }
-        const bool unique = (e == 0 || old[e - 1].hash != old[e].hash) &&
-                            (e + 1 == old_len || old[e + 1].hash != old[e].hash);
+        const bool unique = (e == 0 || older[e - 1].hash != older[e].hash) &&
+                            (e + 1 == old_len || older[e + 1].hash != older[e].hash);
         if (unique || !guessed || last_round)
-            bound |= bind_pair(binder, old[e].symbol, new[a].symbol);
+            bound |= bind_pair(binder, older[e].symbol, newer[a].symbol);
         guessed |= !unique;
         e++;
         a++;

@@ -32,13 +32,13 @@ static void explain_line(const struct section *section, const struct step *step,
 {
     if (step->kind != STEP_CHANGE)
         return;
-    const struct slice old = line_of(section, EXPECTED, step->element[EXPECTED])->text;
-    const struct slice new = line_of(section, ACTUAL, step->element[ACTUAL])->text;
-    if (slice_equal(without_ending(old), without_ending(new)))
-        buf_text(out, slice_ends(old, "\n") && slice_ends(new, "\n")
+    const struct slice older = line_of(section, EXPECTED, step->element[EXPECTED])->text;
+    const struct slice newer = line_of(section, ACTUAL, step->element[ACTUAL])->text;
+    if (slice_equal(without_ending(older), without_ending(newer)))
+        buf_text(out, slice_ends(older, "\n") && slice_ends(newer, "\n")
                           ? "only the line ending differs"
                           : "only the newline at the end differs");
-    else if (slice_equal(slice_trim(without_ending(old)), slice_trim(without_ending(new))))
+    else if (slice_equal(slice_trim(without_ending(older)), slice_trim(without_ending(newer))))
         buf_text(out, "only blanks differ");
 }
 

@@ -200,10 +200,10 @@ TEST(nothing_is_lost_after_a_break_in_a_tree_or_after_a_user_stack)
 #define BROKEN(last)                                                                               \
     SLICE(GUARDS "+- RootGuardManager\n" GUARDS "\n" GUARDS "])\n" GUARDS "| +- A: " last)
     assert_int_equal(count_changes(BROKEN("a"), BROKEN("b")), 1);
-#define NOTE(last)                                                                                 \
+#define ANNOTATION(last)                                                                           \
     SLICE("Recompiling function f in a.py:1\n- 0/0: n == 1\n- User stack trace:\n"                 \
           "-   File \"a.py\", line 2, in f\n-     return n\n- " last)
-    assert_int_equal(count_changes(NOTE("a"), NOTE("b")), 1);
+    assert_int_equal(count_changes(ANNOTATION("a"), ANNOTATION("b")), 1);
 #define RESULT(result)                                                                             \
     SLICE("GuardDebugInfo(\nresult=" result ",\nverbose_code_parts=[],\nuser_stack=None)")
     assert_int_equal(count_changes(RESULT("0"), RESULT("1")), 1);

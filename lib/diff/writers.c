@@ -48,8 +48,8 @@ static int compare_piles(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-lane_vec lanes_of(struct arena *arena, const struct doc *docs, size_t count, enum lane_kind kind,
-                  const struct selection *selection)
+writer_vec writers_of(struct arena *arena, const struct doc *docs, size_t count,
+                      enum writer_kind kind, const struct selection *selection)
 {
     struct intern keys = {.arena = arena};
     VEC(struct pile) piles = {0};
@@ -63,17 +63,17 @@ lane_vec lanes_of(struct arena *arena, const struct doc *docs, size_t count, enu
             if ((item->report && item->report->repeats) || !selection_holds(&applied, &origin) ||
                 !selection_has_kind(selection, item->kind))
                 continue;
-            const uint32_t key[] = {kind == ONE_LANE ? NONE : origin.rank, origin.process, d};
-            const uint32_t id = intern_numbers(&keys, key, kind == LANE_PER_PROCESS ? 3 : 1);
+            const uint32_t key[] = {kind == ONE_WRITER ? NONE : origin.rank, origin.process, d};
+            const uint32_t id = intern_numbers(&keys, key, kind == WRITER_PER_PROCESS ? 3 : 1);
             if (id == piles.len)
                 VEC_PUSH(arena, piles, (struct pile){key[0], id});
             VEC_PUSH(arena, piles.at[id].items, item);
         }
     }
     sort_array(piles.at, piles.len, sizeof *piles.at, compare_piles);
-    lane_vec lanes = {0};
+    writer_vec writers = {0};
     for (size_t i = 0; i < piles.len; i++)
-        VEC_PUSH(arena, lanes,
-                 (struct lane){piles.at[i].rank, {piles.at[i].items.at, piles.at[i].items.len}});
-    return lanes;
+        VEC_PUSH(arena, writers,
+                 (struct writer){piles.at[i].rank, {piles.at[i].items.at, piles.at[i].items.len}});
+    return writers;
 }

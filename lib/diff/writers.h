@@ -3,17 +3,17 @@
 #define DIFF_WRITERS_H
 #include "diff/items.h"
 
-struct lane {
+struct writer {
     uint32_t rank; /* or NONE */
     struct item_list items;
 };
 
-typedef VEC(struct lane) lane_vec;
+typedef VEC(struct writer) writer_vec;
 
-enum lane_kind { ONE_LANE, LANE_PER_RANK, LANE_PER_PROCESS };
+enum writer_kind { ONE_WRITER, WRITER_PER_RANK, WRITER_PER_PROCESS };
 
 /* The selected items of `docs`, without warnings that repeat a failure. Lanes are in order of rank
  * and then of first item. A doc that names no rank or no compile is not narrowed by them. */
-lane_vec lanes_of(struct arena *arena, const struct doc *docs, size_t count, enum lane_kind kind,
-                  const struct selection *selection);
+writer_vec writers_of(struct arena *arena, const struct doc *docs, size_t count,
+                      enum writer_kind kind, const struct selection *selection);
 #endif

@@ -39,8 +39,8 @@ static void write_diagnosis(struct json_writer *json, const struct diagnosis *di
 {
     json_put_text(json, "cause", advice_for(diagnosis->reading.cause)->name);
     json_put_optional(json, "source", diagnosis->reading.subject);
-    json_put_optional(json, "old_value", diagnosis->reading.old);
-    json_put_optional(json, "new_value", diagnosis->reading.new);
+    json_put_optional(json, "old_value", diagnosis->reading.older);
+    json_put_optional(json, "new_value", diagnosis->reading.newer);
     json_put_optional(json, "user_file", diagnosis->at.file);
     json_put_line(json, "user_line", diagnosis->at.line);
     json_put_slice(json, "summary", diagnosis->headline);

@@ -106,7 +106,7 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
     } else if (!changes) {
         buf_text(&text, "; not compared, since a set is cut off");
     } else {
-        const struct slice id = changes->old->origin.compile_id;
+        const struct slice id = changes->older->origin.compile_id;
         buf_printf(&text, "; %s %.*s", changes->list.len ? "against" : "the same as",
                    SLICE_ARGS(id.len ? id : SLICE("the set before it")));
     }
@@ -115,9 +115,9 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
     size_t hidden = 0;
     for (size_t i = 0; changes && i < changes->list.len; i++) {
         const struct guard_change *change = &changes->list.at[i];
-        const bool is_new = change->old == NONE, is_gone = change->new == NONE;
-        const struct guard_set *set = is_new ? changes->new : changes->old;
-        const uint32_t guard = is_new ? change->new : change->old;
+        const bool is_new = change->older == NONE, is_gone = change->newer == NONE;
+        const struct guard_set *set = is_new ? changes->newer : changes->older;
+        const uint32_t guard = is_new ? change->newer : change->older;
         if ((change->internal && !filter->internal) || !filter_accepts(filter, set, guard, &text)) {
             hidden++;
             continue;

@@ -45,15 +45,16 @@ void why_headline(struct buf *out, const struct diagnosis *diagnosis)
 {
     const struct reading *reading = &diagnosis->reading;
     buf_add(out, diagnosis->headline);
-    buf_text(out, reading->old.len == 0 && reading->new.len == 0 ? ""
-                  : reading->new.len == 0                        ? ": was "
-                                                                 : ": ");
-    buf_text(out, reading->old.len == 0 && reading->new.len > 0 && is_digit(reading->new.ptr[0])
-                      ? "now "
-                      : "");
-    add_value(out, reading->old);
-    buf_text(out, reading->old.len > 0 && reading->new.len > 0 ? " → " : "");
-    add_value(out, reading->new);
+    buf_text(out, reading->older.len == 0 && reading->newer.len == 0 ? ""
+                  : reading->newer.len == 0                          ? ": was "
+                                                                     : ": ");
+    buf_text(out,
+             reading->older.len == 0 && reading->newer.len > 0 && is_digit(reading->newer.ptr[0])
+                 ? "now "
+                 : "");
+    add_value(out, reading->older);
+    buf_text(out, reading->older.len > 0 && reading->newer.len > 0 ? " → " : "");
+    add_value(out, reading->newer);
 }
 
 void why_place(struct buf *out, struct slice file, uint32_t line)
@@ -121,18 +122,18 @@ static bool is_told(struct arena *arena, const struct entry_changes *changes,
                     bool is_of_failed_set)
 {
     struct buf subject = {.arena = arena}, difference = subject;
-    describe_plain(&subject, guard_subject(changes->old, change->old));
-    if (change->new != NONE)
-        describe_difference(&difference, &changes->old->at[change->old],
-                            &changes->new->at[change->new]);
+    describe_plain(&subject, guard_subject(changes->older, change->older));
+    if (change->newer != NONE)
+        describe_difference(&difference, &changes->older->at[change->older],
+                            &changes->newer->at[change->newer]);
     const struct slice words = buf_slice(&difference);
     const bool is_one_difference = slice_find(words, "→") == slice_find_last(words, "→");
     if (slice_contains(words, "key Autocast") && !slice_contains(words, "→"))
         return true;
     if (subject.len == 0)
-        return (is_of_failed_set && change->old == diagnosis->guard) ||
+        return (is_of_failed_set && change->older == diagnosis->guard) ||
                (words.len > 0 && slice_starts(diagnosis->reason, "GLOBAL_STATE"));
-    return is_one_difference && ((is_of_failed_set && change->old == diagnosis->guard) ||
+    return is_one_difference && ((is_of_failed_set && change->older == diagnosis->guard) ||
                                  slice_equal(buf_slice(&subject), diagnosis->reading.subject));
 }
 
@@ -145,7 +146,7 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
     size_t listed = 0;
     for (size_t i = 0; changes && i < changes->list.len && i < MOST_LOOKED_AT; i++) {
         const struct guard_change *change = &changes->list.at[i];
-        if (change->old == NONE || change->internal ||
+        if (change->older == NONE || change->internal ||
             is_told(sheet->arena, changes, change, &finding->diagnosis,
                     finding->diagnosis.entry == history->entries.at[entry].previous))
             continue;
@@ -210,11 +211,11 @@ void why_card(struct sheet *sheet, struct history *history, const struct finding
 static void add_later_values(struct buf *out, const struct finding_group *group)
 {
     const struct finding *first = group->members.at[0];
-    struct slice last = first->diagnosis.reading.new;
+    struct slice last = first->diagnosis.reading.newer;
     size_t shown = 2;
     for (size_t i = 1; i < group->members.len && last.len > 0; i++) {
         const struct finding *member = group->members.at[i];
-        const struct slice value = member->diagnosis.reading.new;
+        const struct slice value = member->diagnosis.reading.newer;
         if (member->recompile->frame != first->recompile->frame || value.len == 0 ||
             slice_equal(value, last))
             continue;

@@ -74,7 +74,7 @@ static void write_testcase(FILE *out, const struct batch *batch, const struct go
     } else {
         fprintf(out, ">\n      <%s", tags[result]);
         if (result != RESULT_PASSED)
-            write_attribute(out, "message", slice_of(golden_label(golden).words));
+            write_attribute(out, "message", slice_of(golden_badge(golden).words));
         fputc('>', out);
         escape_write(out, details, ESCAPE_MARKUP);
         fprintf(out, "</%s>\n    </testcase>\n", tags[result]);
@@ -133,9 +133,9 @@ static void write_command_text(FILE *out, struct slice text, const char *reserve
 /* A pull request shows the new version of a file, so a review points into that. */
 static struct place annotated_place(const struct batch *batch, const struct golden *golden)
 {
-    const struct text *new = &golden->texts[ACTUAL];
-    if (batch->kind == BATCH_REWRITE && new->name)
-        return place_at(new->name, new->first_line);
+    const struct text *newer = &golden->texts[ACTUAL];
+    if (batch->kind == BATCH_REWRITE && newer->name)
+        return place_at(newer->name, newer->first_line);
     return place_at(golden->texts[EXPECTED].name, golden->line ? golden->line : golden->edit_line);
 }
 
@@ -144,7 +144,7 @@ static void write_annotation(FILE *out, const struct batch *batch, const struct 
 {
     struct arena arena = {0};
     const struct place place = annotated_place(batch, golden);
-    const char *label = golden_label(golden).words;
+    const char *label = golden_badge(golden).words;
     const bool named = golden->name && *golden->name;
     fputs("::error file=", out);
     write_command_text(out, slice_of(place.file), "%\n:,");

@@ -21,7 +21,7 @@ static void write_line(FILE *out, const struct golden *golden, bool is_stop)
                                          [TONE_BAD] = "badge bad"};
     struct arena arena = {0};
     struct buf text = {.arena = &arena};
-    const struct label label = golden_label(golden);
+    const struct badge label = golden_badge(golden);
     fputs(is_stop ? "<div class=\"golden stop\">" : "<div class=golden>", out);
     page_element(out, "span", badges[label.tone], slice_of(label.words));
     fputc(' ', out);

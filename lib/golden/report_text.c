@@ -24,7 +24,7 @@ void golden_report_line(FILE *out, const struct golden *golden,
                                           [TONE_BAD] = COLOUR_RED};
     struct arena arena = {0};
     struct buf text = {.arena = &arena};
-    const struct label label = golden_label(golden);
+    const struct badge label = golden_badge(golden);
     report_paint(out, options, colours[label.tone],
                  arena_printf(&arena, "%-*s", LABEL_WIDTH, label.words));
     fputs("  ", out);

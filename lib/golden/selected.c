@@ -2,23 +2,23 @@
 
 #include "diff/writers.h"
 
-static size_t count_items(lane_vec lanes)
+static size_t count_items(writer_vec writers)
 {
     size_t count = 0;
-    for (size_t i = 0; i < lanes.len; i++)
-        count += lanes.at[i].items.len;
+    for (size_t i = 0; i < writers.len; i++)
+        count += writers.at[i].items.len;
     return count;
 }
 
 /* The items that a comparison looks at, rank by rank. Returns whether that is all of them. */
-static bool narrow(struct doc *doc, const struct selection *selection, lane_vec *lanes)
+static bool narrow(struct doc *doc, const struct selection *selection, writer_vec *writers)
 {
     const size_t all =
-        count_items(lanes_of(&doc->arena, doc, 1, LANE_PER_RANK, &(struct selection){0}));
+        count_items(writers_of(&doc->arena, doc, 1, WRITER_PER_RANK, &(struct selection){0}));
     struct error none_left;
     doc_select(doc, &(struct selection){.only = selection->only}, &none_left);
-    *lanes = lanes_of(&doc->arena, doc, 1, LANE_PER_RANK, selection);
-    return count_items(*lanes) == all;
+    *writers = writers_of(&doc->arena, doc, 1, WRITER_PER_RANK, selection);
+    return count_items(*writers) == all;
 }
 
 static void print_item(struct buf *out, const struct item *item, uint32_t rank)
@@ -32,24 +32,25 @@ static void print_item(struct buf *out, const struct item *item, uint32_t rank)
     }
 }
 
-static struct slice print_lanes(struct arena *arena, lane_vec lanes)
+static struct slice print_writers(struct arena *arena, writer_vec writers)
 {
     struct buf out = {.arena = arena};
-    for (const struct lane *lane = lanes.at; lane < lanes.at + lanes.len; lane++)
-        for (size_t i = 0; i < lane->items.len; i++)
-            print_item(&out, lane->items.at[i], lanes.len > 1 ? lane->rank : NONE);
+    for (const struct writer *writer = writers.at; writer < writers.at + writers.len; writer++)
+        for (size_t i = 0; i < writer->items.len; i++)
+            print_item(&out, writer->items.at[i], writers.len > 1 ? writer->rank : NONE);
     return buf_slice(&out);
 }
 
 /* A failure in a trace is known only by its record's header, so then whole records are kept: a
  * header, and the lines after it that start with a tab. Empty if there is no such failure. */
-static struct slice copy_records(struct arena *arena, const struct source *source, lane_vec lanes)
+static struct slice copy_records(struct arena *arena, const struct source *source,
+                                 writer_vec writers)
 {
     const size_t count = slice_count_byte(source->text, '\n') + 1;
     const struct item **starting = ARENA_NEW(arena, const struct item *, count);
-    for (size_t lane = 0; lane < lanes.len; lane++)
-        for (size_t i = 0; i < lanes.at[lane].items.len; i++) {
-            const struct item *item = lanes.at[lane].items.at[i];
+    for (size_t writer = 0; writer < writers.len; writer++)
+        for (size_t i = 0; i < writers.at[writer].items.len; i++) {
+            const struct item *item = writers.at[writer].items.at[i];
             const size_t line = item->lines.at[0].number - source->first_line;
             if (line < count)
                 starting[line] = item;
@@ -79,11 +80,11 @@ bool selected_actual(const struct golden *golden, struct source *source, struct 
         return true;
     struct doc doc;
     bool read = doc_read(&doc, source, err);
-    lane_vec lanes;
-    if (read && !narrow(&doc, &golden->options.selection, &lanes)) {
-        read = lanes.len > 0 || selection_is_empty(&golden->options.selection, err);
-        const struct slice records = copy_records(&source->arena, source, lanes);
-        source->text = read && records.len == 0 ? print_lanes(&source->arena, lanes) : records;
+    writer_vec writers;
+    if (read && !narrow(&doc, &golden->options.selection, &writers)) {
+        read = writers.len > 0 || selection_is_empty(&golden->options.selection, err);
+        const struct slice records = copy_records(&source->arena, source, writers);
+        source->text = read && records.len == 0 ? print_writers(&source->arena, writers) : records;
     }
     doc_free(&doc);
     return read;
@@ -95,9 +96,9 @@ bool selected_is_whole(const struct golden *golden, enum side side, struct error
         return true;
     struct source source = {0};
     struct doc doc = {0};
-    lane_vec lanes;
+    writer_vec writers;
     bool whole = golden_source(golden, side, &source, err) && doc_read(&doc, &source, err);
-    if (whole && !narrow(&doc, &golden->options.selection, &lanes))
+    if (whole && !narrow(&doc, &golden->options.selection, &writers))
         whole = error_set(err, place_at(golden->texts[EXPECTED].name, golden->line),
                           "not accepted, since %s also holds items that are not selected, which "
                           "would be lost%s",

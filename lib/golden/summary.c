@@ -6,7 +6,7 @@
 /* A golden is counted under its verdict, or under one of these. */
 enum { BY_RULES = VERDICTS, CREATED, EXPECTED_FAILURE, UNEXPECTED_PASS, CATEGORIES };
 
-static const struct label labels[] = {
+static const struct badge labels[] = {
     [VERDICT_PENDING] = {"not run", TONE_WARN},    [VERDICT_IDENTICAL] = {"identical", TONE_GOOD},
     [VERDICT_EQUAL] = {"only renamed", TONE_GOOD}, [VERDICT_REORDERED] = {"reordered", TONE_WARN},
     [VERDICT_DIFFERENT] = {"changed", TONE_BAD},   [VERDICT_MISSING] = {"missing", TONE_BAD},
@@ -28,7 +28,7 @@ static unsigned category_of(const struct golden *golden)
     return golden->verdict == VERDICT_EQUAL && golden->fired.len > 0 ? BY_RULES : golden->verdict;
 }
 
-struct label golden_label(const struct golden *golden)
+struct badge golden_badge(const struct golden *golden)
 {
     return labels[category_of(golden)];
 }

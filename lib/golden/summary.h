@@ -5,12 +5,12 @@
 
 enum tone { TONE_GOOD, TONE_INFO, TONE_WARN, TONE_BAD };
 
-struct label {
+struct badge {
     const char *words; /* "only renamed" */
     enum tone tone;
 };
 
-struct label golden_label(const struct golden *golden);
+struct badge golden_badge(const struct golden *golden);
 /* Its place, its test, and what --accept did with it. */
 void golden_heading(const struct golden *golden, struct buf *out);
 /* Why it has its verdict or was refused, and the rules that fired: any number of lines. */

@@ -81,7 +81,7 @@ static bool read_run(struct traces *traces, enum side side, struct error *err)
     for (size_t i = 0; i < traces->files[side].len; i++) {
         struct trace_file *file = traces->files[side].at[i];
         const struct source *scrubbed = NULL;
-        if (!ruling_scrub(&traces->diff, &file->source, &scrubbed, err) ||
+        if (!rules_scrub(&traces->diff, &file->source, &scrubbed, err) ||
             !doc_read(&file->doc, scrubbed, err))
             return false;
         run->skipped_lines += file->doc.skipped_lines;
@@ -101,7 +101,7 @@ bool traces_compare(struct traces *traces, const struct diff_options *options, s
         return error_set(err, place_at(traces->folders[EXPECTED], 0),
                          "its traces hold no graph or guards, and neither do those of %s",
                          traces->folders[ACTUAL]);
-    ruling_check_assertions(&traces->diff, &runs[ACTUAL]);
+    rules_check_assertions(&traces->diff, &runs[ACTUAL]);
     return diff_docs(&traces->diff, &runs[EXPECTED], &runs[ACTUAL], err);
 }
 

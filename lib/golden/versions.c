@@ -27,10 +27,10 @@ static struct slice content_of(const struct site *site)
     return site->problem ? site->source : site->value;
 }
 
-static void pair(struct version *versions, uint32_t old, uint32_t new)
+static void pair(struct version *versions, uint32_t older, uint32_t newer)
 {
-    versions[EXPECTED].partner[old] = new;
-    versions[ACTUAL].partner[new] = old;
+    versions[EXPECTED].partner[older] = newer;
+    versions[ACTUAL].partner[newer] = older;
 }
 
 /* By position while the calls are the same. Otherwise the unchanged goldens anchor the rest. */
@@ -44,17 +44,17 @@ static void pair_scope(struct arena *arena, struct version *versions, const stru
     if (count != new_count ||
         memcmp(callees[EXPECTED].at, callees[ACTUAL].at, count * sizeof(uint32_t)) != 0)
         seqdiff(scope->values[EXPECTED].at, count, scope->values[ACTUAL].at, new_count, anchor);
-    for (size_t old = 0, new = 0; old < count;) {
-        size_t end = old;
+    for (size_t older = 0, newer = 0; older < count;) {
+        size_t end = older;
         while (end < count && anchor[end] == NONE)
             end++;
         const size_t new_end = end < count ? anchor[end] : new_count;
-        seqdiff(callees[EXPECTED].at + old, end - old, callees[ACTUAL].at + new, new_end - new,
-                in_gap + old);
-        for (; old < end; old++)
-            anchor[old] = in_gap[old] == NONE ? NONE : in_gap[old] + (uint32_t) new;
-        old = end + 1;
-        new = new_end + 1;
+        seqdiff(callees[EXPECTED].at + older, end - older, callees[ACTUAL].at + newer,
+                new_end - newer, in_gap + older);
+        for (; older < end; older++)
+            anchor[older] = in_gap[older] == NONE ? NONE : in_gap[older] + (uint32_t)newer;
+        older = end + 1;
+        newer = new_end + 1;
     }
     for (size_t i = 0; i < count; i++)
         if (anchor[i] != NONE)
@@ -118,36 +118,37 @@ static bool is_golden(const struct version *version, const struct site *site)
 }
 
 static void add_golden(struct batch *batch, const char *path, struct version *versions,
-                       const struct site *old, const struct site *new)
+                       const struct site *older, const struct site *newer)
 {
-    const struct site *either = old ? old : new;
-    if (!either || (!is_golden(&versions[EXPECTED], old) && !is_golden(&versions[ACTUAL], new)) ||
-        (old && new && either->problem &&slice_equal(old->source, new->source)))
+    const struct site *either = older ? older : newer;
+    if (!either ||
+        (!is_golden(&versions[EXPECTED], older) && !is_golden(&versions[ACTUAL], newer)) ||
+        (older && newer && either->problem && slice_equal(older->source, newer->source)))
         return;
-    const struct version *version = &versions[old ? EXPECTED : ACTUAL];
+    const struct version *version = &versions[older ? EXPECTED : ACTUAL];
     const size_t index = (size_t)(either - version->sites.at);
     const bool is_loose = index >= version->file->sites.len;
     struct golden *golden = batch_add(
         batch, golden_inline(is_loose ? NULL : path, version->file,
                              is_loose ? either : &version->file->sites.at[index], &batch->options));
     golden->name = arena_copy(&batch->arena, either->scope).ptr;
-    if (!old || !new) {
-        golden->verdict = old ? VERDICT_REMOVED : VERDICT_ADDED;
-        golden->reason = old ? "only the old file has it" : "only the new file has it";
+    if (!older || !newer) {
+        golden->verdict = older ? VERDICT_REMOVED : VERDICT_ADDED;
+        golden->reason = older ? "only the old file has it" : "only the new file has it";
         golden->path = NULL;
         return;
     }
-    golden->texts[ACTUAL] =
-        (struct text){TEXT_DECODED, versions[ACTUAL].file->name, new->value, site_value_line(new)};
-    golden->filters &= new->filters;
-    if (old->problem || new->problem) {
+    golden->texts[ACTUAL] = (struct text){TEXT_DECODED, versions[ACTUAL].file->name, newer->value,
+                                          site_value_line(newer)};
+    golden->filters &= newer->filters;
+    if (older->problem || newer->problem) {
         struct error err;
-        site_refuse(old->problem ? old : new, NULL, &err);
+        site_refuse(older->problem ? older : newer, NULL, &err);
         golden_give_up(golden, &batch->arena, &err);
         return;
     }
-    VEC_PUSH(&batch->arena, versions[EXPECTED].masked, old);
-    VEC_PUSH(&batch->arena, versions[ACTUAL].masked, new);
+    VEC_PUSH(&batch->arena, versions[EXPECTED].masked, older);
+    VEC_PUSH(&batch->arena, versions[ACTUAL].masked, newer);
 }
 
 static int by_position(const void *a, const void *b)
@@ -215,16 +216,16 @@ bool batch_add_rewrite(struct batch *batch, const char *const paths[SIDES],
     pair_leftovers(&batch->arena, versions);
     batch->title = names[ACTUAL];
 
-    const struct version *old = &versions[EXPECTED], *new = &versions[ACTUAL];
-    for (size_t i = 0; i < old->sites.len; i++) {
+    const struct version *older = &versions[EXPECTED], *newer = &versions[ACTUAL];
+    for (size_t i = 0; i < older->sites.len; i++) {
         const uint32_t partner = versions[EXPECTED].partner[i];
-        add_golden(batch, paths[EXPECTED], versions, &old->sites.at[i],
-                   partner == NONE ? NULL : &new->sites.at[partner]);
+        add_golden(batch, paths[EXPECTED], versions, &older->sites.at[i],
+                   partner == NONE ? NULL : &newer->sites.at[partner]);
     }
     sort_array(batch->goldens.at, batch->goldens.len, sizeof *batch->goldens.at, by_line);
-    for (size_t i = 0; i < new->sites.len; i++)
+    for (size_t i = 0; i < newer->sites.len; i++)
         if (versions[ACTUAL].partner[i] == NONE)
-            add_golden(batch, NULL, versions, NULL, &new->sites.at[i]);
+            add_golden(batch, NULL, versions, NULL, &newer->sites.at[i]);
     for (int side = 0; side < SIDES; side++)
         code[side] = masked_lines(&batch->arena, &versions[side]);
     return true;

@@ -62,13 +62,13 @@ static struct slice with_line_ends(struct arena *arena, struct slice text, const
 static bool new_bytes(const struct golden *golden, const struct source sources[SIDES], bool force,
                       struct buf *out, struct error *err)
 {
-    const struct source *old = &sources[EXPECTED], *actual = &sources[ACTUAL];
-    if (old->compressed)
+    const struct source *older = &sources[EXPECTED], *actual = &sources[ACTUAL];
+    if (older->compressed)
         return error_set(err, place_of(golden), "not accepted: a gzip file is not rewritten");
     const bool as_it_is = golden->options.exact && (force || golden->verdict == VERDICT_MISSING);
-    const struct source *model = as_it_is ? actual : old;
+    const struct source *model = as_it_is ? actual : older;
     const struct slice text =
-        with_line_ends(out->arena, actual->text, as_it_is ? NULL : usual_line_end(old->text));
+        with_line_ends(out->arena, actual->text, as_it_is ? NULL : usual_line_end(older->text));
     return source_encode(out, text, model->encoding) ||
            error_set(err, place_of(golden), "not accepted: UTF-16 cannot hold the bytes of %s",
                      actual->name);
@@ -135,7 +135,7 @@ bool literal_can_take(const struct golden *golden, struct error *err)
     return can;
 }
 
-struct edit {
+struct splice {
     const struct site *site; /* in the file as it is now */
     struct slice value;
 };
@@ -146,7 +146,7 @@ static bool is_sibling(const struct site *a, const struct site *b)
 }
 
 /* Other accepts move lines, but keep a site's siblings, its rank among them, and its call's shape.
- * NULL if an edit has changed any of those. */
+ * NULL if a splice has changed any of those. */
 static const struct site *find_again(const struct golden *golden, const struct pyfile *now)
 {
     const struct site *found = NULL;
@@ -163,17 +163,17 @@ static const struct site *find_again(const struct golden *golden, const struct p
 }
 
 static bool plan_edit(const struct golden *golden, const struct pyfile *now, bool unchanged,
-                      struct arena *arena, struct edit *edit, struct error *err)
+                      struct arena *arena, struct splice *splice, struct error *err)
 {
     struct source actual;
     const bool read = selected_actual(golden, &actual, err);
-    edit->value = arena_copy(arena, actual.text);
+    splice->value = arena_copy(arena, actual.text);
     source_close(&actual);
-    edit->site = unchanged ? now->sites.at + (golden->site - golden->file->sites.at)
-                           : find_again(golden, now);
-    if (edit->site && !edit->site->problem &&
-        (slice_equal(edit->site->value, golden->site->value) ||
-         slice_equal(edit->site->value, edit->value)))
+    splice->site = unchanged ? now->sites.at + (golden->site - golden->file->sites.at)
+                             : find_again(golden, now);
+    if (splice->site && !splice->site->problem &&
+        (slice_equal(splice->site->value, golden->site->value) ||
+         slice_equal(splice->site->value, splice->value)))
         return read;
     error_set(err, place_of(golden), "the golden changed since it was read; nothing was written");
     return false;
@@ -181,38 +181,39 @@ static bool plan_edit(const struct golden *golden, const struct pyfile *now, boo
 
 static int by_position(const void *a, const void *b)
 {
-    const char *x = ((const struct edit *)a)->site->source.ptr;
-    const char *y = ((const struct edit *)b)->site->source.ptr;
+    const char *x = ((const struct splice *)a)->site->source.ptr;
+    const char *y = ((const struct splice *)b)->site->source.ptr;
     return (x > y) - (x < y);
 }
 
-static void apply_edits(const struct pyfile *file, const struct edit *edits, size_t count,
-                        struct buf *out)
+static void apply_splices(const struct pyfile *file, const struct splice *splices, size_t count,
+                          struct buf *out)
 {
     const char *line_end = usual_line_end(file->text), *done = file->text.ptr;
     for (size_t i = 0; i < count; i++) {
-        const struct site *site = edits[i].site;
+        const struct site *site = splices[i].site;
         buf_add(out, slice_between(done, site->source.ptr));
-        literal_spell(out, edits[i].value, site->style, line_end ? line_end : "\n",
+        literal_spell(out, splices[i].value, site->style, line_end ? line_end : "\n",
                       file->ascii_only);
         done = slice_end(site->source);
     }
     buf_add(out, slice_between(done, slice_end(file->text)));
 }
 
-static bool reads_back(const struct pyfile *old, const struct edit *edits, size_t count,
+static bool reads_back(const struct pyfile *older, const struct splice *splices, size_t count,
                        struct slice bytes, struct error *err)
 {
     struct source source;
-    struct pyfile new = {0};
-    bool same = source_from_bytes(&source, old->name, bytes, err) &&
-                pyfile_read(&new, &source.arena, &source, err) && new.sites.len == old->sites.len;
+    struct pyfile newer = {0};
+    bool same = source_from_bytes(&source, older->name, bytes, err) &&
+                pyfile_read(&newer, &source.arena, &source, err) &&
+                newer.sites.len == older->sites.len;
     for (size_t i = 0; same && i < count; i++) {
-        const struct site *site = &new.sites.at[edits[i].site - old->sites.at];
-        same = !site->problem && slice_equal(site->value, edits[i].value);
+        const struct site *site = &newer.sites.at[splices[i].site - older->sites.at];
+        same = !site->problem && slice_equal(site->value, splices[i].value);
     }
     source_close(&source);
-    return same || error_set(err, place_at(old->name, 0),
+    return same || error_set(err, place_at(older->name, 0),
                              "the new text would not read back as it was given; not written");
 }
 
@@ -225,19 +226,20 @@ static bool edit_literals(struct golden *const *goldens, size_t count, struct so
     if (!pyfile_read(&now, bytes->arena, source, err))
         return false;
     const bool unchanged = slice_equal(now.text, goldens[0]->file->text);
-    struct edit *edits = ARENA_NEW(bytes->arena, struct edit, count);
+    struct splice *splices = ARENA_NEW(bytes->arena, struct splice, count);
     for (size_t i = 0; i < count; i++)
-        if (!plan_edit(goldens[i], &now, unchanged, bytes->arena, &edits[i], err))
+        if (!plan_edit(goldens[i], &now, unchanged, bytes->arena, &splices[i], err))
             return false;
-    sort_array(edits, count, sizeof *edits, by_position);
+    sort_array(splices, count, sizeof *splices, by_position);
     for (size_t i = 1; i < count; i++)
-        if (edits[i].site == edits[i - 1].site)
-            return error_set(err, edits[i].site->start, "two actuals for one golden; not written");
+        if (splices[i].site == splices[i - 1].site)
+            return error_set(err, splices[i].site->start,
+                             "two actuals for one golden; not written");
     struct buf text = {.arena = bytes->arena};
-    apply_edits(&now, edits, count, &text);
+    apply_splices(&now, splices, count, &text);
     return (source_encode(bytes, buf_slice(&text), source->encoding) ||
             error_set(err, place_at(source->name, 0), "cannot write: its UTF-16 is damaged")) &&
-           reads_back(&now, edits, count, buf_slice(bytes), err);
+           reads_back(&now, splices, count, buf_slice(bytes), err);
 }
 
 bool write_literals(struct golden *const *goldens, size_t count, struct error *err)

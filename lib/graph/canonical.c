@@ -12,8 +12,8 @@ struct printer {
     struct buf *out;
     struct arena *arena;
     const struct program *program;
-    struct form *forms;  /* restyled and sorted */
-    struct slice *notes; /* with their symbols renumbered, once they have been printed */
+    struct form *forms;        /* restyled and sorted */
+    struct slice *annotations; /* with their symbols renumbered, once they have been printed */
     struct symbol_numbering symbols;
     const struct graph *graph;
     struct slice *names; /* of that graph's nodes */
@@ -80,27 +80,30 @@ static struct slice *operand_names(const struct printer *printer, const struct n
     return names;
 }
 
-static struct slice renumbered_note(struct printer *printer, uint32_t index)
+static struct slice renumbered_annotation(struct printer *printer, uint32_t index)
 {
-    const struct note *note = &printer->program->notes.at[index];
-    if (!printer->notes[index].ptr) {
+    const struct annotation *annotation = &printer->program->annotations.at[index];
+    if (!printer->annotations[index].ptr) {
         /* u8 is a dtype, though it looks like a symbol. */
-        const size_t plain = note->dtype.len ? (size_t)(note->shape.ptr - note->text.ptr) : 0;
+        const size_t plain =
+            annotation->dtype.len ? (size_t)(annotation->shape.ptr - annotation->text.ptr) : 0;
         struct buf text = {.arena = printer->arena};
-        buf_add(&text, slice_upto(note->text, plain));
-        symbols_renumber(&printer->symbols, slice_from(note->text, plain), &text);
-        printer->notes[index] = buf_slice(&text);
+        buf_add(&text, slice_upto(annotation->text, plain));
+        symbols_renumber(&printer->symbols, slice_from(annotation->text, plain), &text);
+        printer->annotations[index] = buf_slice(&text);
     }
-    return printer->notes[index];
+    return printer->annotations[index];
 }
 
-static void print_note(struct printer *printer, const struct node *node, const char *before_type)
+static void print_annotation(struct printer *printer, const struct node *node,
+                             const char *before_type)
 {
-    const struct note *note = &printer->program->notes.at[node->note];
-    if (note->type.len > 0)
-        buf_printf(printer->out, "%s%.*s", before_type, SLICE_ARGS(note->text));
-    else if (note->text.len > 0)
-        buf_printf(printer->out, ": \"%.*s\"", SLICE_ARGS(renumbered_note(printer, node->note)));
+    const struct annotation *annotation = &printer->program->annotations.at[node->annotation];
+    if (annotation->type.len > 0)
+        buf_printf(printer->out, "%s%.*s", before_type, SLICE_ARGS(annotation->text));
+    else if (annotation->text.len > 0)
+        buf_printf(printer->out, ": \"%.*s\"",
+                   SLICE_ARGS(renumbered_annotation(printer, node->annotation)));
 }
 
 /* The value of the return at `index`, from the outputs above it. */
@@ -143,9 +146,9 @@ static void print_flattening(struct printer *printer, int indent)
         const struct node *node = &graph->nodes.at[graph->inputs.at[i].node];
         const struct slice name = printer->names[graph->inputs.at[i].node];
         const struct slice key = input_key(printer, i);
-        if (printer->program->notes.at[node->note].text.len > 0) {
+        if (printer->program->annotations.at[node->annotation].text.len > 0) {
             buf_printf(printer->out, "%*s%.*s", indent, "", SLICE_ARGS(name));
-            print_note(printer, node, " : ");
+            print_annotation(printer, node, " : ");
             buf_byte(printer->out, '\n');
         }
         buf_printf(&leaves, "%.*s, ", SLICE_ARGS(name));
@@ -174,14 +177,14 @@ static void print_def(struct printer *printer, int indent)
                        SLICE_ARGS(printer->names[graph->inputs.at[i].node]));
         if (has_keys)
             continue;
-        print_note(printer, node, " : ");
+        print_annotation(printer, node, " : ");
         buf_text(printer->out, form->arguments.len > 0 ? " = " : "");
         print_arguments(printer->out, form, 0, NULL);
     }
     buf_byte(printer->out, ')');
     for (size_t i = 0; i < graph->nodes.len; i++)
         if (printer->forms[graph->nodes.at[i].form].op == OP_RETURN)
-            print_note(printer, &graph->nodes.at[i], " -> ");
+            print_annotation(printer, &graph->nodes.at[i], " -> ");
     buf_text(printer->out, ":\n");
     if (has_keys)
         print_flattening(printer, indent + 4);
@@ -197,7 +200,7 @@ static void print_statement(struct printer *printer, size_t index)
         buf_text(printer->out, ";  ");
     }
     buf_add(printer->out, printer->names[index]);
-    print_note(printer, node, " : ");
+    print_annotation(printer, node, " : ");
     buf_text(printer->out, " = ");
     if (form_is_in_place(form))
         print_filled(printer->out, form->arguments.at[0].value, names, 0);
@@ -296,7 +299,8 @@ static void print_signature(struct printer *printer)
         if (form->op == OP_RANGES)
             buf_printf(printer->out, "%s%sRange constraints: %.*s\n",
                        one_line && number <= graph->inputs.len ? "], output_specs=[" : "",
-                       one_line ? "])\n" : "", SLICE_ARGS(renumbered_note(printer, node->note)));
+                       one_line ? "])\n" : "",
+                       SLICE_ARGS(renumbered_annotation(printer, node->annotation)));
         if (form->op != OP_SIGNATURE)
             continue;
         if (one_line) {
@@ -343,7 +347,7 @@ static void print_ir_line(struct printer *printer, size_t index, struct slice ta
 {
     const struct node *node = &printer->graph->nodes.at[index];
     const struct form *form = &printer->forms[node->form];
-    const struct slice type = printer->program->notes.at[node->note].text;
+    const struct slice type = printer->program->annotations.at[node->annotation].text;
     buf_printf(printer->out, "    %%%.*s : %.*s%s[num_users=%u] = %s[target=%s%.*s]",
                SLICE_ARGS(printer->names[index]), SLICE_ARGS(type), type.len ? " " : "", users,
                op_name(form->op),
@@ -418,12 +422,12 @@ void canonical_print(struct buf *out, const struct program *program)
         &arena,
         program,
         ARENA_NEW(&arena, struct form, program->forms.len),
-        ARENA_NEW(&arena, struct slice, program->notes.len),
+        ARENA_NEW(&arena, struct slice, program->annotations.len),
         .symbols = {.names = {.arena = &arena}, .letters = {.arena = &arena}}};
     for (size_t i = 0; i < program->forms.len; i++) {
         struct slice identity;
         printer.forms[i] =
-            form_restyle(&arena, &program->forms.at[i], &(struct style){0}, &identity);
+            form_restyle(&arena, &program->forms.at[i], &(struct spelling){0}, &identity);
         form_sort_keywords(&printer.forms[i]);
     }
     const bool exported = program->dialect == DIALECT_EXPORTED;

@@ -46,19 +46,19 @@ struct form {
 };
 
 /* An annotation. A part that is not printed is empty. */
-struct note {
+struct annotation {
     struct slice text; /* as printed, without quotes */
     struct slice dtype, shape, stride, device;
     struct slice wrapper; /* a tensor subclass, with whatever else it prints */
     struct slice type;    /* the Python type, in one spelling */
     bool hides_type;      /* the printer would not have shown one */
 };
-enum { NO_NOTE, NOTE_HIDDEN_TYPE };
+enum { NO_ANNOTATION, ANNOTATION_HIDDEN_TYPE };
 
 struct node {
     struct slice name;
     uint32_t name_hash; /* so that counting renames need not read the input again */
-    uint32_t form, note;
+    uint32_t form, annotation;
     uint32_t first_operand; /* one for each hole of the form */
     uint32_t line;
     uint32_t comment; /* the source comment above it, as an index into the lines; or NONE */
@@ -92,7 +92,7 @@ struct program {
     struct lines lines;
     struct graph *root;
     VEC(struct form) forms;
-    VEC(struct note) notes;
+    VEC(struct annotation) annotations;
     uint32_t facets;  /* that it prints anywhere */
     unsigned details; /* of its signature */
     size_t unparsed_lines;

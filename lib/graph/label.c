@@ -97,8 +97,8 @@ static const struct intern *collect_quoted(struct arena *arena,
     return quoted->keys.len > 0 ? quoted : NULL;
 }
 
-void style_choose(struct arena *arena, const struct program *const programs[2],
-                  struct style styles[2])
+void spelling_choose(struct arena *arena, const struct program *const programs[2],
+                     struct spelling styles[2])
 {
     const bool mixed = is_python(programs[0]) != is_python(programs[1]);
     const struct value_style values = {
@@ -108,7 +108,7 @@ void style_choose(struct arena *arena, const struct program *const programs[2],
     const bool reprs[2] = {prints_reprs(programs[0]), prints_reprs(programs[1])};
     const struct intern *quoted = collect_quoted(arena, programs);
     for (int side = 0; side < 2; side++)
-        styles[side] = (struct style){
+        styles[side] = (struct spelling){
             .values = values,
             .quoted = quoted,
             .flat_targets = mixed,
@@ -117,7 +117,7 @@ void style_choose(struct arena *arena, const struct program *const programs[2],
 }
 
 static struct slice restyle_function(struct arena *arena, struct slice target,
-                                     const struct style *style, struct slice *identity)
+                                     const struct spelling *style, struct slice *identity)
 {
     if (style->prints_reprs)
         return target_from_repr(arena, target, identity);
@@ -171,8 +171,8 @@ static void pin_addresses(struct buf *text, const struct intern *quoted)
             text->at[(size_t)(address.ptr - text->at) + strlen(" at 0")] = 'X';
 }
 
-static void restyle_as_bare(struct arena *arena, const struct form *form, const struct style *style,
-                            struct form *out)
+static void restyle_as_bare(struct arena *arena, const struct form *form,
+                            const struct spelling *style, struct form *out)
 {
     struct buf args = {.arena = arena}, kwargs = {.arena = arena};
     const size_t positional = form_positional(form);
@@ -209,7 +209,7 @@ static bool is_dropped_field(struct slice key, unsigned dropped)
            (dropped & DETAIL_ARGUMENT_CLASSES && slice_among(key, "class value"));
 }
 
-struct form form_restyle(struct arena *arena, const struct form *form, const struct style *style,
+struct form form_restyle(struct arena *arena, const struct form *form, const struct spelling *style,
                          struct slice *identity)
 {
     struct form out = {form->op, form->target, .pinned_name = form->pinned_name};

@@ -6,7 +6,7 @@
 #include "graph/graph.h"
 
 /* Zeroed, it is the style of a program against itself. */
-struct style {
+struct spelling {
     struct value_style values;
     bool flat_targets;
     bool prints_reprs;           /* its functions are reprs, and the other side's are names */
@@ -14,12 +14,12 @@ struct style {
     const struct intern *quoted; /* the addresses that are known to be inside a string, or NULL */
 };
 
-void style_choose(struct arena *arena, const struct program *const programs[2],
-                  struct style styles[2]);
+void spelling_choose(struct arena *arena, const struct program *const programs[2],
+                     struct spelling styles[2]);
 
 /* `form` in the style. `*identity` is set where the function is known only by something that must
  * correspond one to one with the other side's. */
-struct form form_restyle(struct arena *arena, const struct form *form, const struct style *style,
+struct form form_restyle(struct arena *arena, const struct form *form, const struct spelling *style,
                          struct slice *identity);
 /* Sorts the keyword arguments; each keeps its `first_hole`. */
 void form_sort_keywords(struct form *form);
@@ -28,7 +28,7 @@ struct label {
     struct buf text;
     index_vec holes; /* the form's holes, in the order of the text */
     VEC(struct slice)
-        marks; /* the addresses, UUIDs and identifiers that were cut out of the text */
+    marks; /* the addresses, UUIDs and identifiers that were cut out of the text */
 };
 
 /* Refills `label`, whose text has an arena, from a restyled and sorted form. */

@@ -64,9 +64,9 @@ static size_t leading_bodies(struct slice name)
 /* An attribute that no annotation shows to be a tensor or some other object. */
 static bool may_be_body(const struct program *program, const struct node *node)
 {
-    const struct note *note = &program->notes.at[node->note];
+    const struct annotation *annotation = &program->annotations.at[node->annotation];
     return form_of(program, node)->op == OP_ATTRIBUTE &&
-           (note->text.len == 0 || slice_contains(note->type, "GraphModule"));
+           (annotation->text.len == 0 || slice_contains(annotation->type, "GraphModule"));
 }
 
 /* Graphs are among an operator's first arguments. */

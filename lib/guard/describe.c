@@ -163,25 +163,26 @@ static void separate(const struct differences *found)
     buf_text(found->out, found->out->len > found->start ? ", " : "");
 }
 
-static void add_values(const struct differences *found, struct slice name, struct slice old,
-                       struct slice new)
+static void add_values(const struct differences *found, struct slice name, struct slice older,
+                       struct slice newer)
 {
-    if (slice_equal(old, new))
+    if (slice_equal(older, newer))
         return;
     separate(found);
-    buf_printf(found->out, "%.*s %.*s → %.*s", SLICE_ARGS(name), SLICE_ARGS(old), SLICE_ARGS(new));
+    buf_printf(found->out, "%.*s %.*s → %.*s", SLICE_ARGS(name), SLICE_ARGS(older),
+               SLICE_ARGS(newer));
 }
 
-static void add_lists(const struct differences *found, const char *name, struct slice old,
-                      struct slice new)
+static void add_lists(const struct differences *found, const char *name, struct slice older,
+                      struct slice newer)
 {
-    if (slice_equal(old, new))
+    if (slice_equal(older, newer))
         return;
     separate(found);
     buf_printf(found->out, "%s ", name);
-    add_sizes(found->out, old);
+    add_sizes(found->out, older);
     buf_text(found->out, " → ");
-    add_sizes(found->out, new);
+    add_sizes(found->out, newer);
 }
 
 static void add_missing_keys(const struct differences *found, const char *verb, struct slice keys,
@@ -200,18 +201,18 @@ static void add_missing_keys(const struct differences *found, const char *verb, 
     }
 }
 
-static void add_tensors(const struct differences *found, const struct tensor_guard *old,
-                        const struct tensor_guard *new)
+static void add_tensors(const struct differences *found, const struct tensor_guard *older,
+                        const struct tensor_guard *newer)
 {
-    add_values(found, SLICE("class"), old->class_name, new->class_name);
-    add_values(found, SLICE("dtype"), old->dtype, new->dtype);
-    add_values(found, SLICE("device"), old->device, new->device);
-    add_values(found, SLICE("requires_grad"), old->requires_grad, new->requires_grad);
-    add_lists(found, "size", old->size, new->size);
-    if (slice_equal(old->size, new->size))
-        add_lists(found, "stride", old->stride, new->stride);
-    add_missing_keys(found, "lost", old->keys, new->keys);
-    add_missing_keys(found, "gained", new->keys, old->keys);
+    add_values(found, SLICE("class"), older->class_name, newer->class_name);
+    add_values(found, SLICE("dtype"), older->dtype, newer->dtype);
+    add_values(found, SLICE("device"), older->device, newer->device);
+    add_values(found, SLICE("requires_grad"), older->requires_grad, newer->requires_grad);
+    add_lists(found, "size", older->size, newer->size);
+    if (slice_equal(older->size, newer->size))
+        add_lists(found, "stride", older->stride, newer->stride);
+    add_missing_keys(found, "lost", older->keys, newer->keys);
+    add_missing_keys(found, "gained", newer->keys, older->keys);
 }
 
 /* The state holds a dtype as its number, and autocast as a flag for each kind of device. */
@@ -229,32 +230,32 @@ static struct slice state_value(struct slice key, struct slice value)
 }
 
 /* Two JSON objects whose keys come in the same order. */
-static void add_states(const struct differences *found, struct slice old, struct slice new,
+static void add_states(const struct differences *found, struct slice older, struct slice newer,
                        bool nested)
 {
     struct slice a, b, key, other_key;
-    if (!scan_group(&old, &a) || !scan_group(&new, &b))
+    if (!scan_group(&older, &a) || !scan_group(&newer, &b))
         return;
-    while (scan_next_part(&a, ',', &old) && scan_next_part(&b, ',', &new) &&
-           slice_cut(old, "\":", &key, &old) && slice_cut(new, "\":", &other_key, &new) &&
+    while (scan_next_part(&a, ',', &older) && scan_next_part(&b, ',', &newer) &&
+           slice_cut(older, "\":", &key, &older) && slice_cut(newer, "\":", &other_key, &newer) &&
            slice_equal(key, other_key)) {
         slice_eat(&key, "\"");
         const struct slice name =
             nested ? arena_printf(found->out->arena, "autocast %.*s", SLICE_ARGS(key)) : key;
         if (!nested && slice_is(key, "autocast_state"))
-            add_states(found, old, new, true);
+            add_states(found, older, newer, true);
         else
             add_values(found, slice_is(key, "enabled") ? SLICE("autocast") : name,
-                       state_value(key, old), state_value(key, new));
+                       state_value(key, older), state_value(key, newer));
     }
 }
 
-bool describe_difference(struct buf *out, const struct guard *old, const struct guard *new)
+bool describe_difference(struct buf *out, const struct guard *older, const struct guard *newer)
 {
     static const char state[] = "___check_global_state() against ";
     const struct differences found = {out, out->len};
     struct tensor_guard a, b;
-    struct slice old_code = old->code, new_code = new->code;
+    struct slice old_code = older->code, new_code = newer->code;
     if (tensor_guard_parse(old_code, &a) && tensor_guard_parse(new_code, &b))
         add_tensors(&found, &a, &b);
     else if (slice_eat(&old_code, state) && slice_eat(&new_code, state))

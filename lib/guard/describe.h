@@ -19,7 +19,7 @@ void describe_plain(struct buf *out, struct slice code);
 void describe_guard(struct buf *out, const struct guard *guard);
 /* What differs, for the guards that are too long to compare by eye: tensors and the global state.
  * "size [4, 8] → [?, 8]". False, with nothing added, for the others. */
-bool describe_difference(struct buf *out, const struct guard *old, const struct guard *new);
+bool describe_difference(struct buf *out, const struct guard *older, const struct guard *newer);
 /* What a leaf is about: its manager's source, or else the first source in its code. */
 struct slice guard_subject(const struct guard_set *set, uint32_t index);
 /* Whether PyTorch adds this leaf for its own sake, whatever the program does. */

@@ -56,10 +56,10 @@ static int compare_candidates(const void *left, const void *right)
     return (a->element > b->element) - (a->element < b->element);
 }
 
-static void pair(struct matcher *matcher, uint32_t old, uint32_t new)
+static void pair(struct matcher *matcher, uint32_t older, uint32_t newer)
 {
-    matcher->partner[OLD_SET][old] = new;
-    matcher->partner[NEW_SET][new] = old;
+    matcher->partner[OLD_SET][older] = newer;
+    matcher->partner[NEW_SET][newer] = older;
 }
 
 static size_t collect_free(struct matcher *matcher, int side, uint32_t first,
@@ -84,14 +84,14 @@ static bool is_alone(const struct candidate *at, size_t len, size_t i)
 static void pair_children(struct matcher *matcher, uint32_t old_parent, uint32_t new_parent)
 {
     const struct element *old_at = matcher->side[OLD_SET].at, *new_at = matcher->side[NEW_SET].at;
-    uint32_t old = old_at[old_parent].first_child, new = new_at[new_parent].first_child;
-    for (; old != NONE && new != NONE &&old_at[old].sharing == new_at[new].sharing;
-         old = old_at[old].next_sibling, new = new_at[new].next_sibling)
-        pair(matcher, old, new);
+    uint32_t older = old_at[old_parent].first_child, newer = new_at[new_parent].first_child;
+    for (; older != NONE && newer != NONE && old_at[older].sharing == new_at[newer].sharing;
+         older = old_at[older].next_sibling, newer = new_at[newer].next_sibling)
+        pair(matcher, older, newer);
 
     for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++) {
-        const size_t old_len = collect_free(matcher, OLD_SET, old, likeness);
-        const size_t new_len = collect_free(matcher, NEW_SET, new, likeness);
+        const size_t old_len = collect_free(matcher, OLD_SET, older, likeness);
+        const size_t new_len = collect_free(matcher, NEW_SET, newer, likeness);
         const struct candidate *a = matcher->free[OLD_SET].at, *b = matcher->free[NEW_SET].at;
         if (old_len == 0 || new_len == 0)
             return;
@@ -107,12 +107,14 @@ static void pair_children(struct matcher *matcher, uint32_t old_parent, uint32_t
 }
 
 /* The ids of a pair with one label, or false. */
-static bool ids_of_pair(const struct matcher *matcher, uint32_t old, const uint32_t *ids[BOTH_SETS])
+static bool ids_of_pair(const struct matcher *matcher, uint32_t older,
+                        const uint32_t *ids[BOTH_SETS])
 {
-    const uint32_t new = matcher->partner[OLD_SET][old];
-    if (new == NONE)
+    const uint32_t newer = matcher->partner[OLD_SET][older];
+    if (newer == NONE)
         return false;
-    const struct element *a = &matcher->side[OLD_SET].at[old], *b = &matcher->side[NEW_SET].at[new];
+    const struct element *a = &matcher->side[OLD_SET].at[older],
+                         *b = &matcher->side[NEW_SET].at[newer];
     if (a->label != b->label || a->id_count != b->id_count)
         return false;
     if (a->id_count > 0) {
@@ -132,10 +134,10 @@ static void bind_by_vote(struct matcher *matcher)
         lead[side] = ARENA_NEW(matcher->arena, uint32_t, count);
         matcher->bound[side] = arena_nones(matcher->arena, count);
     }
-    for (uint32_t old = 1; old < matcher->side[OLD_SET].len; old++) {
+    for (uint32_t older = 1; older < matcher->side[OLD_SET].len; older++) {
         const uint32_t *ids[BOTH_SETS];
-        const uint32_t count = matcher->side[OLD_SET].at[old].id_count;
-        for (uint32_t i = 0; i < count && ids_of_pair(matcher, old, ids); i++) {
+        const uint32_t count = matcher->side[OLD_SET].at[older].id_count;
+        for (uint32_t i = 0; i < count && ids_of_pair(matcher, older, ids); i++) {
             for (int side = 0; side < BOTH_SETS; side++) {
                 const uint32_t id = ids[side][i], other = ids[!side][i];
                 if (lead[side][id] == 0)
@@ -153,12 +155,12 @@ static void bind_by_vote(struct matcher *matcher)
     }
 }
 
-static bool is_unchanged(struct matcher *matcher, uint32_t old)
+static bool is_unchanged(struct matcher *matcher, uint32_t older)
 {
     const uint32_t *ids[BOTH_SETS];
-    if (!ids_of_pair(matcher, old, ids))
+    if (!ids_of_pair(matcher, older, ids))
         return false;
-    for (uint32_t i = 0; i < matcher->side[OLD_SET].at[old].id_count; i++) {
+    for (uint32_t i = 0; i < matcher->side[OLD_SET].at[older].id_count; i++) {
         uint32_t *forward = &matcher->bound[OLD_SET][ids[OLD_SET][i]];
         uint32_t *back = &matcher->bound[NEW_SET][ids[NEW_SET][i]];
         if (*forward == NONE && *back == NONE) {
@@ -214,14 +216,14 @@ static struct guard_match list_elements(struct arena *arena, const struct matche
     return match;
 }
 
-struct guard_match guard_match(struct arena *arena, const struct guard_set *old,
-                               const struct guard_set *new, const struct guard_options *options)
+struct guard_match guard_match(struct arena *arena, const struct guard_set *older,
+                               const struct guard_set *newer, const struct guard_options *options)
 {
     struct arena scratch = {0};
     struct intern labels = {.arena = &scratch};
     struct matcher matcher = {.arena = &scratch};
     for (int side = 0; side < BOTH_SETS; side++) {
-        matcher.side[side] = elements_of(side == OLD_SET ? old : new, options, &labels);
+        matcher.side[side] = elements_of(side == OLD_SET ? older : newer, options, &labels);
         matcher.partner[side] = arena_nones(&scratch, matcher.side[side].len);
     }
     const size_t count = matcher.side[OLD_SET].len;

@@ -17,8 +17,8 @@ struct guard_match {
     bool hides_ids;
 };
 
-struct guard_match guard_match(struct arena *arena, const struct guard_set *old,
-                               const struct guard_set *new, const struct guard_options *options);
+struct guard_match guard_match(struct arena *arena, const struct guard_set *older,
+                               const struct guard_set *newer, const struct guard_options *options);
 /* Equal for equal sets, so good for proposing pairs of sets. */
 uint64_t guard_set_fingerprint(const struct guard_set *set, const struct guard_options *options);
 #endif

@@ -10,11 +10,12 @@
 static size_t count_changes(struct slice old_text, struct slice new_text)
 {
     struct arena arena = {0};
-    struct guard_set old, new;
+    struct guard_set older, newer;
     const struct origin origin = {.rank = NONE};
-    assert_true(guard_set_parse(&arena, lines_of(&arena, old_text), &origin, false, &old, NULL));
-    assert_true(guard_set_parse(&arena, lines_of(&arena, new_text), &origin, false, &new, NULL));
-    const struct guard_match match = guard_match(&arena, &old, &new, &(struct guard_options){0});
+    assert_true(guard_set_parse(&arena, lines_of(&arena, old_text), &origin, false, &older, NULL));
+    assert_true(guard_set_parse(&arena, lines_of(&arena, new_text), &origin, false, &newer, NULL));
+    const struct guard_match match =
+        guard_match(&arena, &older, &newer, &(struct guard_options){0});
     size_t changes = match.count[OLD_SET] + match.count[NEW_SET];
     for (size_t i = 0; i < match.count[OLD_SET]; i++)
         changes -= match.partner[i] == NONE ? 0 : 2U - match.changed[i];
@@ -25,7 +26,7 @@ static size_t count_changes(struct slice old_text, struct slice new_text)
 TEST(only_what_changes_between_runs_is_ignored)
 {
     static const struct {
-        const char *old, *new;
+        const char *older, *newer;
         size_t changes;
     } cases[] = {
         {"___check_obj_id(L['f'], 1400)", "___check_obj_id(L['f'], 1500)", 0},
@@ -54,10 +55,11 @@ TEST(only_what_changes_between_runs_is_ignored)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct arena arena = {0};
-        const size_t changes = count_changes(arena_printf(&arena, ROOT "| +- A: %s", cases[i].old),
-                                             arena_printf(&arena, ROOT "| +- A: %s", cases[i].new));
+        const size_t changes =
+            count_changes(arena_printf(&arena, ROOT "| +- A: %s", cases[i].older),
+                          arena_printf(&arena, ROOT "| +- A: %s", cases[i].newer));
         if (changes != cases[i].changes)
-            fail_msg("%zu changes from %s", changes, cases[i].old);
+            fail_msg("%zu changes from %s", changes, cases[i].older);
         arena_free(&arena);
     }
 }
@@ -106,11 +108,11 @@ TEST(shuffled_sets_are_equal_until_one_guard_moves_to_another_object)
         uint32_t object[MANAGERS];
         for (uint32_t i = 0; i < MANAGERS; i++)
             object[i] = i < 3 * OBJECTS ? i % OBJECTS : random_below(&random, OBJECTS);
-        const struct slice old = printed(&arena, &random, object);
-        assert_int_equal(count_changes(old, printed(&arena, &random, object)), 0);
+        const struct slice older = printed(&arena, &random, object);
+        assert_int_equal(count_changes(older, printed(&arena, &random, object)), 0);
         uint32_t *moved = &object[random_below(&random, MANAGERS)];
         *moved = (*moved + 1 + random_below(&random, OBJECTS)) % (OBJECTS + 1);
-        assert_int_equal(count_changes(old, printed(&arena, &random, object)), 1);
+        assert_int_equal(count_changes(older, printed(&arena, &random, object)), 1);
         arena_free(&arena);
     }
 }

@@ -9,7 +9,7 @@ enum { LISTED = 10 };
 
 /* An input, an output, a dead node or an unparsed line, as it is listed. */
 struct entry {
-    struct slice text, note;
+    struct slice text, annotation;
     uint32_t line;
 };
 
@@ -21,7 +21,7 @@ static struct entry describe(struct arena *arena, const struct program *program,
                              const struct graph *graph, const struct node *node)
 {
     const struct form *form = form_of(program, node);
-    struct entry entry = {node->name, program->notes.at[node->note].text, node->line};
+    struct entry entry = {node->name, program->annotations.at[node->annotation].text, node->line};
     if (form->op != OP_OUTPUT && form->op != OP_OPAQUE)
         return entry;
     struct slice *names = ARENA_NEW(arena, struct slice, form->holes);
@@ -29,7 +29,7 @@ static struct entry describe(struct arena *arena, const struct program *program,
         const struct node *operand = &graph->nodes.at[operands_of(graph, node)[i]];
         names[i] = operand->name;
         if (form->op == OP_OUTPUT && form->holes == 1)
-            entry.note = program->notes.at[operand->note].text;
+            entry.annotation = program->annotations.at[operand->annotation].text;
     }
     struct buf text = {.arena = arena};
     if (form->op == OP_OUTPUT)
@@ -81,8 +81,8 @@ static void describe_graph(struct buf *out, const struct program *program, bool 
         const size_t shown = begin_list(out, titles[list], lists[list].len, expand);
         for (size_t i = 0; i < shown; i++) {
             const struct entry *entry = &lists[list].at[i];
-            buf_printf(out, "    %.*s%s%.*s", SLICE_ARGS(entry->text), entry->note.len ? ": " : "",
-                       SLICE_ARGS(entry->note));
+            buf_printf(out, "    %.*s%s%.*s", SLICE_ARGS(entry->text),
+                       entry->annotation.len ? ": " : "", SLICE_ARGS(entry->annotation));
             if (list >= DEAD)
                 buf_printf(out, "  (line %u)", entry->line);
             buf_byte(out, '\n');
@@ -154,7 +154,7 @@ static void write_graph(struct json_writer *json, const struct program *program)
         for (size_t i = 0; i < lists[list].len; i++) {
             json_begin_object(json, NULL);
             json_put_slice(json, list == UNPARSED ? "text" : "name", lists[list].at[i].text);
-            json_put_optional(json, "annotation", lists[list].at[i].note);
+            json_put_optional(json, "annotation", lists[list].at[i].annotation);
             json_put_line(json, "line", lists[list].at[i].line);
             json_end_object(json);
         }

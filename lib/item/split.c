@@ -24,8 +24,8 @@ static const struct reader {
 };
 
 /* The lines of one process. */
-struct writer {
-    struct writer_key {
+struct process {
+    struct process_key {
         uint32_t rank, process, outer, logged;
     } key;
     struct draft *open;
@@ -39,17 +39,17 @@ void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line
     splitter->writer_keys.arena = &splitter->scratch;
 }
 
-static struct writer *writer_of(struct splitter *splitter, const struct prefix *prefix)
+static struct process *writer_of(struct splitter *splitter, const struct prefix *prefix)
 {
     const struct origin *origin = &prefix->origin;
-    const struct writer_key key = {origin->rank, origin->process, prefix->outer, origin->logged};
+    const struct process_key key = {origin->rank, origin->process, prefix->outer, origin->logged};
     if (splitter->latest && memcmp(&splitter->latest->key, &key, sizeof key) == 0)
         return splitter->latest;
     const uint32_t id =
         intern_copy(&splitter->writer_keys, (struct slice){(const char *)&key, sizeof key});
     if (id == splitter->writers.len) {
         VEC_PUSH(&splitter->scratch, splitter->writers,
-                 ARENA_NEW(&splitter->scratch, struct writer, 1));
+                 ARENA_NEW(&splitter->scratch, struct process, 1));
         VEC_LAST(splitter->writers)->key = key;
         if (origin->rank != NONE)
             VEC_PUSH(&splitter->doc->arena, splitter->doc->ranks, origin->rank);
@@ -63,12 +63,12 @@ static struct slice keep(struct splitter *splitter, struct slice text)
                                                         : arena_copy(&splitter->doc->arena, text);
 }
 
-static struct draft *open_item_of(const struct writer *writer)
+static struct draft *open_item_of(const struct process *writer)
 {
     return writer && writer->open && writer->open->reader ? writer->open : NULL;
 }
 
-static void close_item(struct writer *writer)
+static void close_item(struct process *writer)
 {
     if (!open_item_of(writer))
         return;
@@ -76,7 +76,7 @@ static void close_item(struct writer *writer)
     writer->open = NULL;
 }
 
-static struct draft *start_draft(struct splitter *splitter, struct writer *writer,
+static struct draft *start_draft(struct splitter *splitter, struct process *writer,
                                  const struct prefix *prefix)
 {
     struct draft *draft = writer->open = ARENA_NEW(&splitter->scratch, struct draft, 1);
@@ -130,7 +130,7 @@ static bool offer_line(struct splitter *splitter, struct draft *draft, struct li
 }
 
 /* Offers a line to the writer's item, and closes the item if it is refused. */
-static bool continue_item(struct splitter *splitter, struct writer *writer, struct line line,
+static bool continue_item(struct splitter *splitter, struct process *writer, struct line line,
                           const struct prefix *prefix)
 {
     struct draft *draft = open_item_of(writer);
@@ -171,7 +171,7 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
     return false;
 }
 
-static struct draft *start_item(struct splitter *splitter, struct writer *writer,
+static struct draft *start_item(struct splitter *splitter, struct process *writer,
                                 const struct prefix *prefix, const struct reader *reader,
                                 struct extent extent)
 {
@@ -184,7 +184,7 @@ static struct draft *start_item(struct splitter *splitter, struct writer *writer
     return draft;
 }
 
-static bool open_item(struct splitter *splitter, struct writer *writer, struct line line,
+static bool open_item(struct splitter *splitter, struct process *writer, struct line line,
                       const struct prefix *prefix)
 {
     struct slice text = line.text;
@@ -216,7 +216,7 @@ static void add_text(struct splitter *splitter, struct line line, const struct p
         splitter->doc->skipped_lines++;
         return;
     }
-    struct writer *writer = writer_of(splitter, prefix);
+    struct process *writer = writer_of(splitter, prefix);
     struct draft *text = writer->open ? writer->open : start_draft(splitter, writer, prefix);
     VEC_PUSH(&splitter->doc->arena, text->as_text, line);
 }
@@ -270,7 +270,7 @@ static void split_payload(struct splitter *splitter, struct line line)
     }
     const struct prefix prefix = {.origin = splitter->record.origin};
     line.text = trace_payload_line(&splitter->doc->arena, splitter->record.payload, line.text);
-    struct writer *writer = splitter->latest_logged = writer_of(splitter, &prefix);
+    struct process *writer = splitter->latest_logged = writer_of(splitter, &prefix);
     if (!continue_item(splitter, writer, line, &prefix) && line.text.len > 0 &&
         !open_item(splitter, writer, line, &prefix))
         splitter->doc->skipped_lines++;
@@ -280,7 +280,7 @@ static void split_payload(struct splitter *splitter, struct line line)
 static bool split_logged(struct splitter *splitter, struct line line, const struct prefix *prefix)
 {
     read_trace_record(splitter, line.text, prefix);
-    struct writer *writer = splitter->latest_logged = writer_of(splitter, prefix);
+    struct process *writer = splitter->latest_logged = writer_of(splitter, prefix);
     return continue_item(splitter, writer, line, prefix) || line.text.len == 0 ||
            open_item(splitter, writer, line, prefix);
 }
@@ -289,7 +289,7 @@ static bool split_unlogged(struct splitter *splitter, struct line line, const st
 {
     if (splitter->latest_logged && continue_bare_record(splitter, line, prefix))
         return true;
-    struct writer *writer = writer_of(splitter, prefix);
+    struct process *writer = writer_of(splitter, prefix);
     if (continue_item(splitter, writer, line, prefix) || line.text.len == 0)
         return true;
     struct prefix inner = *prefix;

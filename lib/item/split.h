@@ -18,8 +18,8 @@ struct splitter {
     bool latest_was_plain; /* the last line had no prefix, and none before it was logged */
     struct arena scratch;
     struct intern writer_keys;
-    VEC(struct writer *) writers;
-    struct writer *latest, *latest_logged;
+    VEC(struct process *) writers;
+    struct process *latest, *latest_logged;
     uint32_t last_taken_line; /* by any item */
     VEC(struct draft *) drafts;
     struct trace_record record; /* the one whose payload is arriving */

@@ -12,21 +12,21 @@ static bool read_text(struct pyfile *file, struct arena *arena, struct slice tex
 }
 
 /* Putting `value` into one site changes that site, and leaves the others. */
-static void check_rewrite(struct arena *arena, const struct pyfile *old, size_t index,
+static void check_rewrite(struct arena *arena, const struct pyfile *older, size_t index,
                           struct slice value)
 {
-    const struct site *site = &old->sites.at[index];
+    const struct site *site = &older->sites.at[index];
     struct buf text = {.arena = arena};
-    buf_add(&text, slice_between(old->text.ptr, site->source.ptr));
-    if (site->problem || !literal_spell(&text, value, site->style, "\r\n", old->ascii_only))
+    buf_add(&text, slice_between(older->text.ptr, site->source.ptr));
+    if (site->problem || !literal_spell(&text, value, site->style, "\r\n", older->ascii_only))
         return;
-    buf_add(&text, slice_between(slice_end(site->source), slice_end(old->text)));
-    struct pyfile new;
-    assert(read_text(&new, arena, buf_slice(&text)));
-    assert(new.sites.len == old->sites.len);
+    buf_add(&text, slice_between(slice_end(site->source), slice_end(older->text)));
+    struct pyfile newer;
+    assert(read_text(&newer, arena, buf_slice(&text)));
+    assert(newer.sites.len == older->sites.len);
     /* The value may itself look like a declaration of the encoding. */
-    for (size_t i = 0; new.ascii_only == old->ascii_only &&i < new.sites.len; i++)
-        assert(slice_equal(new.sites.at[i].value, i == index ? value : old->sites.at[i].value));
+    for (size_t i = 0; newer.ascii_only == older->ascii_only && i < newer.sites.len; i++)
+        assert(slice_equal(newer.sites.at[i].value, i == index ? value : older->sites.at[i].value));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

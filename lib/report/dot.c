@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "render/wrap.h"
+#include "report/marks.h"
 #include "report/sketch.h"
 
 /* Past a few hundred nodes a picture is of no use, and Graphviz is slow. --expand lifts these. */
@@ -75,19 +76,19 @@ static void write_step(struct writer *writer, const struct row *row)
     step.kind = is_change ? step.kind : STEP_SAME;
     span_vec spans[SIDES];
     step_spans(&writer->arena, writer->section, &step, writer->options->expand, spans);
-    const wrapped_lines old = wrap_spans(&writer->arena, spans[EXPECTED], writer->columns);
-    const wrapped_lines new = wrap_spans(&writer->arena, spans[ACTUAL], writer->columns);
+    const wrapped_lines older = wrap_spans(&writer->arena, spans[EXPECTED], writer->columns);
+    const wrapped_lines newer = wrap_spans(&writer->arena, spans[ACTUAL], writer->columns);
     if (row->is_change && step_names_new_source(writer->section, &step, &writer->source))
         write_words(writer, "@ ", BLUE, buf_slice(&writer->source));
     if (!is_change) {
-        write_lines(writer, "", writer->plain ? INK : GREY, new.len > 0 ? new : old);
+        write_lines(writer, "", writer->plain ? INK : GREY, newer.len > 0 ? newer : older);
         return;
     }
     if (step.kind == STEP_MOVE) {
-        write_lines(writer, "&gt; ", BLUE, new);
+        write_lines(writer, "&gt; ", BLUE, newer);
     } else {
-        write_lines(writer, "- ", RED, old);
-        write_lines(writer, "+ ", GREEN, new);
+        write_lines(writer, "- ", RED, older);
+        write_lines(writer, "+ ", GREEN, newer);
     }
     struct buf remarks = {.arena = &writer->arena};
     row_remarks(writer->section, row, &remarks);

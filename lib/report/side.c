@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "render/wrap.h"
+#include "report/marks.h"
 #include "report/text.h"
 
 #define DIVIDER " │"

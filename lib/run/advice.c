@@ -257,7 +257,8 @@ const struct advice *advice_for(enum cause cause)
 void advice_fill(struct buf *out, const char *text, const struct reading *reading)
 {
     static const char names[] = "sond";
-    const struct slice parts[] = {reading->subject, reading->old, reading->new, reading->detail};
+    const struct slice parts[] = {reading->subject, reading->older, reading->newer,
+                                  reading->detail};
     for (; *text; text++) {
         if (*text == '$')
             buf_add(out, parts[strchr(names, *++text) - names]);

@@ -6,12 +6,12 @@
 
 /* A leaf of each set, or NONE on the side that lacks it. */
 struct guard_change {
-    uint32_t old, new;
+    uint32_t older, newer;
     bool internal; /* one of PyTorch's own guards that came or went */
 };
 
 struct entry_changes {
-    const struct guard_set *old, *new;
+    const struct guard_set *older, *newer;
     VEC(struct guard_change)
     list; /* the changed ones, then those that went, then those that came */
 };

@@ -27,13 +27,13 @@ static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
         reading->cause == CAUSE_EQUAL_SIZES || reading->cause == CAUSE_SIZE_RANGE;
     reading->subject = plain(arena, reading->subject);
     reading->detail = plain(arena, reading->detail);
-    reading->old = names_two ? plain(arena, reading->old) : reading->old;
+    reading->older = names_two ? plain(arena, reading->older) : reading->older;
     const struct advice *advice = advice_for(reading->cause);
     diagnosis->headline = filled(arena, advice->headline, reading);
     diagnosis->cause = filled(arena, advice->cause, reading);
     diagnosis->remedy = filled(arena, advice->remedy, reading);
     if (names_two)
-        reading->old = SLICE("");
+        reading->older = SLICE("");
     if (reading->cause == CAUSE_SIZE_BRANCH || reading->cause == CAUSE_CONDITION ||
         reading->cause == CAUSE_UNKNOWN)
         diagnosis->headline =
@@ -46,37 +46,38 @@ static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
 }
 
 /* Two tensor guards differ in several ways at once. PyTorch would have named the first of these. */
-static struct reading read_tensors(struct arena *arena, const struct tensor_guard *old,
-                                   const struct tensor_guard *new)
+static struct reading read_tensors(struct arena *arena, const struct tensor_guard *older,
+                                   const struct tensor_guard *newer)
 {
-    const size_t ranks[] = {slice_count_byte(old->size, ',') + (old->size.len > 0),
-                            slice_count_byte(new->size, ',') + (new->size.len > 0)};
+    const size_t ranks[] = {slice_count_byte(older->size, ',') + (older->size.len > 0),
+                            slice_count_byte(newer->size, ',') + (newer->size.len > 0)};
     const struct reading wholes[] = {
-        {CAUSE_TENSOR_TYPE, old->source, old->class_name, new->class_name},
-        {CAUSE_DISPATCH_KEYS, old->source, old->keys, new->keys},
-        {CAUSE_DTYPE, old->source, old->dtype, new->dtype},
-        {CAUSE_DEVICE, old->source, old->device, new->device},
-        {CAUSE_REQUIRES_GRAD, old->source, old->requires_grad, new->requires_grad},
-        {CAUSE_RANK, old->source, arena_printf(arena, "%zu", ranks[0]),
+        {CAUSE_TENSOR_TYPE, older->source, older->class_name, newer->class_name},
+        {CAUSE_DISPATCH_KEYS, older->source, older->keys, newer->keys},
+        {CAUSE_DTYPE, older->source, older->dtype, newer->dtype},
+        {CAUSE_DEVICE, older->source, older->device, newer->device},
+        {CAUSE_REQUIRES_GRAD, older->source, older->requires_grad, newer->requires_grad},
+        {CAUSE_RANK, older->source, arena_printf(arena, "%zu", ranks[0]),
          arena_printf(arena, "%zu", ranks[1])},
-        {CAUSE_SIZE, old->source, old->size, new->size},
-        {CAUSE_STRIDE, old->source, old->stride, new->stride},
+        {CAUSE_SIZE, older->source, older->size, newer->size},
+        {CAUSE_STRIDE, older->source, older->stride, newer->stride},
     };
     size_t i = 0;
-    while (i + 1 < COUNT_OF(wholes) && slice_equal(wholes[i].old, wholes[i].new))
+    while (i + 1 < COUNT_OF(wholes) && slice_equal(wholes[i].older, wholes[i].newer))
         i++;
     struct reading reading = wholes[i];
-    reading.on_parameter = slice_is(old->class_name, "Parameter");
+    reading.on_parameter = slice_is(older->class_name, "Parameter");
     if (reading.cause != CAUSE_SIZE && reading.cause != CAUSE_STRIDE)
         return reading;
-    struct slice old_list = reading.old, new_list = reading.new;
+    struct slice old_list = reading.older, new_list = reading.newer;
     size_t dimension = 0;
-    while (scan_next_part(&old_list, ',', &reading.old) &&
-           scan_next_part(&new_list, ',', &reading.new) && slice_equal(reading.old, reading.new))
+    while (scan_next_part(&old_list, ',', &reading.older) &&
+           scan_next_part(&new_list, ',', &reading.newer) &&
+           slice_equal(reading.older, reading.newer))
         dimension++;
     reading.detail = arena_printf(arena, "%zu", dimension);
-    reading.old = slice_is(reading.old, "None") ? SLICE("") : reading.old;
-    reading.new = slice_is(reading.new, "None") ? SLICE("") : reading.new;
+    reading.older = slice_is(reading.older, "None") ? SLICE("") : reading.older;
+    reading.newer = slice_is(reading.newer, "None") ? SLICE("") : reading.newer;
     return reading;
 }
 
@@ -89,20 +90,21 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
         entry == NONE ? NULL : entry_changes(evidence->history, entry);
     for (size_t i = 0; changes && i < changes->list.len; i++) {
         const struct guard_change *change = &changes->list.at[i];
-        if (change->old == NONE || change->internal)
+        if (change->older == NONE || change->internal)
             continue;
-        struct tensor_guard old, new;
-        evidence->old = &changes->old->at[change->old];
+        struct tensor_guard older, newer;
+        evidence->older = &changes->older->at[change->older];
         diagnosis->entry = evidence->history->entries.at[entry].previous;
-        diagnosis->guard = change->old;
-        const struct slice code = evidence->old->code;
+        diagnosis->guard = change->older;
+        const struct slice code = evidence->older->code;
         diagnosis->reason =
             slice_starts(code, "___check_global_state()") ? SLICE("___check_global_state()") : code;
         diagnosis->inferred = true;
-        diagnosis->reading = change->new != NONE &&tensor_guard_parse(evidence->old->code, &old) &&
-                                     tensor_guard_parse(changes->new->at[change->new].code, &new)
-                                 ? read_tensors(evidence->arena, &old, &new)
-                                 : reason_read(evidence->old->code);
+        diagnosis->reading =
+            change->newer != NONE && tensor_guard_parse(evidence->older->code, &older) &&
+                    tensor_guard_parse(changes->newer->at[change->newer].code, &newer)
+                ? read_tensors(evidence->arena, &older, &newer)
+                : reason_read(evidence->older->code);
         return;
     }
     if (changes) {
@@ -131,15 +133,15 @@ static struct diagnosis diagnose(struct arena *arena, struct history *history,
         diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
         evidence.comment = miss->failure->comment;
         if (miss->guard != NONE)
-            evidence.old = &history->entries.at[miss->entry].set->at[miss->guard];
+            evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
     }
     diagnosis.reading = reason_read(diagnosis.reason);
     if (diagnosis.reason.len == 0)
         infer(&evidence, &diagnosis);
-    if (evidence.comment.len == 0 && evidence.old)
-        evidence.comment = evidence.old->comment;
+    if (evidence.comment.len == 0 && evidence.older)
+        evidence.comment = evidence.older->comment;
     /* Where a manager failed, its first guard shows where the program reads the value. */
-    if (evidence.comment.len == 0 && !evidence.old && diagnosis.guard != NONE) {
+    if (evidence.comment.len == 0 && !evidence.older && diagnosis.guard != NONE) {
         const struct guard_set *set = history->entries.at[diagnosis.entry].set;
         if (diagnosis.guard + 1 < set->at[diagnosis.guard].end)
             evidence.comment = set->at[diagnosis.guard + 1].comment;

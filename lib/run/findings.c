@@ -14,7 +14,7 @@ static void group_key(struct buf *key, const struct history *history, const stru
                advice_for(diagnosis->reading.cause)->name, SLICE_ARGS(diagnosis->headline));
     /* Here the new value lists the keys that changed. */
     if (diagnosis->reading.cause == CAUSE_GLOBAL_STATE)
-        buf_add(key, diagnosis->reading.new);
+        buf_add(key, diagnosis->reading.newer);
 }
 
 static int compare_groups(const void *left, const void *right)

@@ -37,8 +37,8 @@ static void assert_diagnosis(struct buf *log, const char *expected)
     const struct reading *reading =
         &sample.survey.findings[sample.survey.finding_count - 1].diagnosis.reading;
     assert_slice(arena_printf(log->arena, "%s %.*s: %.*s > %.*s", advice_for(reading->cause)->name,
-                              SLICE_ARGS(reading->subject), SLICE_ARGS(reading->old),
-                              SLICE_ARGS(reading->new)),
+                              SLICE_ARGS(reading->subject), SLICE_ARGS(reading->older),
+                              SLICE_ARGS(reading->newer)),
                  expected);
     run_free(&sample.run);
     arena_free(log->arena);

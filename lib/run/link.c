@@ -114,19 +114,19 @@ static bool expects(const struct guard *guard, const struct reading *reading)
         return true;
     switch (reading->cause) {
     case CAUSE_SIZE:
-        return slice_equal(list_element(tensor.size, reading->detail), reading->old);
+        return slice_equal(list_element(tensor.size, reading->detail), reading->older);
     case CAUSE_STRIDE:
-        return slice_equal(list_element(tensor.stride, reading->detail), reading->old);
+        return slice_equal(list_element(tensor.stride, reading->detail), reading->older);
     case CAUSE_DTYPE:
-        return slice_equal(tensor.dtype, reason_dtype(reading->old)) ||
-               slice_equal(reading->old, reason_dtype(reading->old));
+        return slice_equal(tensor.dtype, reason_dtype(reading->older)) ||
+               slice_equal(reading->older, reason_dtype(reading->older));
     case CAUSE_RANK:
-        return slice_to_u32(reading->old, &rank) &&
+        return slice_to_u32(reading->older, &rank) &&
                rank == slice_count_byte(tensor.size, ',') + (tensor.size.len > 0);
     case CAUSE_REQUIRES_GRAD:
-        return slice_is(tensor.requires_grad, "True") == slice_is(reading->old, "1");
+        return slice_is(tensor.requires_grad, "True") == slice_is(reading->older, "1");
     case CAUSE_DISPATCH_KEYS:
-        return slice_equal(tensor.keys, reading->old);
+        return slice_equal(tensor.keys, reading->older);
     default:
         return true;
     }

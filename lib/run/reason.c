@@ -8,7 +8,7 @@
 static const struct shape {
     const char *pattern;
     enum cause cause;
-    const char *old; /* where the pattern only implies it */
+    const char *older; /* where the pattern only implies it */
 } shapes[] = {
     {"tensor '$s' size mismatch at index $d. expected $o, actual $n", CAUSE_SIZE},
     {"tensor '$s' stride mismatch at index $d. expected $o, actual $n", CAUSE_STRIDE},
@@ -101,9 +101,9 @@ static struct slice *field_of(struct reading *reading, char name, struct slice *
     case 's':
         return &reading->subject;
     case 'o':
-        return &reading->old;
+        return &reading->older;
     case 'n':
-        return &reading->new;
+        return &reading->newer;
     case 'd':
         return &reading->detail;
     default:
@@ -174,10 +174,11 @@ static bool makes_sense(const struct reading *reading)
     switch (reading->cause) {
     case CAUSE_SIZE_RANGE:
     case CAUSE_FIXED_SIZE:
-        return is_source(reading->subject) && is_number(reading->detail) && is_number(reading->old);
+        return is_source(reading->subject) && is_number(reading->detail) &&
+               is_number(reading->older);
     case CAUSE_EQUAL_SIZES:
         return is_source(reading->subject) && is_number(reading->detail) &&
-               is_source(reading->old) && is_number(reading->new);
+               is_source(reading->older) && is_number(reading->newer);
     case CAUSE_ZERO_ONE:
     case CAUSE_LAYOUT:
         return is_source(reading->subject) && is_number(reading->detail);
@@ -221,8 +222,8 @@ struct reading reason_read(struct slice text)
         struct reading reading = {.cause = shapes[i].cause, .on_parameter = on_parameter};
         if (!fits(shapes[i].pattern, text, &reading) || !makes_sense(&reading))
             continue;
-        if (shapes[i].old)
-            reading.old = slice_of(shapes[i].old);
+        if (shapes[i].older)
+            reading.older = slice_of(shapes[i].older);
         return reading;
     }
     struct reading reading = {.cause = text.len > 0 ? CAUSE_UNKNOWN : CAUSE_NOT_PRINTED};

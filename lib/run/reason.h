@@ -82,7 +82,7 @@ enum cause {
 /* The slices borrow from the text, or are constants; each may be empty. */
 struct reading {
     enum cause cause;
-    struct slice subject, old, new;
+    struct slice subject, older, newer;
     struct slice detail; /* a dimension, a key or an attribute */
     bool on_parameter;   /* as PyTorch remarks */
 };

@@ -55,13 +55,13 @@ static void refine_size(const struct evidence *evidence)
     struct tensor_guard tensor;
     const struct slice now =
         new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
-    if (slice_is(now, "None") && !slice_among(reading->old, "0 1"))
+    if (slice_is(now, "None") && !slice_among(reading->older, "0 1"))
         return;
     if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
         reading->cause = CAUSE_PARAMETER_SIZE;
     else if (is_of_module(evidence))
         reading->cause = CAUSE_ATTRIBUTE_SIZE;
-    else if (slice_among(reading->old, "0 1") || slice_among(reading->new, "0 1"))
+    else if (slice_among(reading->older, "0 1") || slice_among(reading->newer, "0 1"))
         reading->cause = CAUSE_SMALL_SIZE;
     else if (is_integer(now))
         reading->cause = CAUSE_FIXED_SIZE;
@@ -69,22 +69,22 @@ static void refine_size(const struct evidence *evidence)
 
 static bool gained_or_lost(const struct reading *reading, const char *key)
 {
-    return slice_contains(reading->old, key) != slice_contains(reading->new, key);
+    return slice_contains(reading->older, key) != slice_contains(reading->newer, key);
 }
 
 static void refine_dispatch_keys(struct reading *reading)
 {
-    struct slice old = reading->old, new = reading->new;
-    old = slice_take(&old, is_word);
-    new = slice_take(&new, is_word);
-    if (!slice_equal(old, new)) {
-        *reading = (struct reading){CAUSE_DEVICE, reading->subject, old, new};
+    struct slice older = reading->older, newer = reading->newer;
+    older = slice_take(&older, is_word);
+    newer = slice_take(&newer, is_word);
+    if (!slice_equal(older, newer)) {
+        *reading = (struct reading){CAUSE_DEVICE, reading->subject, older, newer};
     } else if (gained_or_lost(reading, "Autocast")) {
-        const bool was_on = slice_contains(reading->old, "Autocast");
-        *reading = (struct reading){CAUSE_AUTOCAST, .old = was_on ? SLICE("on") : SLICE("off"),
-                                    .new = was_on ? SLICE("off") : SLICE("on")};
+        const bool was_on = slice_contains(reading->older, "Autocast");
+        *reading = (struct reading){CAUSE_AUTOCAST, .older = was_on ? SLICE("on") : SLICE("off"),
+                                    .newer = was_on ? SLICE("off") : SLICE("on")};
     } else if (gained_or_lost(reading, "Autograd")) {
-        const bool was_off = slice_contains(reading->old, "Autograd");
+        const bool was_off = slice_contains(reading->older, "Autograd");
         *reading = (struct reading){CAUSE_INFERENCE_TENSOR, reading->subject,
                                     was_off ? SLICE("off") : SLICE("on"),
                                     was_off ? SLICE("on") : SLICE("off")};
@@ -99,42 +99,42 @@ static void refine_shape(const struct evidence *evidence)
     const struct slice size =
         new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
     if (reading->cause == CAUSE_EQUAL_SIZES) {
-        reading->new = SLICE("");
+        reading->newer = SLICE("");
         if (evidence->comment.len > 0 && !slice_contains(evidence->comment, "duck sizing") &&
             !slice_contains(evidence->comment, "init_ambient_guards"))
             *reading = (struct reading){CAUSE_SIZE_BRANCH, reading->subject};
     } else if (slice_among(size, "0 1")) {
-        *reading = (struct reading){CAUSE_SMALL_SIZE, reading->subject, .new = size,
+        *reading = (struct reading){CAUSE_SMALL_SIZE, reading->subject, .newer = size,
                                     .detail = reading->detail};
     } else if (is_integer(size)) {
-        reading->new = size;
+        reading->newer = size;
     }
 }
 
 static enum cause cause_of_value(const struct evidence *evidence)
 {
     const struct reading *reading = evidence->reading;
-    const struct slice old = reading->old, subject = reading->subject;
-    struct slice digits = old;
+    const struct slice older = reading->older, subject = reading->subject;
+    struct slice digits = older;
     slice_eat(&digits, "-");
     if (slice_ends(subject, ".training"))
         return CAUSE_TRAINING;
-    if (slice_ends(old, "None") || slice_is(reading->new, "None"))
+    if (slice_ends(older, "None") || slice_is(reading->newer, "None"))
         return CAUSE_NONE;
-    if (slice_among(old, "True False"))
+    if (slice_among(older, "True False"))
         return CAUSE_FLAG;
-    if (old.len > 0 && is_quote(old.ptr[0]))
+    if (older.len > 0 && is_quote(older.ptr[0]))
         return CAUSE_STRING;
     if (slice_contains(subject, "___stack") && digits.len > 0 && is_digit(digits.ptr[0]))
         return CAUSE_GRAPH_BREAK;
     if (slice_contains(subject, "param_groups[") && slice_ends(subject, "['lr']"))
         return CAUSE_LEARNING_RATE;
-    if (is_integer(old) && reading->new.len == 0 && new_reading(evidence, CAUSE_TYPE).cause)
+    if (is_integer(older) && reading->newer.len == 0 && new_reading(evidence, CAUSE_TYPE).cause)
         return CAUSE_DYNAMIC_INT;
-    if (is_integer(old))
+    if (is_integer(older))
         return is_of_module(evidence) ? CAUSE_MODULE_INT : CAUSE_INT;
     if (slice_among(digits, "nan inf") ||
-        (slice_take(&digits, is_digit).len > 0 && !slice_ends(old, "j")))
+        (slice_take(&digits, is_digit).len > 0 && !slice_ends(older, "j")))
         return CAUSE_FLOAT;
     return CAUSE_VALUE;
 }
@@ -143,32 +143,33 @@ static void refine_value(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
     struct tensor_guard tensor;
-    reading->new = new_reading(evidence, CAUSE_VALUE).old;
-    if (reading->new.len == 0 && new_tensor(evidence, &tensor))
-        reading->new = SLICE("a tensor");
-    if (reading->new.len == 0 && slice_among(reading->old, "True False"))
-        reading->new = slice_is(reading->old, "True") ? SLICE("False") : SLICE("True");
+    reading->newer = new_reading(evidence, CAUSE_VALUE).older;
+    if (reading->newer.len == 0 && new_tensor(evidence, &tensor))
+        reading->newer = SLICE("a tensor");
+    if (reading->newer.len == 0 && slice_among(reading->older, "True False"))
+        reading->newer = slice_is(reading->older, "True") ? SLICE("False") : SLICE("True");
     reading->cause = cause_of_value(evidence);
 }
 
 static void refine_identity(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    const struct slice new = class_name(new_reading(evidence, reading->cause).old);
-    reading->old = class_name(reading->old);
+    const struct slice newer = class_name(new_reading(evidence, reading->cause).older);
+    reading->older = class_name(reading->older);
     if (reading->cause == CAUSE_TYPE) {
         struct tensor_guard tensor;
-        reading->new = new.len == 0 && new_tensor(evidence, &tensor) ? tensor.class_name : new;
-        if (new.len > 0 && slice_equal(new, reading->old))
-            reading->new = arena_printf(evidence->arena, "another class %.*s", SLICE_ARGS(new));
+        reading->newer =
+            newer.len == 0 && new_tensor(evidence, &tensor) ? tensor.class_name : newer;
+        if (newer.len > 0 && slice_equal(newer, reading->older))
+            reading->newer = arena_printf(evidence->arena, "another class %.*s", SLICE_ARGS(newer));
         return;
     }
     if (slice_ends(reading->subject, ".training"))
         reading->cause = CAUSE_TRAINING;
     else if (slice_eat_suffix(&reading->subject, ".__code__") ||
-             slice_contains(reading->old, "function"))
+             slice_contains(reading->older, "function"))
         reading->cause = CAUSE_FUNCTION;
-    reading->old = SLICE("");
+    reading->older = SLICE("");
 }
 
 /* The reason lists the keys that changed, or none; from 2.14 the guards hold their values. */
@@ -183,9 +184,9 @@ static void refine_global_state(const struct evidence *evidence)
                 {"deterministic", CAUSE_DETERMINISM},
                 {"num_threads", CAUSE_THREADS}};
     struct reading *reading = evidence->reading;
-    const struct guard *new = new_leaf(evidence, reading);
+    const struct guard *newer = new_leaf(evidence, reading);
     struct buf changed = {.arena = evidence->arena};
-    if (!evidence->old || !new || !describe_difference(&changed, evidence->old, new))
+    if (!evidence->older || !newer || !describe_difference(&changed, evidence->older, newer))
         buf_add(&changed, reading->detail);
     const struct slice text = buf_slice(&changed);
     size_t named = 0;
@@ -194,12 +195,12 @@ static void refine_global_state(const struct evidence *evidence)
             reading->cause = keys[i].cause;
     struct slice key, values;
     if (named != 1) {
-        *reading = (struct reading){CAUSE_GLOBAL_STATE, .new = text};
+        *reading = (struct reading){CAUSE_GLOBAL_STATE, .newer = text};
     } else if (slice_contains(text, ", ")) {
-        reading->new = text;
+        reading->newer = text;
     } else if (slice_cut(text, " → ", &key, &values)) {
-        reading->old = slice_from(key, slice_find_last(key, " ") + 1);
-        reading->new = values;
+        reading->older = slice_from(key, slice_find_last(key, " ") + 1);
+        reading->newer = values;
     }
 }
 
@@ -212,18 +213,18 @@ static void refine_tensor(const struct evidence *evidence)
     } else if (reading->cause == CAUSE_DISPATCH_KEYS) {
         refine_dispatch_keys(reading);
     } else if (reading->cause == CAUSE_DTYPE) {
-        reading->old = reason_dtype(reading->old);
-        reading->new = reason_dtype(reading->new);
+        reading->older = reason_dtype(reading->older);
+        reading->newer = reason_dtype(reading->newer);
     } else if (reading->cause == CAUSE_REQUIRES_GRAD) {
-        const bool did = slice_among(reading->old, "1 True");
-        reading->old = did ? SLICE("True") : SLICE("False");
-        reading->new = did ? SLICE("False") : SLICE("True");
+        const bool did = slice_among(reading->older, "1 True");
+        reading->older = did ? SLICE("True") : SLICE("False");
+        reading->newer = did ? SLICE("False") : SLICE("True");
         if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
             reading->cause = CAUSE_FROZEN;
     } else if (reading->cause == CAUSE_TENSOR_TYPE) {
-        const bool known = evidence->old && tensor_guard_parse(evidence->old->code, &tensor);
-        reading->old = known ? tensor.class_name : class_name(reading->old);
-        reading->new = class_name(reading->new);
+        const bool known = evidence->older && tensor_guard_parse(evidence->older->code, &tensor);
+        reading->older = known ? tensor.class_name : class_name(reading->older);
+        reading->newer = class_name(reading->newer);
     }
 }
 
@@ -251,12 +252,12 @@ void refine(const struct evidence *evidence)
     else if (cause == CAUSE_GLOBAL_STATE)
         refine_global_state(evidence);
     else if (cause == CAUSE_NOW_ALIASED)
-        reading->new = reading->detail;
-    else if (opposite(reading->old).len > 0)
-        reading->new = opposite(reading->old);
-    else if (reading->old.len > 0)
-        reading->new = new_reading(evidence, cause).old;
-    if (cause == CAUSE_LENGTH && evidence->old && slice_is(evidence->old->kind, "DICT_LENGTH"))
+        reading->newer = reading->detail;
+    else if (opposite(reading->older).len > 0)
+        reading->newer = opposite(reading->older);
+    else if (reading->older.len > 0)
+        reading->newer = new_reading(evidence, cause).older;
+    if (cause == CAUSE_LENGTH && evidence->older && slice_is(evidence->older->kind, "DICT_LENGTH"))
         reading->cause = CAUSE_DICT_LENGTH;
     if (slice_ends(reading->subject, "_hooks"))
         reading->cause = CAUSE_HOOKS;

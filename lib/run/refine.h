@@ -10,7 +10,7 @@ struct evidence {
     struct arena *arena;
     struct history *history;
     const struct recompile *recompile;
-    const struct guard *old; /* the leaf that failed, or NULL */
+    const struct guard *older; /* the leaf that failed, or NULL */
     struct slice comment;
     struct reading *reading;
 };

@@ -44,16 +44,16 @@ static struct golden lost_golden(struct search *search)
 static void judge_by_log_alone(struct search *search, struct golden *golden)
 {
     struct arena *arena = &search->batch->arena;
-    struct slice old, new;
-    if (!rebuild_both(arena, search->mismatch, &old, &new))
+    struct slice older, newer;
+    if (!unaided_texts(arena, search->mismatch, &older, &newer))
         return;
     *golden =
         (struct golden){.name = golden->name,
                         .line = golden->line,
-                        .texts = {{TEXT_DECODED, golden->texts[EXPECTED].name, old, 1}},
+                        .texts = {{TEXT_DECODED, golden->texts[EXPECTED].name, older, 1}},
                         .options = search->batch->options,
                         .reason = arena_printf(arena, "by the log alone: %s", golden->reason).ptr};
-    search_set_actual(search, golden, new);
+    search_set_actual(search, golden, newer);
 }
 
 static struct golden choose(struct search *search, const struct matches *matches)

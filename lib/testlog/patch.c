@@ -304,7 +304,7 @@ static bool apply(const struct mismatch *mismatch, struct patch patch)
                                             : apply_unified(patch);
 }
 
-bool rebuild_actual(const struct mismatch *mismatch, struct slice golden, struct buf *actual)
+bool patch_apply(const struct mismatch *mismatch, struct slice golden, struct buf *actual)
 {
     if (mismatch->form != MISMATCH_PACKED)
         return apply(mismatch, (struct patch){mismatch->body, golden, '-', '+', actual});
@@ -313,7 +313,7 @@ bool rebuild_actual(const struct mismatch *mismatch, struct slice golden, struct
     return slice_equal(buf_slice(actual), mismatch->heading) && unpack(mismatch->body, actual);
 }
 
-bool rebuild_finds_accepted(const struct mismatch *mismatch, struct slice text)
+bool patch_is_applied(const struct mismatch *mismatch, struct slice text)
 {
     struct arena arena = {0};
     struct buf other = {.arena = &arena};

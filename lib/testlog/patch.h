@@ -6,7 +6,7 @@
 
 /* Replaces the content of `actual`. False unless the message is whole and its golden side is
  * `golden`, as far as the message shows it. */
-bool rebuild_actual(const struct mismatch *mismatch, struct slice golden, struct buf *actual);
+bool patch_apply(const struct mismatch *mismatch, struct slice golden, struct buf *actual);
 /* Whether `text` is the message's actual side: the golden was accepted since. */
-bool rebuild_finds_accepted(const struct mismatch *mismatch, struct slice text);
+bool patch_is_applied(const struct mismatch *mismatch, struct slice text);
 #endif

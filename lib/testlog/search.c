@@ -37,8 +37,8 @@ static void try_golden(struct search *search, struct golden golden, struct slice
         struct golden tried = golden;
         tried.filters ^= other;
         const struct slice seen = filter_lines(&arena, text, tried.filters);
-        const bool fits = may_fit && rebuild_actual(search->mismatch, seen, &search->actual);
-        if (!fits && !rebuild_finds_accepted(search->mismatch, seen))
+        const bool fits = may_fit && patch_apply(search->mismatch, seen, &search->actual);
+        if (!fits && !patch_is_applied(search->mismatch, seen))
             continue;
         search_set_actual(search, &tried, fits ? buf_slice(&search->actual) : text);
         *(fits ? &matches->fitting : &matches->accepted) = tried;

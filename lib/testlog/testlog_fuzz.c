@@ -22,11 +22,11 @@ static struct slice golden_side(struct arena *arena, const struct mismatch *mism
 static void check(struct arena *arena, const struct mismatch *mismatch, struct slice golden)
 {
     struct buf actual = {.arena = arena};
-    rebuild_finds_accepted(mismatch, golden);
-    if (!rebuild_actual(mismatch, golden, &actual) || mismatch->form != MISMATCH_NDIFF)
+    patch_is_applied(mismatch, golden);
+    if (!patch_apply(mismatch, golden, &actual) || mismatch->form != MISMATCH_NDIFF)
         return;
     /* Such a message holds the whole golden, so it fits no longer one. */
-    assert(!rebuild_actual(mismatch, arena_printf(arena, "%.*s!", SLICE_ARGS(golden)), &actual));
+    assert(!patch_apply(mismatch, arena_printf(arena, "%.*s!", SLICE_ARGS(golden)), &actual));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -39,9 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct mismatch *mismatch = &mismatches.at[i];
         assert(mismatch->log_line >= 1 && mismatch->log_line <= slice_count_byte(log, '\n') + 1);
         const struct slice golden = golden_side(&arena, mismatch);
-        struct slice old, new;
-        if (rebuild_both(&arena, mismatch, &old, &new))
-            check(&arena, mismatch, old);
+        struct slice older, newer;
+        if (unaided_texts(&arena, mismatch, &older, &newer))
+            check(&arena, mismatch, older);
         check(&arena, mismatch, golden);
         check(&arena, mismatch, slice_upto(golden, golden.len - 1));
     }

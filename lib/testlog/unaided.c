@@ -21,14 +21,14 @@ static void guess(struct guesses *guesses, struct slice start, struct slice end)
     buf_add(tried, start);
     buf_add(tried, end);
     if ((guesses->fitting > 0 && slice_equal(buf_slice(tried), guesses->golden)) ||
-        !rebuild_actual(guesses->mismatch, buf_slice(tried), &guesses->rebuilt))
+        !patch_apply(guesses->mismatch, buf_slice(tried), &guesses->rebuilt))
         return;
     guesses->fitting++;
     guesses->golden = arena_copy(guesses->arena, buf_slice(tried));
     guesses->actual = arena_copy(guesses->arena, buf_slice(&guesses->rebuilt));
     /* A unified diff that fits a longer text too has left out the end. */
     buf_byte(tried, '!');
-    guesses->gave_up |= rebuild_actual(guesses->mismatch, buf_slice(tried), &guesses->rebuilt);
+    guesses->gave_up |= patch_apply(guesses->mismatch, buf_slice(tried), &guesses->rebuilt);
 }
 
 /* A last line without a newline runs into the next entry of the diff. */
@@ -62,8 +62,8 @@ static struct slice read_entries(const struct mismatch *mismatch, struct buf *go
     return added;
 }
 
-bool rebuild_both(struct arena *arena, const struct mismatch *mismatch, struct slice *golden,
-                  struct slice *actual)
+bool unaided_texts(struct arena *arena, const struct mismatch *mismatch, struct slice *golden,
+                   struct slice *actual)
 {
     if (mismatch->problem || mismatch->form == MISMATCH_PACKED)
         return false;

@@ -4,6 +4,6 @@
 #include "testlog/testlog.h"
 
 /* False unless the message holds both texts whole, and can be read in just one way. */
-bool rebuild_both(struct arena *arena, const struct mismatch *mismatch, struct slice *golden,
-                  struct slice *actual);
+bool unaided_texts(struct arena *arena, const struct mismatch *mismatch, struct slice *golden,
+                   struct slice *actual);
 #endif
