@@ -11,7 +11,8 @@ from pathlib import Path
 
 from bench.measure import Bench, Failed, Figures, Row, Skipped
 
-COLUMNS = "{:<34} {:>11} {:>11} {:>8}  {:<16} {:<8} {}"
+# A Markdown table, so that README.md beside this file can hold a run as it was printed.
+COLUMNS = "| {:<36} | {:>12} | {:>12} | {:>8} | {:<15} | {:<7} | {} |"
 
 
 def all_rows() -> list[Row]:
@@ -43,7 +44,7 @@ def run(row: Row, bench: Bench) -> bool:
     try:
         figures = row.measure(bench)
     except (Skipped, Failed) as why:
-        print(f"{row.name:<34} {type(why).__name__.lower()}: {why}", flush=True)
+        print(COLUMNS.format(row.name, "", "", "", "", type(why).__name__.lower(), why), flush=True)
         return isinstance(why, Skipped)
     ratio, target, verdict = judge(row, figures)
     print(COLUMNS.format(row.name, amount(figures.ours, figures.unit),
@@ -57,6 +58,8 @@ def main() -> int:
         prog="bench", description=__doc__,
         epilog="A missed target is a result; the status is 1 only if a command failed.")
     parser.add_argument("--inputs", type=Path, required=True, help="where to write the inputs")
+    parser.add_argument("--real", type=Path, metavar="FOLDER",
+                        help="also measure its {10k,100k}-{base,edited,renamed}.txt.xz")
     parser.add_argument("--list", action="store_true", help="name the rows, and run none")
     parser.add_argument("words", nargs="*", help="run only rows whose names hold one of these")
     options = parser.parse_args()
@@ -67,9 +70,10 @@ def main() -> int:
         print(*(row.name for row in rows), sep="\n")
         return 0
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
-          f"load {os.getloadavg()[0]:.1f}; times are medians of warm runs")
+          f"load {os.getloadavg()[0]:.1f}; times are medians of warm runs\n")
     print(COLUMNS.format("row", "ours", "peer", "ratio", "target", "", "the peer"))
-    bench = Bench(options.inputs.resolve())
+    print(COLUMNS.format(*["---"] * 7))
+    bench = Bench(options.inputs.resolve(), options.real)
     return 0 if all([run(row, bench) for row in rows]) else 1
 
 

@@ -49,8 +49,9 @@ class Row:
 class Bench:
     """Commands run without a shell, and must exit with `status`, so that no crash is timed."""
 
-    def __init__(self, inputs: Path) -> None:
+    def __init__(self, inputs: Path, real: Path | None) -> None:
         self.inputs = inputs
+        self.real = real
         self._written: set[str] = set()
 
     def file(self, name: str, lines: Callable[[], Iterable[str]]) -> Path:

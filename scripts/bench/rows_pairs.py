@@ -12,7 +12,6 @@ from typing import Callable, Iterable
 from bench.graphs import printed, transformer, with_edits
 from bench.measure import Bench, Entry, Figures, Row, Skipped
 
-CORPUS = Path(__file__).resolve().parents[3] / "shared/corpus/large"
 SIZES = {"small": 20, "10k": 10_000, "100k": 100_000}
 
 # A source of inputs, by size and by variant: "base", "edited", "renamed" or "literal".
@@ -37,16 +36,18 @@ def generated(bench: Bench, size: str, variant: str) -> Path:
     return bench.file(f"generated/{size}-{variant}.txt", lines)
 
 
-def corpus(bench: Bench, size: str, variant: str) -> Path:
-    """Graphs that PyTorch printed, where they lie beside the checkout."""
+def real(bench: Bench, size: str, variant: str) -> Path:
+    """Graphs that PyTorch printed, from the folder that --real names."""
+    folder = bench.real
+    if folder is None:
+        raise Skipped("no --real folder of graphs that PyTorch printed")
+
     def lines() -> Iterable[str]:
         if variant == "literal":
-            return with_one_literal_changed(corpus(bench, size, "base"))
-        packed = CORPUS / f"{size}-{variant}.txt.xz"
+            return with_one_literal_changed(real(bench, size, "base"))
+        packed = folder / f"{size}-{variant}.txt.xz"
         return lzma.decompress(packed.read_bytes()).decode().splitlines()
-    if not CORPUS.is_dir():
-        raise Skipped("the corpus is not at ../shared")
-    return bench.file(f"corpus/{size}-{variant}.txt", lines)
+    return bench.file(f"real/{size}-{variant}.txt", lines)
 
 
 def pair(bench: Bench, inputs: Inputs, size: str, variant: str) -> tuple[Path, Path]:
@@ -116,7 +117,7 @@ def rows(inputs: Inputs) -> list[Row]:
 
 
 ROWS = [
-    *rows(corpus),
+    *rows(real),
     *rows(generated),
     Row("generated/small-golden", "GNU diff, on 36 lines",
         partial(beside_diff, generated, "small", "literal"), 1.5),
