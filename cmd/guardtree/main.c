@@ -94,13 +94,13 @@ static bool read_inputs(const struct settings *settings, struct run *run, struct
 
 static enum status show(const struct settings *settings, struct run *run)
 {
-    const struct survey survey = survey_of(run);
+    const struct findings findings = findings_of(run);
     const bool prints = settings->print || settings->why || settings->stats || settings->diff ||
                         settings->check || settings->format != FORMAT_TEXT;
     if (!prints &&
-        terminal_browse(&survey, &settings->filter, program_wants_colour(settings->colour)))
+        terminal_browse(&findings, &settings->filter, program_wants_colour(settings->colour)))
         return STATUS_OK;
-    return print_views(settings, &survey);
+    return print_views(settings, &findings);
 }
 
 static enum status run_program(struct settings *settings, struct arena *arena)

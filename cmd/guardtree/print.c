@@ -7,7 +7,7 @@
 
 struct printer {
     const struct settings *settings;
-    const struct survey *survey;
+    const struct findings *findings;
     struct arena arena;
     struct sheet sheet;
     bool colour, has_printed;
@@ -35,9 +35,9 @@ static void print_tree(struct printer *printer, uint32_t entry)
     enum { ROWS_AT_A_TIME = 256 };
     const struct guard_filter *filter = &printer->settings->filter;
     struct arena arena = {0};
-    const struct outline outline = survey_outline(&arena, printer->survey, entry, filter, NONE);
+    const struct outline outline = findings_outline(&arena, printer->findings, entry, filter, NONE);
     struct buf title = {.arena = &arena};
-    entry_title(&title, printer->survey->history, entry);
+    entry_title(&title, printer->findings->history, entry);
     outline_hidden(&title, &outline);
     if (outline.rows.len > 0 || !filter->failing) {
         sheet_line(next_paragraph(printer));
@@ -53,13 +53,13 @@ static void print_tree(struct printer *printer, uint32_t entry)
 
 static void print_changes(struct printer *printer)
 {
-    const struct survey *survey = printer->survey;
+    const struct findings *findings = printer->findings;
     size_t printed = 0;
-    for (size_t i = 0; i < survey->run->entries.len; i++) {
-        const uint32_t entry = survey->run->entries.at[i];
-        if (survey->history->entries.at[entry].previous == NONE)
+    for (size_t i = 0; i < findings->run->entries.len; i++) {
+        const uint32_t entry = findings->run->entries.at[i];
+        if (findings->history->entries.at[entry].previous == NONE)
             continue;
-        changes_view(next_paragraph(printer), survey->history, entry, &printer->settings->filter);
+        changes_view(next_paragraph(printer), findings->history, entry, &printer->settings->filter);
         printed++;
     }
     if (printed == 0) {
@@ -83,55 +83,55 @@ static void print_verdict(struct printer *printer, breach_vec breaches)
     if (breaches.len > 0)
         return;
     struct buf summary = {.arena = sheet->arena};
-    why_summary(&summary, printer->survey);
+    why_summary(&summary, printer->findings);
     sheet_line(sheet);
     sheet_put(sheet, STYLE_GOOD, SLICE("passed: "));
     sheet_put(sheet, STYLE_PLAIN, buf_slice(&summary));
 }
 
-static void print_text(const struct settings *settings, const struct survey *survey,
+static void print_text(const struct settings *settings, const struct findings *findings,
                        breach_vec breaches)
 {
-    struct printer printer = {settings, survey, .colour = program_wants_colour(settings->colour)};
+    struct printer printer = {settings, findings, .colour = program_wants_colour(settings->colour)};
     printer.sheet = (struct sheet){&printer.arena, settings->width};
     const bool has_view = settings->why || settings->stats || settings->diff || settings->check;
     const bool recompiled = breaches.len > 0 && strcmp(breaches.at[0].limit, "max-recompiles") == 0;
     if (!has_view || settings->why || recompiled)
-        why_view(&printer.sheet, survey, &settings->filter);
+        why_view(&printer.sheet, findings, &settings->filter);
     else
-        why_caveats(&printer.sheet, survey);
-    for (size_t i = 0; !has_view && i < survey->run->entries.len; i++)
-        print_tree(&printer, survey->run->entries.at[i]);
+        why_caveats(&printer.sheet, findings);
+    for (size_t i = 0; !has_view && i < findings->run->entries.len; i++)
+        print_tree(&printer, findings->run->entries.at[i]);
     if (settings->diff)
         print_changes(&printer);
     if (settings->stats)
-        stats_view(next_paragraph(&printer), survey, &settings->filter);
+        stats_view(next_paragraph(&printer), findings, &settings->filter);
     if (settings->check)
         print_verdict(&printer, breaches);
     flush(&printer);
 }
 
-enum status print_views(const struct settings *settings, const struct survey *survey)
+enum status print_views(const struct settings *settings, const struct findings *findings)
 {
     const breach_vec breaches = settings->check
-                                    ? survey_check(survey, &settings->limits, &settings->filter)
+                                    ? findings_check(findings, &settings->limits, &settings->filter)
                                     : (breach_vec){0};
     if (settings->format == FORMAT_JSON) {
         struct json_writer json = {.out = stdout};
         json_begin_object(&json, NULL);
-        guard_json_fields(&json, survey, &settings->filter);
+        explain_json_fields(&json, findings, &settings->filter);
         if (settings->stats)
-            guard_json_stats(&json, survey, &settings->filter);
+            explain_json_stats(&json, findings, &settings->filter);
         if (settings->check)
-            guard_json_check(&json, breaches);
+            explain_json_check(&json, breaches);
         json_end_object(&json);
     } else if (settings->format == FORMAT_HTML) {
-        guard_html(stdout, survey, &settings->filter);
+        explain_html(stdout, findings, &settings->filter);
         for (size_t i = 0; i < breaches.len; i++)
             program_say("--%s failed: %.*s", breaches.at[i].limit,
                         SLICE_ARGS(breaches.at[i].message));
     } else {
-        print_text(settings, survey, breaches);
+        print_text(settings, findings, breaches);
     }
     return breaches.len > 0 ? STATUS_DIFFERENT : STATUS_OK;
 }

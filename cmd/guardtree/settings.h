@@ -20,5 +20,5 @@ struct settings {
 };
 
 /* Writes the chosen views to stdout, and returns the verdict of --check. */
-enum status print_views(const struct settings *settings, const struct survey *survey);
+enum status print_views(const struct settings *settings, const struct findings *findings);
 #endif

@@ -30,19 +30,20 @@ static void write_sheet(FILE *out, struct sheet *sheet)
     sheet->lines.len = 0;
 }
 
-static void write_groups(FILE *out, const struct survey *survey, const struct guard_filter *filter)
+static void write_groups(FILE *out, const struct findings *findings,
+                         const struct guard_filter *filter)
 {
-    bool *listed = ARENA_NEW(&survey->run->arena, bool, survey->history->entries.len);
-    for (size_t i = 0; i < survey->run->entries.len; i++)
-        listed[survey->run->entries.at[i]] = true;
-    for (size_t i = 0; i < survey->groups.len; i++) {
-        const struct finding_group *group = &survey->groups.at[i];
+    bool *listed = ARENA_NEW(&findings->run->arena, bool, findings->history->entries.len);
+    for (size_t i = 0; i < findings->run->entries.len; i++)
+        listed[findings->run->entries.at[i]] = true;
+    for (size_t i = 0; i < findings->groups.len; i++) {
+        const struct finding_group *group = &findings->groups.at[i];
         const struct diagnosis *diagnosis = &group->members.at[0]->diagnosis;
-        if (!why_shows(survey, group, filter))
+        if (!why_shows(findings, group, filter))
             continue;
         struct arena arena = {0};
         struct sheet sheet = {&arena, SIZE_MAX};
-        why_group(&sheet, survey, group);
+        why_group(&sheet, findings, group);
         fputs("<section class=\"card stop sheet why\">", out);
         write_sheet(out, &sheet);
         if (diagnosis->guard != NONE && listed[diagnosis->entry])
@@ -78,23 +79,23 @@ static void write_tree(FILE *out, struct sheet *sheet, const struct outline *out
 }
 
 /* Returns the rows that it wrote. */
-static size_t write_entry(FILE *out, const struct survey *survey, uint32_t entry,
+static size_t write_entry(FILE *out, const struct findings *findings, uint32_t entry,
                           const struct guard_filter *filter)
 {
     struct arena arena = {0};
     struct sheet sheet = {&arena, SIZE_MAX};
-    const struct outline outline = survey_outline(&arena, survey, entry, filter, NONE);
+    const struct outline outline = findings_outline(&arena, findings, entry, filter, NONE);
     struct buf title = {.arena = &arena};
-    entry_title(&title, survey->history, entry);
+    entry_title(&title, findings->history, entry);
     outline_hidden(&title, &outline);
     fputs("<details class=\"card\"><summary>", out);
     page_text(out, buf_slice(&title));
-    if (survey->history->entries.at[entry].misses.len > 0 || survey->inferred_in[entry])
+    if (findings->history->entries.at[entry].misses.len > 0 || findings->inferred_in[entry])
         page_element(out, "span", "badge bad", SLICE("failed"));
     fputs("</summary>", out);
-    if (survey->history->entries.at[entry].previous != NONE && !filter->failing) {
+    if (findings->history->entries.at[entry].previous != NONE && !filter->failing) {
         fputs("<div class=\"sheet\">", out);
-        changes_view(&sheet, survey->history, entry, filter);
+        changes_view(&sheet, findings->history, entry, filter);
         write_sheet(out, &sheet);
         fputs("</div>", out);
     }
@@ -105,38 +106,38 @@ static size_t write_entry(FILE *out, const struct survey *survey, uint32_t entry
     return outline.rows.len;
 }
 
-static void write_entries(FILE *out, const struct survey *survey, struct guard_filter filter)
+static void write_entries(FILE *out, const struct findings *findings, struct guard_filter filter)
 {
     fputs("<h2>Cache entries</h2>\n", out);
     size_t rows = 0;
-    for (size_t i = 0; i < survey->run->entries.len; i++) {
+    for (size_t i = 0; i < findings->run->entries.len; i++) {
         if (rows > MOST_ROWS && !filter.failing && !filter.expand) {
             filter.failing = true;
             page_element(out, "p", "note",
                          SLICE("From here on only failed guards are shown; --expand shows all."));
         }
-        rows += write_entry(out, survey, survey->run->entries.at[i], &filter);
+        rows += write_entry(out, findings, findings->run->entries.at[i], &filter);
     }
 }
 
-void guard_html(FILE *out, const struct survey *survey, const struct guard_filter *filter)
+void explain_html(FILE *out, const struct findings *findings, const struct guard_filter *filter)
 {
     struct arena arena = {0};
     struct sheet sheet = {&arena, SIZE_MAX};
     struct buf title = {.arena = &arena};
-    why_summary(&title, survey);
+    why_summary(&title, findings);
     page_begin(out, buf_slice(&title), (const char *)style);
-    why_caveats(&sheet, survey);
+    why_caveats(&sheet, findings);
     if (sheet.lines.len > 0) {
         fputs("<div class=\"note\">", out);
         write_sheet(out, &sheet);
         fputs("</div>\n", out);
     }
-    fputs(survey->groups.len > 0 ? "<h2>Why it recompiled</h2>\n" : "", out);
-    write_groups(out, survey, filter);
-    if (survey->run->entries.len > 0) {
-        write_entries(out, survey, *filter);
-        stats_view(&sheet, survey, filter);
+    fputs(findings->groups.len > 0 ? "<h2>Why it recompiled</h2>\n" : "", out);
+    write_groups(out, findings, filter);
+    if (findings->run->entries.len > 0) {
+        write_entries(out, findings, *filter);
+        stats_view(&sheet, findings, filter);
         fputs("<h2>Counts</h2>\n<details class=\"card\"><summary>Guards by kind, source and user "
               "line</summary><div class=\"sheet\">",
               out);

@@ -5,5 +5,5 @@
 
 #include <stdio.h>
 
-void guard_html(FILE *out, const struct survey *survey, const struct guard_filter *filter);
+void explain_html(FILE *out, const struct findings *findings, const struct guard_filter *filter);
 #endif

@@ -104,52 +104,52 @@ static int compare_places(const void *left, const void *right)
 }
 
 /* In order of line, although the messages of two ranks can interleave. */
-static void write_failures(struct json_writer *json, const struct survey *survey)
+static void write_failures(struct json_writer *json, const struct findings *findings)
 {
     struct arena arena = {0};
     VEC(struct placed_miss) misses = {0};
     uint32_t input = 0;
-    for (size_t i = 0; i < survey->finding_count; i++) {
-        const struct recompile *recompile = survey->findings[i].recompile;
-        input += i > 0 && recompile->file != survey->findings[i - 1].recompile->file;
+    for (size_t i = 0; i < findings->len; i++) {
+        const struct recompile *recompile = findings->at[i].recompile;
+        input += i > 0 && recompile->file != findings->at[i - 1].recompile->file;
         for (uint32_t j = recompile->first_miss; j - recompile->first_miss < recompile->miss_count;
              j++)
             VEC_PUSH(&arena, misses,
-                     (struct placed_miss){input, survey->history->misses.at[j].failure->line, j});
+                     (struct placed_miss){input, findings->history->misses.at[j].failure->line, j});
     }
     sort_array(misses.at, misses.len, sizeof *misses.at, compare_places);
     for (size_t i = 0; i < misses.len; i++)
-        write_failure(json, survey->history, misses.at[i].miss);
+        write_failure(json, findings->history, misses.at[i].miss);
     arena_free(&arena);
 }
 
-void guard_json_fields(struct json_writer *json, const struct survey *survey,
-                       const struct guard_filter *filter)
+void explain_json_fields(struct json_writer *json, const struct findings *findings,
+                         const struct guard_filter *filter)
 {
-    const struct run *run = survey->run;
+    const struct run *run = findings->run;
     bool cut_off = false;
     for (size_t i = 0; i < run->doc_count; i++)
         cut_off |= doc_cut_off_at(&run->docs[i]) != NONE;
     json_put_bool(json, "cut_off", cut_off);
     json_begin_array(json, "guard_sets");
     for (size_t i = 0; i < run->entries.len; i++)
-        write_set(json, survey->history, run->entries.at[i], filter);
+        write_set(json, findings->history, run->entries.at[i], filter);
     json_end_array(json);
     json_begin_array(json, "failures");
-    write_failures(json, survey);
+    write_failures(json, findings);
     json_end_array(json);
     json_begin_array(json, "recompiles");
-    for (size_t i = 0; i < survey->finding_count; i++)
-        write_recompile(json, survey->history, &survey->findings[i]);
+    for (size_t i = 0; i < findings->len; i++)
+        write_recompile(json, findings->history, &findings->at[i]);
     json_end_array(json);
 }
 
-void guard_json_stats(struct json_writer *json, const struct survey *survey,
-                      const struct guard_filter *filter)
+void explain_json_stats(struct json_writer *json, const struct findings *findings,
+                        const struct guard_filter *filter)
 {
     static const char *const keys[TALLY_KINDS] = {"by_kind", "by_source", "by_user_line"};
     struct arena arena = {0};
-    const struct guard_stats stats = survey_stats(&arena, survey, filter);
+    const struct guard_stats stats = findings_stats(&arena, findings, filter);
     json_begin_object(json, "stats");
     json_put_number(json, "guards", stats.guards);
     json_put_number(json, "internal", stats.internal);
@@ -179,7 +179,7 @@ void guard_json_stats(struct json_writer *json, const struct survey *survey,
     arena_free(&arena);
 }
 
-void guard_json_check(struct json_writer *json, breach_vec breaches)
+void explain_json_check(struct json_writer *json, breach_vec breaches)
 {
     json_put_bool(json, "passed", breaches.len == 0);
     json_begin_array(json, "broken_limits");

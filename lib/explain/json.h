@@ -4,9 +4,9 @@
 #include "base/json.h"
 #include "run/findings.h"
 
-void guard_json_fields(struct json_writer *json, const struct survey *survey,
-                       const struct guard_filter *filter);
-void guard_json_stats(struct json_writer *json, const struct survey *survey,
-                      const struct guard_filter *filter);
-void guard_json_check(struct json_writer *json, breach_vec breaches);
+void explain_json_fields(struct json_writer *json, const struct findings *findings,
+                         const struct guard_filter *filter);
+void explain_json_stats(struct json_writer *json, const struct findings *findings,
+                        const struct guard_filter *filter);
+void explain_json_check(struct json_writer *json, breach_vec breaches);
 #endif

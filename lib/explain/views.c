@@ -33,12 +33,12 @@ void outline_hidden(struct buf *out, const struct outline *outline)
         buf_printf(out, ", %zu of PyTorch's own hidden", outline->internal);
 }
 
-struct outline survey_outline(struct arena *arena, const struct survey *survey, uint32_t entry,
-                              const struct guard_filter *filter, uint32_t found)
+struct outline findings_outline(struct arena *arena, const struct findings *findings,
+                                uint32_t entry, const struct guard_filter *filter, uint32_t found)
 {
-    const struct finding *inferred = survey->inferred_in[entry];
+    const struct finding *inferred = findings->inferred_in[entry];
     const struct outline_pins pins = {inferred ? inferred->diagnosis.guard : NONE, found};
-    return outline_build(arena, survey->history, entry, filter, pins);
+    return outline_build(arena, findings->history, entry, filter, pins);
 }
 
 /* A pair is called by its value's source. */
@@ -165,15 +165,16 @@ static void put_duplicates(struct sheet *sheet, const struct guard_stats *stats,
     put_rest(sheet, stats->duplicates.len, most);
 }
 
-void stats_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter)
+void stats_view(struct sheet *sheet, const struct findings *findings,
+                const struct guard_filter *filter)
 {
     static const char *const titles[TALLY_KINDS] = {"kind", "source", "user line"};
-    const struct guard_stats stats = survey_stats(sheet->arena, survey, filter);
+    const struct guard_stats stats = findings_stats(sheet->arena, findings, filter);
     const size_t most = filter->expand ? SIZE_MAX : MOST_TALLIES;
     struct buf text = {.arena = sheet->arena};
     buf_count(&text, stats.guards, "guard");
     buf_text(&text, " in ");
-    buf_count(&text, survey->run->entries.len, "set");
+    buf_count(&text, findings->run->entries.len, "set");
     buf_printf(&text, "; PyTorch adds %zu of them for its own sake", stats.internal);
     sheet_line(sheet);
     sheet_flow(sheet, STYLE_BOLD, buf_slice(&text));

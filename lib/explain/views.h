@@ -9,8 +9,8 @@
 void entry_title(struct buf *out, const struct history *history, uint32_t entry);
 /* "9 of PyTorch's own hidden"; it may add nothing. */
 void outline_hidden(struct buf *out, const struct outline *outline);
-struct outline survey_outline(struct arena *arena, const struct survey *survey, uint32_t entry,
-                              const struct guard_filter *filter, uint32_t found);
+struct outline findings_outline(struct arena *arena, const struct findings *findings,
+                                uint32_t entry, const struct guard_filter *filter, uint32_t found);
 /* Adds a row's text to the last line, and returns where the program uses it, or nothing. */
 struct slice outline_put_row(struct sheet *sheet, const struct outline *outline, uint32_t row);
 
@@ -18,6 +18,6 @@ struct slice outline_put_row(struct sheet *sheet, const struct outline *outline,
 void tree_row_view(struct sheet *sheet, const struct outline *outline, uint32_t row);
 void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
                   const struct guard_filter *filter);
-void stats_view(struct sheet *sheet, const struct survey *survey,
+void stats_view(struct sheet *sheet, const struct findings *findings,
                 const struct guard_filter *filter);
 #endif

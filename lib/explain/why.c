@@ -11,21 +11,21 @@ const char *why_input_name(const char *path)
     return strcmp(path, "-") == 0 ? "stdin" : path;
 }
 
-void why_summary(struct buf *out, const struct survey *survey)
+void why_summary(struct buf *out, const struct findings *findings)
 {
-    const struct run *run = survey->run;
+    const struct run *run = findings->run;
     size_t guards = 0;
     for (size_t i = 0; i < run->entries.len; i++)
-        guards += survey->history->entries.at[run->entries.at[i]].set->leaves;
+        guards += findings->history->entries.at[run->entries.at[i]].set->leaves;
     if (run->doc_count == 1)
         buf_text(out, why_input_name(run->docs[0].name));
     else
         buf_count(out, run->doc_count, "file");
     buf_text(out, ": ");
-    if (survey->finding_count == 0)
+    if (findings->len == 0)
         buf_text(out, "no recompiles");
     else
-        buf_count(out, survey->finding_count, "recompile");
+        buf_count(out, findings->len, "recompile");
     if (run->entries.len == 0)
         return;
     buf_printf(out, ", %zu cache %s, ", run->entries.len,
@@ -254,7 +254,8 @@ static void add_whereabouts(struct buf *out, const struct history *history,
                    SLICE_ARGS(buf_slice(&rank_list)));
 }
 
-void why_group(struct sheet *sheet, const struct survey *survey, const struct finding_group *group)
+void why_group(struct sheet *sheet, const struct findings *findings,
+               const struct finding_group *group)
 {
     const struct failure_report *limit = NULL;
     for (size_t i = 0; i < group->members.len && !limit; i++)
@@ -262,7 +263,7 @@ void why_group(struct sheet *sheet, const struct survey *survey, const struct fi
     struct buf headline = {.arena = sheet->arena}, where = headline;
     why_headline(&headline, &group->members.at[0]->diagnosis);
     add_later_values(&headline, group);
-    add_whereabouts(&where, survey->history, group);
+    add_whereabouts(&where, findings->history, group);
     sheet_line(sheet);
     sheet_printf(sheet, STYLE_BAD, "%zu× ", group->members.len);
     sheet_hang(sheet);
@@ -271,10 +272,10 @@ void why_group(struct sheet *sheet, const struct survey *survey, const struct fi
         why_label(sheet, 3, "in");
         sheet_flow(sheet, STYLE_PLAIN, buf_slice(&where));
     }
-    put_card(sheet, survey->history, group->members.at[0], limit, 3);
+    put_card(sheet, findings->history, group->members.at[0], limit, 3);
 }
 
-bool why_shows(const struct survey *survey, const struct finding_group *group,
+bool why_shows(const struct findings *findings, const struct finding_group *group,
                const struct guard_filter *filter)
 {
     const struct diagnosis *diagnosis = &group->members.at[0]->diagnosis;
@@ -282,15 +283,15 @@ bool why_shows(const struct survey *survey, const struct finding_group *group,
         return !filter->kind &&
                (!filter->source || regex_finds(filter->source, diagnosis->reading.subject));
     struct arena scratch = {0};
-    const bool shows = filter_accepts(filter, survey->history->entries.at[diagnosis->entry].set,
+    const bool shows = filter_accepts(filter, findings->history->entries.at[diagnosis->entry].set,
                                       diagnosis->guard, &(struct buf){.arena = &scratch});
     arena_free(&scratch);
     return shows;
 }
 
-void why_caveats(struct sheet *sheet, const struct survey *survey)
+void why_caveats(struct sheet *sheet, const struct findings *findings)
 {
-    const struct run *run = survey->run;
+    const struct run *run = findings->run;
     for (size_t i = 0; i < run->doc_count; i++) {
         const uint32_t line = doc_cut_off_at(&run->docs[i]);
         if (line == NONE)
@@ -306,20 +307,21 @@ void why_caveats(struct sheet *sheet, const struct survey *survey)
     }
 }
 
-void why_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter)
+void why_view(struct sheet *sheet, const struct findings *findings,
+              const struct guard_filter *filter)
 {
     struct buf summary = {.arena = sheet->arena};
-    why_summary(&summary, survey);
+    why_summary(&summary, findings);
     sheet_line(sheet);
     sheet_flow(sheet, STYLE_BOLD, buf_slice(&summary));
-    why_caveats(sheet, survey);
-    for (size_t i = 0; i < survey->groups.len; i++) {
-        if (why_shows(survey, &survey->groups.at[i], filter)) {
+    why_caveats(sheet, findings);
+    for (size_t i = 0; i < findings->groups.len; i++) {
+        if (why_shows(findings, &findings->groups.at[i], filter)) {
             sheet_line(sheet);
-            why_group(sheet, survey, &survey->groups.at[i]);
+            why_group(sheet, findings, &findings->groups.at[i]);
         }
     }
-    if (survey->finding_count > 0 && survey->history->entries.len == 0) {
+    if (findings->len > 0 && findings->history->entries.len == 0) {
         sheet_line(sheet);
         sheet_line(sheet);
         sheet_flow(sheet, STYLE_DIM,

@@ -7,7 +7,7 @@
 /* "stdin" for "-". */
 const char *why_input_name(const char *path);
 /* "train.log: 3 recompiles, 5 cache entries, 61 guards". Unescaped. */
-void why_summary(struct buf *out, const struct survey *survey);
+void why_summary(struct buf *out, const struct findings *findings);
 /* "x changed size in dimension 0: 2 → 3". Unescaped. */
 void why_headline(struct buf *out, const struct diagnosis *diagnosis);
 /* "step (model.py:4)", or "frame 0"; it may add nothing. Unescaped. */
@@ -21,12 +21,14 @@ void why_label(struct sheet *sheet, size_t indent, const char *label);
 void why_card(struct sheet *sheet, struct history *history, const struct finding *finding,
               size_t indent);
 /* Whether the filter's kind and source fit the group. */
-bool why_shows(const struct survey *survey, const struct finding_group *group,
+bool why_shows(const struct findings *findings, const struct finding_group *group,
                const struct guard_filter *filter);
 /* A headline and a card. */
-void why_group(struct sheet *sheet, const struct survey *survey, const struct finding_group *group);
+void why_group(struct sheet *sheet, const struct findings *findings,
+               const struct finding_group *group);
 /* A line for each input or guard set that is cut off. */
-void why_caveats(struct sheet *sheet, const struct survey *survey);
+void why_caveats(struct sheet *sheet, const struct findings *findings);
 /* The summary, the caveats and every group. */
-void why_view(struct sheet *sheet, const struct survey *survey, const struct guard_filter *filter);
+void why_view(struct sheet *sheet, const struct findings *findings,
+              const struct guard_filter *filter);
 #endif

@@ -25,51 +25,51 @@ static int compare_groups(const void *left, const void *right)
     return (a->members.at[0] > b->members.at[0]) - (a->members.at[0] < b->members.at[0]);
 }
 
-struct survey survey_of(struct run *run)
+struct findings findings_of(struct run *run)
 {
     struct history *history = &run->history;
     struct arena *arena = &run->arena, scratch = {0};
-    struct survey survey = {
+    struct findings findings = {
         run, history, ARENA_NEW(arena, struct finding, run->recompiles.len), run->recompiles.len,
         .inferred_in = ARENA_NEW(arena, const struct finding *, history->entries.len)};
     struct intern keys = {.arena = &scratch};
     struct buf key = {.arena = &scratch};
     for (size_t i = 0; i < run->recompiles.len; i++) {
-        struct finding *finding = &survey.findings[i];
+        struct finding *finding = &findings.at[i];
         finding->recompile = &history->recompiles.at[run->recompiles.at[i]];
         finding->diagnosis = diagnose_recompile(arena, history, run->recompiles.at[i]);
         if (finding->diagnosis.inferred && finding->diagnosis.guard != NONE)
-            survey.inferred_in[finding->diagnosis.entry] = finding;
+            findings.inferred_in[finding->diagnosis.entry] = finding;
         group_key(&key, history, finding);
         const uint32_t id = intern_copy(&keys, buf_slice(&key));
-        if (id == survey.groups.len)
-            VEC_PUSH(arena, survey.groups, (struct finding_group){0});
-        VEC_PUSH(arena, survey.groups.at[id].members, finding);
+        if (id == findings.groups.len)
+            VEC_PUSH(arena, findings.groups, (struct finding_group){0});
+        VEC_PUSH(arena, findings.groups.at[id].members, finding);
     }
-    sort_array(survey.groups.at, survey.groups.len, sizeof *survey.groups.at, compare_groups);
+    sort_array(findings.groups.at, findings.groups.len, sizeof *findings.groups.at, compare_groups);
     arena_free(&scratch);
-    return survey;
+    return findings;
 }
 
-struct guard_stats survey_stats(struct arena *arena, const struct survey *survey,
-                                const struct guard_filter *filter)
+struct guard_stats findings_stats(struct arena *arena, const struct findings *findings,
+                                  const struct guard_filter *filter)
 {
     struct guard_stats stats = {.arena = arena};
-    for (size_t i = 0; i < survey->run->entries.len; i++)
-        stats_add(&stats, survey->history->entries.at[survey->run->entries.at[i]].set, filter);
+    for (size_t i = 0; i < findings->run->entries.len; i++)
+        stats_add(&stats, findings->history->entries.at[findings->run->entries.at[i]].set, filter);
     stats_finish(&stats);
     return stats;
 }
 
 /* The warning at the limit may be all that a log holds of the recompiles before it. */
-static void check_recompiles(const struct survey *survey, uint32_t limit, breach_vec *breaches)
+static void check_recompiles(const struct findings *findings, uint32_t limit, breach_vec *breaches)
 {
-    struct arena *arena = &survey->run->arena;
+    struct arena *arena = &findings->run->arena;
     struct intern ranks = {.arena = arena};
     VEC(uint64_t) by_rank = {0};
-    uint32_t *by_frame = ARENA_NEW(arena, uint32_t, survey->history->frames.len);
-    for (size_t i = 0; i < survey->finding_count; i++) {
-        const struct recompile *recompile = survey->findings[i].recompile;
+    uint32_t *by_frame = ARENA_NEW(arena, uint32_t, findings->history->frames.len);
+    for (size_t i = 0; i < findings->len; i++) {
+        const struct recompile *recompile = findings->at[i].recompile;
         const uint32_t *rank = &recompile->origin.rank, before = by_frame[recompile->frame];
         const uint32_t id = intern_copy(&ranks, (struct slice){(const char *)rank, sizeof *rank});
         if (id == by_rank.len)
@@ -91,14 +91,15 @@ static void check_recompiles(const struct survey *survey, uint32_t limit, breach
     }
 }
 
-breach_vec survey_check(const struct survey *survey, const struct limits *limits,
-                        const struct guard_filter *filter)
+breach_vec findings_check(const struct findings *findings, const struct limits *limits,
+                          const struct guard_filter *filter)
 {
-    struct arena *arena = &survey->run->arena;
+    struct arena *arena = &findings->run->arena;
     breach_vec breaches = {0};
-    check_recompiles(survey, limits->recompiles, &breaches);
-    for (size_t i = 0; i < survey->run->entries.len; i++) {
-        const struct guard_set *set = survey->history->entries.at[survey->run->entries.at[i]].set;
+    check_recompiles(findings, limits->recompiles, &breaches);
+    for (size_t i = 0; i < findings->run->entries.len; i++) {
+        const struct guard_set *set =
+            findings->history->entries.at[findings->run->entries.at[i]].set;
         struct arena scratch = {0};
         struct guard_stats stats = {.arena = &scratch};
         if (limits->guards != NONE || limits->no_duplicates)

@@ -16,19 +16,19 @@ struct finding_group {
 };
 
 /* Lives in the run's arena. */
-struct survey {
+struct findings {
     struct run *run;
     struct history *history;
-    struct finding *findings; /* one for each selected recompile */
-    size_t finding_count;
+    struct finding *at; /* one for each selected recompile */
+    size_t len;
     VEC(struct finding_group) groups; /* the largest first */
     const struct finding *
         *inferred_in; /* by entry: the finding that blames it unreported, or NULL */
 };
 
-struct survey survey_of(struct run *run);
-struct guard_stats survey_stats(struct arena *arena, const struct survey *survey,
-                                const struct guard_filter *filter);
+struct findings findings_of(struct run *run);
+struct guard_stats findings_stats(struct arena *arena, const struct findings *findings,
+                                  const struct guard_filter *filter);
 
 struct limits {
     uint32_t recompiles; /* on one rank */
@@ -44,6 +44,6 @@ struct breach {
 
 typedef VEC(struct breach) breach_vec;
 
-breach_vec survey_check(const struct survey *survey, const struct limits *limits,
-                        const struct guard_filter *filter);
+breach_vec findings_check(const struct findings *findings, const struct limits *limits,
+                          const struct guard_filter *filter);
 #endif

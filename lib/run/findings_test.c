@@ -34,8 +34,7 @@ static void assert_diagnosis(struct buf *log, const char *expected)
 {
     struct sample sample;
     assert_true(sample_read(&sample, buf_slice(log)));
-    const struct reading *reading =
-        &sample.survey.findings[sample.survey.finding_count - 1].diagnosis.reading;
+    const struct reading *reading = &sample.findings.at[sample.findings.len - 1].diagnosis.reading;
     assert_slice(arena_printf(log->arena, "%s %.*s: %.*s > %.*s", advice_for(reading->cause)->name,
                               SLICE_ARGS(reading->subject), SLICE_ARGS(reading->older),
                               SLICE_ARGS(reading->newer)),

@@ -10,7 +10,7 @@
 struct sample {
     char name[32];
     struct run run;
-    struct survey survey;
+    struct findings findings;
     struct error err;
 };
 
@@ -25,7 +25,7 @@ static inline bool sample_read(struct sample *sample, struct slice text)
                                &(struct selection){0}, &sample->err);
     fclose(file);
     if (read)
-        sample->survey = survey_of(&sample->run);
+        sample->findings = findings_of(&sample->run);
     return read;
 }
 #endif

@@ -50,7 +50,7 @@ enum { LIST_FAILURES, LIST_EVERY_REASON, LIST_ENTRIES, LISTS };
 
 /* Must stay where it is. */
 struct browser {
-    const struct survey *survey;
+    const struct findings *findings;
     struct guard_filter filter;
     unsigned filters_version;
     size_t width, height;
@@ -81,7 +81,7 @@ struct browser {
     struct arena arena;
 };
 
-void browser_open(struct browser *browser, const struct survey *survey,
+void browser_open(struct browser *browser, const struct findings *findings,
                   const struct guard_filter *filter);
 void browser_close(struct browser *browser);
 void browser_resize(struct browser *browser, size_t width, size_t height);

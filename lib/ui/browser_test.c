@@ -50,7 +50,7 @@ static int open_session(void **state)
                                                                                    "changed: "
                                                                                    "grad_mode\n");
     assert_true(sample_read(&session->sample, buf_slice(&log)));
-    browser_open(&session->browser, &session->sample.survey, &(struct guard_filter){0});
+    browser_open(&session->browser, &session->sample.findings, &(struct guard_filter){0});
     browser_resize(&session->browser, 80, 24);
     return 0;
 }

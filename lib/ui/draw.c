@@ -81,14 +81,14 @@ static void put_failure(const struct history *history, const struct list_row *ro
     put_right(screen, STYLE_DIM, row->older ? SLICE("") : buf_slice(&where));
 }
 
-static void put_entry(const struct survey *survey, uint32_t entry, struct sheet *screen)
+static void put_entry(const struct findings *findings, uint32_t entry, struct sheet *screen)
 {
-    const struct cache_entry *cached = &survey->history->entries.at[entry];
+    const struct cache_entry *cached = &findings->history->entries.at[entry];
     struct buf text = {.arena = screen->arena};
-    entry_title(&text, survey->history, entry);
+    entry_title(&text, findings->history, entry);
     sheet_put(screen, STYLE_PLAIN, cached->previous == NONE ? SLICE("") : SLICE("  "));
     sheet_put(screen, cached->previous == NONE ? STYLE_BOLD : STYLE_PLAIN, buf_slice(&text));
-    if (cached->misses.len > 0 || survey->inferred_in[entry])
+    if (cached->misses.len > 0 || findings->inferred_in[entry])
         put_right(screen, STYLE_BAD, SLICE("failed"));
 }
 
@@ -105,9 +105,9 @@ static void draw_list(struct browser *browser, struct sheet *screen, size_t rows
         sheet_line(screen);
         sheet_put(screen, STYLE_BOLD, i == list->cursor ? SLICE("▶ ") : SLICE("  "));
         if (list->rows.at[i].finding)
-            put_failure(browser->survey->history, &list->rows.at[i], screen);
+            put_failure(browser->findings->history, &list->rows.at[i], screen);
         else
-            put_entry(browser->survey, list->rows.at[i].entry, screen);
+            put_entry(browser->findings, list->rows.at[i].entry, screen);
         end_line(screen, i == list->cursor && browser->focus == PANE_LIST);
     }
 }
@@ -152,7 +152,7 @@ static void draw_tree(struct browser *browser, struct sheet *screen, size_t rows
     struct tree *tree = browser_tree(browser);
     struct buf title = {.arena = screen->arena};
     if (tree) {
-        entry_title(&title, browser->survey->history, browser->entry);
+        entry_title(&title, browser->findings->history, browser->entry);
         outline_hidden(&title, &tree->outline);
     } else {
         buf_text(&title, "the input does not show which cache entry failed");
@@ -203,7 +203,7 @@ static void copy_lines(struct sheet *screen, const struct sheet *from, size_t *t
 
 static void draw_detail(struct browser *browser, struct sheet *screen, size_t rows)
 {
-    struct history *history = browser->survey->history;
+    struct history *history = browser->findings->history;
     const struct finding *finding = browser_finding(browser, screen->arena);
     const struct tree *tree = browser_rows(browser);
     struct sheet detail = {screen->arena, screen->width};
@@ -260,7 +260,7 @@ void browser_draw(struct browser *browser, struct sheet *screen)
         copy_lines(screen, &browser->overlay_sheet, &browser->overlay_top, last > 0 ? last - 1 : 0);
     } else {
         draw_list(browser, screen, layout.rows[PANE_LIST]);
-        if (browser->survey->history->entries.len > 0)
+        if (browser->findings->history->entries.len > 0)
             draw_tree(browser, screen, layout.rows[PANE_TREE]);
         fill_to(screen, layout.top[PANE_DETAIL] - 1);
         draw_detail(browser, screen, layout.rows[PANE_DETAIL]);

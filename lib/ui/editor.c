@@ -36,7 +36,7 @@ static struct slice find_file(struct arena *arena, struct slice file, struct sli
 
 void browser_edit(struct browser *browser)
 {
-    const struct history *history = browser->survey->history;
+    const struct history *history = browser->findings->history;
     const struct finding *finding = browser_finding(browser, &browser->arena);
     const struct tree *tree = browser_rows(browser);
     if (!finding && !tree)

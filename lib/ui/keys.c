@@ -106,9 +106,9 @@ static int failure_list(const struct browser *browser)
 
 static bool has_failures(struct browser *browser)
 {
-    if (browser->survey->finding_count == 0)
+    if (browser->findings->len == 0)
         browser_say(browser, "Nothing failed in this input.");
-    return browser->survey->finding_count > 0;
+    return browser->findings->len > 0;
 }
 
 static bool has_entries(struct browser *browser)

@@ -34,32 +34,32 @@ static void check_links(const struct history *history)
     }
 }
 
-static void check_reports(const struct survey *survey, const struct guard_filter *filter)
+static void check_reports(const struct findings *findings, const struct guard_filter *filter)
 {
     char *text = NULL;
     size_t len = 0;
     struct json_writer json = {.out = open_memstream(&text, &len)};
     json_begin_object(&json, NULL);
-    guard_json_fields(&json, survey, filter);
-    guard_json_stats(&json, survey, filter);
-    guard_json_check(&json, survey_check(survey, &(struct limits){0, 3, true}, filter));
+    explain_json_fields(&json, findings, filter);
+    explain_json_stats(&json, findings, filter);
+    explain_json_check(&json, findings_check(findings, &(struct limits){0, 3, true}, filter));
     json_end_object(&json);
     fflush(json.out);
     json_t *report = json_loadb(text, len, JSON_ALLOW_NUL, NULL);
     assert(report && "the JSON is valid");
     json_decref(report);
-    guard_html(json.out, survey, filter);
+    explain_html(json.out, findings, filter);
     fclose(json.out);
     check_printable((struct slice){text, len});
     free(text);
 }
 
-static void check_browser(const struct survey *survey, struct slice data)
+static void check_browser(const struct findings *findings, struct slice data)
 {
     enum { KEYS = 12 };
     static const char keys[] = "jkG\tlh\n-f]co/nvpardws";
     struct browser browser;
-    browser_open(&browser, survey, &(struct guard_filter){0});
+    browser_open(&browser, findings, &(struct guard_filter){0});
     browser_resize(&browser, data.len % 90, data.len % 31);
     for (size_t i = 0; i < KEYS && i < data.len; i++) {
         browser_key(&browser,
@@ -84,8 +84,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct sample sample;
     if (sample_read(&sample, text)) {
         check_links(&sample.run.history);
-        check_reports(&sample.survey, &(struct guard_filter){.internal = size & 1});
-        check_browser(&sample.survey, text);
+        check_reports(&sample.findings, &(struct guard_filter){.internal = size & 1});
+        check_browser(&sample.findings, text);
     }
     run_free(&sample.run);
     return 0;

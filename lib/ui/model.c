@@ -25,8 +25,8 @@ struct layout browser_layout(const struct browser *browser)
 {
     enum { FIXED_ROWS = 4, MOST_DETAIL = 14 };
     const size_t room = browser->height > FIXED_ROWS ? browser->height - FIXED_ROWS : 0;
-    const bool has_trees = browser->survey->history->entries.len > 0;
-    const bool has_failures = browser->survey->finding_count > 0;
+    const bool has_trees = browser->findings->history->entries.len > 0;
+    const bool has_failures = browser->findings->len > 0;
     struct layout layout = {0};
     layout.rows[PANE_LIST] =
         smaller(browser->list->rows.len, has_trees ? (room + 4) / 5 : room / 2);
@@ -81,8 +81,8 @@ static void rebuild(struct browser *browser, struct tree *tree)
     const bool had_rows = tree->outline.rows.len > 0;
     uint32_t guard = had_rows ? tree->outline.rows.at[tree->cursor].guard : 0;
     arena_free(&tree->arena);
-    tree->outline = survey_outline(&tree->arena, browser->survey, browser->entry, &browser->filter,
-                                   tree->found);
+    tree->outline = findings_outline(&tree->arena, browser->findings, browser->entry,
+                                     &browser->filter, tree->found);
     const size_t count = tree->outline.rows.len;
     tree->open = ARENA_NEW(&tree->arena, bool, count);
     for (size_t i = 0; i < count; i++) {
@@ -134,9 +134,9 @@ void browser_select(struct browser *browser, size_t row)
 static void list_every_reason(struct browser *browser)
 {
     struct list *list = &browser->lists[LIST_EVERY_REASON];
-    struct history *history = browser->survey->history;
-    for (size_t i = 0; i < browser->survey->finding_count; i++) {
-        const struct finding *lead = &browser->survey->findings[i];
+    struct history *history = browser->findings->history;
+    for (size_t i = 0; i < browser->findings->len; i++) {
+        const struct finding *lead = &browser->findings->at[i];
         const struct recompile *recompile = lead->recompile;
         VEC_PUSH(&browser->arena, list->rows, (struct list_row){lead, lead->diagnosis.entry});
         for (uint32_t j = 0; j < recompile->miss_count; j++) {
@@ -172,8 +172,8 @@ void browser_show_list(struct browser *browser, int list)
 /* Frames in order of their first entry, each with its entries together. */
 static void list_entries(struct browser *browser)
 {
-    const struct history *history = browser->survey->history;
-    const index_vec *entries = &browser->survey->run->entries;
+    const struct history *history = browser->findings->history;
+    const index_vec *entries = &browser->findings->run->entries;
     size_t *next = ARENA_NEW(&browser->arena, size_t, history->frames.len + 1);
     for (size_t i = 0; i < entries->len; i++)
         next[history->entries.at[entries->at[i]].frame + 1]++;
@@ -189,13 +189,13 @@ static void list_entries(struct browser *browser)
     }
 }
 
-void browser_open(struct browser *browser, const struct survey *survey,
+void browser_open(struct browser *browser, const struct findings *findings,
                   const struct guard_filter *filter)
 {
-    *browser =
-        (struct browser){.survey = survey, .filter = *filter, .filters_version = 1, .entry = NONE};
+    *browser = (struct browser){
+        .findings = findings, .filter = *filter, .filters_version = 1, .entry = NONE};
     struct arena *arena = &browser->arena;
-    const size_t entries = survey->history->entries.len;
+    const size_t entries = findings->history->entries.len;
     browser->trees = ARENA_NEW(arena, struct tree, entries);
     for (size_t i = 0; i < entries; i++)
         browser->trees[i].found = NONE;
@@ -203,29 +203,28 @@ void browser_open(struct browser *browser, const struct survey *survey,
         browser->typed[prompt].arena = arena;
     browser->place_of_entry = arena_nones(arena, entries);
     list_entries(browser);
-    for (size_t i = 0; i < survey->finding_count; i++)
+    for (size_t i = 0; i < findings->len; i++)
         VEC_PUSH(arena, browser->lists[LIST_FAILURES].rows,
-                 (struct list_row){&survey->findings[i], survey->findings[i].diagnosis.entry});
+                 (struct list_row){&findings->at[i], findings->at[i].diagnosis.entry});
 
     struct buf summary = {.arena = arena};
-    why_summary(&summary, survey);
+    why_summary(&summary, findings);
     browser->summary = buf_slice(&summary);
-    for (size_t i = 0; i < survey->run->doc_count; i++)
-        if (doc_cut_off_at(&survey->run->docs[i]) != NONE)
-            browser->caveat = doc_cut_off_at(&survey->run->docs[i]) > 0 ? SLICE("  cut off")
-                                                                        : SLICE("  cut off?");
-    const bool has_failures = survey->finding_count > 0;
+    for (size_t i = 0; i < findings->run->doc_count; i++)
+        if (doc_cut_off_at(&findings->run->docs[i]) != NONE)
+            browser->caveat = doc_cut_off_at(&findings->run->docs[i]) > 0 ? SLICE("  cut off")
+                                                                          : SLICE("  cut off?");
+    const bool has_failures = findings->len > 0;
     browser->list = &browser->lists[has_failures ? LIST_FAILURES : LIST_ENTRIES];
     browser->focus = has_failures ? PANE_LIST : PANE_TREE;
-    browser_select(browser, has_failures
-                                ? (size_t)(survey->groups.at[0].members.at[0] - survey->findings)
-                                : 0);
+    browser_select(
+        browser, has_failures ? (size_t)(findings->groups.at[0].members.at[0] - findings->at) : 0);
     browser->list->top = browser->list->cursor;
 }
 
 void browser_close(struct browser *browser)
 {
-    for (size_t i = 0; i < browser->survey->history->entries.len; i++)
+    for (size_t i = 0; i < browser->findings->history->entries.len; i++)
         arena_free(&browser->trees[i].arena);
     for (int prompt = 0; prompt < PROMPTS; prompt++)
         regex_free(browser->patterns[prompt]);
@@ -257,11 +256,11 @@ void browser_show_overlay(struct browser *browser, enum overlay overlay)
     if (overlay == OVERLAY_HELP)
         browser_help(sheet);
     else if (overlay == OVERLAY_WHY)
-        why_view(sheet, browser->survey, &browser->filter);
+        why_view(sheet, browser->findings, &browser->filter);
     else if (overlay == OVERLAY_STATS)
-        stats_view(sheet, browser->survey, &browser->filter);
+        stats_view(sheet, browser->findings, &browser->filter);
     else if (overlay == OVERLAY_CHANGES)
-        changes_view(sheet, browser->survey->history, entry, &browser->filter);
+        changes_view(sheet, browser->findings->history, entry, &browser->filter);
 }
 
 void browser_resize(struct browser *browser, size_t width, size_t height)
@@ -284,8 +283,8 @@ const struct finding *browser_finding(struct browser *browser, struct arena *are
     if (chosen && chosen->diagnosis.guard == row->guard)
         return chosen;
     if (row->miss == NONE)
-        return row->failed ? browser->survey->inferred_in[browser->entry] : NULL;
-    struct history *history = browser->survey->history;
+        return row->failed ? browser->findings->inferred_in[browser->entry] : NULL;
+    struct history *history = browser->findings->history;
     struct finding *finding = ARENA_NEW(arena, struct finding, 1);
     *finding = (struct finding){&history->recompiles.at[history->misses.at[row->miss].recompile],
                                 diagnose_miss(arena, history, row->miss)};

@@ -200,13 +200,14 @@ static void browse(struct browser *browser, int keyboard, bool colour)
     }
 }
 
-bool terminal_browse(const struct survey *survey, const struct guard_filter *filter, bool colour)
+bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
+                     bool colour)
 {
     FILE *keyboard = tcgetattr(STDOUT_FILENO, &rescue.modes) == 0 ? fopen("/dev/tty", "re") : NULL;
     if (!keyboard)
         return false;
     struct browser browser;
-    browser_open(&browser, survey, filter);
+    browser_open(&browser, findings, filter);
     setlocale(LC_CTYPE, "");
     SCREEN *screen = newterm(NULL, stdout, keyboard);
     const bool can_browse = screen && tigetstr("cup");
@@ -222,9 +223,10 @@ bool terminal_browse(const struct survey *survey, const struct guard_filter *fil
     return can_browse;
 }
 #else
-bool terminal_browse(const struct survey *survey, const struct guard_filter *filter, bool colour)
+bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
+                     bool colour)
 {
-    (void)survey;
+    (void)findings;
     (void)filter;
     (void)colour;
     return false;

@@ -5,5 +5,6 @@
 
 /* Keys come from /dev/tty, so a log can be piped in. False, with nothing written, if stdout is no
  * terminal that can do it, or in a build without curses. */
-bool terminal_browse(const struct survey *survey, const struct guard_filter *filter, bool colour);
+bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
+                     bool colour);
 #endif
