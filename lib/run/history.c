@@ -1,5 +1,6 @@
 #include "run/history.h"
 
+#include "run/compile_id.h"
 #include "run/link.h"
 
 /* What a key stands for. All but the first are kept for each process. */
@@ -55,30 +56,17 @@ static uint32_t writer_of(struct history *history, const struct origin *origin)
     return history->values.at[own] = inherits ? untagged : own;
 }
 
-static struct slice frame_id_of(struct slice compile_id)
-{
-    return slice_upto(compile_id, slice_find_last(compile_id, "/"));
-}
-
-uint32_t compile_number(struct slice compile_id)
-{
-    const size_t slash = slice_find_last(compile_id, "/");
-    uint32_t number = 0;
-    return slash != NOT_FOUND && slice_to_u32(slice_from(compile_id, slash + 1), &number) ? number
-                                                                                          : NONE;
-}
-
 static uint32_t add_frame(struct history *history, const struct origin *origin)
 {
     VEC_PUSH(&history->arena, history->frames,
-             (struct frame){frame_id_of(origin->compile_id), origin->rank, .last_entry = NONE});
+             (struct frame){compile_frame(origin->compile_id), origin->rank, .last_entry = NONE});
     return (uint32_t)history->frames.len - 1;
 }
 
 /* Compile ids start again after torch._dynamo.reset(), and in a log of several runs. */
 static uint32_t frame_of(struct history *history, uint32_t writer, const struct origin *origin)
 {
-    uint32_t *frame = slot(history, FRAME_BY_ID, writer, frame_id_of(origin->compile_id));
+    uint32_t *frame = slot(history, FRAME_BY_ID, writer, compile_frame(origin->compile_id));
     const uint32_t last = *frame == NONE ? NONE : history->frames.at[*frame].last_entry;
     const bool restarted = last != NONE && origin->compile_id.len > 0 &&
                            compile_number(origin->compile_id) <=
@@ -221,7 +209,7 @@ void history_name_frame(struct history *history, const struct origin *origin,
                         const struct function *function)
 {
     const uint32_t writer = writer_of(history, origin);
-    const uint32_t frame = *slot(history, FRAME_BY_ID, writer, frame_id_of(origin->compile_id));
+    const uint32_t frame = *slot(history, FRAME_BY_ID, writer, compile_frame(origin->compile_id));
     if (frame != NONE)
         history->frames.at[frame].function = *function;
 }

@@ -70,7 +70,4 @@ void history_name_frame(struct history *history, const struct origin *origin,
 /* Links each failure to its leaf. */
 void history_finish(struct history *history);
 void history_free(struct history *history);
-
-/* The 1 of "0/1", or NONE. */
-uint32_t compile_number(struct slice compile_id);
 #endif

@@ -1,6 +1,7 @@
 #include "run/link.h"
 
 #include "guard/describe.h"
+#include "run/compile_id.h"
 #include "syntax/scan.h"
 
 /* A frame has 8 entries by default. Past this many, a reason without an id is not looked for. */
