@@ -75,7 +75,7 @@ static void print_verdict(struct printer *printer, breach_vec breaches)
     for (size_t i = 0; i < breaches.len; i++) {
         const struct breach *breach = &breaches.at[i];
         sheet_line(sheet);
-        sheet_printf(sheet, STYLE_BAD, "--%s failed: ", breach->limit);
+        sheet_printf(sheet, STYLE_BAD, "--%s failed: ", limit_name(breach->limit));
         if (breach->place.file)
             sheet_printf(sheet, STYLE_INFO, "%s:%u: ", breach->place.file, breach->place.line);
         sheet_put(sheet, STYLE_PLAIN, breach->message);
@@ -95,8 +95,7 @@ static void print_text(const struct settings *settings, const struct findings *f
     struct printer printer = {settings, findings, .colour = program_wants_colour(settings->colour)};
     printer.sheet = (struct sheet){&printer.arena, settings->width};
     const bool has_view = settings->why || settings->stats || settings->diff || settings->check;
-    const bool recompiled = breaches.len > 0 && strcmp(breaches.at[0].limit, "max-recompiles") == 0;
-    if (!has_view || settings->why || recompiled)
+    if (!has_view || settings->why || limit_is_broken(breaches, LIMIT_RECOMPILES))
         why_view(&printer.sheet, findings, &settings->filter);
     else
         why_caveats(&printer.sheet, findings);
@@ -114,7 +113,7 @@ static void print_text(const struct settings *settings, const struct findings *f
 enum status print_views(const struct settings *settings, const struct findings *findings)
 {
     const breach_vec breaches = settings->check
-                                    ? findings_check(findings, &settings->limits, &settings->filter)
+                                    ? limits_check(findings, &settings->limits, &settings->filter)
                                     : (breach_vec){0};
     if (settings->format == FORMAT_JSON) {
         struct json_writer json = {.out = stdout};
@@ -128,7 +127,7 @@ enum status print_views(const struct settings *settings, const struct findings *
     } else if (settings->format == FORMAT_HTML) {
         explain_html(stdout, findings, &settings->filter);
         for (size_t i = 0; i < breaches.len; i++)
-            program_say("--%s failed: %.*s", breaches.at[i].limit,
+            program_say("--%s failed: %.*s", limit_name(breaches.at[i].limit),
                         SLICE_ARGS(breaches.at[i].message));
     } else {
         print_text(settings, findings, breaches);

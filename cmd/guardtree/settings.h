@@ -3,7 +3,7 @@
 #define GUARDTREE_SETTINGS_H
 #include "base/options.h"
 #include "common/program.h"
-#include "run/findings.h"
+#include "run/limits.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML };
 #define FORMAT_CHOICES "text|json|html"

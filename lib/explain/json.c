@@ -185,7 +185,7 @@ void explain_json_check(struct json_writer *json, breach_vec breaches)
     json_begin_array(json, "broken_limits");
     for (size_t i = 0; i < breaches.len; i++) {
         json_begin_object(json, NULL);
-        json_put_text(json, "limit", breaches.at[i].limit);
+        json_put_text(json, "limit", limit_name(breaches.at[i].limit));
         json_put_text(json, "file", breaches.at[i].place.file);
         json_put_line(json, "line", breaches.at[i].place.line);
         json_put_slice(json, "message", breaches.at[i].message);

@@ -2,7 +2,7 @@
 #ifndef EXPLAIN_JSON_H
 #define EXPLAIN_JSON_H
 #include "base/json.h"
-#include "run/findings.h"
+#include "run/limits.h"
 
 void explain_json_fields(struct json_writer *json, const struct findings *findings,
                          const struct guard_filter *filter);

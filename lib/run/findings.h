@@ -1,4 +1,4 @@
-/* The selected recompiles of a run, diagnosed and grouped, and the limits that a run is held to. */
+/* The selected recompiles of a run, diagnosed and grouped. */
 #ifndef RUN_FINDINGS_H
 #define RUN_FINDINGS_H
 #include "run/diagnose.h"
@@ -29,21 +29,4 @@ struct findings {
 struct findings findings_of(struct run *run);
 struct guard_stats findings_stats(struct arena *arena, const struct findings *findings,
                                   const struct guard_filter *filter);
-
-struct limits {
-    uint32_t recompiles; /* on one rank */
-    uint32_t guards;     /* in one set, or NONE */
-    bool no_duplicates;
-};
-
-struct breach {
-    const char *limit; /* the option that sets it */
-    struct place place;
-    struct slice message;
-};
-
-typedef VEC(struct breach) breach_vec;
-
-breach_vec findings_check(const struct findings *findings, const struct limits *limits,
-                          const struct guard_filter *filter);
 #endif

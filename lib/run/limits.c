@@ -1,0 +1,98 @@
+#include "run/limits.h"
+
+const char *limit_name(enum limit limit)
+{
+    static const char *const names[] = {
+        [LIMIT_RECOMPILES] = "max-recompiles",
+        [LIMIT_GUARDS] = "max-guards",
+        [LIMIT_DUPLICATES] = "no-duplicates",
+    };
+    _Static_assert(COUNT_OF(names) == LIMIT_KINDS, "a name for each limit");
+    return names[limit];
+}
+
+bool limit_is_broken(breach_vec breaches, enum limit limit)
+{
+    for (size_t i = 0; i < breaches.len; i++)
+        if (breaches.at[i].limit == limit)
+            return true;
+    return false;
+}
+
+struct rank_count {
+    uint32_t rank;
+    uint64_t recompiles;
+};
+
+typedef VEC(struct rank_count) rank_count_vec;
+
+/* The warning at the limit may be all that a log holds of the recompiles before it. */
+static rank_count_vec count_recompiles(struct arena *arena, const struct findings *findings)
+{
+    struct intern ranks = {.arena = arena};
+    rank_count_vec counts = {0};
+    uint32_t *by_frame = ARENA_NEW(arena, uint32_t, findings->history->frames.len);
+    for (size_t i = 0; i < findings->len; i++) {
+        const struct recompile *recompile = findings->at[i].recompile;
+        const uint32_t rank = recompile->origin.rank, before = by_frame[recompile->frame];
+        const uint32_t id = intern_copy(&ranks, (struct slice){(const char *)&rank, sizeof rank});
+        if (id == counts.len)
+            VEC_PUSH(arena, counts, (struct rank_count){rank});
+        const uint32_t implied = recompile->limit ? recompile->limit->limit : 0;
+        by_frame[recompile->frame] = implied > before ? implied : before + 1;
+        counts.at[id].recompiles += by_frame[recompile->frame] - before;
+    }
+    return counts;
+}
+
+static void check_recompiles(struct arena *arena, const struct findings *findings, uint32_t limit,
+                             breach_vec *breaches)
+{
+    const rank_count_vec counts = count_recompiles(arena, findings);
+    for (size_t i = 0; i < counts.len; i++) {
+        if (counts.at[i].recompiles <= limit)
+            continue;
+        struct buf message = {.arena = arena};
+        buf_count(&message, counts.at[i].recompiles, "recompile");
+        if (counts.at[i].rank != NONE)
+            buf_printf(&message, " on rank %u", counts.at[i].rank);
+        buf_printf(&message, ", and the limit is %u", limit);
+        VEC_PUSH(arena, *breaches, (struct breach){LIMIT_RECOMPILES, {0}, buf_slice(&message)});
+    }
+}
+
+static void check_set(struct arena *arena, const struct guard_set *set, const struct limits *limits,
+                      const struct guard_filter *filter, breach_vec *breaches)
+{
+    struct arena scratch = {0};
+    struct guard_stats stats = {.arena = &scratch};
+    stats_add(&stats, set, filter);
+    if (stats.guards > limits->guards)
+        VEC_PUSH(arena, *breaches,
+                 (struct breach){LIMIT_GUARDS, place_at(set->file, set->line),
+                                 arena_printf(arena, "%zu guards, and the limit is %u",
+                                              stats.guards, limits->guards)});
+    for (size_t i = 0; limits->no_duplicates && i < stats.duplicates.len; i++) {
+        const struct guard *again = &set->at[stats.duplicates.at[i].again];
+        VEC_PUSH(arena, *breaches,
+                 (struct breach){LIMIT_DUPLICATES, place_at(set->file, again->line),
+                                 arena_printf(arena, "repeats the guard of line %u: %.*s",
+                                              set->at[stats.duplicates.at[i].first].line,
+                                              SLICE_ARGS(again->code))});
+    }
+    arena_free(&scratch);
+}
+
+breach_vec limits_check(const struct findings *findings, const struct limits *limits,
+                        const struct guard_filter *filter)
+{
+    struct run *run = findings->run;
+    breach_vec breaches = {0};
+    check_recompiles(&run->arena, findings, limits->recompiles, &breaches);
+    if (limits->guards == NONE && !limits->no_duplicates)
+        return breaches;
+    for (size_t i = 0; i < run->entries.len; i++)
+        check_set(&run->arena, findings->history->entries.at[run->entries.at[i]].set, limits,
+                  filter, &breaches);
+    return breaches;
+}
