@@ -87,8 +87,8 @@ struct annotation annotation_parse(struct arena *arena, struct slice text)
     struct annotation annotation = {.text = text, .hides_type = true};
     if (parse_tensor(text, &annotation) || parse_subclass(arena, text, &annotation))
         return annotation;
-    /* A quote that never closes is no Python type, which might go uncompared. */
-    /* A damaged tensor must not pass for a Python type, which the other side may not print. */
+    /* A damaged tensor, or a quote that never closes, must not pass for a Python type, which the
+     * other side may not print. */
     struct slice rest = text, dtype;
     if ((take_dtype(&rest, &dtype) && slice_starts(rest, "[")) || slice_starts(text, "Sym(") ||
         (!quoted && slice_starts(text, "\"")) || (quoted && slice_contains(text, "(")))

@@ -3,7 +3,7 @@
 #define DIALECT_ANNOTATION_H
 #include "graph/graph.h"
 
-/* `text` is as printed, with its quotes if it has any. The note borrows from it. */
+/* `text` is as printed, with its quotes if it has any. The result borrows from it. */
 struct annotation annotation_parse(struct arena *arena, struct slice text);
 uint32_t annotation_facets(const struct annotation *annotation);
 #endif

@@ -61,7 +61,7 @@ uint32_t builder_form(struct builder *builder, form_parser *parse);
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target);
 uint32_t builder_annotation(struct builder *builder, struct slice text);
 
-/* `name` and `note` may be empty. Returns the node. */
+/* `name` and `annotation` may be empty. Returns the node. */
 uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form,
                      uint32_t annotation);
 /* `parameter` may start with stars. An empty `name` is the parameter's. */

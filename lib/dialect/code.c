@@ -2,7 +2,7 @@
 #include "dialect/parsers.h"
 
 #include "dialect/expression.h"
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "graph/nesting.h"
 #include "syntax/scan.h"
 
@@ -26,147 +26,6 @@ struct parser {
     bool in_long_string;
     bool bracket_is_open; /* in text that is not understood, so a # may be no comment */
 };
-
-static inline bool take_equals(struct slice *text)
-{
-    struct slice rest = *text;
-    if (!slice_eat(&rest, " =")) {
-        rest = slice_trim_left(rest);
-        if (!slice_eat(&rest, "="))
-            return false;
-    }
-    *text = slice_trim_left(rest);
-    return !slice_starts(rest, "=");
-}
-
-/* frees = name "=" { name "=" } "None" */
-static inline bool take_frees(struct builder *builder, struct slice *text)
-{
-    struct slice name, rest = *text;
-    for (size_t names = 0; scan_name(&rest, &name); names++) {
-        if (names > 0 && slice_is(name, "None")) {
-            *text = slice_trim_left(rest);
-            return true;
-        }
-        if (!take_equals(&rest))
-            break;
-        builder_free_name(builder, name);
-    }
-    return false;
-}
-
-/* tail = { ";" frees } [ comment ]. Any other statement in it is compared as text. */
-static void parse_tail(struct builder *builder, struct slice tail)
-{
-    while (slice_eat(&tail, ";")) {
-        tail = slice_trim_left(tail);
-        const struct slice statement = tail;
-        if (tail.len == 0 || tail.ptr[0] == '#')
-            return;
-        if (!take_frees(builder, &tail) ||
-            (tail.len > 0 && tail.ptr[0] != ';' && tail.ptr[0] != '#')) {
-            builder_add_text(builder, SLICE(""), scan_without_comment(statement), true);
-            return;
-        }
-    }
-}
-
-/* target = name [ ":" note ] "=" */
-static inline bool take_target(struct slice *text, struct slice *name, struct slice *annotation)
-{
-    struct slice rest = *text;
-    *annotation = SLICE("");
-    if (!scan_name(&rest, name))
-        return false;
-    rest = slice_trim_left(rest);
-    if (slice_eat(&rest, ":")) {
-        rest = slice_trim_left(rest);
-        const size_t end = slice_starts(rest, "\"") ? slice_find_byte(slice_from(rest, 1), '"') + 2
-                                                    : scan_until(rest, "=;#");
-        *annotation = slice_trim_right(slice_upto(rest, end));
-        rest = slice_from(rest, end);
-        if (!slice_starts(*annotation, "\"") && slice_among(*name, "else try except finally"))
-            return false;
-    }
-    if (!take_equals(&rest))
-        return false;
-    *text = rest;
-    return true;
-}
-
-/* l_x_ = L_x_ gives a parameter its node's name. */
-static bool take_rebinding(struct builder *builder, struct slice name, uint32_t annotation)
-{
-    struct graph *graph = builder->scope->graph;
-    if (!value_is_hole(slice_from(buf_slice(&builder->pattern), 1)))
-        return false;
-    const uint32_t index = VEC_LAST(graph->operands);
-    struct node *input = &graph->nodes.at[index];
-    if (form_of(builder->program, input)->op != OP_INPUT || builder_is_spelled(builder, name) ||
-        (annotation != NO_ANNOTATION && annotation != input->annotation))
-        return false;
-    input->name = name;
-    input->name_hash = builder->expected_hash;
-    builder_bind(builder, name, index);
-    return true;
-}
-
-/* statement = target expression frees */
-static bool take_assignment(struct builder *builder, struct slice text)
-{
-    struct slice name, annotation_text;
-    if (!take_target(&text, &name, &annotation_text))
-        return false;
-    if (slice_starts(text, "None") && builder_lookup(builder, name) != NONE)
-        return false;
-    builder_expect_name(builder, name);
-    builder_start(builder, 'e');
-    const struct cut cut = builder_cut(builder, text);
-    if (!cut.balanced)
-        return false;
-    const uint32_t annotation = builder_annotation(builder, annotation_text);
-    if (!take_rebinding(builder, name, annotation)) {
-        const uint32_t id = builder_form(builder, expression_parse);
-        const struct form *form = &builder->program->forms.at[id];
-        if (form->op == OP_OPAQUE && (expression_has_own_names(form->target) ||
-                                      scan_until(form->target, "=") < form->target.len))
-            return false;
-        builder_add(builder, name, id, annotation);
-    }
-    parse_tail(builder, cut.rest);
-    return true;
-}
-
-/* x += y;  iadd = x is one node, named by the second statement. */
-static bool take_in_place(struct builder *builder, struct slice text)
-{
-    builder_start(builder, 'i');
-    const struct cut cut = builder_cut(builder, text);
-    struct slice rest = slice_trim_left(slice_from(cut.rest, 1)), name, annotation;
-    if (!cut.balanced || !slice_starts(cut.rest, ";") || !take_target(&rest, &name, &annotation))
-        return false;
-    const size_t end = scan_until(rest, ";#");
-    const struct slice changed = slice_trim_right(slice_upto(rest, end));
-    const struct slice after = slice_from(text, changed.len);
-    const uint32_t form = builder_form(builder, expression_parse_in_place);
-    if (!slice_equal(slice_upto(text, changed.len), changed) ||
-        !(slice_starts(after, " ") || slice_starts(after, "[")) ||
-        builder->program->forms.at[form].op == OP_OPAQUE)
-        return false;
-    builder_add(builder, name, form, builder_annotation(builder, annotation));
-    parse_tail(builder, slice_from(rest, end));
-    return true;
-}
-
-/* a = b = None on a line of its own */
-static bool take_lone_frees(struct builder *builder, struct slice text)
-{
-    struct slice rest = text, name = SLICE("");
-    while (scan_name(&rest, &name) && rest.len > 0)
-        if (builder_lookup(builder, name) == NONE || !take_equals(&rest))
-            return false;
-    return rest.len == 0 && slice_is(name, "None") && take_frees(builder, &text);
-}
 
 static bool take_return(struct parser *parser, const struct statement *statement)
 {
@@ -255,11 +114,11 @@ static void parse_statement(struct parser *parser, struct slice text, size_t ind
         return;
     if (regular && boxed_inline(builder, &parser->index, &text)) {
         prologue_close(builder, &parser->prologue);
-        if (!take_assignment(builder, text))
+        if (!assignment_take(builder, text))
             add_unparsed(parser, text, indent);
         return;
     }
-    if (regular && !parser->prologue.open && take_assignment(builder, text))
+    if (regular && !parser->prologue.open && assignment_take(builder, text))
         return;
 
     struct statement statement = {text, .line = builder->line};
@@ -269,10 +128,10 @@ static void parse_statement(struct parser *parser, struct slice text, size_t ind
         prologue_take(builder, &parser->prologue, statement.text))
         return;
     prologue_close(builder, &parser->prologue);
-    if (regular &&
-        (slice_is(statement.text, "pass") || take_return(parser, &statement) ||
-         take_lone_frees(builder, statement.text) || take_assignment(builder, statement.text) ||
-         take_in_place(builder, statement.text)))
+    if (regular && (slice_is(statement.text, "pass") || take_return(parser, &statement) ||
+                    assignment_take_frees(builder, statement.text) ||
+                    assignment_take(builder, statement.text) ||
+                    assignment_take_in_place(builder, statement.text)))
         return;
     add_unparsed(parser, statement.text, indent);
 }

@@ -1,7 +1,6 @@
 #include "dialect/extent.h"
 
-#include "base/intern.h"
-#include "graph/nesting.h"
+#include "dialect/awaited.h"
 #include "input/peel.h"
 #include "syntax/scan.h"
 
@@ -28,122 +27,6 @@ enum state {
     TABLE_END,
 };
 enum { HAS_CLASS = 1, LABELLED = 2 };
-
-struct awaited {
-    struct intern names;
-    index_vec uses; /* by name: since its class was last printed */
-    long bodies;    /* attributes that are named like graphs, less the unnamed classes */
-    size_t lines_read;
-};
-
-/* In a log, the module's file or name stands in front of the heading. */
-static bool is_lead(struct slice lead)
-{
-    lead = slice_trim(lead);
-    return lead.len == 0 || slice_contains(lead, "<eval_with_key>") || slice_ends(lead, ".py") ||
-           (slice_starts(lead, "__compiled_fn") && !slice_contains(lead, " "));
-}
-
-bool graph_class_heading(struct slice text, struct slice *name)
-{
-    if (!slice_eat_suffix(&text, "(torch.nn.Module):"))
-        return false;
-    const size_t keyword = slice_starts(text, "class ") ? 0 : slice_find_last(text, "class ");
-    if (keyword == NOT_FOUND || text.ptr[0] == '#' || !is_lead(slice_upto(text, keyword)))
-        return false;
-    *name = slice_from(text, keyword + strlen("class "));
-    return true;
-}
-
-bool graph_is_def_heading(struct slice text)
-{
-    if (!slice_eat(&text, "def forward("))
-        return false;
-    text = slice_trim_left(text);
-    return text.len == 0 || slice_is(slice_take(&text, is_word), "self");
-}
-
-bool graph_is_whole_def(struct slice text)
-{
-    return slice_starts(text, "def forward(self") && slice_ends(text, "):") &&
-           slice_find_byte(text, '#') == NOT_FOUND;
-}
-
-static bool is_ir_parameter_byte(char c)
-{
-    return is_word(c) || c == ',' || c == ' ' || c == '*';
-}
-
-bool graph_is_fragment_heading(struct slice text)
-{
-    return slice_is(text, "Graph fragment:");
-}
-
-bool graph_is_delegate_heading(struct slice text)
-{
-    return slice_eat(&text, "lowered ") && graph_is_ir_heading(text);
-}
-
-bool graph_is_ir_heading(struct slice text)
-{
-    if (graph_is_fragment_heading(text))
-        return true;
-    if (!slice_eat(&text, "graph("))
-        return false;
-    slice_take(&text, is_ir_parameter_byte);
-    return slice_is(text, "):");
-}
-
-bool graph_is_table_heading(struct slice text)
-{
-    static const char *const columns[] = {"kwargs", "args", "target", "name", "opcode"};
-    for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        if (!slice_eat_suffix(&text, columns[i]))
-            return false;
-        text = slice_trim_right(text);
-    }
-    return is_lead(text);
-}
-
-bool graph_is_signature_heading(struct slice text)
-{
-    return slice_starts(text, "Graph signature:") || slice_starts(text, "Graph Signature:");
-}
-
-bool graph_is_ranges_line(struct slice text)
-{
-    return slice_starts(text, "Range constraints:") || slice_starts(text, "Symbol to range:");
-}
-
-bool graph_is_wrap_line(struct slice text)
-{
-    if (!slice_eat(&text, "torch.fx._symbolic_trace.wrap(\""))
-        return false;
-    slice_take(&text, is_word);
-    return slice_is(text, "\")");
-}
-
-bool graph_is_profiler_marker(struct slice text, struct slice *name)
-{
-    if (!slice_starts(text, "_rf"))
-        return false;
-    *name = slice_take(&text, is_word);
-    if (slice_is(text, ".__exit__(None, None, None)"))
-        return true;
-    if (!slice_eat(&text, " = torch._C._profiler._RecordFunctionFast('## "))
-        return false;
-    slice_take(&text, is_word_or_dot);
-    return slice_eat(&text, " ##'); ") && slice_equal(slice_take(&text, is_word), *name) &&
-           slice_is(text, ".__enter__()");
-}
-
-bool graph_ir_node_is_open(struct slice text)
-{
-    if (!slice_starts(text, "%") || slice_ends(text, "})"))
-        return false;
-    return slice_contains(text, "](args = (") ||
-           (slice_contains(text, "](default=") && !slice_ends(text, ")"));
-}
 
 static enum state heading_state(struct slice text)
 {
@@ -238,53 +121,12 @@ static bool confirms_label(enum state state, struct slice text, size_t indent)
     return indent > 0 && (slice_contains(text, " = ") || slice_starts(text, "return "));
 }
 
-static uint32_t *uses_of(struct awaited *awaited, struct slice name)
-{
-    const uint32_t id = intern_borrow(&awaited->names, name);
-    if (id == awaited->uses.len)
-        VEC_PUSH(awaited->names.arena, awaited->uses, 0);
-    return &awaited->uses.at[id];
-}
-
-static bool is_unnamed(struct slice class_name)
-{
-    return slice_among(class_name, "GraphModule <lambda>");
-}
-
-static void await_graphs_of(struct awaited *awaited, struct slice text)
-{
-    struct slice before, name;
-    if (graph_class_heading(text, &name)) {
-        uint32_t *uses = uses_of(awaited, name);
-        *uses -= *uses > 0;
-        awaited->bodies -= awaited->lines_read > 0 && is_unnamed(name);
-    } else if (text.ptr[0] != '#' && (slice_cut(text, "= self.", &before, &text) ||
-                                      slice_cut(text, "(self, \"", &before, &text))) {
-        name = slice_take(&text, is_word);
-        ++*uses_of(awaited, name);
-        awaited->bodies += graph_is_body_name(name);
-    }
-}
-
-/* Without indentation, a class is a nested graph if the lines above use one like it. */
-static bool uses_nested_graph(struct extent *extent, struct lines taken, struct slice name)
-{
-    if (!extent->awaited) {
-        extent->awaited = ARENA_NEW(extent->arena, struct awaited, 1);
-        extent->awaited->names.arena = extent->arena;
-    }
-    struct awaited *awaited = extent->awaited;
-    for (; awaited->lines_read < taken.len; awaited->lines_read++)
-        await_graphs_of(awaited, slice_trim_left(taken.at[awaited->lines_read].text));
-    return is_unnamed(name) ? awaited->bodies > 0 : *uses_of(awaited, name) > 0;
-}
-
 static bool continues_after_return(struct extent *extent, struct slice text, size_t indent,
                                    struct lines taken)
 {
     struct slice name;
     if (extent->form & HAS_CLASS && graph_class_heading(text, &name) &&
-        (extent->collapsed ? uses_nested_graph(extent, taken, name) : indent >= extent->indent)) {
+        (extent->collapsed ? awaited_is_nested(extent, taken, name) : indent >= extent->indent)) {
         extent->state = NESTED_CLASS;
         return true;
     }

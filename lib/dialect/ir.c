@@ -2,7 +2,7 @@
  * compared as text with the nodes cut out. */
 #include "dialect/parsers.h"
 
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "graph/bare.h"
 #include "syntax/scan.h"
 

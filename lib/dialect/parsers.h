@@ -1,4 +1,4 @@
-/* The parsers of the dialects and of their parts. Only lib/graph uses them. */
+/* The parsers of the dialects and of their parts. Only this folder uses them. */
 #ifndef DIALECT_PARSERS_H
 #define DIALECT_PARSERS_H
 #include "dialect/builder.h"
@@ -20,6 +20,11 @@ struct statement {
 struct statement statement_join(struct builder *builder, size_t *index);
 /* The line on which `part` of the text stands. */
 uint32_t statement_line(const struct statement *statement, struct slice part);
+
+/* Each takes one statement of code, with the frees after it, or returns false. */
+bool assignment_take(struct builder *builder, struct slice text);
+bool assignment_take_in_place(struct builder *builder, struct slice text);
+bool assignment_take_frees(struct builder *builder, struct slice text);
 
 /* If the line at `*index` builds a list that only the next call takes, sets `*text` to that call
  * with the list in its place, and moves `*index` to the call. */

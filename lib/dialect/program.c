@@ -1,6 +1,6 @@
 #include "dialect/program.h"
 
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "dialect/parsers.h"
 #include "graph/nesting.h"
 

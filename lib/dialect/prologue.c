@@ -1,6 +1,6 @@
 #include "dialect/parsers.h"
 
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "dialect/keywords.h"
 #include "syntax/scan.h"
 
@@ -15,7 +15,7 @@ struct parameter {
     struct slice annotation, fallback;
 };
 
-/* parameter = [ "*" | "**" ] name [ ":" note ] [ "=" default ] */
+/* parameter = [ "*" | "**" ] name [ ":" annotation ] [ "=" default ] */
 static bool parse_parameter(struct slice text, struct parameter *parameter)
 {
     *parameter = (struct parameter){0};
@@ -47,7 +47,7 @@ static void add_parameter(struct builder *builder, const struct parameter *param
                       annotation == NO_ANNOTATION ? missing_annotation : annotation);
 }
 
-/* def = "def forward(" "self" { "," parameter } ")" [ "->" note ] ":" */
+/* def = "def forward(" "self" { "," parameter } ")" [ "->" annotation ] ":" */
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,
                         const struct statement *def, uint32_t *return_annotation)
 {
@@ -98,7 +98,7 @@ static void drop_parameters(struct builder *builder)
     graph->inputs.len = graph->nodes.len = 0;
 }
 
-/* declarations = name ":" note { ";" name ":" note } [ ";" ] */
+/* declarations = name ":" annotation { ";" name ":" annotation } [ ";" ] */
 static bool take_declarations(struct builder *builder, struct prologue *prologue, struct slice text)
 {
     const size_t before = prologue->declarations.len;

@@ -1,5 +1,5 @@
 /* What options of the printer add to code. None of it computes anything. */
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "dialect/parsers.h"
 #include "syntax/scan.h"
 

@@ -2,7 +2,7 @@
  * for each input and output, written as the newest prints it: `x: BUFFER target='b'`. */
 #include "dialect/parsers.h"
 
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "syntax/scan.h"
 
 struct entry {

@@ -1,6 +1,6 @@
 #include "dialect/parsers.h"
 
-#include "dialect/extent.h"
+#include "dialect/heading.h"
 #include "syntax/scan.h"
 
 /* PyTorch writes comments only beside the parameters and the outputs. In any other brackets, a #

@@ -22,7 +22,7 @@ enum op {
     OP_OUTPUT,    /* one element of what is returned */
     OP_RETURN,    /* the target is the brackets around those */
     OP_SIGNATURE, /* one entry of an export signature */
-    OP_RANGES,    /* the range constraints, which are in its note */
+    OP_RANGES,    /* the range constraints, which are in its annotation */
     OP_CUT_OFF,   /* the target says what is missing */
 };
 

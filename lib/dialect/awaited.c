@@ -1,0 +1,52 @@
+#include "dialect/awaited.h"
+
+#include "base/intern.h"
+#include "dialect/heading.h"
+#include "graph/nesting.h"
+
+struct awaited {
+    struct intern names;
+    index_vec uses; /* by name: since its class was last printed */
+    long bodies;    /* attributes that are named like graphs, less the unnamed classes */
+    size_t lines_read;
+};
+
+static uint32_t *uses_of(struct awaited *awaited, struct slice name)
+{
+    const uint32_t id = intern_borrow(&awaited->names, name);
+    if (id == awaited->uses.len)
+        VEC_PUSH(awaited->names.arena, awaited->uses, 0);
+    return &awaited->uses.at[id];
+}
+
+static bool is_unnamed(struct slice class_name)
+{
+    return slice_among(class_name, "GraphModule <lambda>");
+}
+
+static void await_graphs_of(struct awaited *awaited, struct slice text)
+{
+    struct slice before, name;
+    if (graph_class_heading(text, &name)) {
+        uint32_t *uses = uses_of(awaited, name);
+        *uses -= *uses > 0;
+        awaited->bodies -= awaited->lines_read > 0 && is_unnamed(name);
+    } else if (text.ptr[0] != '#' && (slice_cut(text, "= self.", &before, &text) ||
+                                      slice_cut(text, "(self, \"", &before, &text))) {
+        name = slice_take(&text, is_word);
+        ++*uses_of(awaited, name);
+        awaited->bodies += graph_is_body_name(name);
+    }
+}
+
+bool awaited_is_nested(struct extent *extent, struct lines taken, struct slice name)
+{
+    if (!extent->awaited) {
+        extent->awaited = ARENA_NEW(extent->arena, struct awaited, 1);
+        extent->awaited->names.arena = extent->arena;
+    }
+    struct awaited *awaited = extent->awaited;
+    for (; awaited->lines_read < taken.len; awaited->lines_read++)
+        await_graphs_of(awaited, slice_trim_left(taken.at[awaited->lines_read].text));
+    return is_unnamed(name) ? awaited->bodies > 0 : *uses_of(awaited, name) > 0;
+}

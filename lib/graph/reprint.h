@@ -1,0 +1,30 @@
+/* What the parts of canonical_print share. */
+#ifndef GRAPH_REPRINT_H
+#define GRAPH_REPRINT_H
+#include "graph/graph.h"
+#include "syntax/symbolic.h"
+
+struct reprinter {
+    struct buf *out;
+    struct arena *arena;
+    const struct program *program;
+    struct form *forms;        /* restyled and sorted */
+    struct slice *annotations; /* with their symbols renumbered, once they have been printed */
+    struct symbol_numbering symbols;
+    const struct graph *graph;
+    struct slice *names; /* of that graph's nodes */
+};
+
+/* Makes `graph` the current one, and names its nodes after what they do. */
+void reprint_name_nodes(struct reprinter *printer, const struct graph *graph);
+/* A name for each hole of the node's form. */
+struct slice *reprint_operands(const struct reprinter *printer, const struct node *node);
+/* The text of an annotation, with its symbols renumbered. */
+struct slice reprint_annotation(struct reprinter *printer, uint32_t index);
+/* Prints the value of the return at `index`. */
+void reprint_returned(struct reprinter *printer, size_t index);
+
+void reprint_code(struct reprinter *printer, const struct graph *graph, int indent);
+void reprint_signature(struct reprinter *printer);
+void reprint_list(struct reprinter *printer, bool as_table);
+#endif

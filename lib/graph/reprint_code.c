@@ -1,0 +1,125 @@
+/* The canonical form of the dialects that are Python. */
+#include "graph/reprint.h"
+
+#include "graph/keys.h"
+#include "graph/print.h"
+
+static void print_annotation(struct reprinter *printer, const struct node *node,
+                             const char *before_type)
+{
+    const struct annotation *annotation = &printer->program->annotations.at[node->annotation];
+    if (annotation->type.len > 0)
+        buf_printf(printer->out, "%s%.*s", before_type, SLICE_ARGS(annotation->text));
+    else if (annotation->text.len > 0)
+        buf_printf(printer->out, ": \"%.*s\"",
+                   SLICE_ARGS(reprint_annotation(printer, node->annotation)));
+}
+
+static struct slice input_key(const struct reprinter *printer, size_t input)
+{
+    const struct graph *graph = printer->graph;
+    return keys_of_input(&printer->forms[graph->nodes.at[graph->inputs.at[input].node].form]);
+}
+
+/* The first leaf of a keyword argument lends it its name. */
+static bool is_parameter(const struct reprinter *printer, size_t input)
+{
+    const struct slice key = input_key(printer, input);
+    return input == 0 || key.len == 0 || !slice_equal(key, input_key(printer, input - 1));
+}
+
+/* Only this prologue can say which inputs have keys. */
+static void print_flattening(struct reprinter *printer, int indent)
+{
+    const struct graph *graph = printer->graph;
+    struct buf leaves = {.arena = printer->arena}, args = leaves, kwargs = leaves;
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        const struct node *node = &graph->nodes.at[graph->inputs.at[i].node];
+        const struct slice name = printer->names[graph->inputs.at[i].node];
+        const struct slice key = input_key(printer, i);
+        if (printer->program->annotations.at[node->annotation].text.len > 0) {
+            buf_printf(printer->out, "%*s%.*s", indent, "", SLICE_ARGS(name));
+            print_annotation(printer, node, " : ");
+            buf_byte(printer->out, '\n');
+        }
+        buf_printf(&leaves, "%.*s, ", SLICE_ARGS(name));
+        struct buf *list = key.len > 0 ? &kwargs : &args;
+        if (is_parameter(printer, i))
+            buf_printf(list, "%s%.*s%s%.*s", list->len > 0 ? ", " : "", SLICE_ARGS(key),
+                       key.len > 0 ? ":" : "", SLICE_ARGS(name));
+    }
+    buf_printf(printer->out,
+               "%*s%.*s= fx_pytree.tree_flatten_spec(([%.*s], {%.*s}), self._in_spec)\n", indent,
+               "", SLICE_ARGS(buf_slice(&leaves)), SLICE_ARGS(buf_slice(&args)),
+               SLICE_ARGS(buf_slice(&kwargs)));
+}
+
+static void print_def(struct reprinter *printer, int indent)
+{
+    const struct graph *graph = printer->graph;
+    const bool has_keys =
+        graph->inputs.len > 0 && input_key(printer, graph->inputs.len - 1).len > 0;
+    buf_printf(printer->out, "%*sdef forward(self", indent, "");
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        const struct node *node = &graph->nodes.at[graph->inputs.at[i].node];
+        const struct form *form = &printer->forms[node->form];
+        if (is_parameter(printer, i))
+            buf_printf(printer->out, ", %.*s%.*s", SLICE_ARGS(form->target),
+                       SLICE_ARGS(printer->names[graph->inputs.at[i].node]));
+        if (has_keys)
+            continue;
+        print_annotation(printer, node, " : ");
+        buf_text(printer->out, form->arguments.len > 0 ? " = " : "");
+        print_arguments(printer->out, form, 0, NULL);
+    }
+    buf_byte(printer->out, ')');
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (printer->forms[graph->nodes.at[i].form].op == OP_RETURN)
+            print_annotation(printer, &graph->nodes.at[i], " -> ");
+    buf_text(printer->out, ":\n");
+    if (has_keys)
+        print_flattening(printer, indent + 4);
+}
+
+static void print_statement(struct reprinter *printer, size_t index)
+{
+    const struct node *node = &printer->graph->nodes.at[index];
+    const struct form *form = &printer->forms[node->form];
+    const struct slice *names = reprint_operands(printer, node);
+    if (form_is_in_place(form)) {
+        print_expression(printer->out, form, names, false);
+        buf_text(printer->out, ";  ");
+    }
+    buf_add(printer->out, printer->names[index]);
+    print_annotation(printer, node, " : ");
+    buf_text(printer->out, " = ");
+    if (form_is_in_place(form))
+        print_filled(printer->out, form->arguments.at[0].value, names, 0);
+    else
+        print_expression(printer->out, form, names, false);
+}
+
+void reprint_code(struct reprinter *printer, const struct graph *graph, int indent)
+{
+    if (printer->program->dialect != DIALECT_CODE) {
+        buf_printf(
+            printer->out, "%*sclass %.*s(torch.nn.Module):\n", indent, "",
+            SLICE_ARGS(graph == printer->program->root ? SLICE("GraphModule") : graph->name));
+        indent += 4;
+    }
+    reprint_name_nodes(printer, graph);
+    print_def(printer, indent);
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const enum op op = printer->forms[graph->nodes.at[i].form].op;
+        if (op == OP_INPUT || op == OP_OUTPUT || op > OP_RETURN)
+            continue;
+        buf_printf(printer->out, "%*s%s", indent + 4, "", op == OP_RETURN ? "return " : "");
+        if (op == OP_RETURN)
+            reprint_returned(printer, i);
+        else
+            print_statement(printer, i);
+        buf_byte(printer->out, '\n');
+    }
+    for (size_t i = 0; i < graph->children.len; i++)
+        reprint_code(printer, graph->children.at[i], indent);
+}
