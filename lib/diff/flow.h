@@ -2,7 +2,7 @@
  * the inputs first; operands come before their users. */
 #ifndef DIFF_FLOW_H
 #define DIFF_FLOW_H
-#include "diff/annotations.h"
+#include "diff/check_annotations.h"
 
 /* From this many nodes on, a pass over a graph is worth saving or sharing between threads. */
 enum { LARGE_GRAPH = 8000 };

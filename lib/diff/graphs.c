@@ -1,8 +1,8 @@
 #include "diff/graphs.h"
 
 #include "diff/apply_rules.h"
-#include "diff/bodies.h"
-#include "diff/mentions.h"
+#include "diff/check_bodies.h"
+#include "diff/check_mentions.h"
 
 /* One comparison of two top-level graphs. */
 struct job {

@@ -1,4 +1,4 @@
-#include "diff/mentions.h"
+#include "diff/check_mentions.h"
 
 #include "syntax/scan.h"
 

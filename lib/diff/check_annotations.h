@@ -1,6 +1,6 @@
 /* Compares the annotations of two programs, under one renaming of their symbols. */
-#ifndef DIFF_ANNOTATIONS_H
-#define DIFF_ANNOTATIONS_H
+#ifndef DIFF_CHECK_ANNOTATIONS_H
+#define DIFF_CHECK_ANNOTATIONS_H
 #include "diff/lexicon.h"
 #include "diff/symbols.h"
 

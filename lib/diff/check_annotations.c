@@ -1,4 +1,4 @@
-#include "diff/annotations.h"
+#include "diff/check_annotations.h"
 
 static void identify(struct annotations *annotations, struct compared_annotation *annotation,
                      const uint32_t *meaning)

@@ -1,6 +1,6 @@
 /* Pairs the graphs that are nested in a pair of graphs. */
-#ifndef DIFF_BODIES_H
-#define DIFF_BODIES_H
+#ifndef DIFF_CHECK_BODIES_H
+#define DIFF_CHECK_BODIES_H
 #include "diff/graph_pair.h"
 
 struct bodies {

@@ -1,4 +1,4 @@
-#include "diff/bodies.h"
+#include "diff/check_bodies.h"
 
 #include "graph/nesting.h"
 
