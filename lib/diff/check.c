@@ -1,6 +1,7 @@
 #include "diff/check.h"
 
 #include "base/seqdiff.h"
+#include "diff/check_inputs.h"
 
 /* Whether the unpaired element `from` derives from `target` through unpaired elements. Past the
  * budget the answer is yes: `from` is reported either way, so nothing hides behind it. */
@@ -34,25 +35,7 @@ bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pair
     return forward != NONE || !derives_from(&flows[EXPECTED], pairing->of[EXPECTED], older, back);
 }
 
-/* Whether renaming a variable may turn one source into the other. */
-static bool may_be_renamed(struct source_name a, struct source_name b)
-{
-    return (a.word != b.word || a.rest == b.rest) && a.path == b.path &&
-           (a.index == NONE || b.index == NONE || a.index == b.index);
-}
-
-bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual)
-{
-    if (!flows[EXPECTED].sources || expected >= flows[EXPECTED].inputs ||
-        actual >= flows[ACTUAL].inputs)
-        return true;
-    const struct source_name older = flows[EXPECTED].sources[expected],
-                             newer = flows[ACTUAL].sources[actual];
-    return (older.namesake == NONE || older.namesake == actual) &&
-           (newer.namesake == NONE || newer.namesake == expected) &&
-           (older.path == NONE || newer.path == NONE || may_be_renamed(older, newer));
-}
-
+/* Partners must have one label, and read partners. */
 static bool is_changed(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t e,
                        uint32_t a, size_t *strains)
 {
@@ -82,33 +65,42 @@ static bool is_effect(const struct flow flows[SIDES], const struct pairing *pair
            !(flow_is_pure(&flows[side], element) && flow_is_pure(&flows[!side], partner));
 }
 
-/* Every element must have as many effects before it on both sides. Where one does not, the blame
- * goes to the elements that are out of order. */
-static void excuse_pure_moves(const struct flow flows[SIDES], const struct pairing *pairing,
-                              bool *in_order)
+/* By element: how many effects come before it. */
+static uint32_t *count_effects_before(struct arena *arena, const struct flow flows[SIDES],
+                                      const struct pairing *pairing, enum side side)
 {
-    struct arena arena = {0};
-    uint32_t *rank[SIDES];
-    for (int side = 0; side < SIDES; side++) {
-        rank[side] = ARENA_NEW(&arena, uint32_t, flows[side].len + 1);
-        for (uint32_t i = 0; i < flows[side].len; i++)
-            rank[side][i + 1] = rank[side][i] + is_effect(flows, pairing, side, i);
+    uint32_t *before = ARENA_NEW(arena, uint32_t, flows[side].len + 1);
+    for (uint32_t i = 0; i < flows[side].len; i++)
+        before[i + 1] = before[i] + is_effect(flows, pairing, side, i);
+    return before;
+}
+
+/* By expected element: whether its partner has another number of effects before it. NULL if no
+ * element has crossed an effect. */
+static const bool *find_crossings(struct arena *arena, const struct flow flows[SIDES],
+                                  const struct pairing *pairing)
+{
+    const uint32_t *old_effects = count_effects_before(arena, flows, pairing, EXPECTED);
+    const uint32_t *new_effects = count_effects_before(arena, flows, pairing, ACTUAL);
+    bool *crosses = ARENA_NEW(arena, bool, flows[EXPECTED].len);
+    bool any = false;
+    for (uint32_t e = 0; e < flows[EXPECTED].len; e++) {
+        const uint32_t a = pairing->of[EXPECTED][e];
+        crosses[e] = a != NONE && old_effects[e] != new_effects[a];
+        any |= crosses[e];
     }
-    const uint32_t *partner = pairing->of[EXPECTED];
-    bool crossed = false, blamed = false;
+    return any ? crosses : NULL;
+}
+
+/* If nothing crosses an effect, every move is excused. If something does, then it or that effect
+ * is out of order, and neither is excused. */
+static void excuse_pure_moves(struct arena *arena, const struct flow flows[SIDES],
+                              const struct pairing *pairing, bool *in_order)
+{
+    const bool *crosses = find_crossings(arena, flows, pairing);
     for (uint32_t e = 0; e < flows[EXPECTED].len; e++)
-        crossed |= partner[e] != NONE && rank[EXPECTED][e] != rank[ACTUAL][partner[e]];
-    for (int pass = 0; pass < 2 && !blamed; pass++) {
-        for (uint32_t e = 0; e < flows[EXPECTED].len; e++) {
-            if (partner[e] == NONE)
-                continue;
-            const bool crosses = rank[EXPECTED][e] != rank[ACTUAL][partner[e]];
-            const bool suspect = crosses || (crossed && is_effect(flows, pairing, EXPECTED, e));
-            in_order[e] = pass == 0 ? in_order[e] || !suspect : !crosses;
-            blamed |= !in_order[e];
-        }
-    }
-    arena_free(&arena);
+        if (!crosses || (!crosses[e] && !is_effect(flows, pairing, EXPECTED, e)))
+            in_order[e] = true;
 }
 
 struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *pairing,
@@ -119,7 +111,7 @@ struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *
     bool *in_order = ARENA_NEW(&arena, bool, older->len);
     longest_increasing(pairing->of[EXPECTED], older->len, in_order);
     if (unordered)
-        excuse_pure_moves(flows, pairing, in_order);
+        excuse_pure_moves(&arena, flows, pairing, in_order);
 
     struct cost cost = {.changes = (size_t)older->len + newer->len};
     for (uint32_t e = 0; e < older->len; e++) {

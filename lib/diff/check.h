@@ -1,5 +1,14 @@
-/* The one exact step. Heuristics only propose a pairing; this turns any pairing into changes. Two
- * graphs have the same structure only if it finds none. */
+/* The files named check* decide whether two graphs are equal. The rest of this folder turns their
+ * text into labels, proposes one-to-one pairings and renamings, and words the result.
+ *
+ *     check.c              labels, dataflow and order: turns any pairing of nodes into changes
+ *     check_inputs.c       what the names, keys and missing annotations of inputs mean
+ *     check_bodies.c       when a nested graph's name counts, and which bodies must be partners
+ *     check_annotations.c  annotations, under any proposed renaming of symbols
+ *     check_mentions.c     the names of nodes inside unknown reprs
+ *     check_renamed.c      once all is paired: addresses, identifiers, annotations and mentions
+ *
+ * Two graphs are equal when every node and body has a partner, and no pair is changed or moved. */
 #ifndef DIFF_CHECK_H
 #define DIFF_CHECK_H
 #include "diff/flow.h"
@@ -15,8 +24,6 @@ struct cost {
  * may move as long as it keeps its side of every effect. */
 struct cost check_pairing(const struct flow flows[SIDES], const struct pairing *pairing,
                           bool unordered, uint8_t *kinds);
-/* Whether two inputs may be partners, given what their names mean. */
-bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual);
 /* Whether an argument that read `old` and now reads `new` is worth reporting. */
 bool check_is_rewired(const struct flow flows[SIDES], const struct pairing *pairing, uint32_t older,
                       uint32_t newer);

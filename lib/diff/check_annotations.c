@@ -38,7 +38,7 @@ struct annotations *annotations_prepare(struct diff *diff, const struct lexicon 
     struct annotations *annotations = ARENA_NEW(arena, struct annotations, 1);
     annotations->lexicon = lexicon;
     annotations->strict = diff->options.strict;
-    annotations->ids.arena = annotations->seen_pairs.arena = arena;
+    annotations->ids.arena = arena;
     for (int side = 0; side < SIDES; side++) {
         const struct program *program = lexicon->programs[side];
         annotations->symbols[side].arena = arena;
@@ -57,26 +57,6 @@ struct annotations *annotations_prepare(struct diff *diff, const struct lexicon 
         }
     }
     return annotations;
-}
-
-void annotations_observe(struct annotations *annotations, uint32_t expected, uint32_t actual)
-{
-    static const struct term nothing = {.symbol = NONE};
-    const struct compared_annotation *older = &annotations->of[EXPECTED][expected],
-                                     *newer = &annotations->of[ACTUAL][actual];
-    if (!older->symbolic || !newer->symbolic)
-        return;
-    const uint32_t key[] = {expected, actual};
-    const size_t id =
-        intern_copy(&annotations->seen_pairs, (struct slice){(const char *)key, sizeof key});
-    for (size_t i = 0; i < 2; i++) {
-        const enum annotation_part part = i == 0 ? PART_SHAPE : PART_STRIDE;
-        if (2 * id + i == annotations->equations.len)
-            VEC_PUSH(annotations->ids.arena, annotations->equations,
-                     (struct equation){{older->terms[part] ? older->terms[part] : &nothing,
-                                        newer->terms[part] ? newer->terms[part] : &nothing}});
-        annotations->equations.at[2 * id + i].weight++;
-    }
 }
 
 /* A symbol that also stands in an argument is compared by its spelling there, so it keeps it. */
@@ -100,13 +80,30 @@ static void pin_spelled_symbols(struct annotations *annotations)
     }
 }
 
-void annotations_settle(struct annotations *annotations)
+/* A renaming is one to one, and keeps the letters: s0 is never u0. */
+static void drop_unlawful_renames(struct annotations *annotations)
+{
+    const struct intern *older = &annotations->symbols[EXPECTED],
+                        *newer = &annotations->symbols[ACTUAL];
+    bool *taken = ARENA_NEW(annotations->ids.arena, bool, newer->keys.len);
+    for (uint32_t e = 0; e < older->keys.len; e++) {
+        const uint32_t a = annotations->renaming[e];
+        if (a != NONE && !taken[a] &&
+            slice_equal(symbol_letters(older->keys.at[e]), symbol_letters(newer->keys.at[a])))
+            taken[a] = true;
+        else
+            annotations->renaming[e] = NONE;
+    }
+}
+
+void annotations_settle(struct annotations *annotations, uint32_t *renaming)
 {
     struct arena *arena = annotations->ids.arena;
-    annotations->renaming = symbols_bind(arena, annotations->symbols, annotations->equations.at,
-                                         annotations->equations.len);
-    if (annotations->symbols[EXPECTED].keys.len > 0)
+    annotations->renaming = renaming;
+    if (annotations->symbols[EXPECTED].keys.len > 0) {
+        drop_unlawful_renames(annotations);
         pin_spelled_symbols(annotations);
+    }
     for (int side = 0; side < SIDES; side++) {
         /* An expected symbol without a partner means something that no actual one does. */
         uint32_t *meaning = arena_nones(arena, annotations->symbols[side].keys.len);
@@ -136,23 +133,4 @@ unsigned annotations_differences(const struct annotations *annotations, uint32_t
          programs[ACTUAL]->annotations.at[actual].hides_type))
         parts &= ~(1U << PART_TYPE);
     return parts;
-}
-
-void annotations_print(const struct annotations *annotations, enum side side, struct slice text,
-                       struct buf *out)
-{
-    const char *pending = text.ptr, *end = slice_end(text);
-    for (struct slice symbol; side == EXPECTED && next_symbol(&text, &symbol);) {
-        const uint32_t id = intern_find(&annotations->symbols[EXPECTED], symbol);
-        if (id == NONE)
-            continue;
-        const uint32_t partner = annotations->renaming[id];
-        buf_add(out, slice_between(pending, symbol.ptr));
-        buf_add(out, partner == NONE ? symbol : annotations->symbols[ACTUAL].keys.at[partner]);
-        /* The prime tells it from an actual symbol that merely has its name. */
-        if (partner == NONE && intern_find(&annotations->symbols[ACTUAL], symbol) != NONE)
-            buf_text(out, "′");
-        pending = text.ptr;
-    }
-    buf_add(out, slice_between(pending, end));
 }

@@ -2,7 +2,7 @@
 #ifndef DIFF_CHECK_ANNOTATIONS_H
 #define DIFF_CHECK_ANNOTATIONS_H
 #include "diff/lexicon.h"
-#include "diff/symbols.h"
+#include "syntax/symbolic.h"
 
 enum annotation_part {
     PART_DTYPE,
@@ -18,28 +18,22 @@ struct compared_annotation {
     struct slice text[PARTS]; /* empty for a part that is not printed or not compared */
     const struct term *terms[PARTS];
     uint32_t ids[PARTS];
-    uint32_t look; /* equal for notes that some renaming might make equal */
+    uint32_t look; /* equal for annotations that some renaming might make equal */
     bool symbolic;
 };
 
 struct annotations {
     const struct lexicon *lexicon;
     bool strict;
-    struct compared_annotation *of[SIDES]; /* by note */
-    struct intern symbols[SIDES], ids, seen_pairs;
-    VEC(struct equation) equations; /* two for each pair seen: shapes, then strides */
-    uint32_t *renaming;             /* the actual symbol for each expected one, or NONE */
+    struct compared_annotation *of[SIDES]; /* by annotation */
+    struct intern symbols[SIDES], ids;
+    uint32_t *renaming; /* the actual symbol for each expected one, or NONE */
 };
 
-/* First prepare, then show it the notes of every pair of nodes, then settle, then ask. */
+/* First prepare, then settle on a proposed renaming, then ask. */
 struct annotations *annotations_prepare(struct diff *diff, const struct lexicon *lexicon);
-void annotations_observe(struct annotations *annotations, uint32_t expected, uint32_t actual);
-void annotations_settle(struct annotations *annotations);
+void annotations_settle(struct annotations *annotations, uint32_t *renaming);
 /* A bit for each part that differs. */
 unsigned annotations_differences(const struct annotations *annotations, uint32_t expected,
                                  uint32_t actual);
-
-/* Appends text from a note of `side`, with its symbols under the actual side's names. */
-void annotations_print(const struct annotations *annotations, enum side side, struct slice text,
-                       struct buf *out);
 #endif

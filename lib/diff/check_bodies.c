@@ -2,19 +2,6 @@
 
 #include "graph/nesting.h"
 
-uint64_t graph_fingerprint(const struct program *program, const struct graph *graph)
-{
-    uint64_t hash = graph->inputs.len;
-    for (size_t i = 0; i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
-        if (form->op != OP_INPUT && form->op <= OP_RETURN)
-            hash = hash_mix(hash, form->op);
-        if ((form->op == OP_FUNCTION && !slice_starts(form->target, "<")) || form->op == OP_METHOD)
-            hash = hash_mix(hash, hash_bytes(form->target));
-    }
-    return hash;
-}
-
 /* A called module that reads attributes of its own keeps its name: encoder.weight is not
  * decoder.weight. */
 static void find_side(struct arena *arena, struct graph_pair *pair, const struct intern *names,
@@ -68,8 +55,7 @@ void bodies_find(struct arena *arena, struct graph_pair *pair, bool by_name, str
         find_side(arena, pair, &bodies->names[side], side);
 }
 
-/* True if the two are partners afterwards. */
-static bool join(struct bodies *bodies, uint32_t older, uint32_t newer)
+bool bodies_join(struct bodies *bodies, uint32_t older, uint32_t newer)
 {
     if (older == NONE || newer == NONE)
         return false;
@@ -83,7 +69,7 @@ static bool join(struct bodies *bodies, uint32_t older, uint32_t newer)
 static void join_namesakes(struct bodies *bodies, struct slice name)
 {
     const uint32_t older = intern_find(&bodies->names[EXPECTED], name);
-    if (join(bodies, older, intern_find(&bodies->names[ACTUAL], name)))
+    if (bodies_join(bodies, older, intern_find(&bodies->names[ACTUAL], name)))
         bodies->spelled[older] = true;
 }
 
@@ -107,56 +93,37 @@ static void join_spelled(const struct graph_pair *pair, struct bodies *bodies)
     }
 }
 
-/* Unused bodies pair with one that looks the same. */
-static void join_lookalikes(const struct graph_pair *pair, struct bodies *bodies)
+/* Partners must pass or call bodies that are partners. */
+static void join_used(struct graph_pair *pair, struct bodies *bodies)
 {
-    struct intern prints = {.arena = bodies->names[EXPECTED].arena};
-    uint32_t *first = arena_nones(prints.arena, bodies->count[EXPECTED] + bodies->count[ACTUAL]);
-    uint32_t *next = arena_nones(prints.arena, bodies->count[EXPECTED]);
-    for (int side = 0; side < SIDES; side++) {
-        for (uint32_t k = 0; k < bodies->count[side]; k++) {
-            /* The expected ones are stacked backwards, so that copies pair in order. */
-            const uint32_t i = side == EXPECTED ? (uint32_t)bodies->count[side] - 1 - k : k;
-            if (bodies->partner[side][i] != NONE)
-                continue;
-            const struct graph *child = pair->flows[side].graph->children.at[i];
-            uint64_t print = 0;
-            for (size_t n = 0; n < child->nodes.len; n++)
-                print = hash_mix(print, pair->flows[side].words[child->nodes.at[n].form].label);
-            const uint32_t id =
-                intern_copy(&prints, (struct slice){(const char *)&print, sizeof print});
-            if (side == EXPECTED) {
-                next[i] = first[id];
-                first[id] = i;
-            } else if (join(bodies, first[id], i)) {
-                first[id] = next[first[id]];
-            }
-        }
+    for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
+        const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+        if (a == NONE)
+            continue;
+        const uint32_t older = pair->body[EXPECTED][e], newer = pair->body[ACTUAL][a];
+        if ((older != NONE || newer != NONE) && !bodies_join(bodies, older, newer))
+            pair->match.kinds[e] = STEP_CHANGE;
     }
 }
 
-void bodies_pair(struct graph_pair *pair, struct bodies *bodies)
+static void join_in_print_order(struct bodies *bodies)
 {
-    if (bodies->named && bodies->by_name) {
+    for (uint32_t i = 0; i < bodies->count[EXPECTED] && i < bodies->count[ACTUAL]; i++)
+        bodies_join(bodies, i, i);
+}
+
+bool bodies_check(struct graph_pair *pair, struct bodies *bodies)
+{
+    if (!bodies->named) {
+        join_in_print_order(bodies);
+        return false;
+    }
+    if (bodies->by_name) {
         for (size_t i = 0; i < bodies->count[EXPECTED]; i++)
             join_namesakes(bodies, bodies->names[EXPECTED].keys.at[i]);
-        return;
+        return false;
     }
-    if (bodies->named) {
-        join_spelled(pair, bodies);
-        for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
-            const uint32_t a = pair->match.pairing.of[EXPECTED][e];
-            const uint32_t older = pair->body[EXPECTED][e],
-                           newer = a == NONE ? NONE : pair->body[ACTUAL][a];
-            if (a != NONE && (older != NONE || newer != NONE) && !join(bodies, older, newer))
-                pair->match.kinds[e] = STEP_CHANGE;
-        }
-        join_lookalikes(pair, bodies);
-    }
-    for (uint32_t older = 0, newer = 0;
-         older < bodies->count[EXPECTED] && newer < bodies->count[ACTUAL];) {
-        join(bodies, older, newer);
-        older += bodies->partner[EXPECTED][older] != NONE;
-        newer += bodies->partner[ACTUAL][newer] != NONE;
-    }
+    join_spelled(pair, bodies);
+    join_used(pair, bodies);
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Pairs the graphs that are nested in a pair of graphs. */
+/* Says when the name of a nested graph counts, and which nested graphs must be partners. */
 #ifndef DIFF_CHECK_BODIES_H
 #define DIFF_CHECK_BODIES_H
 #include "diff/graph_pair.h"
@@ -14,8 +14,9 @@ struct bodies {
 
 /* Before matching: takes the name out of each node that only passes or calls a printed graph. */
 void bodies_find(struct arena *arena, struct graph_pair *pair, bool by_name, struct bodies *bodies);
-/* After matching: pairs the bodies, and marks the nodes whose bodies do not correspond. */
-void bodies_pair(struct graph_pair *pair, struct bodies *bodies);
-/* Equal for graphs with the same operators in the same order, whatever the dialect. */
-uint64_t graph_fingerprint(const struct program *program, const struct graph *graph);
+/* After matching: pairs the bodies that must be partners, and marks the nodes whose bodies cannot
+ * be. True if the remaining ones may be paired in any way. */
+bool bodies_check(struct graph_pair *pair, struct bodies *bodies);
+/* Pairs two bodies if both are free. True if they are partners afterwards. */
+bool bodies_join(struct bodies *bodies, uint32_t older, uint32_t newer);
 #endif

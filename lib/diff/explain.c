@@ -1,5 +1,6 @@
 /* What changed about a node, in words. */
-#include "diff/graph_pair.h"
+#include "diff/check_inputs.h"
+#include "diff/renaming.h"
 
 #include "base/utf8.h"
 #include "graph/target.h"
@@ -208,8 +209,8 @@ static void explain_annotations(struct explainer *explainer)
         if (!(parts & 1U << part) || !begin_remark(explainer))
             continue;
         struct buf older = {.arena = &arena};
-        annotations_print(annotations, EXPECTED,
-                          annotations->of[EXPECTED][index[EXPECTED]].text[part], &older);
+        renaming_print(annotations, EXPECTED, annotations->of[EXPECTED][index[EXPECTED]].text[part],
+                       &older);
         buf_printf(explainer->out, "%s ", nouns[part]);
         put_change(explainer->out, buf_slice(&older),
                    annotations->of[ACTUAL][index[ACTUAL]].text[part]);

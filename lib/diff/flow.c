@@ -1,7 +1,6 @@
 #include "diff/flow.h"
 
 #include "base/both.h"
-#include "graph/dynamo.h"
 #include "graph/effects.h"
 
 static enum role role_of(enum op op)
@@ -81,83 +80,6 @@ void flows_build(struct arena *arena, const struct annotations *annotations,
         allocate_flow(arena, annotations, side, graphs[side], &flows[side]);
     run_on_both(fill_flow, &flows[EXPECTED], &flows[ACTUAL],
                 graphs[EXPECTED] && graphs[EXPECTED]->nodes.len >= LARGE_GRAPH);
-}
-
-/* 0 if no input has one of Dynamo's names, 1 if they are all nodes' names, 2 if parameters'. */
-static int source_naming(const struct graph *graph)
-{
-    int naming = 0;
-    for (size_t i = 0; graph && naming < 2 && i < graph->inputs.len; i++)
-        if (dynamo_is_source_name(graph->inputs.at[i].parameter))
-            naming = dynamo_is_parameter_name(graph->inputs.at[i].parameter) ? 2 : 1;
-    return naming;
-}
-
-/* Gives each input that has no namesake yet the other side's input with its key, if there is one.
- * An empty key is nobody's. */
-static void find_namesakes(struct flow flows[SIDES], struct slice *const keys[SIDES])
-{
-    for (int side = 0; side < SIDES; side++) {
-        struct arena scratch = {0};
-        struct intern others = {.arena = &scratch};
-        const uint32_t count = flows[!side].inputs;
-        uint32_t *input_of = arena_nones(&scratch, count);
-        for (uint32_t i = 0; i < count; i++)
-            input_of[intern_borrow(&others, keys[!side][i])] = i;
-        for (uint32_t i = 0; i < flows[side].inputs; i++) {
-            const struct slice key = keys[side][i];
-            uint32_t *namesake = &flows[side].sources[i].namesake;
-            if (key.len == 0 || *namesake != NONE)
-                continue;
-            const bool in_place = i < count && slice_equal(key, keys[!side][i]);
-            const uint32_t id = in_place ? NONE : intern_find(&others, key);
-            *namesake = in_place ? i : id == NONE ? NONE : input_of[id];
-        }
-        arena_free(&scratch);
-    }
-}
-
-static struct source_name number_source(struct intern *texts, struct slice source)
-{
-    if (source.len == 0)
-        return (struct source_name){NONE, NONE, NONE, NONE, NONE};
-    const struct dynamo_parts parts = dynamo_split(source);
-    struct source_name name = {.namesake = NONE};
-    name.word = intern_borrow(texts, parts.word);
-    name.rest = intern_borrow(texts, parts.rest);
-    name.path = intern_borrow(texts, parts.path);
-    name.index = parts.index.len > 0 ? intern_borrow(texts, parts.index) : NONE;
-    return name;
-}
-
-void flows_read_source_names(struct arena *arena, struct flow flows[SIDES])
-{
-    const int old_naming = source_naming(flows[EXPECTED].graph);
-    const int new_naming = source_naming(flows[ACTUAL].graph);
-    if (old_naming == 0 || new_naming == 0)
-        return;
-    struct arena scratch = {0};
-    struct intern texts = {.arena = &scratch};
-    struct slice *names[SIDES], *sources[SIDES];
-    for (int side = 0; side < SIDES; side++) {
-        struct flow *flow = &flows[side];
-        flow->sources = ARENA_NEW(arena, struct source_name, flow->inputs);
-        names[side] = ARENA_NEW(&scratch, struct slice, flow->inputs);
-        sources[side] = ARENA_NEW(&scratch, struct slice, flow->inputs);
-        for (uint32_t i = 0; i < flow->inputs; i++) {
-            const struct slice name = flow->graph->inputs.at[i].parameter;
-            if (dynamo_is_source_name(name)) {
-                const bool as_node = old_naming != new_naming || !dynamo_is_parameter_name(name);
-                names[side][i] = as_node ? dynamo_node_name(&scratch, name) : name;
-                sources[side][i] = dynamo_source(&scratch, names[side][i]);
-            }
-            flow->sources[i] = number_source(&texts, sources[side][i]);
-        }
-    }
-    /* Two inputs of one graph may differ only in a counter or an id, so whole names go first. */
-    find_namesakes(flows, names);
-    find_namesakes(flows, sources);
-    arena_free(&scratch);
 }
 
 bool flow_is_pure(const struct flow *flow, uint32_t element)

@@ -50,8 +50,6 @@ struct pairing {
 /* One of the graphs may be NULL. */
 void flows_build(struct arena *arena, const struct annotations *annotations,
                  const struct graph *const graphs[SIDES], struct flow flows[SIDES]);
-/* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
-void flows_read_source_names(struct arena *arena, struct flow flows[SIDES]);
 bool flow_is_pure(const struct flow *flow, uint32_t element);
 void flow_index_users(struct arena *arena, struct flow *flow);
 

@@ -3,12 +3,20 @@
 #define DIFF_GRAPH_PAIR_H
 #include "diff/match.h"
 
+/* Why two partners differ. */
+enum reason {
+    REASON_NONE,
+    REASON_NODE,        /* in what they do or read, or in several ways */
+    REASON_ANNOTATIONS, /* and in nothing else */
+    REASON_MENTION,     /* only in a name inside an unknown repr */
+};
+
 struct graph_pair {
     const struct annotations *annotations;
     struct flow flows[SIDES];
     struct match match;
     uint32_t *body[SIDES]; /* by element: the nested graph that it names, or NONE; may be NULL */
-    bool *misnamed;        /* by expected element, as mentions_find_broken gives it; may be NULL */
+    uint8_t *reasons;      /* by expected element, from check_renamed_parts */
     bool skips_input_annotations; /* one side does not annotate the inputs of this nested graph */
     struct intern deleted_names;
     struct slice *shown_names; /* for each of those */
@@ -19,8 +27,6 @@ extern const struct section_view graph_view;
 
 /* Primes the names of deleted nodes that the actual side gives to others. */
 void graph_name_deleted(struct arena *arena, struct graph_pair *pair);
-/* Whether the element is an input with a key, which the other side has no way to print. */
-bool graph_hides_key(const struct graph_pair *pair, enum side side, uint32_t element);
 /* What a step changed, in words. */
 void graph_explain(const struct section *section, const struct step *step, struct buf *out);
 /* Gives each change of annotations the step that it follows from. `earlier` holds the kinds of

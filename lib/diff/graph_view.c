@@ -1,5 +1,6 @@
 /* The nodes of a graph section as lines of code, whatever dialect they were read from. */
-#include "diff/graph_pair.h"
+#include "diff/check_inputs.h"
+#include "diff/renaming.h"
 
 #include "graph/keys.h"
 #include "graph/print.h"
@@ -99,8 +100,8 @@ static void print_annotation(const struct graph_pair *pair, enum side side, uint
         0)
         return;
     buf_printf(out, "%s\"%.*s", before, SLICE_ARGS(parts[PART_DTYPE]));
-    annotations_print(pair->annotations, side, parts[PART_SHAPE], out);
-    annotations_print(pair->annotations, side, parts[PART_STRIDE], out);
+    renaming_print(pair->annotations, side, parts[PART_SHAPE], out);
+    renaming_print(pair->annotations, side, parts[PART_STRIDE], out);
     buf_printf(out, "%.*s%s%.*s\"", SLICE_ARGS(parts[PART_DEVICE]),
                parts[PART_WRAPPER].len ? " in " : "", SLICE_ARGS(parts[PART_WRAPPER]));
 }
@@ -122,12 +123,6 @@ static void print_return(struct arena *arena, const struct section *section, enu
     buf_text(out, element - first == 1 && slice_is(brackets, "()") ? "," : "");
     buf_add(out, slice_from(brackets, brackets.len - 1));
     print_annotation(pair, side, element, " -> ", out);
-}
-
-bool graph_hides_key(const struct graph_pair *pair, enum side side, uint32_t element)
-{
-    return !(pair->annotations->lexicon->programs[!side]->details & DETAIL_INPUT_KEYS) &&
-           keys_of_input(flow_word(&pair->flows[side], element)->printed).len > 0;
 }
 
 static void print_input(const struct section *section, enum side side, uint32_t element,
@@ -185,9 +180,9 @@ static void node_text(const struct section *section, enum side side, uint32_t el
         break;
     case ROLE_RANGES:
         buf_text(out, "ranges ");
-        annotations_print(
-            pair->annotations, side,
-            pair->annotations->lexicon->programs[side]->annotations.at[annotation].text, out);
+        renaming_print(pair->annotations, side,
+                       pair->annotations->lexicon->programs[side]->annotations.at[annotation].text,
+                       out);
         break;
     case ROLE_CUT_OFF:
         buf_printf(out, "(cut off: %.*s)", SLICE_ARGS(form->target));
@@ -218,11 +213,11 @@ static void node_source(const struct section *section, enum side side, uint32_t 
 static void node_change(const struct section *section, const struct step *step, struct buf *out)
 {
     const struct graph_pair *pair = section->data;
-    if (step->kind == STEP_CHANGE && pair->misnamed && pair->misnamed[step->element[EXPECTED]])
+    if (step->kind == STEP_CHANGE && pair->reasons[step->element[EXPECTED]] == REASON_MENTION)
         buf_text(out, "a name inside an unknown repr is not the same node's on both sides");
     else if (step->kind == STEP_CHANGE && pair->annotations->strict &&
-             (graph_hides_key(pair, EXPECTED, step->element[EXPECTED]) ||
-              graph_hides_key(pair, ACTUAL, step->element[ACTUAL])))
+             (inputs_hide_key(pair, EXPECTED, step->element[EXPECTED]) ||
+              inputs_hide_key(pair, ACTUAL, step->element[ACTUAL])))
         buf_text(out, "only one side says that it is passed by keyword");
     else
         graph_explain(section, step, out);

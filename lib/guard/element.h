@@ -29,4 +29,9 @@ struct elements {
 /* `labels` is shared by the sets to be compared; its arena holds the result. */
 struct elements elements_of(const struct guard_set *set, const struct guard_options *options,
                             struct intern *labels);
+
+static inline uint32_t element_id(const struct elements *elements, uint32_t element, uint32_t i)
+{
+    return elements->ids.at[elements->at[element].first_id + i];
+}
 #endif

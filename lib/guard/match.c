@@ -1,6 +1,6 @@
 #include "guard/match.h"
 
-#include "guard/element.h"
+#include "guard/check.h"
 
 /* Siblings are paired by each of these in turn. */
 enum likeness { BY_SHARING, BY_SHAPE, BY_LABEL, BY_SUBJECT, BY_KIND, LIKENESSES };
@@ -12,9 +12,7 @@ struct candidate {
 
 struct matcher {
     struct arena *arena;
-    struct elements side[BOTH_SETS];
-    uint32_t *partner[BOTH_SETS];
-    uint32_t *bound[BOTH_SETS]; /* by id: the other side's */
+    struct guard_pairing pairing;
     VEC(struct candidate) free[BOTH_SETS];
 };
 
@@ -58,17 +56,17 @@ static int compare_candidates(const void *left, const void *right)
 
 static void pair(struct matcher *matcher, uint32_t older, uint32_t newer)
 {
-    matcher->partner[OLD_SET][older] = newer;
-    matcher->partner[NEW_SET][newer] = older;
+    matcher->pairing.partner[OLD_SET][older] = newer;
+    matcher->pairing.partner[NEW_SET][newer] = older;
 }
 
 static size_t collect_free(struct matcher *matcher, int side, uint32_t first,
                            enum likeness likeness)
 {
-    const struct elements *elements = &matcher->side[side];
+    const struct elements *elements = &matcher->pairing.side[side];
     matcher->free[side].len = 0;
     for (uint32_t i = first; i != NONE; i = elements->at[i].next_sibling)
-        if (matcher->partner[side][i] == NONE)
+        if (matcher->pairing.partner[side][i] == NONE)
             VEC_PUSH(matcher->arena, matcher->free[side],
                      (struct candidate){key_of(elements, i, likeness), i});
     sort_array(matcher->free[side].at, matcher->free[side].len, sizeof(struct candidate),
@@ -83,7 +81,8 @@ static bool is_alone(const struct candidate *at, size_t len, size_t i)
 
 static void pair_children(struct matcher *matcher, uint32_t old_parent, uint32_t new_parent)
 {
-    const struct element *old_at = matcher->side[OLD_SET].at, *new_at = matcher->side[NEW_SET].at;
+    const struct element *old_at = matcher->pairing.side[OLD_SET].at,
+                         *new_at = matcher->pairing.side[NEW_SET].at;
     uint32_t older = old_at[old_parent].first_child, newer = new_at[new_parent].first_child;
     for (; older != NONE && newer != NONE && old_at[older].sharing == new_at[newer].sharing;
          older = old_at[older].next_sibling, newer = new_at[newer].next_sibling)
@@ -106,114 +105,37 @@ static void pair_children(struct matcher *matcher, uint32_t old_parent, uint32_t
     }
 }
 
-/* The ids of a pair with one label, or false. */
-static bool ids_of_pair(const struct matcher *matcher, uint32_t older,
-                        const uint32_t *ids[BOTH_SETS])
-{
-    const uint32_t newer = matcher->partner[OLD_SET][older];
-    if (newer == NONE)
-        return false;
-    const struct element *a = &matcher->side[OLD_SET].at[older],
-                         *b = &matcher->side[NEW_SET].at[newer];
-    if (a->label != b->label || a->id_count != b->id_count)
-        return false;
-    if (a->id_count > 0) {
-        ids[OLD_SET] = &matcher->side[OLD_SET].ids.at[a->first_id];
-        ids[NEW_SET] = &matcher->side[NEW_SET].ids.at[b->first_id];
-    }
-    return true;
-}
-
 /* Binds ids by majority, so that one guard on another object does not flag all the others. */
 static void bind_by_vote(struct matcher *matcher)
 {
     uint32_t *favourite[BOTH_SETS], *lead[BOTH_SETS];
     for (int side = 0; side < BOTH_SETS; side++) {
-        const size_t count = matcher->side[side].distinct_ids;
+        const size_t count = matcher->pairing.side[side].distinct_ids;
         favourite[side] = arena_nones(matcher->arena, count);
         lead[side] = ARENA_NEW(matcher->arena, uint32_t, count);
-        matcher->bound[side] = arena_nones(matcher->arena, count);
+        matcher->pairing.bound[side] = arena_nones(matcher->arena, count);
     }
-    for (uint32_t older = 1; older < matcher->side[OLD_SET].len; older++) {
-        const uint32_t *ids[BOTH_SETS];
-        const uint32_t count = matcher->side[OLD_SET].at[older].id_count;
-        for (uint32_t i = 0; i < count && ids_of_pair(matcher, older, ids); i++) {
+    for (uint32_t older = 1; older < matcher->pairing.side[OLD_SET].len; older++) {
+        const uint32_t count = matcher->pairing.side[OLD_SET].at[older].id_count;
+        for (uint32_t i = 0; i < count && guard_texts_agree(&matcher->pairing, older); i++) {
+            const uint32_t newer = matcher->pairing.partner[OLD_SET][older];
+            const uint32_t ids[BOTH_SETS] = {element_id(&matcher->pairing.side[OLD_SET], older, i),
+                                             element_id(&matcher->pairing.side[NEW_SET], newer, i)};
             for (int side = 0; side < BOTH_SETS; side++) {
-                const uint32_t id = ids[side][i], other = ids[!side][i];
+                const uint32_t id = ids[side], other = ids[!side];
                 if (lead[side][id] == 0)
                     favourite[side][id] = other;
                 lead[side][id] += favourite[side][id] == other ? 1 : (uint32_t)-1;
             }
         }
     }
-    for (uint32_t id = 0; id < matcher->side[OLD_SET].distinct_ids; id++) {
+    for (uint32_t id = 0; id < matcher->pairing.side[OLD_SET].distinct_ids; id++) {
         const uint32_t other = favourite[OLD_SET][id];
         if (other != NONE && favourite[NEW_SET][other] == id) {
-            matcher->bound[OLD_SET][id] = other;
-            matcher->bound[NEW_SET][other] = id;
+            matcher->pairing.bound[OLD_SET][id] = other;
+            matcher->pairing.bound[NEW_SET][other] = id;
         }
     }
-}
-
-static bool is_unchanged(struct matcher *matcher, uint32_t older)
-{
-    const uint32_t *ids[BOTH_SETS];
-    if (!ids_of_pair(matcher, older, ids))
-        return false;
-    for (uint32_t i = 0; i < matcher->side[OLD_SET].at[older].id_count; i++) {
-        uint32_t *forward = &matcher->bound[OLD_SET][ids[OLD_SET][i]];
-        uint32_t *back = &matcher->bound[NEW_SET][ids[NEW_SET][i]];
-        if (*forward == NONE && *back == NONE) {
-            *forward = ids[NEW_SET][i];
-            *back = ids[OLD_SET][i];
-        }
-        if (*forward != ids[NEW_SET][i])
-            return false;
-    }
-    return true;
-}
-
-/* A statement is listed only if it adds something: its line is not listed as new or gone already,
- * and it is not the list of NO_TENSOR_ALIASING, which the bare lines imply. */
-static bool is_listed(const struct matcher *matcher, int side, uint32_t index, const bool *changed)
-{
-    const struct element *element = &matcher->side[side].at[index];
-    const uint32_t partner = matcher->partner[side][index];
-    if (!element->is_statement)
-        return true;
-    if (partner != NONE)
-        return changed[side == OLD_SET ? index : partner];
-    if (element[-1].guard == element->guard && matcher->partner[side][index - 1] == NONE)
-        return false;
-    return !slice_is(matcher->side[side].set->at[element->guard].kind, "NO_TENSOR_ALIASING");
-}
-
-static struct guard_match list_elements(struct arena *arena, const struct matcher *matcher,
-                                        const bool *changed)
-{
-    struct guard_match match = {0};
-    uint32_t *place[BOTH_SETS];
-    for (int side = 0; side < BOTH_SETS; side++) {
-        const struct elements *elements = &matcher->side[side];
-        place[side] = arena_nones(matcher->arena, elements->len);
-        match.guard[side] = arena_nones(arena, elements->len);
-        match.hides_ids |= elements->has_object_ids;
-        for (uint32_t i = 1; i < elements->len; i++) {
-            if (is_listed(matcher, side, i, changed)) {
-                place[side][i] = (uint32_t)match.count[side]++;
-                match.guard[side][place[side][i]] = elements->at[i].guard;
-            }
-        }
-    }
-    match.partner = arena_nones(arena, match.count[OLD_SET]);
-    match.changed = ARENA_NEW(arena, bool, match.count[OLD_SET]);
-    for (uint32_t i = 1; i < matcher->side[OLD_SET].len; i++) {
-        if (place[OLD_SET][i] != NONE && matcher->partner[OLD_SET][i] != NONE) {
-            match.partner[place[OLD_SET][i]] = place[NEW_SET][matcher->partner[OLD_SET][i]];
-            match.changed[place[OLD_SET][i]] = changed[i];
-        }
-    }
-    return match;
 }
 
 struct guard_match guard_match(struct arena *arena, const struct guard_set *older,
@@ -223,20 +145,17 @@ struct guard_match guard_match(struct arena *arena, const struct guard_set *olde
     struct intern labels = {.arena = &scratch};
     struct matcher matcher = {.arena = &scratch};
     for (int side = 0; side < BOTH_SETS; side++) {
-        matcher.side[side] = elements_of(side == OLD_SET ? older : newer, options, &labels);
-        matcher.partner[side] = arena_nones(&scratch, matcher.side[side].len);
+        matcher.pairing.side[side] = elements_of(side == OLD_SET ? older : newer, options, &labels);
+        matcher.pairing.partner[side] = arena_nones(&scratch, matcher.pairing.side[side].len);
     }
-    const size_t count = matcher.side[OLD_SET].len;
+    const size_t count = matcher.pairing.side[OLD_SET].len;
     pair(&matcher, 0, 0);
     for (uint32_t i = 0; i < count; i++)
-        if (matcher.partner[OLD_SET][i] != NONE)
-            pair_children(&matcher, i, matcher.partner[OLD_SET][i]);
+        if (matcher.pairing.partner[OLD_SET][i] != NONE)
+            pair_children(&matcher, i, matcher.pairing.partner[OLD_SET][i]);
 
     bind_by_vote(&matcher);
-    bool *changed = ARENA_NEW(&scratch, bool, count);
-    for (uint32_t i = 1; i < count; i++)
-        changed[i] = !is_unchanged(&matcher, i);
-    const struct guard_match match = list_elements(arena, &matcher, changed);
+    const struct guard_match match = guard_check(arena, &scratch, &matcher.pairing);
     arena_free(&scratch);
     return match;
 }

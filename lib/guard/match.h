@@ -1,5 +1,4 @@
-/* Pairs the lines of two guard sets. Hashes only propose pairs: a pair is unchanged when its
- * parents are paired, its compared texts are the same bytes, and its ids map one to one. */
+/* Pairs the lines of two guard sets. Hashes only propose the pairs; check.c judges them. */
 #ifndef GUARD_MATCH_H
 #define GUARD_MATCH_H
 #include "guard/canon.h"

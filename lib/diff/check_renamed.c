@@ -1,0 +1,88 @@
+#include "diff/check_renamed.h"
+
+#include "diff/check_inputs.h"
+#include "diff/check_mentions.h"
+
+struct renamed_parts renamed_parts_prepare(struct diff *diff, const struct lexicon *lexicon)
+{
+    struct renamed_parts parts = {diff, .has_mentions = mentions_occur(lexicon)};
+    for (int side = 0; side < SIDES; side++)
+        parts.mark_partner[side] = arena_nones(&diff->arena, lexicon->marks.keys.len);
+    return parts;
+}
+
+/* The first node that uses two addresses in one place binds them. */
+static bool marks_correspond(struct renamed_parts *parts, const struct word *older,
+                             const struct word *newer)
+{
+    bool correspond = older->mark_count == newer->mark_count;
+    for (uint32_t i = 0; correspond && i < older->mark_count; i++) {
+        uint32_t *forward = &parts->mark_partner[EXPECTED][older->marks[i]];
+        uint32_t *back = &parts->mark_partner[ACTUAL][newer->marks[i]];
+        if (*forward == NONE && *back == NONE) {
+            *forward = newer->marks[i];
+            *back = older->marks[i];
+        }
+        correspond = *forward == newer->marks[i];
+    }
+    return correspond;
+}
+
+/* Whether two nodes with one label differ in what labels leave out. */
+static bool differ_beyond_labels(struct renamed_parts *parts, const struct graph_pair *pair,
+                                 uint32_t e, uint32_t a)
+{
+    const struct word *older = flow_word(&pair->flows[EXPECTED], e),
+                      *newer = flow_word(&pair->flows[ACTUAL], a);
+    if (!marks_correspond(parts, older, newer))
+        return true;
+    return parts->diff->options.strict &&
+           (inputs_hide_key(pair, EXPECTED, e) || inputs_hide_key(pair, ACTUAL, a));
+}
+
+static bool differ_in_annotations(const struct graph_pair *pair, uint32_t e, uint32_t a)
+{
+    const struct flow *older = &pair->flows[EXPECTED], *newer = &pair->flows[ACTUAL];
+    if (pair->skips_input_annotations && e < older->inputs)
+        return false;
+    return annotations_differences(pair->annotations, flow_node(older, e)->annotation,
+                                   flow_node(newer, a)->annotation) != 0;
+}
+
+static enum reason find_reason(struct renamed_parts *parts, const struct graph_pair *pair,
+                               const bool *misnamed, uint32_t e, uint32_t a)
+{
+    if (pair->match.kinds[e] == STEP_CHANGE || differ_beyond_labels(parts, pair, e, a))
+        return REASON_NODE;
+    const bool is_misnamed = misnamed && misnamed[e];
+    if (!differ_in_annotations(pair, e, a))
+        return is_misnamed ? REASON_MENTION : REASON_NONE;
+    if (is_misnamed || pair->match.kinds[e] == STEP_MOVE ||
+        pair->flows[EXPECTED].role[e] == ROLE_RANGES)
+        return REASON_NODE;
+    return REASON_ANNOTATIONS;
+}
+
+bool check_renamed_parts(struct renamed_parts *parts, struct graph_pair *pair)
+{
+    struct arena *arena = &parts->diff->arena;
+    const struct flow *older = &pair->flows[EXPECTED], *newer = &pair->flows[ACTUAL];
+    const bool *misnamed = parts->has_mentions ? mentions_find_broken(arena, pair) : NULL;
+    uint32_t same = 0;
+    pair->reasons = ARENA_NEW(arena, uint8_t, older->len);
+    for (uint32_t e = 0; e < older->len; e++) {
+        const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+        if (a == NONE)
+            continue;
+        const enum reason reason = find_reason(parts, pair, misnamed, e, a);
+        if (reason != REASON_NONE) {
+            pair->reasons[e] = (uint8_t)reason;
+            pair->match.kinds[e] = STEP_CHANGE;
+        } else if (pair->match.kinds[e] == STEP_SAME) {
+            same++;
+            parts->diff->renamed +=
+                flow_node(older, e)->name_hash != flow_node(newer, a)->name_hash;
+        }
+    }
+    return same == older->len && same == newer->len;
+}
