@@ -121,20 +121,29 @@ static bool is_told(struct arena *arena, const struct entry_changes *changes,
                     const struct guard_change *change, const struct diagnosis *diagnosis,
                     bool is_of_failed_set)
 {
-    struct buf subject = {.arena = arena}, difference = subject;
-    describe_plain(&subject, guard_subject(changes->older, change->older));
-    if (change->newer != NONE)
-        describe_difference(&difference, &changes->older->at[change->older],
-                            &changes->newer->at[change->newer]);
-    const struct slice words = buf_slice(&difference);
-    const bool is_one_difference = slice_find(words, "→") == slice_find_last(words, "→");
-    if (slice_contains(words, "key Autocast") && !slice_contains(words, "→"))
+    const difference_vec differences =
+        change->newer == NONE ? (difference_vec){0}
+                              : guard_differences(arena, &changes->older->at[change->older],
+                                                  &changes->newer->at[change->newer]);
+    size_t values = 0;
+    bool of_autocast = false;
+    for (size_t i = 0; i < differences.len; i++) {
+        const struct difference *difference = &differences.at[i];
+        if (difference->kind == DIFFERENCE_VALUE || difference->kind == DIFFERENCE_SIZES)
+            values++;
+        else
+            of_autocast |= slice_starts(difference->name, "Autocast");
+    }
+    if (of_autocast && values == 0)
         return true;
+    const bool is_failed = is_of_failed_set && change->older == diagnosis->guard;
+    struct buf subject = {.arena = arena};
+    describe_plain(&subject, guard_subject(changes->older, change->older));
     if (subject.len == 0)
-        return (is_of_failed_set && change->older == diagnosis->guard) ||
-               (words.len > 0 && slice_starts(diagnosis->reason, "GLOBAL_STATE"));
-    return is_one_difference && ((is_of_failed_set && change->older == diagnosis->guard) ||
-                                 slice_equal(buf_slice(&subject), diagnosis->reading.subject));
+        return is_failed ||
+               (differences.len > 0 && slice_starts(diagnosis->reason, "GLOBAL_STATE"));
+    return values <= 1 &&
+           (is_failed || slice_equal(buf_slice(&subject), diagnosis->reading.subject));
 }
 
 /* A reason names only the first guard that failed. New guards are effects, not causes. */

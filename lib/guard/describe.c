@@ -1,26 +1,7 @@
 #include "guard/describe.h"
 
+#include "guard/tensor.h"
 #include "syntax/scan.h"
-
-static bool take_argument(struct slice *rest, const char *before, const char *after,
-                          struct slice *value)
-{
-    return scan_next_part(rest, ',', value) && slice_eat(value, before) &&
-           slice_eat_suffix(value, after);
-}
-
-bool tensor_guard_parse(struct slice code, struct tensor_guard *tensor)
-{
-    return slice_eat(&code, "check_tensor(") && slice_eat_suffix(&code, ")") &&
-           take_argument(&code, "", "", &tensor->source) &&
-           take_argument(&code, "", "", &tensor->class_name) &&
-           take_argument(&code, "DispatchKeySet(", ")", &tensor->keys) &&
-           take_argument(&code, "torch.", "", &tensor->dtype) &&
-           take_argument(&code, "device=", "", &tensor->device) &&
-           take_argument(&code, "requires_grad=", "", &tensor->requires_grad) &&
-           take_argument(&code, "size=[", "]", &tensor->size) &&
-           take_argument(&code, "stride=[", "]", &tensor->stride);
-}
 
 /* Takes `opening`, a name and "']". */
 static bool take_subscript(struct slice *rest, const char *opening, struct slice *name)
@@ -153,114 +134,41 @@ void describe_guard(struct buf *out, const struct guard *guard)
         describe_plain(out, guard->code);
 }
 
-struct differences {
-    struct buf *out;
-    size_t start;
-};
-
-static void separate(const struct differences *found)
+static void add_difference(struct buf *out, const struct difference *difference)
 {
-    buf_text(found->out, found->out->len > found->start ? ", " : "");
-}
-
-static void add_values(const struct differences *found, struct slice name, struct slice older,
-                       struct slice newer)
-{
-    if (slice_equal(older, newer))
-        return;
-    separate(found);
-    buf_printf(found->out, "%.*s %.*s → %.*s", SLICE_ARGS(name), SLICE_ARGS(older),
-               SLICE_ARGS(newer));
-}
-
-static void add_lists(const struct differences *found, const char *name, struct slice older,
-                      struct slice newer)
-{
-    if (slice_equal(older, newer))
-        return;
-    separate(found);
-    buf_printf(found->out, "%s ", name);
-    add_sizes(found->out, older);
-    buf_text(found->out, " → ");
-    add_sizes(found->out, newer);
-}
-
-static void add_missing_keys(const struct differences *found, const char *verb, struct slice keys,
-                             struct slice others)
-{
-    enum { MOST_KEYS = 2048 };
-    keys = slice_upto(keys, MOST_KEYS);
-    for (struct slice key, other; scan_next_part(&keys, ',', &key);) {
-        bool present = false;
-        for (struct slice rest = slice_upto(others, MOST_KEYS); scan_next_part(&rest, ',', &other);)
-            present |= slice_equal(key, other);
-        if (!present) {
-            separate(found);
-            buf_printf(found->out, "%s dispatch key %.*s", verb, SLICE_ARGS(key));
-        }
+    switch (difference->kind) {
+    case DIFFERENCE_VALUE:
+        buf_printf(out, "%.*s %.*s → %.*s", SLICE_ARGS(difference->name),
+                   SLICE_ARGS(difference->older), SLICE_ARGS(difference->newer));
+        break;
+    case DIFFERENCE_SIZES:
+        buf_printf(out, "%.*s ", SLICE_ARGS(difference->name));
+        add_sizes(out, difference->older);
+        buf_text(out, " → ");
+        add_sizes(out, difference->newer);
+        break;
+    case DIFFERENCE_KEY_LOST:
+        buf_printf(out, "lost dispatch key %.*s", SLICE_ARGS(difference->name));
+        break;
+    case DIFFERENCE_KEY_GAINED:
+        buf_printf(out, "gained dispatch key %.*s", SLICE_ARGS(difference->name));
+        break;
     }
 }
 
-static void add_tensors(const struct differences *found, const struct tensor_guard *older,
-                        const struct tensor_guard *newer)
+void describe_differences(struct buf *out, difference_vec differences)
 {
-    add_values(found, SLICE("class"), older->class_name, newer->class_name);
-    add_values(found, SLICE("dtype"), older->dtype, newer->dtype);
-    add_values(found, SLICE("device"), older->device, newer->device);
-    add_values(found, SLICE("requires_grad"), older->requires_grad, newer->requires_grad);
-    add_lists(found, "size", older->size, newer->size);
-    if (slice_equal(older->size, newer->size))
-        add_lists(found, "stride", older->stride, newer->stride);
-    add_missing_keys(found, "lost", older->keys, newer->keys);
-    add_missing_keys(found, "gained", newer->keys, older->keys);
-}
-
-/* The state holds a dtype as its number, and autocast as a flag for each kind of device. */
-static struct slice state_value(struct slice key, struct slice value)
-{
-    static const char *const dtypes[] = {
-        [5] = "float16", [6] = "float32", [7] = "float64", [15] = "bfloat16"};
-    uint32_t number = 0;
-    if (slice_is(key, "default_dtype") && slice_to_u32(value, &number) &&
-        number < COUNT_OF(dtypes) && dtypes[number])
-        return slice_of(dtypes[number]);
-    if (slice_is(key, "enabled"))
-        return slice_contains(value, "true") ? SLICE("on") : SLICE("off");
-    return value;
-}
-
-/* Two JSON objects whose keys come in the same order. */
-static void add_states(const struct differences *found, struct slice older, struct slice newer,
-                       bool nested)
-{
-    struct slice a, b, key, other_key;
-    if (!scan_group(&older, &a) || !scan_group(&newer, &b))
-        return;
-    while (scan_next_part(&a, ',', &older) && scan_next_part(&b, ',', &newer) &&
-           slice_cut(older, "\":", &key, &older) && slice_cut(newer, "\":", &other_key, &newer) &&
-           slice_equal(key, other_key)) {
-        slice_eat(&key, "\"");
-        const struct slice name =
-            nested ? arena_printf(found->out->arena, "autocast %.*s", SLICE_ARGS(key)) : key;
-        if (!nested && slice_is(key, "autocast_state"))
-            add_states(found, older, newer, true);
-        else
-            add_values(found, slice_is(key, "enabled") ? SLICE("autocast") : name,
-                       state_value(key, older), state_value(key, newer));
+    for (size_t i = 0; i < differences.len; i++) {
+        buf_text(out, i > 0 ? ", " : "");
+        add_difference(out, &differences.at[i]);
     }
 }
 
 bool describe_difference(struct buf *out, const struct guard *older, const struct guard *newer)
 {
-    static const char state[] = "___check_global_state() against ";
-    const struct differences found = {out, out->len};
-    struct tensor_guard a, b;
-    struct slice old_code = older->code, new_code = newer->code;
-    if (tensor_guard_parse(old_code, &a) && tensor_guard_parse(new_code, &b))
-        add_tensors(&found, &a, &b);
-    else if (slice_eat(&old_code, state) && slice_eat(&new_code, state))
-        add_states(&found, old_code, new_code, false);
-    return out->len > found.start;
+    const difference_vec differences = guard_differences(out->arena, older, newer);
+    describe_differences(out, differences);
+    return differences.len > 0;
 }
 
 struct slice guard_subject(const struct guard_set *set, uint32_t index)

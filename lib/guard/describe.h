@@ -2,14 +2,7 @@
 #ifndef GUARD_DESCRIBE_H
 #define GUARD_DESCRIBE_H
 #include "base/buf.h"
-#include "guard/set.h"
-
-/* The arguments of check_tensor(...). The lists lack their brackets. */
-struct tensor_guard {
-    struct slice source, class_name, keys, dtype, device, requires_grad, size, stride;
-};
-
-bool tensor_guard_parse(struct slice code, struct tensor_guard *tensor);
+#include "guard/difference.h"
 
 /* As PyTorch spells reasons from 2.8 on: each L['x'] is x, even inside a string. */
 void describe_reduced(struct buf *out, struct slice code);
@@ -17,8 +10,9 @@ void describe_reduced(struct buf *out, struct slice code);
 void describe_plain(struct buf *out, struct slice code);
 /* A leaf's condition, short: "x: float32[4, ?]", "type(o) is Config". */
 void describe_guard(struct buf *out, const struct guard *guard);
-/* What differs, for the guards that are too long to compare by eye: tensors and the global state.
- * "size [4, 8] → [?, 8]". False, with nothing added, for the others. */
+/* "size [4, 8] → [?, 8], lost dispatch key AutogradCPU". */
+void describe_differences(struct buf *out, difference_vec differences);
+/* Those of two guards. False, with nothing added, if they have none. */
 bool describe_difference(struct buf *out, const struct guard *older, const struct guard *newer);
 /* What a leaf is about: its manager's source, or else the first source in its code. */
 struct slice guard_subject(const struct guard_set *set, uint32_t index);

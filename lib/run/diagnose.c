@@ -49,16 +49,14 @@ static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
 static struct reading read_tensors(struct arena *arena, const struct tensor_guard *older,
                                    const struct tensor_guard *newer)
 {
-    const size_t ranks[] = {slice_count_byte(older->size, ',') + (older->size.len > 0),
-                            slice_count_byte(newer->size, ',') + (newer->size.len > 0)};
     const struct reading wholes[] = {
         {CAUSE_TENSOR_TYPE, older->source, older->class_name, newer->class_name},
         {CAUSE_DISPATCH_KEYS, older->source, older->keys, newer->keys},
         {CAUSE_DTYPE, older->source, older->dtype, newer->dtype},
         {CAUSE_DEVICE, older->source, older->device, newer->device},
         {CAUSE_REQUIRES_GRAD, older->source, older->requires_grad, newer->requires_grad},
-        {CAUSE_RANK, older->source, arena_printf(arena, "%zu", ranks[0]),
-         arena_printf(arena, "%zu", ranks[1])},
+        {CAUSE_RANK, older->source, arena_printf(arena, "%zu", older->rank),
+         arena_printf(arena, "%zu", newer->rank)},
         {CAUSE_SIZE, older->source, older->size, newer->size},
         {CAUSE_STRIDE, older->source, older->stride, newer->stride},
     };
@@ -92,19 +90,18 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
         const struct guard_change *change = &changes->list.at[i];
         if (change->older == NONE || change->internal)
             continue;
-        struct tensor_guard older, newer;
         evidence->older = &changes->older->at[change->older];
         diagnosis->entry = evidence->history->entries.at[entry].previous;
         diagnosis->guard = change->older;
+        evidence->older_tensor = entry_tensor(evidence->history, diagnosis->entry, change->older);
+        const struct tensor_guard *newer = entry_tensor(evidence->history, entry, change->newer);
         const struct slice code = evidence->older->code;
         diagnosis->reason =
             slice_starts(code, "___check_global_state()") ? SLICE("___check_global_state()") : code;
         diagnosis->inferred = true;
-        diagnosis->reading =
-            change->newer != NONE && tensor_guard_parse(evidence->older->code, &older) &&
-                    tensor_guard_parse(changes->newer->at[change->newer].code, &newer)
-                ? read_tensors(evidence->arena, &older, &newer)
-                : reason_read(evidence->older->code);
+        diagnosis->reading = evidence->older_tensor && newer
+                                 ? read_tensors(evidence->arena, evidence->older_tensor, newer)
+                                 : reason_read(code);
         return;
     }
     if (changes) {
@@ -132,6 +129,7 @@ static struct diagnosis diagnose(struct arena *arena, struct history *history,
         diagnosis.entry = miss->entry;
         diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
         evidence.comment = miss->failure->comment;
+        evidence.older_tensor = entry_tensor(history, miss->entry, miss->guard);
         if (miss->guard != NONE)
             evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
     }

@@ -21,8 +21,9 @@ struct cache_entry {
     uint32_t previous;           /* of the same frame */
     uint32_t previous_of_writer; /* of the same process */
     index_vec misses;            /* the ones that it failed with */
-    struct guard_index *index;   /* these two are built when first needed */
+    struct guard_index *index;   /* these three are built when first needed */
     struct entry_changes *changes;
+    struct tensor_guard **tensors; /* by line of the set */
 };
 
 /* A failure, and where it leads. `guard` and `manager` index the entry's set. */

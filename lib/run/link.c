@@ -2,7 +2,7 @@
 
 #include "guard/describe.h"
 #include "run/compile_id.h"
-#include "syntax/scan.h"
+#include "run/tensors.h"
 
 /* A frame has 8 entries by default. Past this many, a reason without an id is not looked for. */
 enum { MOST_CANDIDATES = 64, AMBIGUOUS = INT32_MAX };
@@ -72,15 +72,15 @@ static struct guard_index *index_of(struct history *history, uint32_t entry)
     index->keys.arena = index->key.arena = &history->arena;
     for (uint32_t i = 0; i < set->len; i++) {
         const struct guard *guard = &set->at[i];
-        struct slice code = guard->code, source;
+        struct slice source;
         if (guard->role == GUARD_MANAGER)
-            remember(index, set, i, plain_key(index, BY_SOURCE, code));
-        if (guard->role != GUARD_LEAF || code.len == 0)
+            remember(index, set, i, plain_key(index, BY_SOURCE, guard->code));
+        if (guard->role != GUARD_LEAF || guard->code.len == 0)
             continue;
         if (slice_among(guard->kind, "GLOBAL_STATE NO_TENSOR_ALIASING "
                                      "DIMENSION_DYNAMIC_MARKING_GUARD"))
             remember(index, set, i, plain_key(index, BY_KIND, guard->kind));
-        if (slice_eat(&code, "check_tensor(") && scan_next_part(&code, ',', &source))
+        if (tensor_guard_source(guard->code, &source))
             remember(index, set, i, plain_key(index, BY_TENSOR, source));
         else
             remember(index, set, i, plain_key(index, BY_CODE, guard->code));
@@ -107,27 +107,25 @@ static uint32_t find_by_cause(struct guard_index *index, const struct reading *r
 }
 
 /* Whether the tensor guard expects what the reason says was expected. */
-static bool expects(const struct guard *guard, const struct reading *reading)
+static bool expects(const struct tensor_guard *tensor, const struct reading *reading)
 {
-    struct tensor_guard tensor;
     uint32_t rank = 0;
-    if (!tensor_guard_parse(guard->code, &tensor))
+    if (!tensor)
         return true;
     switch (reading->cause) {
     case CAUSE_SIZE:
-        return slice_equal(list_element(tensor.size, reading->detail), reading->older);
+        return slice_equal(tensor_dimension(tensor->size, reading->detail), reading->older);
     case CAUSE_STRIDE:
-        return slice_equal(list_element(tensor.stride, reading->detail), reading->older);
+        return slice_equal(tensor_dimension(tensor->stride, reading->detail), reading->older);
     case CAUSE_DTYPE:
-        return slice_equal(tensor.dtype, reason_dtype(reading->older)) ||
+        return slice_equal(tensor->dtype, reason_dtype(reading->older)) ||
                slice_equal(reading->older, reason_dtype(reading->older));
     case CAUSE_RANK:
-        return slice_to_u32(reading->older, &rank) &&
-               rank == slice_count_byte(tensor.size, ',') + (tensor.size.len > 0);
+        return slice_to_u32(reading->older, &rank) && rank == tensor->rank;
     case CAUSE_REQUIRES_GRAD:
-        return slice_is(tensor.requires_grad, "True") == slice_is(reading->older, "1");
+        return slice_is(tensor->requires_grad, "True") == slice_is(reading->older, "1");
     case CAUSE_DISPATCH_KEYS:
-        return slice_equal(tensor.keys, reading->older);
+        return slice_equal(tensor->keys, reading->older);
     default:
         return true;
     }
@@ -143,7 +141,7 @@ static struct miss try_entry(struct history *history, struct miss miss, uint32_t
     uint32_t leaf = find(index, plain_key(index, BY_CODE, miss.failure->reason)), manager = NONE;
     if (leaf == NONE)
         leaf = find_by_cause(index, reading);
-    if (leaf < AMBIGUOUS && !is_named && !expects(&set->at[leaf], reading))
+    if (leaf < AMBIGUOUS && !is_named && !expects(entry_tensor(history, entry, leaf), reading))
         leaf = NONE;
     if (leaf == NONE && cause_is_of_manager(reading->cause))
         manager = find(index, plain_key(index, BY_SOURCE, reading->subject));
@@ -210,7 +208,8 @@ static void add_topics(struct guard_index *index, const struct guard_set *set)
 {
     index->has_topics = true;
     for (uint32_t i = 0; i < set->len; i++) {
-        if (set->at[i].role != GUARD_LEAF || slice_starts(set->at[i].code, "check_tensor("))
+        struct slice source;
+        if (set->at[i].role != GUARD_LEAF || tensor_guard_source(set->at[i].code, &source))
             continue;
         const struct reading reading = reason_read(set->at[i].code);
         remember(index, set, i, topic_key(index, &reading));

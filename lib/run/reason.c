@@ -246,14 +246,3 @@ struct slice reason_dtype(struct slice name)
             return slice_of(names[i][1]);
     return name;
 }
-
-struct slice list_element(struct slice list, struct slice index)
-{
-    uint32_t left = 0;
-    struct slice element;
-    if (slice_to_u32(index, &left))
-        while (scan_next_part(&list, ',', &element))
-            if (left-- == 0)
-                return element;
-    return (struct slice){0};
-}

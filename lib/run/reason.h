@@ -101,6 +101,4 @@ static inline bool cause_is_of_manager(enum cause cause)
 
 /* "float32" for "Float", as a reason spells it; any other name is returned as it is. */
 struct slice reason_dtype(struct slice name);
-/* Element `index` of "4, None, 8", or an empty slice. */
-struct slice list_element(struct slice list, struct slice index);
 #endif

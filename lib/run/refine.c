@@ -21,11 +21,22 @@ static struct reading new_reading(const struct evidence *evidence, enum cause ca
     return leaf ? reason_read(leaf->code) : (struct reading){0};
 }
 
-static bool new_tensor(const struct evidence *evidence, struct tensor_guard *tensor)
+/* The new entry's guard on the same subject, if that is a tensor there; or NULL. */
+static const struct tensor_guard *new_tensor(const struct evidence *evidence)
 {
+    const uint32_t entry = evidence->recompile->entry;
+    if (entry == NONE)
+        return NULL;
     const struct reading topic = {CAUSE_SIZE, evidence->reading->subject};
-    const struct guard *leaf = new_leaf(evidence, &topic);
-    return leaf && tensor_guard_parse(leaf->code, tensor);
+    return entry_tensor(evidence->history, entry,
+                        link_counterpart(evidence->history, entry, &topic));
+}
+
+/* Its size in the dimension that the reason names, or nothing. */
+static struct slice new_size(const struct evidence *evidence)
+{
+    const struct tensor_guard *tensor = new_tensor(evidence);
+    return tensor ? tensor_dimension(tensor->size, evidence->reading->detail) : SLICE("");
 }
 
 static struct slice class_name(struct slice repr)
@@ -52,9 +63,7 @@ static bool is_of_module(const struct evidence *evidence)
 static void refine_size(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    struct tensor_guard tensor;
-    const struct slice now =
-        new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
+    const struct slice now = new_size(evidence);
     if (slice_is(now, "None") && !slice_among(reading->older, "0 1"))
         return;
     if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
@@ -95,9 +104,7 @@ static void refine_dispatch_keys(struct reading *reading)
 static void refine_shape(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    struct tensor_guard tensor;
-    const struct slice size =
-        new_tensor(evidence, &tensor) ? list_element(tensor.size, reading->detail) : SLICE("");
+    const struct slice size = new_size(evidence);
     if (reading->cause == CAUSE_EQUAL_SIZES) {
         reading->newer = SLICE("");
         if (evidence->comment.len > 0 && !slice_contains(evidence->comment, "duck sizing") &&
@@ -142,9 +149,8 @@ static enum cause cause_of_value(const struct evidence *evidence)
 static void refine_value(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    struct tensor_guard tensor;
     reading->newer = new_reading(evidence, CAUSE_VALUE).older;
-    if (reading->newer.len == 0 && new_tensor(evidence, &tensor))
+    if (reading->newer.len == 0 && new_tensor(evidence))
         reading->newer = SLICE("a tensor");
     if (reading->newer.len == 0 && slice_among(reading->older, "True False"))
         reading->newer = slice_is(reading->older, "True") ? SLICE("False") : SLICE("True");
@@ -157,9 +163,8 @@ static void refine_identity(const struct evidence *evidence)
     const struct slice newer = class_name(new_reading(evidence, reading->cause).older);
     reading->older = class_name(reading->older);
     if (reading->cause == CAUSE_TYPE) {
-        struct tensor_guard tensor;
-        reading->newer =
-            newer.len == 0 && new_tensor(evidence, &tensor) ? tensor.class_name : newer;
+        const struct tensor_guard *tensor = newer.len == 0 ? new_tensor(evidence) : NULL;
+        reading->newer = tensor ? tensor->class_name : newer;
         if (newer.len > 0 && slice_equal(newer, reading->older))
             reading->newer = arena_printf(evidence->arena, "another class %.*s", SLICE_ARGS(newer));
         return;
@@ -172,8 +177,8 @@ static void refine_identity(const struct evidence *evidence)
     reading->older = SLICE("");
 }
 
-/* The reason lists the keys that changed, or none; from 2.14 the guards hold their values. */
-static void refine_global_state(const struct evidence *evidence)
+/* The one setting that the names of the differences, or else the reason's list, are about. */
+static enum cause cause_of_state(difference_vec differences, struct slice listed)
 {
     static const struct {
         const char *key;
@@ -183,31 +188,44 @@ static void refine_global_state(const struct evidence *evidence)
                 {"default_dtype", CAUSE_DEFAULT_DTYPE},
                 {"deterministic", CAUSE_DETERMINISM},
                 {"num_threads", CAUSE_THREADS}};
+    enum cause cause = CAUSE_GLOBAL_STATE;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        bool named = differences.len == 0 && slice_contains(listed, keys[i].key);
+        for (size_t j = 0; j < differences.len; j++)
+            named |= slice_contains(differences.at[j].name, keys[i].key);
+        if (named && cause != CAUSE_GLOBAL_STATE)
+            return CAUSE_GLOBAL_STATE;
+        if (named)
+            cause = keys[i].cause;
+    }
+    return cause;
+}
+
+/* The reason lists the keys that changed, or none; from 2.14 the guards hold their values. */
+static void refine_global_state(const struct evidence *evidence)
+{
     struct reading *reading = evidence->reading;
     const struct guard *newer = new_leaf(evidence, reading);
-    struct buf changed = {.arena = evidence->arena};
-    if (!evidence->older || !newer || !describe_difference(&changed, evidence->older, newer))
-        buf_add(&changed, reading->detail);
-    const struct slice text = buf_slice(&changed);
-    size_t named = 0;
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (slice_contains(text, keys[i].key) && named++ == 0)
-            reading->cause = keys[i].cause;
-    struct slice key, values;
-    if (named != 1) {
-        *reading = (struct reading){CAUSE_GLOBAL_STATE, .newer = text};
-    } else if (slice_contains(text, ", ")) {
-        reading->newer = text;
-    } else if (slice_cut(text, " → ", &key, &values)) {
-        reading->older = slice_from(key, slice_find_last(key, " ") + 1);
-        reading->newer = values;
+    const difference_vec differences =
+        evidence->older && newer ? guard_differences(evidence->arena, evidence->older, newer)
+                                 : (difference_vec){0};
+    struct buf described = {.arena = evidence->arena};
+    describe_differences(&described, differences);
+    const struct slice all = differences.len > 0 ? buf_slice(&described) : reading->detail;
+    reading->cause = cause_of_state(differences, reading->detail);
+    if (reading->cause == CAUSE_GLOBAL_STATE) {
+        *reading = (struct reading){CAUSE_GLOBAL_STATE, .newer = all};
+    } else if (differences.len == 1) {
+        reading->older = differences.at[0].older;
+        reading->newer = differences.at[0].newer;
+    } else if (differences.len > 1 || slice_contains(reading->detail, ", ")) {
+        reading->newer = all;
     }
 }
 
 static void refine_tensor(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    struct tensor_guard tensor;
     if (reading->cause == CAUSE_SIZE) {
         refine_size(evidence);
     } else if (reading->cause == CAUSE_DISPATCH_KEYS) {
@@ -222,8 +240,8 @@ static void refine_tensor(const struct evidence *evidence)
         if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
             reading->cause = CAUSE_FROZEN;
     } else if (reading->cause == CAUSE_TENSOR_TYPE) {
-        const bool known = evidence->older && tensor_guard_parse(evidence->older->code, &tensor);
-        reading->older = known ? tensor.class_name : class_name(reading->older);
+        const struct tensor_guard *older = evidence->older_tensor;
+        reading->older = older ? older->class_name : class_name(reading->older);
         reading->newer = class_name(reading->newer);
     }
 }
