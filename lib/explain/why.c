@@ -1,5 +1,6 @@
 #include "explain/why.h"
 
+#include "base/utf8.h"
 #include "guard/describe.h"
 #include "run/changes.h"
 
@@ -11,17 +12,12 @@ const char *why_input_name(const char *path)
     return strcmp(path, "-") == 0 ? "stdin" : path;
 }
 
-void why_summary(struct buf *out, const struct findings *findings)
+void why_counts(struct buf *out, const struct findings *findings)
 {
     const struct run *run = findings->run;
     size_t guards = 0;
     for (size_t i = 0; i < run->entries.len; i++)
         guards += findings->history->entries.at[run->entries.at[i]].set->leaves;
-    if (run->doc_count == 1)
-        buf_text(out, why_input_name(run->docs[0].name));
-    else
-        buf_count(out, run->doc_count, "file");
-    buf_text(out, ": ");
     if (findings->len == 0)
         buf_text(out, "no recompiles");
     else
@@ -33,12 +29,27 @@ void why_summary(struct buf *out, const struct findings *findings)
     buf_count(out, guards, "guard");
 }
 
+void why_inputs(struct buf *out, const struct run *run, bool with_folders)
+{
+    if (run->doc_count != 1) {
+        buf_count(out, run->doc_count, "file");
+        return;
+    }
+    const struct slice name = slice_of(why_input_name(run->docs[0].name));
+    buf_add(out, with_folders ? name : slice_from(name, slice_find_last(name, "/") + 1));
+}
+
+void why_summary(struct buf *out, const struct findings *findings)
+{
+    why_inputs(out, findings->run, true);
+    buf_text(out, ": ");
+    why_counts(out, findings);
+}
+
 static void add_value(struct buf *out, struct slice value)
 {
-    size_t len = value.len > LONGEST_VALUE ? LONGEST_VALUE : value.len;
-    while (len > 0 && len < value.len && (value.ptr[len] & 0xc0) == 0x80)
-        len--;
-    buf_printf(out, "%.*s%s", SLICE_ARGS(slice_upto(value, len)), len < value.len ? "…" : "");
+    const struct slice shown = utf8_fit(value, LONGEST_VALUE);
+    buf_printf(out, "%.*s%s", SLICE_ARGS(shown), shown.len < value.len ? "…" : "");
 }
 
 void why_headline(struct buf *out, const struct diagnosis *diagnosis)

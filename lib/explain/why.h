@@ -6,7 +6,11 @@
 
 /* "stdin" for "-". */
 const char *why_input_name(const char *path);
-/* "train.log: 3 recompiles, 5 cache entries, 61 guards". Unescaped. */
+/* "train.log", or "4 files". Unescaped. */
+void why_inputs(struct buf *out, const struct run *run, bool with_folders);
+/* "3 recompiles, 5 cache entries, 61 guards". */
+void why_counts(struct buf *out, const struct findings *findings);
+/* The inputs and the counts. Unescaped. */
 void why_summary(struct buf *out, const struct findings *findings);
 /* "x changed size in dimension 0: 2 → 3". Unescaped. */
 void why_headline(struct buf *out, const struct diagnosis *diagnosis);

@@ -3,6 +3,7 @@
 #ifndef UI_BROWSER_H
 #define UI_BROWSER_H
 #include "explain/views.h"
+#include "ui/tree.h"
 
 /* Any other key is its character. */
 enum key {
@@ -22,17 +23,6 @@ enum key {
 enum mouse { MOUSE_CLICK, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN };
 enum pane { PANE_LIST, PANE_TREE, PANE_DETAIL, PANES };
 enum prompt { PROMPT_NONE, PROMPT_SEARCH, PROMPT_KIND, PROMPT_SOURCE, PROMPTS };
-enum overlay { OVERLAY_NONE, OVERLAY_HELP, OVERLAY_WHY, OVERLAY_STATS, OVERLAY_CHANGES };
-
-/* A cache entry as it is shown, kept while the filters stay as they are. */
-struct tree {
-    struct outline outline;
-    bool *open; /* by row */
-    uint32_t cursor, top;
-    uint32_t found; /* the hidden guard that a search brought in, or NONE */
-    unsigned filters_seen;
-    struct arena arena;
-};
 
 /* A failure, or a cache entry. */
 struct list_row {
@@ -54,6 +44,7 @@ struct browser {
     struct guard_filter filter;
     unsigned filters_version;
     size_t width, height;
+    const struct screen *screen;
 
     enum pane focus;
     struct list lists[LISTS], *list;
@@ -64,10 +55,9 @@ struct browser {
     size_t detail_top;
     bool detail_is_of_tree;
 
-    enum overlay overlay;
-    struct sheet overlay_sheet;
-    struct arena overlay_arena;
-    size_t overlay_top;
+    struct sheet text; /* what the screen's `write` made */
+    struct arena text_arena;
+    size_t text_top;
 
     enum prompt prompt;
     struct buf typed[PROMPTS];
@@ -88,5 +78,5 @@ void browser_resize(struct browser *browser, size_t width, size_t height);
 void browser_key(struct browser *browser, uint32_t key);
 void browser_mouse(struct browser *browser, enum mouse event, size_t row);
 /* Adds exactly `height` lines, none wider than `width`. */
-void browser_draw(struct browser *browser, struct sheet *screen);
+void browser_draw(struct browser *browser, struct sheet *sheet);
 #endif

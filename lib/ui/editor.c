@@ -1,3 +1,5 @@
+#include "ui/editor.h"
+
 #include "ui/model.h"
 
 #include <sys/stat.h>

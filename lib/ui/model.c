@@ -1,7 +1,5 @@
 #include "ui/model.h"
 
-#include "explain/why.h"
-
 #include <stdarg.h>
 
 /* A tree with no more rows than this starts unfolded. */
@@ -39,40 +37,6 @@ struct layout browser_layout(const struct browser *browser)
     layout.top[PANE_TREE] = 1 + layout.rows[PANE_LIST] + has_trees;
     layout.top[PANE_DETAIL] = layout.top[PANE_TREE] + layout.rows[PANE_TREE] + 1;
     return layout;
-}
-
-uint32_t tree_next(const struct tree *tree, uint32_t row)
-{
-    const uint32_t next = tree->open[row] ? row + 1 : tree->outline.rows.at[row].end;
-    return next < tree->outline.rows.len ? next : NONE;
-}
-
-/* The row itself, or the outermost folded row around it. */
-static uint32_t visible_row(const struct tree *tree, uint32_t row)
-{
-    const struct outline_row *rows = tree->outline.rows.at;
-    for (uint32_t up = rows[row].parent; up != NONE; up = rows[up].parent)
-        if (!tree->open[up])
-            row = up;
-    return row;
-}
-
-uint32_t tree_previous(const struct tree *tree, uint32_t row)
-{
-    return row == 0 ? NONE : visible_row(tree, row - 1);
-}
-
-uint32_t tree_last(const struct tree *tree)
-{
-    return visible_row(tree, (uint32_t)tree->outline.rows.len - 1);
-}
-
-void tree_reveal(struct tree *tree, uint32_t row)
-{
-    const struct outline_row *rows = tree->outline.rows.at;
-    for (uint32_t up = rows[row].parent; up != NONE; up = rows[up].parent)
-        tree->open[up] = true;
-    tree->cursor = row;
 }
 
 /* The cursor stays on its guard, or goes to the nearest one before it. */
@@ -155,7 +119,7 @@ static void list_every_reason(struct browser *browser)
 void browser_show_list(struct browser *browser, int list)
 {
     const struct list *old = browser->list;
-    const struct finding *finding = old->rows.len ? old->rows.at[old->cursor].finding : NULL;
+    const struct finding *finding = browser_listed(browser);
     if (list == LIST_EVERY_REASON && browser->lists[list].rows.len == 0)
         list_every_reason(browser);
     browser->list = &browser->lists[list];
@@ -189,31 +153,14 @@ static void list_entries(struct browser *browser)
     }
 }
 
-void browser_open(struct browser *browser, const struct findings *findings,
-                  const struct guard_filter *filter)
+void browser_make_lists(struct browser *browser)
 {
-    *browser = (struct browser){
-        .findings = findings, .filter = *filter, .filters_version = 1, .entry = NONE};
-    struct arena *arena = &browser->arena;
-    const size_t entries = findings->history->entries.len;
-    browser->trees = ARENA_NEW(arena, struct tree, entries);
-    for (size_t i = 0; i < entries; i++)
-        browser->trees[i].found = NONE;
-    for (int prompt = 0; prompt < PROMPTS; prompt++)
-        browser->typed[prompt].arena = arena;
-    browser->place_of_entry = arena_nones(arena, entries);
+    const struct findings *findings = browser->findings;
+    browser->place_of_entry = arena_nones(&browser->arena, findings->history->entries.len);
     list_entries(browser);
     for (size_t i = 0; i < findings->len; i++)
-        VEC_PUSH(arena, browser->lists[LIST_FAILURES].rows,
+        VEC_PUSH(&browser->arena, browser->lists[LIST_FAILURES].rows,
                  (struct list_row){&findings->at[i], findings->at[i].diagnosis.entry});
-
-    struct buf summary = {.arena = arena};
-    why_summary(&summary, findings);
-    browser->summary = buf_slice(&summary);
-    for (size_t i = 0; i < findings->run->doc_count; i++)
-        if (doc_cut_off_at(&findings->run->docs[i]) != NONE)
-            browser->caveat = doc_cut_off_at(&findings->run->docs[i]) > 0 ? SLICE("  cut off")
-                                                                          : SLICE("  cut off?");
     const bool has_failures = findings->len > 0;
     browser->list = &browser->lists[has_failures ? LIST_FAILURES : LIST_ENTRIES];
     browser->focus = has_failures ? PANE_LIST : PANE_TREE;
@@ -222,60 +169,15 @@ void browser_open(struct browser *browser, const struct findings *findings,
     browser->list->top = browser->list->cursor;
 }
 
-void browser_close(struct browser *browser)
-{
-    for (size_t i = 0; i < browser->findings->history->entries.len; i++)
-        arena_free(&browser->trees[i].arena);
-    for (int prompt = 0; prompt < PROMPTS; prompt++)
-        regex_free(browser->patterns[prompt]);
-    arena_free(&browser->overlay_arena);
-    arena_free(&browser->arena);
-}
-
-/* For a failure, the entry to compare is the one that it led to. */
-static uint32_t entry_to_compare(const struct browser *browser)
+const struct finding *browser_listed(const struct browser *browser)
 {
     const struct list *list = browser->list;
-    const struct finding *finding = list->rows.len ? list->rows.at[list->cursor].finding : NULL;
-    return finding && finding->recompile->entry != NONE ? finding->recompile->entry
-                                                        : browser->entry;
-}
-
-void browser_show_overlay(struct browser *browser, enum overlay overlay)
-{
-    const uint32_t entry = entry_to_compare(browser);
-    if (overlay == OVERLAY_CHANGES && entry == NONE) {
-        browser_say(browser, "No guards to compare; TORCH_LOGS=guards,recompiles prints them.");
-        return;
-    }
-    arena_free(&browser->overlay_arena);
-    struct sheet *sheet = &browser->overlay_sheet;
-    *sheet = (struct sheet){&browser->overlay_arena, browser->width};
-    browser->overlay_top = overlay == browser->overlay ? browser->overlay_top : 0;
-    browser->overlay = overlay;
-    if (overlay == OVERLAY_HELP)
-        browser_help(sheet);
-    else if (overlay == OVERLAY_WHY)
-        why_view(sheet, browser->findings, &browser->filter);
-    else if (overlay == OVERLAY_STATS)
-        stats_view(sheet, browser->findings, &browser->filter);
-    else if (overlay == OVERLAY_CHANGES)
-        changes_view(sheet, browser->findings->history, entry, &browser->filter);
-}
-
-void browser_resize(struct browser *browser, size_t width, size_t height)
-{
-    const bool rewraps = width != browser->width && browser->overlay != OVERLAY_NONE;
-    browser->width = width;
-    browser->height = height;
-    if (rewraps)
-        browser_show_overlay(browser, browser->overlay);
+    return list->rows.len > 0 ? list->rows.at[list->cursor].finding : NULL;
 }
 
 const struct finding *browser_finding(struct browser *browser, struct arena *arena)
 {
-    const struct list *list = browser->list;
-    const struct finding *chosen = list->rows.len ? list->rows.at[list->cursor].finding : NULL;
+    const struct finding *chosen = browser_listed(browser);
     const struct tree *tree = browser_rows(browser);
     if (!browser->detail_is_of_tree || !tree)
         return chosen;

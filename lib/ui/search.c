@@ -1,8 +1,9 @@
-#include "ui/model.h"
+#include "ui/search.h"
 
 #include "base/utf8.h"
 #include "explain/why.h"
 #include "guard/describe.h"
+#include "ui/model.h"
 
 /* Searches the line as it was printed, and as it is shown. */
 static bool guard_matches(struct regex *regex, const struct guard *guard, struct buf *scratch)
