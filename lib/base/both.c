@@ -1,11 +1,11 @@
 #include "base/both.h"
 
-#include <pthread.h>
+#include "base/thread.h"
 
 void run_on_both(void *(*work)(void *), void *first, void *second, bool worth_a_thread)
 {
     pthread_t thread;
-    const bool threaded = worth_a_thread && pthread_create(&thread, NULL, work, first) == 0;
+    const bool threaded = worth_a_thread && thread_start(&thread, work, first);
     if (!threaded)
         work(first);
     work(second);

@@ -1,0 +1,15 @@
+#include "base/thread.h"
+
+/* As a main thread has. The default for others is 512 KiB on macOS and 128 KiB with musl. */
+enum { STACK_BYTES = 8 << 20 };
+
+bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    const bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                         pthread_create(thread, &attributes, work, argument) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
