@@ -33,9 +33,8 @@ void program_start(const char *name)
     /* A file-size limit then shows as a failed write. */
     signal(SIGXFSZ, SIG_IGN);
 #ifdef __GLIBC__
-    /* Scratch memory comes and goes; handing it back each time costs a page fault for every page.
-     */
-    mallopt(M_MMAP_THRESHOLD, 2 * 1024 * 1024);
+    /* Scratch memory comes and goes; handing it back each time costs a fault for every page. */
+    mallopt(M_MMAP_THRESHOLD, 4 * 1024 * 1024);
     mallopt(M_TRIM_THRESHOLD, 32 * 1024 * 1024);
 #endif
 }

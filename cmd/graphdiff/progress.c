@@ -5,9 +5,6 @@
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum { TICKS_PER_SECOND = 10 };
 
@@ -41,18 +38,8 @@ static void draw(void *context, size_t done, size_t failed, size_t total)
     fprintf(stderr, "\r%zu/%zu goldens, %zu failed\033[K", done, total, failed);
 }
 
-/* glibc would return each golden's memory to the kernel, and fault it in again for the next. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-#endif
-}
-
 void judge_with_progress(const struct settings *settings, struct batch *batch)
 {
-    keep_freed_memory();
     bool has_commands = false;
     for (size_t i = 0; i < batch->goldens.len; i++)
         has_commands |= batch->goldens.at[i].command != NULL;
