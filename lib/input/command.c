@@ -5,13 +5,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { OUT, ERR, STREAMS };
+/* A child that cannot start sends its errno through the last pipe. */
+enum { OUT, ERR, STREAMS, FAILURE = STREAMS, PIPES };
+enum { READ_END, WRITE_END, ENDS };
 enum { BLOCK = 16 * 1024, KEPT_OF_STDERR = 600, LONGEST_WAIT_MS = 100 };
 
 struct child {
@@ -23,29 +25,6 @@ struct child {
     int status;
 };
 
-/* In a process group of its own, so that its children can be killed with it. Returns an errno. */
-static int spawn(const struct command *command, int pipes[STREAMS][2], pid_t *id)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    sigset_t defaults;
-    sigemptyset(&defaults);
-    sigaddset(&defaults, SIGXFSZ);
-    if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
-        posix_spawn_file_actions_adddup2(&actions, pipes[OUT][1], STDOUT_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, pipes[ERR][1], STDERR_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
-        posix_spawn_file_actions_addchdir_np(&actions, command->folder))
-        out_of_memory();
-    posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-    const int failure = posix_spawnp(id, command->argv[0], &actions, &attributes,
-                                     (char *const *)command->argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return failure;
-}
-
 static void close_stream(int *fd)
 {
     if (*fd >= 0)
@@ -53,15 +32,68 @@ static void close_stream(int *fd)
     *fd = -1;
 }
 
+/* Its ends close on exec, and are none of the standard streams even if those are closed. */
+static bool open_pipe(int ends[ENDS])
+{
+    int plain[ENDS];
+    if (pipe(plain) != 0)
+        return false;
+    for (int end = 0; end < ENDS; end++) {
+        ends[end] = fcntl(plain[end], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(plain[end]);
+    }
+    return ends[READ_END] >= 0 && ends[WRITE_END] >= 0;
+}
+
+/* In a process group of its own, so that its children can be killed with it. */
+static _Noreturn void become(const struct command *command, int pipes[PIPES][ENDS])
+{
+    signal(SIGXFSZ, SIG_DFL);
+    close(STDIN_FILENO);
+    if (setpgid(0, 0) == 0 && open("/dev/null", O_RDONLY) == STDIN_FILENO &&
+        dup2(pipes[OUT][WRITE_END], STDOUT_FILENO) >= 0 &&
+        dup2(pipes[ERR][WRITE_END], STDERR_FILENO) >= 0 && chdir(command->folder) == 0)
+        execvp(command->argv[0], (char *const *)command->argv);
+    const int failure = errno;
+    _exit(write(pipes[FAILURE][WRITE_END], &failure, sizeof failure) < 0 ? 126 : 127);
+}
+
+/* Returns an errno. The lock keeps another thread's child from inheriting a half-made pipe. */
+static int fork_with_pipes(const struct command *command, int pipes[PIPES][ENDS], pid_t *id)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const bool piped = open_pipe(pipes[OUT]) && open_pipe(pipes[ERR]) && open_pipe(pipes[FAILURE]);
+    *id = piped ? fork() : -1;
+    if (*id == 0)
+        become(command, pipes);
+    const int failure = *id < 0 ? errno : 0;
+    for (int i = 0; i < PIPES; i++)
+        close_stream(&pipes[i][WRITE_END]);
+    pthread_mutex_unlock(&lock);
+    return failure;
+}
+
+static void reap(pid_t id)
+{
+    while (waitpid(id, NULL, 0) < 0 && errno == EINTR)
+        continue;
+}
+
+/* Returns an errno, or 0 once the program runs. */
 static int start(const struct command *command, struct child *child)
 {
-    int pipes[STREAMS][2] = {{-1, -1}, {-1, -1}};
-    const bool piped = pipe2(pipes[OUT], O_CLOEXEC) == 0 && pipe2(pipes[ERR], O_CLOEXEC) == 0;
-    const int failure = piped ? spawn(command, pipes, &child->id) : errno;
-    for (int stream = 0; stream < STREAMS; stream++) {
-        close_stream(&pipes[stream][1]);
-        child->streams[stream] = (struct pollfd){.fd = pipes[stream][0], .events = POLLIN};
+    int pipes[PIPES][ENDS] = {{-1, -1}, {-1, -1}, {-1, -1}};
+    int failure = fork_with_pipes(command, pipes, &child->id);
+    if (!failure) {
+        while (read(pipes[FAILURE][READ_END], &failure, sizeof failure) < 0 && errno == EINTR)
+            continue;
+        if (failure)
+            reap(child->id);
     }
+    close_stream(&pipes[FAILURE][READ_END]);
+    for (int stream = 0; stream < STREAMS; stream++)
+        child->streams[stream] = (struct pollfd){.fd = pipes[stream][READ_END], .events = POLLIN};
     return failure;
 }
 
@@ -153,8 +185,7 @@ bool command_run(const struct command *command, const atomic_int *stop, struct b
         succeeded = check_status(command, &child, err);
     } else {
         kill(-child.id, SIGKILL);
-        while (waitpid(child.id, NULL, 0) < 0 && errno == EINTR)
-            continue;
+        reap(child.id);
     }
     for (int stream = 0; stream < STREAMS; stream++)
         close_stream(&child.streams[stream].fd);
