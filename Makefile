@@ -17,8 +17,12 @@ PACKAGES := yaml-0.1 libpcre2-8 jansson zlib expat
 CURSES_PACKAGE := $(if $(filter 1,$(CURSES)),ncursesw)
 
 package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(PKG_CONFIG_FLAGS) $(1) $(2) 2>/dev/null))
-PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSES_PACKAGE)))
-LIBS := $(call package_flags,--libs,$(PACKAGES))
+# libunistring has no pkg-config module, and a compiler does not look in Homebrew's folders.
+UNISTRING_PREFIX ?= $(HOMEBREW_PREFIX:%=%/opt/libunistring)
+UNISTRING_CFLAGS := $(UNISTRING_PREFIX:%=-I%/include)
+PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSES_PACKAGE))) \
+	$(UNISTRING_CFLAGS)
+LIBS := $(call package_flags,--libs,$(PACKAGES)) $(UNISTRING_PREFIX:%=-L%/lib) -lunistring
 CURSES_LIBS := $(call package_flags,--libs,$(CURSES_PACKAGE))
 
 ALL_CPPFLAGS := -Ilib -Icmd -I$(BUILD)/embedded -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
@@ -42,14 +46,17 @@ all: $(PROGRAMS)
 
 # Building
 
+quoted = '$(subst ','\'',$(1))'
+
 needs-libraries:
-	@scripts/bootstrap check '$(firstword $(CC))' '$(PKG_CONFIG)' $(PACKAGES) $(CURSES_PACKAGE)
+	@scripts/bootstrap check $(call quoted,$(CC) $(UNISTRING_CFLAGS) $(CPPFLAGS)) '$(PKG_CONFIG)' \
+	    $(addprefix pc:,$(PACKAGES) $(CURSES_PACKAGE)) h:unistr.h
 
 needs-cmocka:
-	@scripts/bootstrap check '$(firstword $(CC))' '$(PKG_CONFIG)' cmocka
+	@scripts/bootstrap check $(call quoted,$(CC)) '$(PKG_CONFIG)' pc:cmocka
 
 # Rewrites the target only when the text changes, so that what depends on it is then rebuilt.
-record = mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+record = mkdir -p $(@D); text=$(call quoted,$(1)); \
 	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
 
 $(BUILD)/flags: needs-libraries

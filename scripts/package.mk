@@ -1,5 +1,5 @@
 # Installing and packaging.
-.PHONY: install uninstall completions static dist deb check-install
+.PHONY: install uninstall completions static dist deb check-install check-macos
 
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
@@ -76,3 +76,18 @@ deb:
 
 check-install: dist deb static
 	scripts/check_install $(VERSION) $(BUILD)
+
+# Compiles every source for a Mac, and links and runs nothing. zig brings the system's headers;
+# those of the libraries are this machine's, in a folder that holds no other.
+ZIG ?= zig
+LIBRARY_HEADERS := yaml.h pcre2.h jansson.h jansson_config.h zlib.h zconf.h expat.h \
+	expat_external.h unistr.h uniwidth.h unitypes.h unistring curses.h ncurses_dll.h unctrl.h cmocka.h
+HEADER_FOLDER ?= /usr/include
+
+check-macos:
+	@mkdir -p $(BUILD)/macos/include
+	@ln -sf $(LIBRARY_HEADERS:%=$(HEADER_FOLDER)/%) $(BUILD)/macos/include
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/macos CC='$(ZIG) cc -target aarch64-macos' \
+	    CFLAGS='-O0 -Werror' CPPFLAGS='-isystem $(BUILD)/macos/include' PACKAGE_CFLAGS= \
+	    $(SOURCES:%.c=$(BUILD)/macos/obj/%.o)
+	@echo "$(words $(SOURCES)) files compile for aarch64-macos without a warning."

@@ -5,6 +5,7 @@
 
 /* The length of the valid sequence that starts `text`, or 0. */
 size_t utf8_decode(struct slice text, uint32_t *code);
+/* A surrogate gets three bytes of its own, which utf8_decode refuses. */
 void utf8_append(struct buf *out, uint32_t code);
 /* 0, 1 or 2 columns. */
 unsigned utf8_code_width(uint32_t code);

@@ -28,6 +28,9 @@ TEST(overlong_cut_off_and_stray_sequences_are_invalid)
 TEST(wide_characters_take_two_columns_and_are_never_split)
 {
     assert_int_equal(utf8_width(SLICE("a形e\xcc\x81")), 4);
+    assert_int_equal(utf8_width(SLICE("✅")), 2);
+    assert_int_equal(utf8_width(SLICE("ที่")), 1);
+    assert_int_equal(utf8_width(SLICE("─…\xff")), 3);
     assert_slice(utf8_fit(SLICE("a形b"), 2), "a");
     assert_slice(utf8_fit(SLICE("a形b"), 3), "a形");
     assert_slice(utf8_fit(SLICE("e\xcc\x81x"), 1), "e\xcc\x81");

@@ -1,20 +1,22 @@
 #include "input/source.h"
 
 #include "base/both.h"
-#include "base/utf8.h"
 #include "input/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <unistr.h>
 
 #ifndef MAP_POPULATE
 #define MAP_POPULATE 0
 #endif
 
 enum { BLOCK = 64 * 1024, WORTH_MAPPING = 256 * 1024, WORTH_POPULATING = 256 * 1024 * 1024 };
+enum { UNITS_AT_ONCE = 2048, MOST_BYTES_PER_UNIT = 3 };
 
 bool source_too_large(struct error *err, const char *name)
 {
@@ -29,6 +31,11 @@ bool source_line_too_long(struct error *err, struct place place)
 bool source_is_binary(struct error *err, struct place place)
 {
     return error_set(err, place, "binary data (a NUL byte), not text");
+}
+
+bool source_is_not_utf16(struct error *err, struct place place)
+{
+    return error_set(err, place, "not UTF-16 text (half of a surrogate pair, or a NUL)");
 }
 
 static struct place place_of(const struct source *source, struct slice text, size_t offset)
@@ -52,10 +59,10 @@ static bool unpack_gzip(struct source *source, struct error *err)
            (!cut_off || error_set(err, place_at(source->name, 0), "the gzip data is cut off"));
 }
 
-static uint32_t utf16_unit(const char *at, enum encoding encoding)
+static uint16_t utf16_unit(const char *at, enum encoding encoding)
 {
     const uint32_t first = (unsigned char)at[0], second = (unsigned char)at[1];
-    return encoding == ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second;
+    return (uint16_t)(encoding == ENCODING_UTF16_LE ? second << 8 | first : first << 8 | second);
 }
 
 enum encoding source_take_bom(struct slice *text)
@@ -67,20 +74,36 @@ enum encoding source_take_bom(struct slice *text)
     return slice_eat(text, "\xfe\xff") ? ENCODING_UTF16_BE : ENCODING_BYTES;
 }
 
-/* A lone surrogate keeps a spelling of its own, so that two of them stay different. */
+static void append_valid_utf16(struct buf *out, const uint16_t *units, size_t count)
+{
+    size_t len = MOST_BYTES_PER_UNIT * count + 1;
+    VEC_RESERVE(out->arena, *out, out->len + len);
+    if (!u16_to_u8(units, count, (uint8_t *)out->at + out->len, &len))
+        out_of_memory();
+    out->len += len;
+}
+
 size_t source_decode_utf16(struct buf *out, struct slice in, enum encoding encoding, bool is_last)
 {
-    size_t i = 0;
-    for (; i + (is_last ? 1 : 3) < in.len; i += 2) {
-        uint32_t code = utf16_unit(in.ptr + i, encoding);
-        const uint32_t next = i + 3 < in.len ? utf16_unit(in.ptr + i + 2, encoding) : 0;
-        if ((code & 0xfc00) == 0xd800 && (next & 0xfc00) == 0xdc00) {
-            code = 0x10000 + ((code & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
-        }
-        utf8_append(out, code);
+    uint16_t units[UNITS_AT_ONCE];
+    size_t used = 0;
+    while (in.len - used >= 2) {
+        size_t count = 0;
+        for (; count < UNITS_AT_ONCE && used + 2 * count + 1 < in.len; count++)
+            units[count] = utf16_unit(in.ptr + used + 2 * count, encoding);
+        const uint16_t *fault = u16_check(units, count);
+        const size_t valid = fault ? (size_t)(fault - units) : count;
+        append_valid_utf16(out, units, valid);
+        used += 2 * valid;
+        if (valid > 0)
+            continue;
+        /* The first half of a pair waits for more, or is where the text was cut off. */
+        if (count == 1 && (!is_last || (units[0] & 0xfc00) == 0xd800))
+            break;
+        buf_byte(out, '\0');
+        return in.len;
     }
-    return i;
+    return used;
 }
 
 static bool decode_utf16(struct source *source, struct error *err)
@@ -102,7 +125,11 @@ static bool decode(struct source *source, struct error *err)
     if (source->encoding >= ENCODING_UTF16_LE && !decode_utf16(source, err))
         return false;
     const size_t nul = slice_find_byte(source->text, '\0');
-    return nul == NOT_FOUND || source_is_binary(err, place_of(source, source->text, nul));
+    if (nul == NOT_FOUND)
+        return true;
+    const struct place place = place_of(source, source->text, nul);
+    return source->encoding >= ENCODING_UTF16_LE ? source_is_not_utf16(err, place)
+                                                 : source_is_binary(err, place);
 }
 
 /* Stops early at an endless device such as /dev/zero. */
@@ -231,12 +258,15 @@ bool source_encode(struct buf *out, struct slice text, enum encoding encoding)
         buf_add(out, text);
         return true;
     }
+    size_t count = 0;
+    uint16_t *units = u8_to_u16((const uint8_t *)text.ptr, text.len, NULL, &count);
+    if (!units && errno == ENOMEM)
+        out_of_memory();
+    if (!units)
+        return false;
     put_utf16_unit(out, 0xfeff, encoding);
-    uint32_t code = 0;
-    for (size_t len = 0; (len = utf8_decode(text, &code)) > 0; text = slice_from(text, len)) {
-        if (code >= 0x10000)
-            put_utf16_unit(out, 0xd800 | (code - 0x10000) >> 10, encoding);
-        put_utf16_unit(out, code >= 0x10000 ? 0xdc00 | (code & 0x3ff) : code, encoding);
-    }
-    return text.len == 0;
+    for (size_t i = 0; i < count; i++)
+        put_utf16_unit(out, units[i], encoding);
+    free(units);
+    return true;
 }

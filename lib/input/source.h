@@ -29,7 +29,8 @@ void source_close(struct source *source);
 
 /* Removes a byte order mark, and returns the encoding that it names. */
 enum encoding source_take_bom(struct slice *text);
-/* Appends `in` as UTF-8 and returns the bytes used: all that do not depend on what follows. */
+/* Appends `in` as UTF-8 and returns the bytes used: all but a last character that is not whole.
+ * Invalid UTF-16 ends the text with a NUL, which no reader accepts. */
 size_t source_decode_utf16(struct buf *out, struct slice in, enum encoding encoding, bool is_last);
 /* Appends `text` as a file in `encoding` stores it, BOM included. False if it cannot hold it. */
 bool source_encode(struct buf *out, struct slice text, enum encoding encoding);
@@ -38,4 +39,5 @@ bool source_encode(struct buf *out, struct slice text, enum encoding encoding);
 bool source_too_large(struct error *err, const char *name);
 bool source_line_too_long(struct error *err, struct place place);
 bool source_is_binary(struct error *err, struct place place);
+bool source_is_not_utf16(struct error *err, struct place place);
 #endif
