@@ -4,6 +4,7 @@
 #include "diff/text.h"
 #include "golden/reports.h"
 #include "golden/versions.h"
+#include "render/style.h"
 #include "report/text.h"
 
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static void print_title(const struct settings *settings, const char *const names
         buf_text(&title, args[OLD_MODE][0] == '.' ? " (new file)" : " (deleted)");
     else if (strcmp(args[OLD_MODE], args[NEW_MODE]) != 0)
         buf_printf(&title, " (mode %s → %s)", args[OLD_MODE], args[NEW_MODE]);
-    report_paint(stdout, &settings->report, COLOUR_BOLD, buf_slice(&title));
+    style_write(stdout, settings->report.colour, STYLE_BOLD, buf_slice(&title));
     putchar('\n');
     arena_free(&arena);
 }
@@ -42,7 +43,7 @@ static void print_code_changes(const struct settings *settings, const struct lin
     diff_lines(&diff, code[EXPECTED], code[ACTUAL]);
     if (!diff_is_equal(&diff)) {
         putchar('\n');
-        report_paint(stdout, &settings->report, COLOUR_BOLD, SLICE("Outside those goldens:"));
+        style_write(stdout, settings->report.colour, STYLE_BOLD, SLICE("Outside those goldens:"));
         struct report_options whole_lines = settings->report;
         whole_lines.expand = true;
         report_text_changes(stdout, &diff, &whole_lines);

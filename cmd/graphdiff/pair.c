@@ -3,7 +3,7 @@
 
 #include "base/walk.h"
 #include "golden/call.h"
-#include "report/text.h"
+#include "render/style.h"
 
 #include <unistd.h>
 
@@ -37,7 +37,8 @@ static void show_outcome(const struct settings *settings, const struct golden *g
         (settings->format != FORMAT_TEXT && settings->format != FORMAT_SIDE))
         return;
     fputs(golden->verdict == VERDICT_MISSING ? "Created " : "Accepted into ", stdout);
-    report_paint(stdout, &settings->report, NULL, slice_of(settings->operands.at[EXPECTED]));
+    style_write(stdout, settings->report.colour, STYLE_PLAIN,
+                slice_of(settings->operands.at[EXPECTED]));
     putchar('\n');
 }
 

@@ -2,8 +2,8 @@
 #include "graphdiff/settings.h"
 
 #include "diff/ranks.h"
+#include "render/style.h"
 #include "report/json.h"
-#include "report/text.h"
 
 /* A rank is compared with this many earlier ones that diverged, to show each report once. */
 enum { MOST_VARIANTS = 8 };
@@ -56,7 +56,7 @@ static bool write_text(struct progress *progress, size_t writer, const struct di
             buf_printf(&line, ", just as %s does", other.name[EXPECTED]);
         arena_free(&other.arena);
     }
-    report_paint(stdout, &progress->settings->report, COLOUR_RED, buf_slice(&line));
+    style_write(stdout, progress->settings->report.colour, STYLE_REMOVED, buf_slice(&line));
     fputs(is_known ? "\n" : ":\n", stdout);
     if (!is_known) {
         show_diff(progress->settings, diff);

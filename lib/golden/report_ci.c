@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "golden/summary.h"
+#include "render/clip.h"
 
 #include <stdlib.h>
 
@@ -97,16 +98,11 @@ void batch_report_junit(FILE *out, const struct batch *batch, const struct repor
     fputs("  </testsuite>\n</testsuites>\n", out);
 }
 
-/* At the end of a line if one is near, and never inside a character. */
 static void shorten(struct buf *text)
 {
     if (text->len <= MAX_ANNOTATION_BYTES)
         return;
-    size_t len = MAX_ANNOTATION_BYTES - strlen(CUT_MARK);
-    while (((unsigned char)text->at[len] & 0xc0) == 0x80)
-        len--;
-    const size_t line_end = slice_find_last(slice_upto(buf_slice(text), len), "\n");
-    text->len = line_end != NOT_FOUND && line_end > len / 2 ? line_end : len;
+    text->len = clip_lines(buf_slice(text), MAX_ANNOTATION_BYTES - strlen(CUT_MARK)).len;
     buf_text(text, CUT_MARK);
 }
 

@@ -1,6 +1,7 @@
 #include "golden/reports.h"
 
 #include "golden/summary.h"
+#include "render/style.h"
 #include "report/side.h"
 #include "report/text.h"
 
@@ -11,25 +12,26 @@ static void print_lines(FILE *out, const struct report_options *options, int ind
 {
     for (struct slice line; slice_next_line(&text, &line); fputc('\n', out)) {
         fprintf(out, "%*s", line.len ? indent : 0, "");
-        report_paint(out, options, NULL, line);
+        style_write(out, options->colour, STYLE_PLAIN, line);
     }
 }
 
 void golden_report_line(FILE *out, const struct golden *golden,
                         const struct report_options *options)
 {
-    static const char *const colours[] = {[TONE_GOOD] = COLOUR_GREEN,
-                                          [TONE_INFO] = COLOUR_CYAN,
-                                          [TONE_WARN] = COLOUR_YELLOW,
-                                          [TONE_BAD] = COLOUR_RED};
+    static const enum style styles[] = {[TONE_GOOD] = STYLE_GOOD,
+                                        [TONE_INFO] = STYLE_INFO,
+                                        [TONE_WARN] = STYLE_WARN,
+                                        [TONE_BAD] = STYLE_REMOVED};
     struct arena arena = {0};
     struct buf text = {.arena = &arena};
     const struct badge label = golden_badge(golden);
-    report_paint(out, options, colours[label.tone],
-                 arena_printf(&arena, "%-*s", LABEL_WIDTH, label.words));
+    style_write(out, options->colour, styles[label.tone],
+                arena_printf(&arena, "%-*s", LABEL_WIDTH, label.words));
     fputs("  ", out);
     golden_heading(golden, &text);
-    report_paint(out, options, golden_has_diff(golden) ? COLOUR_BOLD : NULL, buf_slice(&text));
+    style_write(out, options->colour, golden_has_diff(golden) ? STYLE_BOLD : STYLE_PLAIN,
+                buf_slice(&text));
     fputc('\n', out);
     text.len = 0;
     golden_notes(golden, &text);
@@ -79,7 +81,7 @@ void batch_report_summary(FILE *out, const struct batch *batch,
     struct arena arena = {0};
     struct buf text = {.arena = &arena};
     batch_summary(batch, &text);
-    report_paint(out, options, COLOUR_BOLD, buf_slice(&text));
+    style_write(out, options->colour, STYLE_BOLD, buf_slice(&text));
     fputc('\n', out);
     text.len = 0;
     batch_caveats(batch, &text);

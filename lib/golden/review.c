@@ -2,7 +2,7 @@
 
 #include "golden/accept.h"
 #include "golden/summary.h"
-#include "report/text.h"
+#include "render/style.h"
 
 #include <unistd.h>
 
@@ -32,8 +32,8 @@ static void show_new_text(const struct review *review, const struct golden *gold
     fputc('\n', review->out);
     for (size_t i = 0;
          (review->options->expand || i < NEW_TEXT_LINES) && slice_next_line(&rest, &line); i++) {
-        report_paint(review->out, review->options, COLOUR_GREEN, SLICE("+ "));
-        report_paint(review->out, review->options, COLOUR_GREEN, line);
+        style_write(review->out, review->options->colour, STYLE_GOOD, SLICE("+ "));
+        style_write(review->out, review->options->colour, STYLE_GOOD, line);
         fputc('\n', review->out);
     }
     fputs(rest.len ? "  … (--expand shows the rest)\n" : "", review->out);
@@ -89,7 +89,7 @@ static char ask(const struct review *review, struct golden *golden)
             snprintf(more, sizeof more, " (%zu more with this same edit)", alike);
         snprintf(prompt, sizeof prompt, "(%zu/%zu) Accept%s [y,n,a,d,q,?]? ", review->decided + 1,
                  review->total, more);
-        report_paint(review->out, review->options, COLOUR_BOLD COLOUR_BLUE, slice_of(prompt));
+        style_write(review->out, review->options->colour, STYLE_PROMPT, slice_of(prompt));
         const char answer = read_answer(review);
         if (strchr("ynadq", answer))
             return answer;

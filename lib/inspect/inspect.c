@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "graph/print.h"
 #include "inspect/census.h"
-#include "report/text.h"
+#include "render/style.h"
 
 enum { LISTED = 10 };
 
@@ -125,10 +125,10 @@ void inspect_text(FILE *out, const struct doc *doc, const struct report_options 
             buf_text(&text, ", ");
             buf_count(&text, item->lines.len, "line");
         }
-        const char *colour = COLOUR_BOLD;
+        enum style style = STYLE_BOLD;
         for (struct slice rest = buf_slice(&text), line; slice_next_line(&rest, &line);
-             colour = NULL) {
-            report_paint(out, options, colour, line);
+             style = STYLE_PLAIN) {
+            style_write(out, options->colour, style, line);
             fputc('\n', out);
         }
         arena_free(&arena);

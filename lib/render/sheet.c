@@ -2,18 +2,16 @@
 
 #include "base/escape.h"
 #include "base/utf8.h"
-#include "render/colour.h"
+#include "render/clip.h"
 
 #include <stdarg.h>
-
-enum { NARROWEST_FLOW = 8 };
 
 void sheet_line(struct sheet *sheet)
 {
     VEC_PUSH(sheet->arena, sheet->lines, (struct sheet_line){0});
 }
 
-static void put_escaped(struct sheet *sheet, enum style style, struct slice text)
+void sheet_put_escaped(struct sheet *sheet, enum style style, struct slice text)
 {
     struct sheet_line *line = &VEC_LAST(sheet->lines);
     if (text.len > 0)
@@ -30,7 +28,7 @@ static struct slice escaped(struct sheet *sheet, struct slice text)
 
 void sheet_put(struct sheet *sheet, enum style style, struct slice text)
 {
-    put_escaped(sheet, style, escaped(sheet, text));
+    sheet_put_escaped(sheet, style, escaped(sheet, text));
 }
 
 void sheet_printf(struct sheet *sheet, enum style style, const char *format, ...)
@@ -47,39 +45,13 @@ void sheet_pad(struct sheet *sheet, size_t column)
 {
     const size_t width = VEC_LAST(sheet->lines).width;
     if (width < column)
-        put_escaped(sheet, STYLE_PLAIN,
-                    arena_printf(sheet->arena, "%*s", (int)(column - width), ""));
+        sheet_put_escaped(sheet, STYLE_PLAIN,
+                          arena_printf(sheet->arena, "%*s", (int)(column - width), ""));
 }
 
 void sheet_hang(struct sheet *sheet)
 {
     VEC_LAST(sheet->lines).hang = VEC_LAST(sheet->lines).width;
-}
-
-void sheet_flow(struct sheet *sheet, enum style style, struct slice text)
-{
-    for (text = escaped(sheet, text);;) {
-        const struct sheet_line *line = &VEC_LAST(sheet->lines);
-        const size_t hang = line->hang;
-        const size_t edge =
-            sheet->width > hang + NARROWEST_FLOW ? sheet->width : hang + NARROWEST_FLOW;
-        struct slice part = utf8_fit(text, edge > line->width ? edge - line->width : 0);
-        if (part.len == text.len) {
-            put_escaped(sheet, style, text);
-            return;
-        }
-        /* A word that is longer than a whole line breaks where it must. */
-        const size_t blank = slice_find_last(slice_upto(text, part.len + 1), " ");
-        if (blank != NOT_FOUND || line->width > hang)
-            part = slice_trim_right(slice_upto(text, blank == NOT_FOUND ? 0 : blank));
-        put_escaped(sheet, style, part);
-        text = slice_trim_left(slice_from(text, part.len));
-        if (text.len == 0)
-            return;
-        sheet_line(sheet);
-        sheet_pad(sheet, hang);
-        sheet_hang(sheet);
-    }
 }
 
 void sheet_clip(struct sheet *sheet, size_t columns)
@@ -98,21 +70,15 @@ void sheet_clip(struct sheet *sheet, size_t columns)
         line->width += utf8_width(part);
     }
     line->pieces.len = kept;
-    put_escaped(sheet, STYLE_DIM, columns > 0 ? SLICE("…") : SLICE(""));
+    sheet_put_escaped(sheet, STYLE_DIM, columns > 0 ? SLICE(ELLIPSIS) : SLICE(""));
 }
 
 void sheet_print(struct sheet *sheet, FILE *out, bool colour)
 {
-    static const char *const colours[STYLES] = {
-        NULL, COLOUR_DIM, COLOUR_BOLD, COLOUR_BOLD COLOUR_RED, COLOUR_GREEN, COLOUR_CYAN};
     for (size_t i = 0; i < sheet->lines.len; i++) {
         const struct sheet_line *line = &sheet->lines.at[i];
-        for (size_t j = 0; j < line->pieces.len; j++) {
-            const struct piece *piece = &line->pieces.at[j];
-            const bool painted = colour && colours[piece->style];
-            fprintf(out, "%s%.*s%s", painted ? colours[piece->style] : "", SLICE_ARGS(piece->text),
-                    painted ? COLOUR_RESET : "");
-        }
+        for (size_t j = 0; j < line->pieces.len; j++)
+            style_write_piece(out, colour, line->pieces.at[j]);
         fputc('\n', out);
     }
     sheet->lines.len = 0;

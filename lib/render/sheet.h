@@ -1,18 +1,9 @@
 /* Lines of styled text, from which a pipe, the browser and a web page all show the same views. */
 #ifndef RENDER_SHEET_H
 #define RENDER_SHEET_H
-#include "base/buf.h"
+#include "render/style.h"
 
-#include <stdio.h>
-
-enum style { STYLE_PLAIN, STYLE_DIM, STYLE_BOLD, STYLE_BAD, STYLE_GOOD, STYLE_INFO, STYLES };
-
-/* Its text is escaped, so it holds no tab or control character. */
-struct piece {
-    enum style style;
-    struct slice text;
-};
-
+/* The text of its pieces is escaped, so it holds no tab or control character. */
 struct sheet_line {
     VEC(struct piece) pieces;
     size_t width;
@@ -31,13 +22,15 @@ struct sheet {
 void sheet_line(struct sheet *sheet);
 /* Whatever its length. */
 void sheet_put(struct sheet *sheet, enum style style, struct slice text);
+/* For text that is already escaped for cells, and outlives the line. */
+void sheet_put_escaped(struct sheet *sheet, enum style style, struct slice text);
 __attribute__((format(printf, 3, 4))) void sheet_printf(struct sheet *sheet, enum style style,
                                                         const char *format, ...);
 /* Blanks up to `column`. */
 void sheet_pad(struct sheet *sheet, size_t column);
 /* Makes later text wrap to the present column. */
 void sheet_hang(struct sheet *sheet);
-/* Wraps between words. */
+/* Wraps prose between words; wrap.h has the same for code. */
 void sheet_flow(struct sheet *sheet, enum style style, struct slice text);
 /* Ends the last line with an ellipsis if it is wider than `columns`. */
 void sheet_clip(struct sheet *sheet, size_t columns);

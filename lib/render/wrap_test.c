@@ -5,12 +5,12 @@
 #include "base/utf8.h"
 
 /* Lines end in |, and marked text stands in braces. */
-static struct slice drawn(struct arena *arena, wrapped_lines lines)
+static struct slice drawn(struct arena *arena, struct sheet sheet)
 {
     struct buf out = {.arena = arena};
-    for (size_t i = 0; i < lines.len; i++) {
-        for (size_t j = 0; j < lines.at[i].spans.len; j++) {
-            const struct span *span = &lines.at[i].spans.at[j];
+    for (size_t i = 0; i < sheet.lines.len; i++) {
+        for (size_t j = 0; j < sheet.lines.at[i].pieces.len; j++) {
+            const struct piece *span = &sheet.lines.at[i].pieces.at[j];
             buf_printf(&out, span->marked ? "{%.*s}" : "%.*s", SLICE_ARGS(span->text));
         }
         buf_byte(&out, '|');
@@ -26,8 +26,8 @@ TEST(lines_break_between_arguments_and_keep_their_marks)
     const span_vec all = {spans, COUNT_OF(spans)};
     assert_slice(drawn(&arena, wrap_spans(&arena, all, 16)), "aten.add(x, {y, }|  {alpha=2})|");
     assert_slice(drawn(&arena, wrap_spans(&arena, all, 13)), "aten.add(x,|  {y, alpha=2})|");
-    assert_slice(drawn(&arena, cut_spans(&arena, all, 12)), "aten.add(x,…|");
-    assert_slice(drawn(&arena, cut_spans(&arena, all, 23)), "aten.add(x, y, alpha=2)|");
+    assert_slice(drawn(&arena, clip_spans(&arena, all, 12)), "aten.add(x,…|");
+    assert_slice(drawn(&arena, clip_spans(&arena, all, 23)), "aten.add(x, y, alpha=2)|");
     assert_slice(drawn(&arena, wrap_text(&arena, SLICE("\t\x1b"), 8)), "\\t\\x1b|");
     arena_free(&arena);
 }
@@ -47,15 +47,15 @@ TEST(no_line_is_too_wide_and_no_marked_text_is_lost)
             buf_add(&marked, span.marked ? span.text : SLICE(""));
         }
         const size_t columns = MIN_WRAP_COLUMNS + random_below(&random, 20);
-        const wrapped_lines lines = wrap_spans(&arena, spans, columns);
-        for (size_t i = 0; i < lines.len; i++) {
+        const struct sheet sheet = wrap_spans(&arena, spans, columns);
+        for (size_t i = 0; i < sheet.lines.len; i++) {
             size_t width = 0;
-            for (size_t j = 0; j < lines.at[i].spans.len; j++) {
-                const struct span *span = &lines.at[i].spans.at[j];
+            for (size_t j = 0; j < sheet.lines.at[i].pieces.len; j++) {
+                const struct piece *span = &sheet.lines.at[i].pieces.at[j];
                 width += utf8_width(span->text);
                 buf_add(&shown, span->marked ? span->text : SLICE(""));
             }
-            assert_int_equal(width, lines.at[i].width);
+            assert_int_equal(width, sheet.lines.at[i].width);
             assert_true(width <= columns);
         }
         assert_true(slice_equal(buf_slice(&shown), buf_slice(&marked)));

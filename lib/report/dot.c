@@ -49,15 +49,15 @@ static void write_label_text(FILE *out, struct slice text)
 }
 
 static void write_lines(struct writer *writer, const char *sign, const char *colour,
-                        wrapped_lines lines)
+                        struct sheet sheet)
 {
-    for (size_t i = 0; i < lines.len; i++) {
+    for (size_t i = 0; i < sheet.lines.len; i++) {
         fprintf(writer->out, "<font color=\"%s\">%s", colour, i == 0 || !*sign ? sign : "  ");
-        for (size_t j = 0; j < lines.at[i].spans.len; j++) {
-            const struct span *span = &lines.at[i].spans.at[j];
-            fputs(span->marked ? "<b><u>" : "", writer->out);
-            write_label_text(writer->out, span->text);
-            fputs(span->marked ? "</u></b>" : "", writer->out);
+        for (size_t j = 0; j < sheet.lines.at[i].pieces.len; j++) {
+            const struct piece *piece = &sheet.lines.at[i].pieces.at[j];
+            fputs(piece->marked ? "<b><u>" : "", writer->out);
+            write_label_text(writer->out, piece->text);
+            fputs(piece->marked ? "</u></b>" : "", writer->out);
         }
         fputs("</font><br align=\"left\"/>", writer->out);
     }
@@ -76,12 +76,12 @@ static void write_step(struct writer *writer, const struct row *row)
     step.kind = is_change ? step.kind : STEP_SAME;
     span_vec spans[SIDES];
     step_spans(&writer->arena, writer->section, &step, writer->options->expand, spans);
-    const wrapped_lines older = wrap_spans(&writer->arena, spans[EXPECTED], writer->columns);
-    const wrapped_lines newer = wrap_spans(&writer->arena, spans[ACTUAL], writer->columns);
+    const struct sheet older = wrap_spans(&writer->arena, spans[EXPECTED], writer->columns);
+    const struct sheet newer = wrap_spans(&writer->arena, spans[ACTUAL], writer->columns);
     if (row->is_change && step_names_new_source(writer->section, &step, &writer->source))
         write_words(writer, "@ ", BLUE, buf_slice(&writer->source));
     if (!is_change) {
-        write_lines(writer, "", writer->plain ? INK : GREY, newer.len > 0 ? newer : older);
+        write_lines(writer, "", writer->plain ? INK : GREY, newer.lines.len > 0 ? newer : older);
         return;
     }
     if (step.kind == STEP_MOVE) {
@@ -249,9 +249,9 @@ static void write_picture(struct writer *writer, const struct diff *diff, struct
     write_sections(writer, diff);
     fputs("label=\"", out);
     for (struct slice line; slice_next_line(&caption, &line);) {
-        const wrapped_lines lines = wrap_text(&writer->arena, line, BOX_COLUMNS);
-        for (size_t i = 0; i < lines.len; i++) {
-            escape_write(out, VEC_LAST(lines.at[i].spans).text, ESCAPE_DOT);
+        const struct sheet sheet = wrap_text(&writer->arena, line, BOX_COLUMNS);
+        for (size_t i = 0; i < sheet.lines.len; i++) {
+            escape_write(out, VEC_LAST(sheet.lines.at[i].pieces).text, ESCAPE_DOT);
             fputs("\\l", out);
         }
     }

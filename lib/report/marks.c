@@ -2,7 +2,7 @@
 
 #include "base/intern.h"
 #include "base/seqdiff.h"
-#include "base/utf8.h"
+#include "render/clip.h"
 
 enum { LONG_LINE = 200, KEPT_NEAR_MARK = 40, KEPT_OF_UNMARKED_LINE = 150 };
 
@@ -61,13 +61,8 @@ static void mark_differences(struct arena *arena, const struct slice texts[SIDES
 
 static void shorten(struct arena *arena, struct span *span, size_t head)
 {
-    if (span->marked || span->text.len < head + 2 * (size_t)KEPT_NEAR_MARK)
-        return;
-    struct slice tail = slice_from(span->text, span->text.len - KEPT_NEAR_MARK);
-    while (tail.len > 0 && (tail.ptr[0] & 0xc0) == 0x80)
-        tail = slice_from(tail, 1);
-    const struct slice start = utf8_fit(slice_upto(span->text, span->text.len - tail.len), head);
-    span->text = arena_printf(arena, "%.*s … %.*s", SLICE_ARGS(start), SLICE_ARGS(tail));
+    if (!span->marked)
+        span->text = clip_middle(arena, span->text, head, KEPT_NEAR_MARK);
 }
 
 void step_spans(struct arena *arena, const struct section *section, const struct step *step,

@@ -20,8 +20,8 @@ struct printer {
 struct cell {
     char sign;
     uint32_t number;
-    const char *colour;
-    wrapped_lines lines;
+    enum style style;
+    struct sheet sheet;
 };
 
 /* The sign, the number, and a blank after each. */
@@ -35,14 +35,14 @@ static void pad(const struct printer *printer, size_t columns)
     fprintf(printer->out, "%*s", (int)columns, "");
 }
 
-static void paint(const struct printer *printer, const char *colour, struct slice text)
+static void paint(const struct printer *printer, enum style style, struct slice text)
 {
-    report_paint(printer->out, printer->options, colour, text);
+    style_write(printer->out, printer->options->colour, style, text);
 }
 
 static bool has_line(const struct cell *cell, size_t index)
 {
-    return index < cell->lines.len || (index == 0 && cell->number > 0);
+    return index < cell->sheet.lines.len || (index == 0 && cell->number > 0);
 }
 
 /* Returns the columns used. */
@@ -50,17 +50,17 @@ static size_t print_cell_line(struct printer *printer, const struct cell *cell, 
 {
     if (!has_line(cell, index))
         return 0;
-    paint(printer, cell->colour ? cell->colour : COLOUR_DIM,
+    paint(printer, cell->style == STYLE_PLAIN ? STYLE_DIM : cell->style,
           arena_printf(&printer->row_arena, "%c %*.0u", index == 0 ? cell->sign : ' ',
                        printer->digits, index == 0 ? cell->number : 0));
-    if (index >= cell->lines.len)
+    if (index >= cell->sheet.lines.len)
         return gutter_width(printer) - 1;
-    const struct wrapped_line *line = &cell->lines.at[index];
+    const struct sheet_line *line = &cell->sheet.lines.at[index];
     pad(printer, 1);
-    for (size_t i = 0; i < line->spans.len; i++) {
-        const bool reversed = line->spans.at[i].marked && printer->options->colour;
-        fputs(reversed ? COLOUR_REVERSE : "", printer->out);
-        paint(printer, cell->colour, line->spans.at[i].text);
+    for (size_t i = 0; i < line->pieces.len; i++) {
+        struct piece piece = line->pieces.at[i];
+        piece.style = cell->style;
+        style_write_piece(printer->out, printer->options->colour, piece);
     }
     return gutter_width(printer) + line->width;
 }
@@ -70,14 +70,14 @@ static struct cell carets_under(struct printer *printer, const struct cell *cell
 {
     struct buf carets = {.arena = &printer->row_arena};
     size_t marked_until = 0;
-    const span_vec spans = index < cell->lines.len ? cell->lines.at[index].spans : (span_vec){0};
-    for (size_t i = 0; i < spans.len && !printer->options->colour; i++) {
-        for (size_t width = utf8_width(spans.at[i].text); width > 0; width--)
-            buf_byte(&carets, spans.at[i].marked ? '^' : ' ');
-        marked_until = spans.at[i].marked ? carets.len : marked_until;
+    const bool shown = index < cell->sheet.lines.len && !printer->options->colour;
+    const struct sheet_line line = shown ? cell->sheet.lines.at[index] : (struct sheet_line){0};
+    for (size_t i = 0; i < line.pieces.len; i++) {
+        style_carets(&carets, line.pieces.at[i]);
+        marked_until = line.pieces.at[i].marked ? carets.len : marked_until;
     }
     return (struct cell){.sign = ' ',
-                         .lines =
+                         .sheet =
                              wrap_text(carets.arena, slice_upto(buf_slice(&carets), marked_until),
                                        printer->columns)};
 }
@@ -86,7 +86,7 @@ static void print_line(struct printer *printer, const struct cell cells[SIDES], 
 {
     const size_t used = print_cell_line(printer, &cells[EXPECTED], index);
     pad(printer, gutter_width(printer) + printer->columns - used);
-    paint(printer, COLOUR_DIM, SLICE(DIVIDER));
+    paint(printer, STYLE_DIM, SLICE(DIVIDER));
     pad(printer, has_line(&cells[ACTUAL], index));
     print_cell_line(printer, &cells[ACTUAL], index);
     fputc('\n', printer->out);
@@ -98,25 +98,25 @@ static void print_cells(struct printer *printer, const struct cell cells[SIDES])
         print_line(printer, cells, i);
         const struct cell carets[SIDES] = {carets_under(printer, &cells[EXPECTED], i),
                                            carets_under(printer, &cells[ACTUAL], i)};
-        if (carets[EXPECTED].lines.len > 0 || carets[ACTUAL].lines.len > 0)
+        if (carets[EXPECTED].sheet.lines.len > 0 || carets[ACTUAL].sheet.lines.len > 0)
             print_line(printer, carets, 0);
     }
 }
 
-static struct cell text_cell(struct printer *printer, const char *colour, struct slice text)
+static struct cell text_cell(struct printer *printer, enum style style, struct slice text)
 {
     return (struct cell){.sign = ' ',
-                         .colour = colour,
-                         .lines = wrap_text(&printer->row_arena, text, printer->columns)};
+                         .style = style,
+                         .sheet = wrap_text(&printer->row_arena, text, printer->columns)};
 }
 
 /* On the right side, unless only the left one has the step. */
-static void print_aside(struct printer *printer, const struct step *step, const char *colour,
+static void print_aside(struct printer *printer, const struct step *step, enum style style,
                         const char *sign, struct slice text)
 {
     struct cell cells[SIDES] = {0};
     cells[step->element[ACTUAL] == NONE ? EXPECTED : ACTUAL] = text_cell(
-        printer, colour, arena_printf(&printer->row_arena, "%s %.*s", sign, SLICE_ARGS(text)));
+        printer, style, arena_printf(&printer->row_arena, "%s %.*s", sign, SLICE_ARGS(text)));
     print_cells(printer, cells);
 }
 
@@ -128,7 +128,7 @@ static void print_rule(struct printer *printer, struct slice label)
     buf_printf(&rule, "── %.*s ", SLICE_ARGS(label));
     for (size_t column = utf8_width(buf_slice(&rule)); column <= 2 * half; column++)
         buf_text(&rule, column == half ? "┼" : "─");
-    paint(printer, COLOUR_DIM, buf_slice(&rule));
+    paint(printer, STYLE_DIM, buf_slice(&rule));
     fputc('\n', printer->out);
 }
 
@@ -137,9 +137,9 @@ static struct cell step_cell(const struct row *row, const struct step *step, enu
     if (!row->is_change)
         return (struct cell){.sign = step->only_annotations ? '~' : ' '};
     if (step->kind == STEP_MOVE)
-        return (struct cell){.sign = '>', .colour = COLOUR_CYAN};
-    return side == EXPECTED ? (struct cell){.sign = '-', .colour = COLOUR_RED}
-                            : (struct cell){.sign = '+', .colour = COLOUR_GREEN};
+        return (struct cell){.sign = '>', .style = STYLE_INFO};
+    return side == EXPECTED ? (struct cell){.sign = '-', .style = STYLE_REMOVED}
+                            : (struct cell){.sign = '+', .style = STYLE_GOOD};
 }
 
 /* A change is wrapped, so that all of it shows. Context is cut to one line. */
@@ -155,9 +155,9 @@ static void print_step(struct printer *printer, const struct section *section,
     for (int side = 0; side < SIDES; side++) {
         cells[side] = step_cell(row, &step, side);
         cells[side].number = section_line(section, &step, side);
-        cells[side].lines = row->is_change || whole
+        cells[side].sheet = row->is_change || whole
                                 ? wrap_spans(&printer->row_arena, spans[side], printer->columns)
-                                : cut_spans(&printer->row_arena, spans[side], printer->columns);
+                                : clip_spans(&printer->row_arena, spans[side], printer->columns);
     }
     print_cells(printer, cells);
 }
@@ -175,11 +175,11 @@ static void print_rows(struct printer *printer, const struct section *section, s
             source->len = 0;
         } else if (row->is_change) {
             if (step_names_new_source(section, step, source))
-                print_aside(printer, step, COLOUR_CYAN, "@", buf_slice(source));
+                print_aside(printer, step, STYLE_INFO, "@", buf_slice(source));
             print_step(printer, section, row);
             row_remarks(section, row, &words);
             for (struct slice rest = buf_slice(&words), line; slice_next_line(&rest, &line);)
-                print_aside(printer, step, COLOUR_YELLOW, "└", line);
+                print_aside(printer, step, STYLE_WARN, "└", line);
         } else {
             print_step(printer, section, row);
         }
@@ -196,7 +196,7 @@ static void print_section(struct printer *printer, const struct section *section
     section_heading(section, &heading);
     if (rows.len > 0 && needs_heading) {
         fputc('\n', printer->out);
-        paint(printer, COLOUR_BOLD, buf_slice(&heading));
+        paint(printer, STYLE_BOLD, buf_slice(&heading));
         fputs(heading.len > 0 ? "\n" : "", printer->out);
     }
     print_rows(printer, section, rows, &source);
@@ -227,8 +227,8 @@ void report_side(FILE *out, const struct diff *diff, const struct report_options
     printer.columns =
         width > frame + SIDES * MIN_WRAP_COLUMNS ? (width - frame) / SIDES : MIN_WRAP_COLUMNS;
     const struct cell names[SIDES] = {
-        text_cell(&printer, COLOUR_BOLD, slice_of(diff->name[EXPECTED])),
-        text_cell(&printer, COLOUR_BOLD, slice_of(diff->name[ACTUAL]))};
+        text_cell(&printer, STYLE_BOLD, slice_of(diff->name[EXPECTED])),
+        text_cell(&printer, STYLE_BOLD, slice_of(diff->name[ACTUAL]))};
     print_cells(&printer, names);
     for (size_t i = 0; i < diff->sections.len; i++) {
         const struct section *section = diff->sections.at[i];

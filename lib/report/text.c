@@ -1,7 +1,6 @@
 #include "report/text.h"
 
-#include "base/escape.h"
-#include "base/utf8.h"
+#include "render/style.h"
 #include "report/marks.h"
 
 struct printer {
@@ -13,18 +12,9 @@ struct printer {
     struct arena *row_arena;
 };
 
-void report_paint(FILE *out, const struct report_options *options, const char *colour,
-                  struct slice text)
+static void paint(const struct printer *printer, enum style style, struct slice text)
 {
-    const bool coloured = colour && options->colour;
-    fputs(coloured ? colour : "", out);
-    escape_write(out, text, ESCAPE_TERMINAL);
-    fputs(coloured ? COLOUR_RESET : "", out);
-}
-
-static void paint(const struct printer *printer, const char *colour, struct slice text)
-{
-    report_paint(printer->out, printer->options, colour, text);
+    style_write(printer->out, printer->options->colour, style, text);
 }
 
 static void print_indent(const struct printer *printer)
@@ -32,20 +22,18 @@ static void print_indent(const struct printer *printer)
     fprintf(printer->out, "%*s", 2 * printer->digits + 5, "");
 }
 
-static void print_line(const struct printer *printer, char sign, const char *colour,
+static void print_line(const struct printer *printer, char sign, enum style style,
                        const uint32_t numbers[SIDES], span_vec spans)
 {
     struct buf gutter = {.arena = printer->row_arena};
     buf_byte(&gutter, sign);
     for (int side = 0; side < SIDES; side++)
         buf_printf(&gutter, " %*.0u", printer->digits, numbers[side]);
-    paint(printer, colour ? colour : COLOUR_DIM, buf_slice(&gutter));
+    paint(printer, style == STYLE_PLAIN ? STYLE_DIM : style, buf_slice(&gutter));
     fputs(spans.len > 0 ? "  " : "", printer->out);
-    for (size_t i = 0; i < spans.len; i++) {
-        if (spans.at[i].marked && printer->options->colour)
-            fputs(COLOUR_REVERSE, printer->out);
-        paint(printer, colour, spans.at[i].text);
-    }
+    for (size_t i = 0; i < spans.len; i++)
+        style_write_piece(printer->out, printer->options->colour,
+                          (struct piece){style, spans.at[i].text, spans.at[i].marked});
     fputc('\n', printer->out);
 }
 
@@ -57,18 +45,10 @@ static bool print_carets(const struct printer *printer, span_vec spans)
     if (spans.len == 0 || printer->options->colour)
         return false;
     print_indent(printer);
-    for (size_t i = 0; i < spans.len; i++) {
-        struct buf escaped = {.arena = printer->row_arena};
-        escape_append(&escaped, spans.at[i].text, ESCAPE_TERMINAL);
-        for (struct slice rest = buf_slice(&escaped); rest.len > 0;) {
-            const struct slice run = slice_upto(rest, slice_find_byte(rest, '\t'));
-            for (size_t width = utf8_width(run); width > 0; width--)
-                fputc(spans.at[i].marked ? '^' : ' ', printer->out);
-            fputs(run.len < rest.len ? "\t" : "", printer->out);
-            rest = slice_from(rest, run.len + 1);
-        }
-    }
-    fputc('\n', printer->out);
+    struct buf carets = {.arena = printer->row_arena};
+    for (size_t i = 0; i < spans.len; i++)
+        style_carets(&carets, (struct piece){STYLE_PLAIN, spans.at[i].text, spans.at[i].marked});
+    fprintf(printer->out, "%.*s\n", SLICE_ARGS(buf_slice(&carets)));
     return true;
 }
 
@@ -83,8 +63,8 @@ static void print_remarks(const struct printer *printer, const struct row *row)
     row_remarks(printer->section, row, &remarks);
     for (struct slice rest = buf_slice(&remarks), line; slice_next_line(&rest, &line);) {
         print_indent(printer);
-        paint(printer, COLOUR_YELLOW, SLICE("└ "));
-        paint(printer, COLOUR_YELLOW, line);
+        paint(printer, STYLE_WARN, SLICE("└ "));
+        paint(printer, STYLE_WARN, line);
         fputc('\n', printer->out);
     }
 }
@@ -99,17 +79,17 @@ static void print_row(const struct printer *printer, const struct row *row)
     shown.kind = row->is_change ? step->kind : STEP_SAME;
     step_spans(printer->row_arena, printer->section, &shown, printer->options->expand, spans);
     if (!row->is_change) {
-        print_line(printer, step->only_annotations ? '~' : ' ', NULL, both, spans[ACTUAL]);
+        print_line(printer, step->only_annotations ? '~' : ' ', STYLE_PLAIN, both, spans[ACTUAL]);
         return;
     }
     if (step->kind == STEP_MOVE)
-        print_line(printer, '>', COLOUR_CYAN, both, spans[ACTUAL]);
+        print_line(printer, '>', STYLE_INFO, both, spans[ACTUAL]);
     if (step->kind == STEP_DELETE || step->kind == STEP_CHANGE)
-        print_line(printer, '-', COLOUR_RED, (uint32_t[]){both[EXPECTED], 0}, spans[EXPECTED]);
+        print_line(printer, '-', STYLE_REMOVED, (uint32_t[]){both[EXPECTED], 0}, spans[EXPECTED]);
     if (!has_marks(spans[ACTUAL]))
         print_carets(printer, spans[EXPECTED]);
     if (step->kind == STEP_INSERT || step->kind == STEP_CHANGE)
-        print_line(printer, '+', COLOUR_GREEN, (uint32_t[]){0, both[ACTUAL]}, spans[ACTUAL]);
+        print_line(printer, '+', STYLE_GOOD, (uint32_t[]){0, both[ACTUAL]}, spans[ACTUAL]);
     print_carets(printer, spans[ACTUAL]);
     print_remarks(printer, row);
 }
@@ -120,8 +100,8 @@ static void print_source(struct printer *printer, const struct row *row)
     const struct section *section = printer->section;
     if (!step_names_new_source(section, &section->steps.at[row->step], &printer->source))
         return;
-    paint(printer, COLOUR_CYAN, SLICE("@ "));
-    paint(printer, COLOUR_CYAN, buf_slice(&printer->source));
+    paint(printer, STYLE_INFO, SLICE("@ "));
+    paint(printer, STYLE_INFO, buf_slice(&printer->source));
     fputc('\n', printer->out);
 }
 
@@ -159,7 +139,7 @@ static void print_section(FILE *out, const struct section *section,
     section_heading(section, &heading);
     fputs(rows.len > 0 ? "\n" : "", out);
     if (rows.len > 0 && heading.len > 0 && needs_heading) {
-        paint(&printer, COLOUR_BOLD, buf_slice(&heading));
+        paint(&printer, STYLE_BOLD, buf_slice(&heading));
         fputc('\n', out);
     }
     for (size_t i = 0; i < rows.len; i++) {
@@ -194,7 +174,7 @@ void report_text_summary(FILE *out, const struct diff *diff, const struct report
     struct arena arena = {0};
     struct buf summary = {.arena = &arena};
     diff_summary(diff, &summary);
-    report_paint(out, options, COLOUR_BOLD, buf_slice(&summary));
+    style_write(out, options->colour, STYLE_BOLD, buf_slice(&summary));
     fputc('\n', out);
     if (diff_is_only_reordered(diff))
         fputs(ONLY_REORDERED "\n", out);
@@ -205,9 +185,9 @@ void report_text(FILE *out, const struct diff *diff, const struct report_options
 {
     if (diff_is_equal(diff))
         return;
-    report_paint(out, options, COLOUR_BOLD, slice_of(diff->name[EXPECTED]));
+    style_write(out, options->colour, STYLE_BOLD, slice_of(diff->name[EXPECTED]));
     fputs(" → ", out);
-    report_paint(out, options, COLOUR_BOLD, slice_of(diff->name[ACTUAL]));
+    style_write(out, options->colour, STYLE_BOLD, slice_of(diff->name[ACTUAL]));
     fputc('\n', out);
     report_text_changes(out, diff, options);
     fputc('\n', out);
