@@ -30,33 +30,14 @@ static void refuse(struct batch *batch, struct golden *golden, const struct erro
     golden->reason = arena_copy(&batch->arena, slice_of(err->text)).ptr;
 }
 
-/* A helper from another file may take its golden under any keyword. */
-static bool has_unknown_role(const struct site *site)
-{
-    return site->keyword.len > 0 && !slice_starts(site->keyword, "expect") && !site->nested &&
-           !site->ruled_out;
-}
-
-/* A log names only a line, which may have moved, and an equal text does not make a string the
- * golden: least of all where another string of the test with that text may be it. */
-static bool is_in_doubt(const struct pyfile *file, const struct site *site)
-{
-    const bool is_guess = !site->known && !site->passed && !site->wrapped;
-    bool doubt = site->ruled_out || site->crowded;
-    for (const struct site *other = file->sites.at; other < file->sites.at + file->sites.len;
-         other++)
-        if (other->call != site->call && !other->problem &&
-            slice_equal(other->scope, site->scope) && slice_equal(other->value, site->value))
-            doubt |= other->known || other->passed ? is_guess : has_unknown_role(other);
-    return doubt;
-}
-
 static bool may_write(const struct batch *batch, const struct golden *golden, bool force,
                       struct error *err)
 {
-    if (batch->kind == BATCH_LOG && golden->site && is_in_doubt(golden->file, golden->site))
-        return error_set(err, golden->site->start,
-                         "not accepted, since the golden may be another string of this test");
+    if (golden->in_doubt)
+        return error_set(err, place_at(golden->file->name, golden->line),
+                         "not accepted, since the golden may be another string of this test; if it "
+                         "is this one, name it as %s:%u:%u",
+                         golden->file->name, golden->site->start.line, golden->site->start.column);
     /* These actuals are what a test compares in full. */
     if (batch->kind == BATCH_LOG || batch->kind == BATCH_REWRITE) {
         if (!selected_is_whole(golden, ACTUAL, err))

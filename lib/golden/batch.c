@@ -82,6 +82,7 @@ bool batch_add_pair(struct batch *batch, const char *address, const char *actual
             !pyfile_find(file, place.line, place.column, &site, err))
             return false;
         golden = golden_inline(path, file, site, &batch->options);
+        golden.in_doubt = place.column == 0 && pyfile_has_rival(file, site);
     }
     golden.texts[ACTUAL].name = actual;
     batch->title = address;

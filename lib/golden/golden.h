@@ -47,6 +47,7 @@ struct golden {
     uint32_t line;             /* of its call; 0 for a whole file */
     const struct pyfile *file; /* these two are set for an inline golden */
     const struct site *site;
+    bool in_doubt; /* another string may be meant, so this one is compared but never written */
     const char *own_path; /* for a variant that shares `path`: where a golden of its own goes */
     const struct command *command; /* or NULL */
     const char *xfail;             /* why it is expected to fail, or NULL */

@@ -2,21 +2,11 @@
 
 #include "base/intern.h"
 #include "item/doc.h"
-#include "python/pytoken.h"
-
-struct scope {
-    struct slice name;
-    uint32_t column;
-    bool is_function;
-};
 
 struct finder {
-    struct arena *arena, scratch;
+    struct arena scratch;
     const struct pyfile *file;
-    pytoken_vec tokens;
-    VEC(struct scope) scopes; /* the first is the module */
-    struct intern checked;    /* "name" and "scope name", for the names in computed goldens */
-    struct slice assigned;    /* by this statement; may be empty */
+    struct intern checked; /* "name" and "scope name", for the names in computed goldens */
 };
 
 bool site_holds_item(const struct site *site)
@@ -57,57 +47,12 @@ static void gather_checked_names(struct finder *finder)
     }
 }
 
-static void start_statement(struct finder *finder, size_t at)
+static bool is_checked(struct finder *finder, const struct pystring *string)
 {
-    const struct pytoken *tokens = finder->tokens.at;
-    const uint32_t column = tokens[at].column;
-    while (finder->scopes.len > 1 && VEC_LAST(finder->scopes).column >= column)
-        finder->scopes.len--;
-    finder->assigned = SLICE("");
-    at += slice_is(tokens[at].text, "async");
-    if (at + 2 >= finder->tokens.len)
-        return;
-    if (slice_among(tokens[at].text, "def class")) {
-        const struct slice outer = slice_upto(VEC_LAST(finder->scopes).name, 1024);
-        const struct scope scope = {arena_printf(finder->arena, "%.*s%s%.*s", SLICE_ARGS(outer),
-                                                 outer.len ? "." : "",
-                                                 SLICE_ARGS(tokens[at + 1].text)),
-                                    column, slice_is(tokens[at].text, "def")};
-        VEC_PUSH(&finder->scratch, finder->scopes, scope);
-    } else if (slice_among(tokens[at + 1].text, "= : +")) {
-        finder->assigned = tokens[at].text;
-    }
-}
-
-static bool is_checked(struct finder *finder)
-{
-    const struct scope *scope = &VEC_LAST(finder->scopes);
-    const struct slice key =
-        scope->is_function ? name_in(finder, scope->name, finder->assigned) : finder->assigned;
+    const struct slice key = string->scope->is_function
+                                 ? name_in(finder, string->scope->path, string->assigned)
+                                 : string->assigned;
     return intern_find(&finder->checked, key) != NONE;
-}
-
-/* Reads adjacent strings, and leaves `at` on the last. */
-static struct site read_strings(struct finder *finder, size_t *at)
-{
-    const struct pytoken *tokens = finder->tokens.at, *first = &tokens[*at];
-    struct site site = {.callee = finder->assigned,
-                        .scope = VEC_LAST(finder->scopes).name,
-                        .line = first->line,
-                        .first_line = first->line,
-                        .start = {finder->file->name, first->line, first->column},
-                        .style = literal_style_of(first->text),
-                        .known = true};
-    struct buf value = {.arena = finder->arena};
-    for (;; ++*at) {
-        site.problem = site.problem ? site.problem : literal_decode(tokens[*at].text, &value);
-        if (*at + 1 == finder->tokens.len || tokens[*at + 1].kind != PYTOKEN_STRING ||
-            tokens[*at + 1].starts_line)
-            break;
-    }
-    site.source = slice_between(first->text.ptr, slice_end(tokens[*at].text));
-    site.value = buf_slice(&value);
-    return site;
 }
 
 static int by_start(const void *a, const void *b)
@@ -118,28 +63,32 @@ static int by_start(const void *a, const void *b)
 
 void loose_goldens(struct arena *arena, const struct pyfile *file, site_vec *sites)
 {
-    struct finder finder = {.arena = arena, .file = file};
+    struct finder finder = {.file = file};
     finder.checked.arena = &finder.scratch;
+    struct outline outline;
     struct error ignored;
-    pytokens_read(&finder.scratch, file->name, file->text, &finder.tokens, &ignored);
-    VEC_PUSH(&finder.scratch, finder.scopes, (struct scope){SLICE("")});
+    outline_read(&outline, arena, &finder.scratch, file->name, file->text, &ignored);
     gather_checked_names(&finder);
     struct slice *taken = ARENA_NEW(&finder.scratch, struct slice, file->sites.len);
     for (size_t i = 0; i < file->sites.len; i++)
         taken[i] = file->sites.at[i].source;
     sort_array(taken, file->sites.len, sizeof *taken, by_start);
 
-    for (size_t at = 0, next = 0; at < finder.tokens.len; at++) {
-        const struct pytoken *token = &finder.tokens.at[at];
-        if (token->starts_line)
-            start_statement(&finder, at);
+    for (size_t i = 0, next = 0; i < outline.strings.len; i++) {
+        const struct pystring *string = &outline.strings.at[i];
+        const struct pytoken *token = &outline.tokens.at[string->span.first];
         while (next < file->sites.len && slice_end(taken[next]) <= token->text.ptr)
             next++;
-        if (token->kind != PYTOKEN_STRING ||
-            (next < file->sites.len && taken[next].ptr <= token->text.ptr))
+        if (next < file->sites.len && taken[next].ptr <= token->text.ptr)
             continue;
-        const struct site site = read_strings(&finder, &at);
-        if (is_checked(&finder) || site_holds_item(&site))
+        struct site site = {.callee = string->assigned,
+                            .scope = string->scope->path,
+                            .owner = string->scope,
+                            .line = token->line,
+                            .first_line = token->line,
+                            .known = true};
+        site_read(&site, arena, file, &outline, string->span);
+        if (is_checked(&finder, string) || site_holds_item(&site))
             VEC_PUSH(arena, *sites, site);
     }
     arena_free(&finder.scratch);

@@ -6,8 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* What a program leaves when it dies before or while it prints. An inline golden may become plain
- * text, as under expecttest: its actual is a value that a running test computed. */
+/* What a program leaves when it dies before or while it prints. */
 static const char *damage(const struct golden *golden, const struct source sources[SIDES],
                           const struct doc docs[SIDES])
 {
@@ -15,7 +14,7 @@ static const char *damage(const struct golden *golden, const struct source sourc
     const bool had_text = golden->verdict == VERDICT_MISSING || docs[EXPECTED].items.len > 0;
     if (docs[ACTUAL].items.len == 0 && (golden->site ? had_items : had_text))
         return sources[ACTUAL].text.len == 0 ? "is empty" : "is blank";
-    if (!golden->site && had_items && !doc_has_items(&docs[ACTUAL]))
+    if (had_items && !doc_has_items(&docs[ACTUAL]))
         return "holds no graph or guards, though the golden does";
     if (doc_is_cut_off(&docs[ACTUAL]) && !doc_is_cut_off(&docs[EXPECTED]))
         return "holds a graph that is cut off";

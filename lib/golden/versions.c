@@ -113,7 +113,7 @@ static bool is_golden(const struct version *version, const struct site *site)
     if (!site || !is_candidate(site))
         return false;
     const bool to_helper = site->wrapped || intern_find(&version->helpers, site->callee) != NONE;
-    return site->known || (to_helper && (site->is_last || slice_starts(site->keyword, "expect"))) ||
+    return site->known || (to_helper && (site->is_last || keyword_names_golden(site->keyword))) ||
            site_holds_item(site);
 }
 
@@ -189,8 +189,7 @@ static void gather_sites(struct arena *arena, struct version *version)
         const struct site *site = &version->file->sites.at[i];
         VEC_PUSH(arena, version->sites, *site);
         if (site->known && site->problem)
-            intern_borrow(&version->helpers,
-                          slice_from(site->scope, slice_find_last(site->scope, ".") + 1));
+            intern_borrow(&version->helpers, site_function(site));
     }
     loose_goldens(arena, version->file, &version->sites);
     version->partner = arena_nones(arena, version->sites.len);

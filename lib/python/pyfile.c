@@ -1,328 +1,211 @@
 #include "python/pyfile.h"
 
 #include "python/pyhelper.h"
-#include "python/pytoken.h"
 
 #include <strings.h>
 #include <zlib.h>
 
-struct scope {
-    struct slice name;
-    uint32_t line, column;
-    uint32_t helper; /* NONE for a class */
-};
-
 struct reader {
     struct pyfile *file;
-    struct arena *arena, scratch;
-    pytoken_vec tokens;
-    VEC(struct scope) scopes;
-    struct intern wrappers;
-    struct slice alias; /* that assert_expected_inline is imported as */
+    struct arena *arena;
+    struct outline outline;
     struct helpers helpers;
-    bool helpers_known;        /* in the second pass */
-    index_vec statement_lines; /* of each call with several arguments that starts a statement */
-    uint32_t decorated_from;   /* the line of the first decorator of the next definition, or 0 */
-    size_t outer_close;        /* the last token of the latest outermost call */
 };
-
-/* The tokens [first, end) of one argument, after its keyword. */
-struct argument {
-    struct slice keyword;
-    size_t first, end;
-    size_t next; /* after its comma */
-};
-
-/* Which positional argument is the golden, or NONE for any other callee. */
-static uint32_t golden_position(struct slice callee)
-{
-    if (slice_is(callee, "Expect"))
-        return 0;
-    if (slice_among(callee, "assertExpectedInline assert_expected_inline"))
-        return 1;
-    return slice_among(callee, "assertExpectedRaisesInline assertExpectedInlineMunged") ? 2 : NONE;
-}
-
-static bool token_is(const struct reader *reader, size_t index, const char *text)
-{
-    return index < reader->tokens.len && slice_is(reader->tokens.at[index].text, text);
-}
-
-/* argument = [ word "=" ] { token | brackets }, up to a comma that is not a lambda's */
-static struct argument next_argument(const struct reader *reader, size_t first, size_t close)
-{
-    const struct pytoken *tokens = reader->tokens.at;
-    struct argument argument = {.first = first};
-    if (tokens[first].kind == PYTOKEN_WORD && token_is(reader, first + 1, "="))
-        argument = (struct argument){.keyword = tokens[first].text, .first = first + 2};
-    size_t at = argument.first;
-    for (size_t lambdas = 0; at < close && (lambdas > 0 || !token_is(reader, at, ",")); at++) {
-        lambdas += token_is(reader, at, "lambda");
-        lambdas -= lambdas > 0 && token_is(reader, at, ":");
-        if (tokens[at].kind == PYTOKEN_OPEN)
-            at = tokens[at].partner;
-    }
-    argument.end = at;
-    argument.next = at + 1;
-    while (token_is(reader, argument.first, "(") &&
-           tokens[argument.first].partner + 1 == argument.end) {
-        argument.first++;
-        argument.end--;
-    }
-    return argument;
-}
-
-static bool is_only_strings(const struct reader *reader, struct argument argument)
-{
-    for (size_t i = argument.first; i < argument.end; i++)
-        if (reader->tokens.at[i].kind != PYTOKEN_STRING)
-            return false;
-    return argument.first < argument.end;
-}
 
 static bool is_ascii(char c)
 {
     return (unsigned char)c < 0x80;
 }
 
-static void read_literal(struct reader *reader, struct argument argument, struct site *site)
+void site_read(struct site *site, struct arena *arena, const struct pyfile *file,
+               const struct outline *outline, struct pyspan span)
 {
-    struct buf value = {.arena = reader->arena};
-    site->style = literal_style_of(reader->tokens.at[argument.first].text);
-    for (size_t i = argument.first; i < argument.end && !site->problem; i++) {
-        struct slice text = reader->tokens.at[i].text;
+    const struct pytoken *first = &outline->tokens.at[span.first];
+    site->start = (struct place){file->name, first->line, first->column};
+    site->source = outline_source(outline, span);
+    if (!outline_is_strings(outline, span)) {
+        const bool is_name = span.end == span.first + 1 && first->kind == PYTOKEN_WORD;
+        site->problem = is_name ? "a variable" : "an expression";
+        return;
+    }
+    struct buf value = {.arena = arena};
+    site->style = literal_style_of(first->text);
+    for (size_t i = span.first; i < span.end && !site->problem; i++) {
+        struct slice text = outline->tokens.at[i].text;
         site->problem = literal_decode(text, &value);
         slice_take(&text, is_ascii);
-        if (reader->file->ascii_only && text.len > 0)
+        if (file->ascii_only && text.len > 0)
             site->problem = "text outside ASCII in a file that is not UTF-8";
     }
     site->value = buf_slice(&value);
 }
 
-static void add_site(struct reader *reader, struct site site, struct argument argument)
-{
-    const struct pytoken *first = &reader->tokens.at[argument.first];
-    site.keyword = argument.keyword;
-    site.start = (struct place){reader->file->name, first->line, first->column};
-    site.source =
-        slice_between(first->text.ptr, slice_end(reader->tokens.at[argument.end - 1].text));
-    if (is_only_strings(reader, argument))
-        read_literal(reader, argument, &site);
-    else if (argument.end == argument.first + 1 && first->kind == PYTOKEN_WORD)
-        site.problem = "a variable";
-    else
-        site.problem = "an expression";
-    VEC_PUSH(reader->arena, reader->file->sites, site);
-}
-
 /* Only a literal True counts: keeping lines can make a false difference, never a false equal. */
-static unsigned filter_of(const struct reader *reader, struct argument argument, struct slice name)
+static unsigned filters_of(const struct pycall *call)
 {
-    if (argument.end != argument.first + 1 || !token_is(reader, argument.first, "True"))
-        return 0;
-    if (slice_is(name, "ignore_comments"))
-        return IGNORE_COMMENTS;
-    return slice_is(name, "ignore_empty_lines") ? IGNORE_EMPTY_LINES : 0;
+    const bool by_position = slice_is(call->callee, "assertExpectedInline");
+    unsigned filters = 0;
+    for (size_t i = 0; i < call->count; i++) {
+        const struct slice keyword = call->arguments[i].keyword;
+        const size_t position = by_position && keyword.len == 0 ? i : 0;
+        if (!slice_is(call->arguments[i].source, "True"))
+            continue;
+        if (position == 3 || slice_is(keyword, "ignore_comments"))
+            filters |= IGNORE_COMMENTS;
+        if (position == 4 || slice_is(keyword, "ignore_empty_lines"))
+            filters |= IGNORE_EMPTY_LINES;
+    }
+    return filters;
 }
 
-static struct slice parameter_name(struct slice callee, struct argument argument, size_t position)
+static uint32_t close_of(const struct outline *outline, const struct pycall *call)
 {
-    if (argument.keyword.len > 0 || !slice_is(callee, "assertExpectedInline"))
-        return argument.keyword;
-    if (position == 3)
-        return SLICE("ignore_comments");
-    return position == 4 ? SLICE("ignore_empty_lines") : SLICE("");
+    return outline->tokens.at[call->name + 1].partner;
 }
 
-static struct site call_site(const struct reader *reader, size_t name)
-{
-    const struct pytoken *tokens = reader->tokens.at;
-    const struct pytoken *close = &tokens[tokens[name + 1].partner];
-    size_t head = name;
-    while (head >= 2 && token_is(reader, head - 1, ".") && tokens[head - 2].kind == PYTOKEN_WORD)
-        head -= 2;
-    return (struct site){.callee = tokens[name].text,
-                         .scope = reader->scopes.len ? VEC_LAST(reader->scopes).name : SLICE(""),
-                         .scope_line = reader->scopes.len ? VEC_LAST(reader->scopes).line : 1,
-                         .callee_column = tokens[name].column,
-                         .close = {reader->file->name, close->line, close->column},
-                         .dotted = name > 0 && token_is(reader, name - 1, "."),
-                         .call = (uint32_t)name,
-                         .line = tokens[name].line,
-                         .first_line = tokens[head].line,
-                         .nested = name < reader->outer_close};
-}
-
-static bool positional_follows(const struct reader *reader, struct argument argument, size_t close)
-{
-    return argument.next < close && !token_is(reader, argument.next + 1, "=");
-}
-
-static uint32_t shape_of(const struct reader *reader, size_t name, size_t close)
+static uint32_t shape_of(const struct outline *outline, const struct pycall *call)
 {
     uLong sum = 0;
-    for (const struct pytoken *token = reader->tokens.at + name; token < reader->tokens.at + close;
-         token++)
+    for (size_t at = call->name; at < close_of(outline, call); at++) {
+        const struct pytoken *token = &outline->tokens.at[at];
         if (token->kind != PYTOKEN_STRING)
             sum = crc32_z(sum, (const Bytef *)token->text.ptr, token->text.len);
+    }
     return (uint32_t)sum;
 }
 
-static bool holds_known_call(const struct reader *reader, size_t name, size_t close)
+static bool holds_check(const struct outline *outline, const struct pycall *call)
 {
-    for (size_t at = name + 2; at < close; at++)
-        if (token_is(reader, at + 1, "(") && golden_position(reader->tokens.at[at].text) != NONE)
+    for (const struct pycall *inner = call + 1;
+         inner < outline->calls.at + outline->calls.len && inner->name < close_of(outline, call);
+         inner++)
+        if (check_golden_position(inner->callee) != NONE)
             return true;
     return false;
 }
 
-/* Tells the function that is being read what it checks: the call's sites from `first` on. */
-static void note_goldens(struct reader *reader, size_t first, bool through_helper)
+/* What the sites of one call share. */
+static struct site call_site(const struct reader *reader, const struct pycall *call,
+                             struct callee callee)
 {
-    const uint32_t helper = reader->scopes.len ? VEC_LAST(reader->scopes).helper : NONE;
-    if (helper != NONE && through_helper)
-        reader->helpers.all.at[helper].unclear = true;
-    for (size_t i = first; helper != NONE && i < reader->file->sites.len; i++) {
-        const struct site *site = &reader->file->sites.at[i];
-        if (site->known && site->problem && !reader->helpers_known)
-            helper_checks(&reader->helpers.all.at[helper], site->source);
-    }
+    const struct outline *outline = &reader->outline;
+    const struct pytoken *close = &outline->tokens.at[close_of(outline, call)];
+    const bool known = callee.position != NONE;
+    return (struct site){.callee = call->callee,
+                         .scope = call->scope->path,
+                         .owner = call->scope,
+                         .call = call->name,
+                         .line = call->line,
+                         .first_line = call->first_line,
+                         .scope_line = call->scope->line,
+                         .callee_column = outline->tokens.at[call->name].column,
+                         .shape = shape_of(outline, call),
+                         .position = NONE,
+                         .close = {reader->file->name, close->line, close->column},
+                         .filters = filters_of(call),
+                         .dotted = call->dotted,
+                         .nested = call->nested,
+                         .known = known,
+                         .ruled_out = !known && !callee.helper && holds_check(outline, call),
+                         .wrapped = intern_find(&reader->helpers.wrappers, call->callee) != NONE};
 }
 
-static void note_statement(struct reader *reader, size_t name, size_t arguments)
+static bool may_be_text(const struct pyargument *argument)
 {
-    const struct pytoken *tokens = reader->tokens.at;
-    size_t head = name;
-    while (head >= 2 && token_is(reader, head - 1, "."))
-        head -= 2;
-    while (head > 0 && !tokens[head].starts_line && token_is(reader, head - 1, "("))
-        head--;
-    if (arguments > 1 && !reader->helpers_known &&
-        (head == 0 || tokens[head].starts_line || token_is(reader, head - 1, ";")))
-        VEC_PUSH(&reader->scratch, reader->statement_lines, tokens[head].line);
+    return argument->source.len > 0 && !is_digit(argument->source.ptr[0]) &&
+           !slice_among(argument->source, "True False None");
 }
 
-/* What the arguments of one call come to. */
-struct arguments {
-    size_t count;
-    unsigned filters;
-    bool skips, has_golden;
+/* The arguments of a call that may be text and have a keyword. */
+struct keywords {
+    size_t all, named; /* the latter as a golden is */
 };
 
-/* Adds a site for each golden of the call, literal or not, and for the strings of other calls. */
-static struct arguments read_arguments(struct reader *reader, struct site site, uint32_t wanted,
-                                       const struct helper *helper)
+static struct keywords count_keywords(const struct pycall *call)
 {
-    struct arguments all = {0};
-    const size_t close = reader->tokens.at[site.call + 1].partner;
-    bool unpacked = false;
-    for (size_t at = site.call + 2; at < close; all.count++) {
-        const struct argument argument = next_argument(reader, at, close);
-        unpacked |= token_is(reader, at, "*");
-        site.position = unpacked ? NONE : (uint32_t)all.count;
-        site.is_last = argument.keyword.len == 0 && !positional_follows(reader, argument, close);
-        site.passed = helper && helper_takes_golden(helper, &site, argument.keyword);
-        site.ruled_out = helper && !site.passed;
-        site.is_last = helper ? site.passed : site.is_last;
-        const bool is_golden =
-            site.passed ||
-            (site.known && (argument.keyword.len ? slice_is(argument.keyword, "expect")
-                                                 : site.position == wanted));
-        if (is_golden ? argument.first < argument.end
-                      : !site.known && is_only_strings(reader, argument)) {
-            add_site(reader, site, argument);
-            all.has_golden |= is_golden;
-        }
-        all.filters |=
-            filter_of(reader, argument, parameter_name(site.callee, argument, all.count));
-        all.skips |= slice_is(argument.keyword, "skip");
-        at = argument.next;
-    }
-    return all;
-}
-
-static void read_call(struct reader *reader, size_t name)
-{
-    struct site site = call_site(reader, name);
-    const size_t close = reader->tokens.at[name + 1].partner, first_site = reader->file->sites.len;
-    const uint32_t wanted =
-        slice_equal(site.callee, reader->alias) && !site.dotted ? 1 : golden_position(site.callee);
-    site.known = wanted != NONE;
-    const struct helper *helper =
-        reader->helpers_known && !site.known ? helpers_find(&reader->helpers, &site) : NULL;
-    reader->outer_close = site.nested ? reader->outer_close : close;
-    const struct arguments all = read_arguments(reader, site, wanted, helper);
-    site.position = NONE;
-    site.passed = site.is_last = helper != NULL;
-    if (!all.has_golden && (site.known || helper))
-        add_site(reader, site, (struct argument){.first = name + 1, .end = close + 1});
-    if (site.known && all.skips)
-        intern_borrow(&reader->wrappers, site_function(&site));
-    note_goldens(reader, first_site, all.skips && !site.known);
-    note_statement(reader, name, all.count);
-    if (first_site == reader->file->sites.len)
-        return;
-    const uint32_t shape = shape_of(reader, name, close);
-    const bool only_surrounds = !site.known && !helper && holds_known_call(reader, name, close);
-    for (size_t i = first_site; i < reader->file->sites.len; i++) {
-        reader->file->sites.at[i].filters = all.filters;
-        reader->file->sites.at[i].shape = shape;
-        reader->file->sites.at[i].ruled_out |= only_surrounds;
-    }
-}
-
-/* `name` is the token after "def". */
-static uint32_t add_helper(struct reader *reader, size_t name)
-{
-    if (reader->helpers_known || !token_is(reader, name + 1, "("))
-        return NONE;
-    const struct pytoken *tokens = reader->tokens.at;
-    struct helper helper = {.name = tokens[name].text};
-    if (reader->scopes.len > 0)
-        helper.parent = VEC_LAST(reader->scopes).name;
-    const size_t close = tokens[name + 1].partner;
-    uint32_t position = 0;
-    for (size_t at = name + 2; at < close; at = next_argument(reader, at, close).next) {
-        position = token_is(reader, at, "*") ? NONE : position;
-        if (tokens[at].kind != PYTOKEN_WORD)
+    struct keywords keywords = {0};
+    for (size_t i = 0; i < call->count; i++) {
+        if (call->arguments[i].keyword.len == 0 || !may_be_text(&call->arguments[i]))
             continue;
-        VEC_PUSH(&reader->scratch, helper.parameters,
-                 (struct parameter){.name = tokens[at].text, .position = position});
-        position += position != NONE;
+        keywords.all++;
+        keywords.named += keyword_names_golden(call->arguments[i].keyword);
     }
-    return helpers_add(&reader->helpers, helper);
+    return keywords;
 }
 
-static bool follow_scope(struct reader *reader, size_t at, struct error *err)
+static bool stands_as_golden(const struct site *site, struct keywords keywords)
 {
-    const struct pytoken *token = &reader->tokens.at[at];
-    while (reader->scopes.len > 0 && VEC_LAST(reader->scopes).column >= token->column)
-        reader->scopes.len--;
-    const uint32_t line = reader->decorated_from ? reader->decorated_from : token->line;
-    reader->decorated_from = token_is(reader, at, "@") ? line : 0;
-    at += token_is(reader, at, "async");
-    if ((!token_is(reader, at, "def") && !token_is(reader, at, "class")) ||
-        at + 1 == reader->tokens.len)
+    if (keyword_names_golden(site->keyword))
         return true;
-    if (reader->scopes.len == MAX_NESTING)
-        return error_too_deep(err, place_at(reader->file->name, token->line), "definitions");
-    struct scope scope = {reader->tokens.at[at + 1].text, line, token->column,
-                          token_is(reader, at, "def") ? add_helper(reader, at + 1) : NONE};
-    if (reader->scopes.len > 0)
-        scope.name = arena_printf(reader->arena, "%.*s.%.*s",
-                                  SLICE_ARGS(slice_upto(VEC_LAST(reader->scopes).name, 1024)),
-                                  SLICE_ARGS(scope.name));
-    VEC_PUSH(&reader->scratch, reader->scopes, scope);
-    return true;
+    /* A lone positional argument is as likely the actual of a golden that has a keyword. */
+    return site->is_last && keywords.named == 0 && (site->position != 0 || keywords.all == 0);
 }
 
-static bool starts_call(const struct reader *reader, size_t at)
+static void add_site(struct reader *reader, struct site site, struct pyspan span)
 {
-    const struct pytoken *tokens = reader->tokens.at;
-    return tokens[at].kind == PYTOKEN_WORD && token_is(reader, at + 1, "(") &&
-           !tokens[at + 1].starts_line &&
-           !slice_among(tokens[at].text, "and assert elif else if in is not or return yield") &&
-           !(at > 0 && slice_among(tokens[at - 1].text, "def class"));
+    site_read(&site, reader->arena, reader->file, &reader->outline, span);
+    VEC_PUSH(reader->arena, reader->file->sites, site);
+}
+
+static bool has_string(const struct outline *outline, const struct pycall *call)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (outline_is_strings(outline, call->arguments[i].span))
+            return true;
+    return false;
+}
+
+/* Adds a site for each golden of the call, literal or not, and for the strings of other calls. */
+static void read_call(struct reader *reader, const struct pycall *call)
+{
+    const struct outline *outline = &reader->outline;
+    const struct callee callee = helpers_callee(&reader->helpers, call);
+    const bool checks = callee.position != NONE || callee.helper;
+    if (!checks && !has_string(outline, call))
+        return;
+    struct site shared = call_site(reader, call, callee);
+    const struct keywords keywords = count_keywords(call);
+    bool has_golden = false;
+    for (size_t i = 0; i < call->count; i++) {
+        const struct pyargument *argument = &call->arguments[i];
+        const bool is_golden =
+            argument->source.len > 0 && callee_takes_golden(callee, call, argument);
+        if (!is_golden && (shared.known || !outline_is_strings(outline, argument->span)))
+            continue;
+        struct site site = shared;
+        site.keyword = argument->keyword;
+        site.position = argument->position;
+        site.passed = callee.helper && is_golden;
+        site.ruled_out |= callee.helper && !is_golden;
+        site.is_last = argument->keyword.len == 0 &&
+                       (i + 1 == call->count || call->arguments[i + 1].keyword.len > 0);
+        site.is_last = callee.helper ? site.passed : site.is_last;
+        site.well_placed = checks ? is_golden : stands_as_golden(&site, keywords);
+        add_site(reader, site, argument->span);
+        has_golden |= is_golden;
+    }
+    shared.passed = shared.is_last = callee.helper != NULL;
+    if (checks && !has_golden)
+        add_site(reader, shared, (struct pyspan){call->name + 1, close_of(outline, call) + 1});
+}
+
+bool call_may_check(const struct pycall *call)
+{
+    return call->statement_line > 0 && call->count > 1;
+}
+
+static void mark_crowded_lines(struct pyfile *file, struct arena *scratch)
+{
+    index_vec lines = {0};
+    for (size_t i = 0; i < file->calls.len; i++)
+        if (call_may_check(&file->calls.at[i]))
+            VEC_PUSH(scratch, lines, file->calls.at[i].statement_line);
+    for (size_t i = 0, next = 0; i < file->sites.len; i++) {
+        struct site *site = &file->sites.at[i];
+        while (next < lines.len && lines.at[next] < site->first_line)
+            next++;
+        site->crowded = next + 1 < lines.len && lines.at[next + 1] == site->first_line;
+    }
 }
 
 /* A comment on one of the first two lines may say "coding: latin-1". */
@@ -340,51 +223,22 @@ static bool declares_other_encoding(struct slice text)
     return false;
 }
 
-static bool read_sites(struct reader *reader, struct error *err)
-{
-    reader->file->sites.len = reader->scopes.len = reader->outer_close = reader->decorated_from = 0;
-    for (size_t at = 0; at < reader->tokens.len; at++) {
-        if (reader->tokens.at[at].starts_line && !follow_scope(reader, at, err))
-            return false;
-        if (token_is(reader, at, "assert_expected_inline") && token_is(reader, at + 1, "as") &&
-            at + 2 < reader->tokens.len)
-            reader->alias = reader->tokens.at[at + 2].text;
-        if (starts_call(reader, at))
-            read_call(reader, at);
-    }
-    return true;
-}
-
-static void mark_sites(struct reader *reader)
-{
-    const index_vec lines = reader->statement_lines;
-    size_t next = 0;
-    for (size_t i = 0; i < reader->file->sites.len; i++) {
-        struct site *site = &reader->file->sites.at[i];
-        site->wrapped = intern_find(&reader->wrappers, site->callee) != NONE;
-        while (next < lines.len && lines.at[next] < site->first_line)
-            next++;
-        site->crowded = next + 1 < lines.len && lines.at[next + 1] == site->first_line;
-    }
-}
-
 bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *source,
                  struct error *err)
 {
     *file = (struct pyfile){.name = source->name,
                             .text = source->text,
                             .ascii_only = declares_other_encoding(source->text)};
+    struct arena scratch = {0};
     struct reader reader = {.file = file, .arena = arena};
-    reader.wrappers.arena = reader.helpers.names.arena = &reader.scratch;
-    bool read = pytokens_read(&reader.scratch, file->name, file->text, &reader.tokens, err) &&
-                read_sites(&reader, err);
-    /* A helper may be defined below its calls. */
-    reader.helpers_known = true;
-    bool has_helpers = false;
-    for (size_t i = 0; i < reader.helpers.all.len; i++)
-        has_helpers |= reader.helpers.all.at[i].has_golden;
-    read = read && (!has_helpers || read_sites(&reader, err));
-    mark_sites(&reader);
-    arena_free(&reader.scratch);
+    const bool read = outline_read(&reader.outline, arena, &scratch, file->name, file->text, err);
+    if (read) {
+        file->calls = reader.outline.calls;
+        helpers_read(&reader.helpers, &scratch, &reader.outline);
+        for (size_t i = 0; i < file->calls.len; i++)
+            read_call(&reader, &file->calls.at[i]);
+        mark_crowded_lines(file, &scratch);
+    }
+    arena_free(&scratch);
     return read;
 }

@@ -3,6 +3,7 @@
 #define PYTHON_PYFILE_H
 #include "input/source.h"
 #include "python/literal.h"
+#include "python/outline.h"
 
 /* The keywords of PyTorch's assertExpectedInline that drop lines from both texts. */
 enum { IGNORE_COMMENTS = 1, IGNORE_EMPTY_LINES = 2 };
@@ -11,6 +12,7 @@ enum { IGNORE_COMMENTS = 1, IGNORE_EMPTY_LINES = 2 };
 struct site {
     struct slice callee, keyword;
     struct slice scope;        /* "ModelTests.test_mlp"; empty at the top level */
+    const struct pyscope *owner; /* that scope */
     uint32_t call;             /* shared by the sites of one call */
     uint32_t line, first_line; /* of the callee's name, and of the dotted name that it ends */
     uint32_t scope_line;       /* where the scope starts, at its first decorator; 1 at the top */
@@ -26,6 +28,7 @@ struct site {
     unsigned filters;
     bool is_last; /* of the positional arguments, where a golden is; for a helper of this file,
                      `passed` */
+    bool well_placed; /* its keyword, or its place among the arguments, is a golden's */
     bool dotted;  /* a dot stands before the callee */
     bool nested;  /* its call is inside the arguments of another */
     bool known;   /* the callee is expecttest's or PyTorch's */
@@ -41,17 +44,31 @@ struct pyfile {
     struct slice text;
     bool ascii_only;        /* it declares an encoding other than UTF-8 */
     VEC(struct site) sites; /* in the order of their calls */
+    pycall_vec calls;
 };
 
 bool pyfile_read(struct pyfile *file, struct arena *arena, const struct source *source,
                  struct error *err);
 /* The index of the first site whose callee is at `line` or below, or the number of sites. */
 size_t pyfile_first_from(const struct pyfile *file, uint32_t line);
+/* The calls that a traceback shows at `line`, and maybe some that end a dotted name begun above. */
+pycall_vec pyfile_calls_at(const struct pyfile *file, uint32_t line);
 /* The golden of the call at `line`; with a `column`, the literal that starts just there. Fails
  * with the reason if there is none, several, or one that is not a plain literal. */
 bool pyfile_find(const struct pyfile *file, uint32_t line, uint32_t column,
                  const struct site **found, struct error *err);
 
+/* Whether another argument of its call may be the golden, for all that the file shows. */
+bool pyfile_has_rival(const struct pyfile *file, const struct site *site);
+
+/* Whether it is a statement with arguments enough for an actual and a golden. */
+bool call_may_check(const struct pycall *call);
+/* expect... or golden... */
+bool keyword_names_golden(struct slice keyword);
+
+/* Fills in where the tokens start, their source, and their value or problem. */
+void site_read(struct site *site, struct arena *arena, const struct pyfile *file,
+               const struct outline *outline, struct pyspan span);
 /* False for a string that is more likely a name, a mode or a part of the actual text. */
 bool site_may_be_golden(const struct site *site);
 /* Says why a site with a problem cannot be used. Returns false. */

@@ -15,12 +15,43 @@ size_t pyfile_first_from(const struct pyfile *file, uint32_t line)
     return low;
 }
 
+pycall_vec pyfile_calls_at(const struct pyfile *file, uint32_t line)
+{
+    size_t low = 0, high = file->calls.len;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (file->calls.at[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (high < file->calls.len && file->calls.at[high].first_line <= line)
+        high++;
+    return low == high ? (pycall_vec){0} : (pycall_vec){file->calls.at + low, high - low};
+}
+
+bool keyword_names_golden(struct slice keyword)
+{
+    return slice_starts(keyword, "expect") || slice_starts(keyword, "golden");
+}
+
+bool pyfile_has_rival(const struct pyfile *file, const struct site *site)
+{
+    if (site->known || site->passed || keyword_names_golden(site->keyword))
+        return false;
+    for (const struct site *other = file->sites.at; other < file->sites.at + file->sites.len; other++)
+        if (other != site && other->call == site->call &&
+            (other->keyword.len > 0 || site_may_be_golden(other)))
+            return true;
+    return !site->well_placed;
+}
+
 /* How surely a site is the golden, among the sites of its line. */
 static unsigned certainty(const struct site *site)
 {
     if (site->known || site->passed)
         return 8;
-    return 4U * site->wrapped + 2U * slice_starts(site->keyword, "expect") + site->style.triple;
+    return 4U * site->wrapped + 2U * keyword_names_golden(site->keyword) + site->style.triple;
 }
 
 static bool no_call_at(const struct pyfile *file, uint32_t line, struct error *err)
@@ -49,7 +80,7 @@ bool site_may_be_golden(const struct site *site)
     if ((site->nested && !site->wrapped) ||
         slice_among(site->callee, "assert_expected assertExpected cleandoc dedent print"))
         return false;
-    return site->style.triple || slice_starts(site->keyword, "expect") ||
+    return site->style.triple || keyword_names_golden(site->keyword) ||
            (site->is_last && site->value.len == 0) || slice_contains(site->value, "\n");
 }
 
@@ -97,8 +128,7 @@ uint32_t site_value_line(const struct site *site)
 
 struct slice site_function(const struct site *site)
 {
-    const size_t dot = slice_find_last(site->scope, ".");
-    return dot == NOT_FOUND ? site->scope : slice_from(site->scope, dot + 1);
+    return site->owner->name;
 }
 
 bool site_is_in(const struct site *site, struct slice function)

@@ -100,6 +100,7 @@ static void add_once(struct search *search, struct golden golden)
     struct golden *first = &batch->goldens.at[id];
     if (first->verdict == VERDICT_UNKNOWN)
         return;
+    first->in_doubt |= golden.in_doubt;
     if (golden.verdict == VERDICT_UNKNOWN) {
         *first = golden;
     } else if (!slice_equal(first->texts[ACTUAL].bytes, golden.texts[ACTUAL].bytes)) {

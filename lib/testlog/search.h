@@ -18,10 +18,18 @@ struct matches {
     struct golden fitting, accepted, nearest; /* the last is the one to blame if none fits */
     size_t fitting_count, accepted_count;
     struct golden check; /* a call on the stack, or near it, whose golden is no literal */
+    const struct pyparameter *lead; /* that brought it this golden, in the outermost frame so far */
+    bool lead_is_altered;           /* an expression stood between the two */
 };
 
 /* For `search->mismatch`. Zero `matches` first. */
 void search_matches(struct search *search, struct matches *matches);
+/* The same, for a mismatch that is `in_file`. */
+void search_expect_files(struct search *search, struct matches *matches);
+/* Counts a candidate whose `text` is the old side of the mismatch, if it `may_fit`; or is the new
+ * side, if it surely `is_golden`. */
+void search_try(struct search *search, struct golden golden, struct slice text, bool may_fit,
+                bool is_golden, struct matches *matches);
 /* Copies `text`, and names it after the mismatch. */
 void search_set_actual(struct search *search, struct golden *golden, struct slice text);
 /* Whether a path in a log is of an installed package, and so holds no golden. */
