@@ -1,6 +1,6 @@
 # The contributor's checks. Each variant of the build has its own folder under $(BUILD).
 .PHONY: format lint lint-format lint-tidy lint-headers lint-includes lint-shell lint-python \
-	lint-man warnings every-object sanitize coverage fuzz fuzzers bench
+	lint-calls lint-man warnings every-object sanitize coverage fuzz fuzzers bench
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -11,13 +11,16 @@ format:
 
 lint:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
-	    lint-man lint-headers lint-tidy
+	    lint-man lint-headers lint-calls lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 
 lint-includes:
 	@$(PYTHON) scripts/check_includes.py
+
+lint-calls: $(call objects,$(LIB_SOURCES))
+	@$(PYTHON) scripts/check_calls.py $^
 
 lint-shell:
 	shellcheck $$(grep -rlE '^#(!.*sh$$| shellcheck shell)' .ci scripts)
