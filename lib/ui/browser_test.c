@@ -160,6 +160,20 @@ TEST(the_mouse_moves_in_the_pane_under_it)
     expect(state, "", "▶ ▸ m[0]", NULL);
 }
 
+TEST(a_screen_follows_the_keys_that_change_it_and_gives_way_to_the_others)
+{
+    struct browser *browser = &((struct session *)*state)->browser;
+    browser_resize(browser, 80, 12);
+    expect(state, "s", "by kind", "failure 1 of 2");
+    expect(state, "a", "by kind", NULL);
+    expect(state, "a ", "q back", "guards in 2 sets");
+    expect(state, "f", "failure 2 of 2", "q back");
+    expect(state, "?w", "1× m[17].n changed", "next pane");
+    expect(state, "w", "failure 2 of 2", "q back");
+    expect(state, "?q", "failure 2 of 2", "q back");
+    assert_false(browser->done);
+}
+
 TEST(any_keys_at_any_size_fill_the_screen_exactly)
 {
     static const char keys[] = "jjkkgG\t\tJKlh\n+-fF][co/nNtvpardwse?q\033m[(.";
@@ -188,6 +202,7 @@ int main(void)
         IN_SESSION(filters_narrow_the_tree_but_a_failed_guard_stays),
         IN_SESSION(a_search_moves_as_it_is_typed_and_finds_folded_layers),
         IN_SESSION(the_mouse_moves_in_the_pane_under_it),
+        IN_SESSION(a_screen_follows_the_keys_that_change_it_and_gives_way_to_the_others),
         IN_SESSION(any_keys_at_any_size_fill_the_screen_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

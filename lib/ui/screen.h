@@ -24,6 +24,7 @@ struct screen {
     void (*mouse)(struct browser *browser, enum mouse event, size_t row);
 
     /* The rest may be left out. */
+
     /* False, with a message, if there is nothing to show. */
     bool (*can_show)(struct browser *browser);
     /* Fills the browser's `text`: when the screen is shown, and when the width changes. */
