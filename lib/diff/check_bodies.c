@@ -66,31 +66,37 @@ bool bodies_join(struct bodies *bodies, uint32_t older, uint32_t newer)
     return bodies->partner[EXPECTED][older] == newer;
 }
 
-static void join_namesakes(struct bodies *bodies, struct slice name)
+/* False if just one side has a body of that name. */
+static bool join_namesakes(struct bodies *bodies, struct slice name)
 {
     const uint32_t older = intern_find(&bodies->names[EXPECTED], name);
-    if (bodies_join(bodies, older, intern_find(&bodies->names[ACTUAL], name)))
+    const uint32_t newer = intern_find(&bodies->names[ACTUAL], name);
+    if (bodies_join(bodies, older, newer))
         bodies->spelled[older] = true;
+    return (older == NONE) == (newer == NONE);
 }
 
-/* self.net.weight, or a line that is not understood, reaches a body by its name. */
-static void join_spelled(const struct graph_pair *pair, struct bodies *bodies)
+/* self.net.weight, or a line that is not understood, reaches a body by its name. False if such a
+ * body has no namesake. */
+static bool join_spelled(const struct graph_pair *pair, struct bodies *bodies)
 {
+    bool all_joined = true;
     const struct flow *flow = &pair->flows[EXPECTED];
     for (uint32_t i = 0; i < flow->len; i++) {
         const struct form *form =
             form_of(pair->annotations->lexicon->programs[EXPECTED], flow_node(flow, i));
         struct slice head, rest = form->target;
         if (form_names_member(form) && slice_cut(rest, ".", &head, &rest))
-            join_namesakes(bodies, head);
+            all_joined &= join_namesakes(bodies, head);
         for (size_t k = 0; k <= form->arguments.len; k++) {
             rest = k < form->arguments.len ? form->arguments.at[k].value : form->target;
             while (slice_cut(rest, "self", &head, &rest)) {
                 if (slice_eat(&rest, ".") || slice_eat(&rest, ", \"") || slice_eat(&rest, ", '"))
-                    join_namesakes(bodies, slice_take(&rest, is_word));
+                    all_joined &= join_namesakes(bodies, slice_take(&rest, is_word));
             }
         }
     }
+    return all_joined;
 }
 
 /* Partners must pass or call bodies that are partners. */
@@ -123,7 +129,7 @@ bool bodies_check(struct graph_pair *pair, struct bodies *bodies)
             join_namesakes(bodies, bodies->names[EXPECTED].keys.at[i]);
         return false;
     }
-    join_spelled(pair, bodies);
+    const bool all_joined = join_spelled(pair, bodies);
     join_used(pair, bodies);
-    return true;
+    return all_joined;
 }

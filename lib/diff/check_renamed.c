@@ -28,6 +28,30 @@ static bool marks_correspond(struct renamed_parts *parts, const struct word *old
     return correspond;
 }
 
+/* Whether the element's first operand is a printed graph called `name`. */
+static bool passes_body(const struct graph_pair *pair, enum side side, uint32_t element,
+                        struct slice name)
+{
+    const struct flow *flow = &pair->flows[side];
+    if (!pair->body[side] || flow_arity(flow, element) == 0)
+        return false;
+    const uint32_t child = pair->body[side][flow_operands(flow, element)[0]];
+    return child != NONE && slice_equal(flow->graph->children.at[child]->name, name);
+}
+
+/* The first mark of invoke_subgraph(body, 'subgraph_0') is its identifier. That is a string, so it
+ * may change only as the name of a printed graph does. */
+static bool identifiers_agree(const struct graph_pair *pair, uint32_t e, uint32_t a)
+{
+    const struct word *older = flow_word(&pair->flows[EXPECTED], e),
+                      *newer = flow_word(&pair->flows[ACTUAL], a);
+    if (!slice_ends(older->form.target, "invoke_subgraph") || older->marks[0] == newer->marks[0])
+        return true;
+    const struct slice *spelling = pair->annotations->lexicon->marks.keys.at;
+    return passes_body(pair, EXPECTED, e, spelling[older->marks[0]]) &&
+           passes_body(pair, ACTUAL, a, spelling[newer->marks[0]]);
+}
+
 /* Whether two nodes with one label differ in what labels leave out. */
 static bool differ_beyond_labels(struct renamed_parts *parts, const struct graph_pair *pair,
                                  uint32_t e, uint32_t a)
@@ -35,6 +59,8 @@ static bool differ_beyond_labels(struct renamed_parts *parts, const struct graph
     const struct word *older = flow_word(&pair->flows[EXPECTED], e),
                       *newer = flow_word(&pair->flows[ACTUAL], a);
     if (!marks_correspond(parts, older, newer))
+        return true;
+    if (older->mark_count > 0 && !identifiers_agree(pair, e, a))
         return true;
     return parts->diff->options.strict &&
            (inputs_hide_key(pair, EXPECTED, e) || inputs_hide_key(pair, ACTUAL, a));

@@ -132,16 +132,40 @@ TEST(a_nested_graphs_inputs_may_lack_all_their_annotations)
 #define IR_REGIONS(first, second)                                                                  \
     IR IR_CALL("a", INVOKE, "%x, " first) IR_CALL("b", INVOKE, "%x, " second) "    return b\n"
 
-TEST(the_identifier_of_a_subgraph_is_renamed_one_to_one)
+#define PRINTED_REGION(name, first, second)                                                        \
+    CLASS "  " DEF("x") "    g = self." name "\n    a = " INVOKE "(g, '" first "', x)\n"           \
+                        "    b = " INVOKE "(g, '" second "', a)\n    return b\n"                   \
+                        "  class " name "(torch.nn.Module):\n    " DEF("p") "      return p\n"
+
+TEST(the_identifier_of_a_subgraph_is_renamed_only_with_its_printed_body)
 {
     const char *shared = REGIONS("'subgraph_0'", "'subgraph_0'");
-    equal(shared, REGIONS("'subgraph_1'", "'subgraph_1'"));
-    equal(shared, IR_REGIONS("subgraph_1", "subgraph_1"));
+    const char *printed = PRINTED_REGION("subgraph_0", "subgraph_0", "subgraph_0");
+    equal(printed, PRINTED_REGION("subgraph_1", "subgraph_1", "subgraph_1"));
+    equal(printed, PRINTED_REGION("subgraph_1", "subgraph_0", "subgraph_0"));
+    different(printed, PRINTED_REGION("subgraph_0", "subgraph_1", "subgraph_1"));
+    different(printed, PRINTED_REGION("subgraph_1", "subgraph_1", "subgraph_0"));
+    equal(shared, IR_REGIONS("subgraph_0", "subgraph_0"));
+    different(shared, REGIONS("'subgraph_1'", "'subgraph_1'"));
+    different(shared, IR_REGIONS("subgraph_1", "subgraph_1"));
     different(shared, REGIONS("'subgraph_0'", "'subgraph_1'"));
     different(shared, IR_REGIONS("subgraph_0", "subgraph_1"));
     different(shared, REGIONS("None", "None"));
     different(shared, IR_REGIONS("None", "None"));
     different(REGIONS("'s', 'a'", "'s'"), REGIONS("'s', 'b'", "'s'"));
+}
+
+#define SPARE_BODY(name)                                                                           \
+    CLASS "  " DEF("x") "    w = self.net.weight\n    r = self.head(w)\n    return r\n"            \
+                        "  class head(torch.nn.Module):\n    " DEF(                                \
+                            "p") "      return p\n"                                                \
+                                 "  class " name                                                   \
+                                 "(torch.nn.Module):\n    " DEF("p") "      return (p,)\n"
+
+TEST(a_body_that_a_path_reaches_is_no_unused_one)
+{
+    different(SPARE_BODY("net"), SPARE_BODY("other"));
+    equal(SPARE_BODY("one"), SPARE_BODY("other"));
 }
 
 #define EXPORTED(name) "ExportedProgram:\n  " CLASS "    " DEF(name) "      return (" name ",)\n"
@@ -187,7 +211,8 @@ int main(void)
         cmocka_unit_test(an_address_in_bare_text_is_renamed_only_in_a_whole_value),
         cmocka_unit_test(a_blank_line_in_bare_text_counts),
         cmocka_unit_test(a_nested_graphs_inputs_may_lack_all_their_annotations),
-        cmocka_unit_test(the_identifier_of_a_subgraph_is_renamed_one_to_one),
+        cmocka_unit_test(the_identifier_of_a_subgraph_is_renamed_only_with_its_printed_body),
+        cmocka_unit_test(a_body_that_a_path_reaches_is_no_unused_one),
         cmocka_unit_test(a_target_may_hold_an_apostrophe),
         cmocka_unit_test(the_frame_of_a_one_line_signature_is_read_in_full),
     };

@@ -109,11 +109,24 @@ static int compare_slices(const void *a, const void *b)
     return slice_compare(*(const struct slice *)a, *(const struct slice *)b);
 }
 
+/* Whether a colon stands outside every bracket, string and repr: an enum prints as <Color.RED: 1>.
+ */
+static bool is_dict(struct slice inside)
+{
+    for (struct slice repr;;) {
+        inside = slice_from(inside, scan_until(inside, ":<"));
+        if (!slice_starts(inside, "<"))
+            return inside.len > 0;
+        if (!scan_angled(&inside, &repr))
+            inside = slice_from(inside, 1);
+    }
+}
+
 /* A set prints in hash order. A dict's order is part of its value. */
 static void add_braces(struct canon *canon, struct slice inside, struct level level)
 {
     buf_byte(&canon->text, '{');
-    if (scan_until(inside, ":") < inside.len && !slice_starts(inside, "<")) {
+    if (is_dict(inside)) {
         add_text(canon, inside, level);
         buf_byte(&canon->text, '}');
         return;
@@ -179,7 +192,8 @@ static bool add_call(struct canon *canon, struct slice name, struct slice *rest,
 static void add_number(struct canon *canon, struct slice number, struct level level)
 {
     const bool is_address =
-        slice_starts(number, "0x") && (written_ends(canon, " at ") || written_ends(canon, "id="));
+        slice_starts(number, "0x") &&
+        (written_ends(canon, " at ") || (written_ends(canon, "id=") && number.len >= SHORTEST_ID));
     const bool is_device = canon->options->ignore_devices &&
                            (written_ends(canon, " device=") || written_ends(canon, "', index="));
     if (is_address || is_device || level.numbers == NUMBERS_MASKED)
