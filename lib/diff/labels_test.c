@@ -106,11 +106,12 @@ TEST(a_blank_line_in_bare_text_counts)
     different(QUOTED("'a\\nb'"), BARE("a\n\nb"));
 }
 
-#define BRANCH(parameters)                                                                         \
+#define BRANCH_WITH(parameters, nodes)                                                             \
     CLASS "  " DEF("x: \"f32[2]\"") "    b = self.body\n"                                          \
                                     "    r = torch.ops.higher_order.wrap(b, x, x)\n    return r\n" \
                                     "  class body(torch.nn.Module):\n"                             \
-                                    "    " DEF(parameters) "      return p\n"
+                                    "    " DEF(parameters) nodes "      return p\n"
+#define BRANCH(parameters) BRANCH_WITH(parameters, "")
 
 TEST(a_nested_graphs_inputs_may_lack_all_their_annotations)
 {
@@ -118,6 +119,8 @@ TEST(a_nested_graphs_inputs_may_lack_all_their_annotations)
     equal(bare, annotated);
     different(annotated, BRANCH("p: \"f32[2]\", q"));
     different(annotated, BRANCH("p: \"f32[2]\", q: \"f32[3]\""));
+    different(BRANCH_WITH("p, q", "      s: \"f32[2]\" = p + q\n"),
+              BRANCH_WITH("p: \"f32[2]\", q: \"f32[2]\"", "      s: \"f32[3]\" = p + q\n"));
     assert_verdict(bare, annotated, (struct diff_options){.strict = true}, false);
     struct trial trial = {0};
     const struct diff *diff =

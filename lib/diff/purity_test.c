@@ -132,6 +132,22 @@ TEST(a_table_is_judged_by_its_reprs)
     arena_free(&arena);
 }
 
+TEST(a_call_moves_only_if_both_dialects_show_it_pure)
+{
+#define CODE(first, second) "def forward(self, x):\n" first second "    return (a, b)\n"
+    const char *table = "opcode name target args kwargs\n--- --- --- --- ---\n"
+                        "placeholder x x () {}\n"
+                        "call_function a <function normalize at 0x7f01> (x,) {}\n"
+                        "call_method b sin (x,) {}\n"
+                        "output output output ((a, b),) {}\n";
+    const char *kept = CODE("    a = " F "normalize(x)\n", "    b = x.sin()\n");
+    const char *moved = CODE("    b = x.sin()\n", "    a = " F "normalize(x)\n");
+    const struct diff_options unordered = {.unordered = true};
+    assert_verdict(kept, moved, unordered, true);
+    assert_verdict(table, kept, unordered, true);
+    assert_verdict(table, moved, unordered, false);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +155,7 @@ int main(void)
         cmocka_unit_test(calls_that_write_draw_or_assert_may_not),
         cmocka_unit_test(a_method_whose_result_is_unused_is_an_effect),
         cmocka_unit_test(a_table_is_judged_by_its_reprs),
+        cmocka_unit_test(a_call_moves_only_if_both_dialects_show_it_pure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

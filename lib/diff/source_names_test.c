@@ -59,6 +59,7 @@ TEST(a_counter_does_not_hide_that_inputs_changed_places)
 {
     check_inputs("L_x_, L_y_", "L_y__1, L_x__1", false);
     check_inputs("L_x_, L_x__1", "L_x__1, L_x_", false);
+    check_inputs("L_a_, L_x_", "L_x__1, L_x_", false);
     check_inputs("L_x_, L_x__1", "L_x_, L_x__2", true);
 }
 

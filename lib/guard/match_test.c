@@ -32,6 +32,8 @@ TEST(only_what_changes_between_runs_is_ignored)
         {"___check_obj_id(L['f'], 1400)", "___check_obj_id(L['f'], 1500)", 0},
         {"___check_obj_id(L['f'][1], 14)", "___check_obj_id(L['f'][2], 14)", 1},
         {"___check_type_id(x, 9), type=<class 'A'>", "___check_type_id(x, 9), type=<class 'B'>", 1},
+        {"___check_obj_id(f, 14) or ___check_obj_id(g, 15)",
+         "___check_obj_id(f, 16) or ___check_obj_id(g, 16)", 1},
         {"___dict_version(L['d']) == 31", "___dict_version(L['d']) == 77", 0},
         {"___key_to_id(s) == [140000000001, 3]", "___key_to_id(s) == [150000000001, 3]", 0},
         {"___key_to_id(s) == [140000000001, 3]", "___key_to_id(s) == [140000000001, 4]", 1},
