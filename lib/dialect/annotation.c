@@ -64,6 +64,8 @@ static struct slice spell_type(struct arena *arena, struct slice text)
             buf_add(&out, string);
         if (text.len == 0)
             break;
+        if (scan_stride(text) > 1)
+            buf_add(&out, slice_advance(&text, 1));
         if (slice_starts(text, "..."))
             text = slice_from(text, 2);
         const bool opens_optional =

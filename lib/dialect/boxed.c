@@ -13,7 +13,23 @@ struct box {
     struct slice name, value, frees;
 };
 
-/* box = name " = " ( list | tuple ) [ ";" frees ] */
+/* frees = { ";" name " = " { name " = " } "None" } */
+static bool are_frees(struct slice text)
+{
+    while (slice_eat(&text, ";")) {
+        struct slice name = SLICE("");
+        size_t names = 0;
+        text = slice_trim_left(text);
+        while (scan_name(&text, &name) && slice_eat(&text, " = "))
+            names++;
+        if (names == 0 || !slice_is(name, "None"))
+            return false;
+    }
+    return text.len == 0;
+}
+
+/* box = name " = " ( list | tuple ) frees. Its elements are to be evaluated later, so they must
+ * run no code. */
 static bool parse_box(struct slice text, struct box *box)
 {
     struct slice inside;
@@ -24,8 +40,7 @@ static bool parse_box(struct slice text, struct box *box)
     if (!scan_group(&box->frees, &inside))
         return false;
     box->value = slice_between(text.ptr, box->frees.ptr);
-    return box->frees.len == 0 || (box->frees.ptr[0] == ';' && slice_ends(box->frees, "= None") &&
-                                   slice_find_byte(box->frees, '#') == NOT_FOUND);
+    return are_frees(box->frees) && value_is_inert(box->value);
 }
 
 /* The offset of the next whole word `name` at `from` or later, or NOT_FOUND. */
@@ -77,7 +92,7 @@ static bool put_in_call(struct builder *builder, const struct box *box, struct s
     const size_t at = find_argument(statement, box->name);
     if (at == NOT_FOUND || find_word(statement, 0, box->name) != at ||
         find_word(statement, at + 1, box->name) != NOT_FOUND ||
-        find_word(tail, 0, box->name) == NOT_FOUND || !slice_ends(tail, "= None") ||
+        find_word(tail, 0, box->name) == NOT_FOUND || !are_frees(tail) ||
         uses_any(&builder->scratch, statement, box->frees))
         return false;
     *call =

@@ -14,7 +14,7 @@ bool expression_has_own_names(struct slice text)
             return true;
         token = slice_take(&text, is_word);
         if (token.len == 0)
-            text = slice_from(text, 1);
+            text = slice_from(text, scan_stride(text));
         else if (token.len <= 6 && (text.len > 0 && is_quote(text.ptr[0])
                                         ? !slice_among(token, "b r u rb br")
                                         : slice_among(token, "lambda for eval exec locals")))

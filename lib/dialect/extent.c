@@ -79,9 +79,21 @@ static bool continues_heading(struct extent *extent, struct slice text, size_t i
     return next != PARAMETERS || follow_brackets(extent, text, PARAMETERS, FIRST_STATEMENT);
 }
 
+/* In a log, a node that no heading has announced would be lost as chatter. */
+static bool opens_without_heading(struct extent *extent, struct slice text)
+{
+    if (!graph_is_ir_node(slice_trim_left(text)))
+        return false;
+    extent->state = graph_ir_node_is_open(slice_trim_left(text)) ? IR_STRING : IR_BODY;
+    extent->indent = slice_indent(text);
+    extent->confirmed = true;
+    return true;
+}
+
 bool graph_opens(struct extent *extent, struct slice text, const struct origin *origin)
 {
-    return continues_heading(extent, slice_trim_left(text), slice_indent(text)) &&
+    return (continues_heading(extent, slice_trim_left(text), slice_indent(text)) ||
+            (origin->logged && opens_without_heading(extent, text))) &&
            !slice_starts(origin->artifact, "trace_") &&
            !slice_starts(origin->artifact, "recompiles") &&
            !slice_is(origin->artifact, "graph_breaks");
@@ -91,7 +103,7 @@ size_t graph_label_length(struct slice text)
 {
     static const char *const keywords[] = {"graph(", "class ", "ExportedProgram:", "def forward(",
                                            "opcode "};
-    if (!slice_ends(text, ":") && !slice_ends(text, "kwargs"))
+    if (!slice_ends(text, ":") && !slice_ends(text, "kwargs") && !slice_ends(text, "def forward("))
         return 0;
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         const size_t at = slice_find_last(text, keywords[i]);
@@ -118,7 +130,11 @@ static bool confirms_label(enum state state, struct slice text, size_t indent)
         return text.ptr[0] == '%' || slice_starts(text, "return ");
     if (state == TABLE_BODY)
         return slice_starts(text, "---");
-    return indent > 0 && (slice_contains(text, " = ") || slice_starts(text, "return "));
+    if (indent == 0)
+        return false;
+    struct slice rest = text, name;
+    return slice_contains(text, " = ") || slice_starts(text, "return ") ||
+           (scan_name(&rest, &name) && rest.len > 0 && strchr(".,:([", rest.ptr[0]));
 }
 
 static bool continues_after_return(struct extent *extent, struct slice text, size_t indent,
@@ -171,9 +187,13 @@ bool graph_continues(struct extent *extent, struct slice text, struct lines take
     if (extent->state == BODY && indent > extent->indent && text.ptr[0] != 'r' &&
         text.ptr[0] != 'G')
         return true;
-    if (extent->form & LABELLED && !extent->confirmed &&
-        !(extent->confirmed = confirms_label(extent->state, text, indent)))
-        return false;
+    if (extent->form & LABELLED && !extent->confirmed) {
+        if (text.ptr[0] == '#' && indent > 0)
+            return true;
+        extent->confirmed = confirms_label(extent->state, text, indent);
+        if (!extent->confirmed)
+            return false;
+    }
     switch ((enum state)extent->state) {
     case SIGNATURE:
         if (graph_is_ranges_line(text))

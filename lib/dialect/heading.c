@@ -101,6 +101,12 @@ bool graph_is_profiler_marker(struct slice text, struct slice *name)
            slice_is(text, ".__enter__()");
 }
 
+bool graph_is_ir_node(struct slice text)
+{
+    return slice_eat(&text, "%") && slice_take(&text, is_word).len > 0 && slice_eat(&text, " : ") &&
+           slice_contains(text, "users=") && slice_contains(text, "[target=");
+}
+
 bool graph_ir_node_is_open(struct slice text)
 {
     if (!slice_starts(text, "%") || slice_ends(text, "})"))

@@ -19,6 +19,8 @@ bool graph_is_ranges_line(struct slice text);
 bool graph_is_wrap_line(struct slice text);
 /* A line that enrich_profiler_metadata puts around a node. `name` is its variable. */
 bool graph_is_profiler_marker(struct slice text, struct slice *name);
+/* A node of the `graph` dialect, by its start. */
+bool graph_is_ir_node(struct slice text);
 /* Whether a node of the `graph` dialect goes on in the next line, inside a raw string. */
 bool graph_ir_node_is_open(struct slice text);
 #endif

@@ -257,13 +257,14 @@ static void open_delegate(struct builder *builder, struct slice heading)
 bool ir_parse(struct builder *builder, size_t first, struct error *err)
 {
     struct program *program = builder->program;
-    const struct slice heading = program->lines.at[first].text;
+    const bool has_heading = !graph_is_ir_node(slice_trim_left(program->lines.at[first].text));
+    const struct slice heading = has_heading ? program->lines.at[first].text : SLICE("");
     const bool is_fragment = graph_is_fragment_heading(slice_trim_left(heading));
     VEC(struct scope *) outer = {0};
     program->root = builder_open(builder, SLICE("graph"), program->lines.len)->graph;
     add_parameters(builder, heading);
 
-    for (size_t i = first + 1; i < program->lines.len; i++) {
+    for (size_t i = first + has_heading; i < program->lines.len; i++) {
         struct slice text = slice_trim_left(program->lines.at[i].text);
         builder->line = program->lines.at[i].number;
         if (graph_ir_node_is_open(text))

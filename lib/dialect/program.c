@@ -16,7 +16,7 @@ static size_t find_heading(struct program *program)
             if (program->dialect != DIALECT_EXPORTED)
                 program->dialect = DIALECT_READABLE;
             return i;
-        } else if (graph_is_ir_heading(text)) {
+        } else if (graph_is_ir_heading(text) || graph_is_ir_node(text)) {
             program->dialect = DIALECT_GRAPH;
             return i;
         } else if (graph_is_table_heading(text)) {

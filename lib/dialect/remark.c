@@ -10,12 +10,16 @@ static bool is_metadata_line(struct slice text)
     if (scan_name(&text, &token) && !slice_eat(&text, ": "))
         return false;
     slice_eat(&text, "(");
-    return scan_string(&text, &token) && (text.len == 0 || slice_is(text, ")"));
+    return !slice_contains(text, "\"\"\"") && scan_string(&text, &token) &&
+           (text.len == 0 || slice_is(text, ")"));
 }
 
 /* FX_GRAPH_SHOW_META=1 puts a long string before each node. */
 static bool skip_metadata(struct lines lines, size_t *index)
 {
+    if (*index > 0 && slice_ends(lines.at[*index - 1].text, "\\") &&
+        !slice_starts(slice_trim_left(lines.at[*index - 1].text), "#"))
+        return false; /* the value of the statement above */
     size_t end = *index + 1;
     while (end < lines.len && is_metadata_line(slice_trim_left(lines.at[end].text)))
         end++;

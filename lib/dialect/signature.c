@@ -291,6 +291,7 @@ static void add_ranges(struct builder *builder, struct slice text)
 bool signature_parse(struct builder *builder, size_t first)
 {
     const struct lines lines = builder->program->lines;
+    const size_t unparsed_before = builder->program->unparsed_lines;
     bool has_ranges = false;
     builder->program->facets |= FACET_BIT(FACET_SIGNATURE);
     for (size_t i = first; i < lines.len; i++) {
@@ -302,8 +303,9 @@ bool signature_parse(struct builder *builder, size_t first)
         builder->line = lines.at[i].number;
         if (scan_bracket_depth(text) > MAX_NESTING)
             builder->too_deep_at = builder->line;
-        if (text.ptr[0] == '#' || (i == first && after_colon.len == 0) ||
-            slice_is(text, "Equality constraints: []"))
+        /* After a line that is not understood, a # may be inside a target. */
+        if ((text.ptr[0] == '#' && builder->program->unparsed_lines == unparsed_before) ||
+            (i == first && after_colon.len == 0) || slice_is(text, "Equality constraints: []"))
             continue;
         if (graph_is_ranges_line(text) && !has_ranges) {
             add_ranges(builder, after_colon);

@@ -47,6 +47,9 @@ TEST(a_hash_is_a_comment_only_after_a_whole_statement)
         DEF "    a = tag(x, Color( # $));  x = None\n    return a\n",
         DEF "    a = x + #$\n    return a\n",
         DEF "    a = x + Color#$\n    return a\n",
+        DEF "    a = x + Color(1)#$\n    return a\n",
+        DEF "    a = x + Color # $;  x = None\n    return a\n",
+        DEF "    return rgb:#$\n",
         DEF "    a = x + Color #$\n    return a\n",
         DEF "    a = x + <Color # $>\n    return a\n",
         DEF "    a = tag(x, Color(\n    #$))\n    return a\n",
@@ -57,7 +60,7 @@ TEST(a_hash_is_a_comment_only_after_a_whole_statement)
     };
     for (size_t i = 0; i < COUNT_OF(frames); i++)
         differs(frames[i], "ff0000", "00ff00");
-    same(DEF "    a = tag(x)  # $\n    b = a + 1 # $\n    c = b.t()#$\n    return c  # $\n", "(",
+    same(DEF "    a = tag(x)  # $\n    b = a + 1 # $\n    c = b.t()# $\n    return c  # $\n", "(",
          "it's");
     same("def forward(\n    self,\n    x,  # $\n):\n    return (\n        x,  # $\n    )\n",
          "PlainAOTInput(idx=0)", "other (");
@@ -76,9 +79,20 @@ TEST(a_graph_after_a_label_is_compared_and_so_is_the_label)
     differs(RECOMPILE "gm: class GraphModule(torch.nn.Module):\n    " DEF "        return $\n", "x",
             "y");
     differs(RECOMPILE "code: " DEF "    return $\n", "x", "y");
+    differs(RECOMPILE "code: " DEF "    # File: a.py:1\n    return $\n", "x", "y");
+    differs(RECOMPILE "code: " DEF "    x.add_($)\n    return x\n", "1", "2");
+    differs(RECOMPILE "code: " DEF "    x: \"f32[2]\"\n    return $\n", "x", "y");
+    differs(RECOMPILE "code: def forward(\n    self,\n    x\n):\n    return $\n", "x", "1");
     same("captured: graph():\n" INPUT("$") "    return $\n", "x", "y");
     differs("$: graph():\n" INPUT("x") "    return x\n", "before", "after");
     same(RECOMPILE "def graph():\n    print($)\n", "1", "2");
+}
+
+TEST(a_logged_node_needs_no_heading)
+{
+    differs(RECOMPILE LOGGED CALL("a", "torch.$", "%x,"), "sin", "cos");
+    same(LOGGED INPUT("$") LOGGED CALL("a", "f", "%$,") LOGGED "    return a\n", "x", "y");
+    same(RECOMPILE LOGGED "%$ of the cache is used\n", "1", "2");
 }
 
 TEST(a_trace_record_of_any_name_may_hold_a_graph)
@@ -123,6 +137,12 @@ TEST(a_boxed_argument_is_part_of_its_call)
     differs(frame, inside,
             "    a = [y, x]\n    b = (y,);  x = y = None\n    r = run(0, a, b);  a = b = None\n");
     differs(frame, "    r = run([x], [x])\n", "    a = [x]\n    r = run(a, a);  a = None\n");
+    differs(frame, "    r = run(x.sum(), [x.add_(1)])\n",
+            "    a = [x.add_(1)]\n    r = run(x.sum(), a);  a = None\n");
+    differs(frame, "    r = run([x]);  g();  y = None;  a = None\n",
+            "    a = [x];  g();  y = None\n    r = run(a);  a = None\n");
+    differs(frame, "    r = run([x]);  g('y');  b = None\n",
+            "    y = [x]\n    r = run(y);  g('y');  b = None\n");
     differs(frame, "    r = run([x], x)\n",
             "    a = [x];  x = None\n    r = run(a, x);  a = None\n");
 }
@@ -142,6 +162,8 @@ TEST(markers_and_metadata_are_no_nodes)
     same(DEF "$    a = x + y\n$    return a\n", "",
          "    \"\"\"\n    val: ('FakeTensor(..., '\n     \"it's\")\n    \"\"\"\n");
     differs(DEF "    \"\"\"\n    $\n    \"\"\"\n    return x\n", "one", "two");
+    differs(DEF "    s = \\\n    \"\"\"\n    k: '$'\n    \"\"\"\n    return s\n", "1", "2");
+    differs(DEF "    \"\"\"\n    '\"\"\";f($);\"\"\"'\n    \"\"\"\n    return x\n", "1", "2");
 }
 
 TEST(the_short_log_format_is_a_log)
@@ -201,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hash_is_a_comment_only_after_a_whole_statement),
         cmocka_unit_test(a_graph_after_a_label_is_compared_and_so_is_the_label),
+        cmocka_unit_test(a_logged_node_needs_no_heading),
         cmocka_unit_test(a_trace_record_of_any_name_may_hold_a_graph),
         cmocka_unit_test(a_delegates_body_has_names_of_its_own),
         cmocka_unit_test(a_boxed_argument_is_part_of_its_call),

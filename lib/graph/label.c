@@ -40,7 +40,7 @@ static void cut_marks(struct label *label, const char **pending, struct slice te
         const size_t len = text.ptr[0] == ' ' ? address_length(text) : uuid_length(text);
         if (len > 0)
             put_mark(label, pending, slice_upto(text, len), text.ptr[0] == ' ' ? '@' : 'U');
-        text = slice_from(text, len ? len : 1);
+        text = slice_from(text, len ? len : scan_stride(text));
     }
 }
 

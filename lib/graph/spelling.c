@@ -54,7 +54,7 @@ static void add_quoted_addresses(struct intern *quoted, struct slice value)
 {
     for (struct slice string, address; value.len > 0;) {
         if (!scan_string(&value, &string))
-            value = slice_from(value, 1);
+            value = slice_from(value, scan_stride(value));
         else
             while (address_next(&string, &address))
                 intern_borrow(quoted, address);

@@ -30,6 +30,13 @@ static struct slice last_part(struct slice dotted)
     return slice_from(dotted, slice_find_last(dotted, ".") + 1);
 }
 
+/* What pybind11 binds a plain function to. */
+static bool is_binding_record(struct slice type)
+{
+    return slice_is(type, "PyCapsule") ||
+           (slice_starts(type, "pybind11") && !slice_contains(type, " "));
+}
+
 struct slice target_tidy_repr(struct arena *arena, struct slice repr)
 {
     struct slice name = repr, owner, address;
@@ -37,8 +44,7 @@ struct slice target_tidy_repr(struct arena *arena, struct slice repr)
         return arena_printf(arena, "%.*storch._C.TensorBase%.*s", SLICE_ARGS(owner),
                             SLICE_ARGS(address));
     if (slice_eat(&name, "<built-in method ") && slice_cut(name, " of ", &name, &owner) &&
-        (slice_starts(owner, "PyCapsule") || slice_starts(owner, "pybind11")) &&
-        slice_cut(owner, " at ", &owner, &address))
+        slice_cut(owner, " object at ", &owner, &address) && is_binding_record(owner))
         return arena_printf(arena, "<built-in function %.*s at %.*s", SLICE_ARGS(name),
                             SLICE_ARGS(address));
     return repr;

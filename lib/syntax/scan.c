@@ -113,11 +113,17 @@ bool scan_is_comment(struct slice text, size_t at)
     if (before.len == 0)
         return true;
     const char last = before.ptr[before.len - 1];
-    if (is_closing(last) || last == ':' || last == ';')
+    const size_t gap = at - before.len;
+    if (last == ';')
         return true;
+    /* Frees show that the statement went on: x + Tag # 1;  x = None */
+    if (gap < 2 && slice_ends(text, " = None"))
+        return false;
+    if (is_closing(last) || last == ':')
+        return spaced || gap > 0;
     if (last == ',')
         return spaced;
-    return (is_word(last) || is_quote(last) || last == '.') && at - before.len >= (spaced ? 1 : 2);
+    return (is_word(last) || is_quote(last) || last == '.') && gap >= (spaced ? 1 : 2);
 }
 
 /* The offset of the comment, or the length; `*balance` counts the brackets before it. */

@@ -21,6 +21,13 @@ static inline bool is_closing(char c)
 
 /* A quoted string, quotes included. */
 bool scan_string(struct slice *rest, struct slice *string);
+/* How far to move on where scan_string has failed. Trying again at each escaped quote of a string
+ * that never closes would take quadratic time. */
+static inline size_t scan_stride(struct slice text)
+{
+    return text.len > 1 && text.ptr[0] == '\\' && is_quote(text.ptr[1]) ? 2 : 1;
+}
+
 /* An identifier. */
 static inline bool scan_name(struct slice *rest, struct slice *name)
 {

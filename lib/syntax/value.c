@@ -83,7 +83,7 @@ bool value_is_inert(struct slice value)
             continue;
         token = slice_take(&value, is_word_or_dot);
         if (token.len == 0)
-            token = slice_advance(&value, 1);
+            token = slice_advance(&value, scan_stride(value));
         value = slice_trim_left(value);
         const bool is_value =
             is_word(token.ptr[0]) || token.ptr[0] == HOLE || is_closing(token.ptr[0]);
