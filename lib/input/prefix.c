@@ -40,9 +40,9 @@ static bool eat_time(struct slice *text)
 /* 2026-03-04T09:15:02.1200457Z, in brackets on Jenkins, with a stream id on GitLab */
 static bool take_timestamp(struct slice *text, struct prefix *prefix)
 {
-    (void)prefix;
     slice_eat(text, "\xef\xbb\xbf");
     const bool bracketed = slice_eat(text, "[");
+    const struct slice stamp = *text;
     const bool dated = eat_pattern(text, "9999-99-99T") || eat_pattern(text, "9999-99-99 ");
     if (!eat_time(text))
         return false;
@@ -52,6 +52,7 @@ static bool take_timestamp(struct slice *text, struct prefix *prefix)
         return false;
     if (dated && zoned && !eat_pattern(text, "99O "))
         eat_pattern(text, "99E ");
+    prefix->stamp = stamp;
     return true;
 }
 
@@ -111,6 +112,7 @@ static bool take_worker_tag(struct slice *text, struct prefix *prefix)
 /* From 2.3: V1225 11:22:49.117000 6916 torch/_dynamo/guards.py:5014], or any tail of that */
 static bool take_log_head(struct slice *text, struct prefix *prefix)
 {
+    const struct slice stamp = *text;
     struct slice dated = slice_from(*text, 1);
     if (is_upper(text->ptr[0]) && eat_pattern(&dated, "9999 "))
         *text = dated;
@@ -139,6 +141,8 @@ static bool take_log_head(struct slice *text, struct prefix *prefix)
     /* 2.3 prints a thread id here, which is too long to be taken for a process. */
     if (id.len < 9)
         slice_to_u32(id, &prefix->origin.process);
+    if (timed)
+        prefix->stamp = stamp;
     prefix->site = site;
     prefix->origin.logged = true;
     return true;
@@ -295,4 +299,39 @@ bool prefix_find_inside(struct slice *text, struct prefix *prefix)
         return true;
     }
     return false;
+}
+
+static unsigned two_digits(struct slice text, size_t at)
+{
+    return 10 * (unsigned)(text.ptr[at] - '0') + (unsigned)(text.ptr[at + 1] - '0');
+}
+
+/* Consumes "V1225 " or "2026-12-25T", and returns the day of the year from 1; else 0. */
+static unsigned take_day(struct slice *stamp)
+{
+    static const unsigned before[] = {0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335};
+    const bool has_level = is_upper(stamp->ptr[0]);
+    if (!has_level && stamp->ptr[2] == ':')
+        return 0;
+    const unsigned month = two_digits(*stamp, has_level ? 1 : 5);
+    const unsigned day = two_digits(*stamp, has_level ? 3 : 8);
+    *stamp = slice_from(*stamp, has_level ? strlen("V1225 ") : strlen("2026-12-25T"));
+    return month >= 1 && month <= COUNT_OF(before) ? before[month - 1] + day : 0;
+}
+
+uint64_t prefix_time(const struct prefix *prefix)
+{
+    struct slice stamp = prefix->stamp;
+    if (stamp.len == 0)
+        return 0;
+    uint64_t time = take_day(&stamp);
+    time = ((time * 24 + two_digits(stamp, 0)) * 60 + two_digits(stamp, 3)) * 60 +
+           two_digits(stamp, 6);
+    stamp = slice_from(stamp, strlen("11:22:49"));
+    struct slice fraction = {0};
+    if (slice_eat(&stamp, ".") || slice_eat(&stamp, ","))
+        fraction = slice_take(&stamp, is_digit);
+    for (size_t i = 0; i < 6; i++)
+        time = time * 10 + (i < fraction.len ? (unsigned)(fraction.ptr[i] - '0') : 0);
+    return time;
 }

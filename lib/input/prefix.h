@@ -8,8 +8,9 @@
 /* Its slices borrow from the line. */
 struct prefix {
     struct origin origin;
-    struct slice site; /* the "file.py:12" or the logger that wrote the record */
-    margin outer;      /* marks in front of the prefix */
+    struct slice site;  /* the "file.py:12" or the logger that wrote the record */
+    struct slice stamp; /* from the innermost date or time on, for prefix_time; may be empty */
+    margin outer;       /* marks in front of the prefix */
 };
 
 /* Removes the prefixes from `text`. A line without any is left whole, margin included. */
@@ -17,4 +18,7 @@ void prefix_peel(struct slice *text, struct prefix *prefix);
 /* Finds a whole log prefix further on in `text`, as after a progress bar, which ends no line. On
  * true, `text` is what follows the prefix. On false nothing changes. */
 bool prefix_find_inside(struct slice *text, struct prefix *prefix);
+/* Microseconds since a day before 1 January, or since midnight if the prefix has no date; 0 if it
+ * has no time. PyTorch prints no year and no zone, so February always has 29 days. */
+uint64_t prefix_time(const struct prefix *prefix);
 #endif
