@@ -110,8 +110,8 @@ static bool read_text(struct stream *stream, struct error *err)
 bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, struct error *err)
 {
     drop_front(&stream->text, stream->returned);
-    const char *newline = NULL;
-    while (!newline && !stream->ended) {
+    size_t whole = 0;
+    while (whole == 0 && !stream->ended) {
         const size_t old_len = stream->text.len;
         if (old_len > MAX_LINE_BYTES)
             return source_line_too_long(err, place_at(stream->name, number));
@@ -123,9 +123,11 @@ bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, st
             number += (uint32_t)slice_count_byte(slice_upto(fresh, nul), '\n');
             return source_is_binary(err, place_at(stream->name, number));
         }
-        newline = memrchr(fresh.ptr, '\n', fresh.len);
+        /* Forwards first, which is much faster in a line that fills the piece. */
+        if (slice_find_byte(fresh, '\n') != NOT_FOUND)
+            whole = old_len + slice_find_last(fresh, "\n") + 1;
     }
-    *lines = stream->ended ? buf_slice(&stream->text) : slice_between(stream->text.at, newline + 1);
+    *lines = slice_upto(buf_slice(&stream->text), stream->ended ? stream->text.len : whole);
     stream->returned = lines->len;
 
     return true;
