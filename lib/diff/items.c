@@ -11,6 +11,58 @@
 /* Items are aligned by each of these in turn, within the gaps that the one before left. */
 enum likeness { BY_CONTENT, BY_FRAME, BY_KIND, LIKENESSES };
 
+static bool compare_graphs(struct diff *diff, const struct item *expected,
+                           const struct item *actual, struct error *err)
+{
+    (void)err;
+    diff_graphs(diff, expected, actual);
+    return true;
+}
+
+static bool compare_guards(struct diff *diff, const struct item *expected,
+                           const struct item *actual, struct error *err)
+{
+    if (!rules_drop_guards(diff, &expected, err) || !rules_drop_guards(diff, &actual, err))
+        return false;
+    diff_guard_sets(diff, expected, actual);
+    return true;
+}
+
+static bool compare_failures(struct diff *diff, const struct item *expected,
+                             const struct item *actual, struct error *err)
+{
+    (void)err;
+    diff_failures(diff, expected, actual);
+    return true;
+}
+
+static uint64_t graph_content(const struct diff *diff, const struct item *item)
+{
+    (void)diff;
+    return diff_graph_fingerprint(item);
+}
+
+static uint64_t frame_and_artifact(const struct diff *diff, const struct item *item)
+{
+    (void)diff;
+    const struct slice id = item->origin.compile_id;
+    return hash_mix(hash_bytes(slice_upto(id, slice_find_last(id, "/"))),
+                    hash_bytes(item->origin.artifact));
+}
+
+/* The rows are in the order of the kinds and name none, so that the assertion sees a missing one.
+ */
+static const struct comparer {
+    bool (*compare)(struct diff *, const struct item *, const struct item *, struct error *);
+    uint64_t (*key[BY_KIND])(const struct diff *, const struct item *);
+} comparers[] = {
+    {compare_failures, {diff_guards_fingerprint, frame_and_artifact}},
+    {compare_guards, {diff_guards_fingerprint, frame_and_artifact}},
+    {compare_graphs, {graph_content, frame_and_artifact}},
+    {0}, /* text is compared line by line, between the pairs */
+};
+_Static_assert(COUNT_OF(comparers) == ITEM_KINDS, "one row per kind of item");
+
 struct aligner {
     const struct diff *diff;
     struct arena *arena;
@@ -21,14 +73,9 @@ struct aligner {
 
 static uint32_t key_of(struct aligner *aligner, const struct item *item, enum likeness likeness)
 {
-    const struct slice id = item->origin.compile_id;
     uint64_t key[] = {item->kind, 0};
-    if (likeness == BY_CONTENT)
-        key[1] = item->kind == ITEM_GRAPH ? diff_graph_fingerprint(item)
-                                          : diff_guards_fingerprint(aligner->diff, item);
-    else if (likeness == BY_FRAME)
-        key[1] = hash_mix(hash_bytes(slice_upto(id, slice_find_last(id, "/"))),
-                          hash_bytes(item->origin.artifact));
+    if (likeness != BY_KIND)
+        key[1] = comparers[item->kind].key[likeness](aligner->diff, item);
     return intern_copy(&aligner->keys, (struct slice){(const char *)key, sizeof key});
 }
 
@@ -79,22 +126,6 @@ static uint32_t *align(const struct diff *diff, struct arena *arena,
         }
     }
     return aligner.partner;
-}
-
-static bool diff_pair(struct diff *diff, const struct item *expected, const struct item *actual,
-                      struct error *err)
-{
-    const enum item_kind kind = (actual ? actual : expected)->kind;
-    if (kind == ITEM_GUARDS &&
-        !(rules_drop_guards(diff, &expected, err) && rules_drop_guards(diff, &actual, err)))
-        return false;
-    if (kind == ITEM_GUARDS)
-        diff_guard_sets(diff, expected, actual);
-    else if (kind == ITEM_FAILURE)
-        diff_failures(diff, expected, actual);
-    else
-        diff_graphs(diff, expected, actual);
-    return true;
 }
 
 /* One side's items, and how far they have been compared. */
@@ -151,7 +182,7 @@ bool diff_item_lists(struct diff *diff, const struct item_list lists[SIDES], boo
             diff_gathered_text(diff, cursors);
         if (!older && !newer)
             break;
-        compared = diff_pair(diff, older, newer, err);
+        compared = comparers[(newer ? newer : older)->kind].compare(diff, older, newer, err);
         for (int side = 0; side < SIDES; side++) {
             const bool used = side == EXPECTED ? older : newer;
             cursors[side].next += used;

@@ -124,15 +124,12 @@ static size_t skip_heading(struct lines lines, bool *flat)
     return *flat;
 }
 
-bool guard_set_parse(struct arena *arena, struct lines lines, const struct origin *origin,
-                     bool unfinished, struct guard_set *set, struct error *err)
+static bool add_lines(struct arena *arena, struct guard_set *set, struct lines lines, size_t first,
+                      bool unfinished, struct error *err)
 {
-    *set = (struct guard_set){.file = lines.file,
-                              .line = lines.at[0].number,
-                              .origin = *origin,
-                              .at = ARENA_NEW(arena, struct guard, lines.len)};
+    set->at = ARENA_NEW(arena, struct guard, lines.len);
     size_t depth = 0;
-    for (size_t i = skip_heading(lines, &set->flat); i < lines.len; i++) {
+    for (size_t i = first; i < lines.len; i++) {
         if (guard_is_latency_line(slice_trim_left(lines.at[i].text)))
             unfinished = false;
         else if (!add_line(set, lines.at[i], &depth, err))
@@ -142,6 +139,21 @@ bool guard_set_parse(struct arena *arena, struct lines lines, const struct origi
     set->cut_off = set->len == 0 || (!set->flat && set->at[0].role != GUARD_ROOT) ||
                    (unfinished && lacks_end(set));
     return true;
+}
+
+bool guard_set_parse(struct arena *arena, struct lines lines, const struct origin *origin,
+                     bool unfinished, struct guard_set *set, struct error *err)
+{
+    *set = (struct guard_set){.file = lines.file, .line = lines.at[0].number, .origin = *origin};
+    return add_lines(arena, set, lines, skip_heading(lines, &set->flat), unfinished, err);
+}
+
+bool guard_list_parse(struct arena *arena, uint32_t line, struct lines entries,
+                      const struct origin *origin, bool unfinished, struct guard_set *set,
+                      struct error *err)
+{
+    *set = (struct guard_set){.file = entries.file, .line = line, .origin = *origin, .flat = true};
+    return add_lines(arena, set, entries, 0, unfinished, err);
 }
 
 struct slice guard_owner(const struct guard_set *set, uint32_t index)

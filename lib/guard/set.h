@@ -39,6 +39,10 @@ struct guard_set {
 /* `unfinished` says that the input ended in this item. It fails only past the limit on nesting. */
 bool guard_set_parse(struct arena *arena, struct lines lines, const struct origin *origin,
                      bool unfinished, struct guard_set *set, struct error *err);
+/* The same for a trace's flat list, which starts in `line` and has no heading. */
+bool guard_list_parse(struct arena *arena, uint32_t line, struct lines entries,
+                      const struct origin *origin, bool unfinished, struct guard_set *set,
+                      struct error *err);
 
 /* The source of the manager that owns a leaf; `ptr` is NULL at the root. */
 struct slice guard_owner(const struct guard_set *set, uint32_t index);

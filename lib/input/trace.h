@@ -2,16 +2,10 @@
 #ifndef INPUT_TRACE_H
 #define INPUT_TRACE_H
 #include "base/arena.h"
-#include "input/line.h"
+#include "input/prefix.h"
 
-enum trace_payload {
-    PAYLOAD_NONE,
-    PAYLOAD_CHATTER,
-    PAYLOAD_UNKNOWN, /* its first lines tell whether it is text or chatter */
-    PAYLOAD_TEXT,
-    PAYLOAD_GUARD_LIST,
-    PAYLOAD_REASONS,
-};
+/* Where every record's prefix meets its JSON. */
+#define TRACE_MARK "] {\""
 
 /* A function that Dynamo compiles. Every part may be missing. */
 struct function {
@@ -19,19 +13,28 @@ struct function {
     uint32_t line;
 };
 
+/* `type` and `json` borrow from the line. */
 struct trace_record {
-    enum trace_payload payload;
-    struct origin origin;
-    struct slice json;        /* borrowed from the line */
-    struct function function; /* only compilation_metrics names one */
+    struct slice type; /* its first key, or an artifact's name */
+    struct slice json;
+    struct origin origin; /* that of its prefix, until it is decoded */
+    uint64_t time;        /* as from prefix_time */
+    bool has_payload;
+    struct json_t *decoded;
 };
 
-/* Reads `text`, the rest of a line with the log prefix `origin`. The result is PAYLOAD_NONE for a
- * line that is no record. `arena` is used only for records that are not chatter. */
-struct trace_record trace_read_record(struct arena *arena, struct slice text,
-                                      const struct origin *origin);
-/* Makes a record with an unknown payload one of text, and reads its name and origin. */
-void trace_take_as_text(struct arena *arena, struct trace_record *record);
-/* A line of payload, without its tab, as TORCH_LOGS would print it. It may be empty. */
-struct slice trace_payload_line(struct arena *arena, enum trace_payload payload, struct slice text);
+/* Whether `text`, which followed `prefix`, is a record. It decodes and allocates nothing. */
+bool trace_record_read(struct trace_record *record, struct slice text, const struct prefix *prefix);
+/* Parses the JSON, and completes the origin in `arena`: rank, compile id, and the type as its
+ * artifact. A corrupt record has no fields. Call trace_record_release afterwards. */
+void trace_record_decode(struct arena *arena, struct trace_record *record);
+/* Frees the fields. The origin stays. */
+void trace_record_release(struct trace_record *record);
+/* A field of the object that the type names in a decoded record; empty or NONE if it is missing. */
+struct slice trace_string(struct arena *arena, const struct trace_record *record, const char *key);
+uint32_t trace_number(const struct trace_record *record, const char *key);
+
+/* The entry on one line of a payload that is a JSON list: a string, or the string under `key` in an
+ * object. It is empty for the list's brackets. Any other line is returned as it is. */
+struct slice trace_list_entry(struct arena *arena, struct slice line, const char *key);
 #endif

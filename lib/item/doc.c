@@ -2,6 +2,7 @@
 
 #include "dialect/program.h"
 #include "input/stream.h"
+#include "item/kinds.h"
 #include "item/skim.h"
 
 /* Other ranks may write between a recompile message and the warning that repeats it. */
@@ -29,19 +30,9 @@ static bool parse_items(struct doc *doc, struct error *err)
 {
     for (size_t i = 0; i < doc->items.len; i++) {
         struct item *item = &doc->items.at[i];
-        if (item->kind == ITEM_GRAPH) {
-            if (!program_parse(&doc->arena, item->lines, &item->program, err))
-                return false;
-        } else if (item->kind == ITEM_GUARDS) {
-            item->guards = ARENA_NEW(&doc->arena, struct guard_set, 1);
-            if (!guard_set_parse(&doc->arena, item->lines, &item->origin, item->unfinished,
-                                 item->guards, err))
-                return false;
-        } else if (item->kind == ITEM_FAILURE) {
-            item->report = ARENA_NEW(&doc->arena, struct failure_report, 1);
-            if (!failure_report_parse(&doc->arena, item->lines, &item->origin, item->report, err))
-                return false;
-        }
+        const struct item_type *type = &item_types[item->kind];
+        if (type->parse && !type->parse(&doc->arena, item, err))
+            return false;
     }
     mark_repeats(doc);
     return true;
@@ -112,7 +103,5 @@ bool doc_is_cut_off(const struct doc *doc)
 
 const char *item_kind_name(enum item_kind kind)
 {
-    static const char *const names[] = {"graph", "guards", "failure", "text"};
-    _Static_assert(COUNT_OF(names) == ITEM_KINDS, "one name per kind");
-    return names[kind];
+    return item_types[kind].name;
 }

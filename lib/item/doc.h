@@ -5,7 +5,8 @@
 #include "guard/set.h"
 #include "input/source.h"
 
-enum item_kind { ITEM_GRAPH, ITEM_GUARDS, ITEM_FAILURE, ITEM_TEXT, ITEM_KINDS };
+/* Each has a row in item/kinds.c and one in diff/items.c. They are offered a line in this order. */
+enum item_kind { ITEM_FAILURE, ITEM_GUARDS, ITEM_GRAPH, ITEM_TEXT, ITEM_KINDS };
 
 struct item {
     enum item_kind kind;
@@ -15,6 +16,8 @@ struct item {
     struct guard_set *guards;      /* of a guard set */
     struct failure_report *report; /* of a failure */
     bool unfinished;               /* the input ends in it */
+    bool listed;   /* its lines are the entries of a trace's list, after any title */
+    uint64_t time; /* of its first line, as from prefix_time */
 };
 
 /* A trace names its functions apart from its items. */

@@ -67,9 +67,12 @@ void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, s
             doc->skipped_lines += lines->len;
         else if (lines->len > 0)
             VEC_PUSH(&doc->arena, doc->items,
-                     (struct item){.kind = is_text ? ITEM_TEXT : draft->kind,
+                     (struct item){.kind = is_text ? ITEM_TEXT
+                                                   : (enum item_kind)(draft->type - item_types),
                                    .origin = draft->prefix.origin,
                                    .lines = {doc->name, lines->at, lines->len},
-                                   .unfinished = !draft->closed && !draft->extent.after_blank});
+                                   .unfinished = !draft->closed && !draft->extent.after_blank,
+                                   .listed = draft->listed,
+                                   .time = draft->time});
     }
 }

@@ -2,17 +2,18 @@
 #ifndef ITEM_DRAFT_H
 #define ITEM_DRAFT_H
 #include "input/prefix.h"
-#include "item/doc.h"
+#include "item/kinds.h"
 
 typedef VEC(struct line) line_vec;
 
 struct draft {
-    const struct reader *reader; /* NULL for text */
-    enum item_kind kind;
+    const struct item_type *type; /* NULL for text */
     struct prefix prefix;
+    uint64_t time;
     margin marks;
     struct extent extent;
     bool bare;         /* its later lines have no log prefix */
+    bool listed;       /* as in an item */
     bool closed;       /* by a line that is not its own */
     struct line label; /* in front of its heading; it is text */
     line_vec lines;

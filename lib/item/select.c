@@ -1,7 +1,7 @@
 #include "item/select.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
+#include "base/walk.h"
+#include "item/kinds.h"
 
 static bool is_id_byte(char c)
 {
@@ -47,9 +47,7 @@ bool selection_holds(const struct selection *selection, const struct origin *ori
 
 bool selection_has_kind(const struct selection *selection, enum item_kind kind)
 {
-    static const uint32_t bits[ITEM_KINDS] = {
-        [ITEM_GRAPH] = 1, [ITEM_GUARDS] = 2, [ITEM_FAILURE] = 2};
-    return !selection->only || (selection->only & bits[kind]);
+    return !selection->only || (selection->only & item_types[kind].only);
 }
 
 bool doc_select(struct doc *doc, const struct selection *selection, struct error *err)
@@ -74,32 +72,23 @@ bool selection_is_empty(const struct selection *selection, struct error *err)
                      id ? "compile id " : "", id ? id : "");
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+    if (strcmp(path, "-") == 0 || !path_is_folder(path)) {
         VEC_PUSH(arena, *paths, path);
         return true;
     }
-    DIR *folder = opendir(path);
-    if (!folder)
-        return error_from_errno(err, path, "open");
+    path_vec names = {0};
+    if (!walk_files(arena, path, 1, &names, err))
+        return false;
+    paths_sort(&names);
     const size_t first = paths->len;
     const char *separator = slice_ends(slice_of(path), "/") ? "" : "/";
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        const struct slice name = slice_of(entry->d_name);
-        if (name.ptr[0] != '.' && (slice_ends(name, ".log") || slice_ends(name, ".log.gz")))
-            VEC_PUSH(arena, *paths, arena_printf(arena, "%s%s%s", path, separator, name.ptr).ptr);
-    }
-    closedir(folder);
-    if (paths->len == first)
-        return error_set(err, place_at(path, 0),
-                         "the folder holds no .log file, as TORCH_TRACE would write");
-    sort_array(paths->at + first, paths->len - first, sizeof *paths->at, compare_paths);
-    return true;
+    for (size_t i = 0; i < names.len; i++)
+        if (slice_ends(names.at[i], ".log") || slice_ends(names.at[i], ".log.gz"))
+            VEC_PUSH(arena, *paths,
+                     arena_printf(arena, "%s%s%s", path, separator, names.at[i].ptr).ptr);
+    return paths->len > first ||
+           error_set(err, place_at(path, 0),
+                     "the folder holds no .log file, as TORCH_TRACE would write");
 }

@@ -1,29 +1,38 @@
-/* Peels lines, sorts them by process, and gathers them into items. It parses none. */
+/* Peels lines, and hands each to its writer's item or to a trace's record. It parses none. */
 #ifndef ITEM_SPLIT_H
 #define ITEM_SPLIT_H
 #include "base/intern.h"
-#include "input/peel.h"
-#include "item/doc.h"
+#include "item/kinds.h"
 
-enum split_mode {
-    SPLIT_ALL,    /* every item and all text, borrowed from what is fed */
-    SPLIT_GUARDS, /* only guard sets and failures, copied, and also those without their heading */
+/* The record of a trace whose payload is arriving. */
+struct tracing {
+    enum payload payload;
+    struct trace_record record;
+    const struct item_type *item_type; /* whose row names it */
+    const struct record_type *type;
+    margin marks;
+    bool tabbed; /* its lines have kept the tab that starts them */
+};
+
+struct opener {
+    const struct item_type *type;
+    const struct reader *reader;
 };
 
 struct splitter {
     struct doc *doc;
     enum split_mode mode;
+    struct opener openers[ITEM_KINDS * MOST_READERS + 1]; /* of this mode, in order; then zeros */
     uint32_t next_line;
     bool keeps_text;
     bool latest_was_plain; /* the last line had no prefix, and none before it was logged */
     struct arena scratch;
     struct intern writer_keys;
-    VEC(struct process *) writers;
-    struct process *latest, *latest_logged;
+    VEC(struct writer_state *) writers;
+    struct writer_state *latest, *latest_logged;
     uint32_t last_taken_line; /* by any item */
     VEC(struct draft *) drafts;
-    struct trace_record record; /* the one whose payload is arriving */
-    margin record_marks;
+    struct tracing tracing;
 };
 
 /* `splitter` must stay where it is until split_end, which must be called. */
