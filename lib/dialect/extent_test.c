@@ -31,6 +31,7 @@ TEST(a_graph_ends_where_other_text_begins)
         {DEF "    a = -x\n" DEF, 2},
         {"graph():\n" INPUT("x") "    return x\ndone\n", 3},
         {"graph():\n    lowered graph():\n    return 1\n    return 2\ndone\n", 4},
+        {"graph():\nlowered graph():\nreturn 1\nreturn 2\ndone\n", 4},
         {"opcode name target args kwargs\n---\noutput output output (1,) {}\ndone\n", 3},
         {CLASS("M") "a = self.body\nreturn a\n" CLASS("body") "return x\n" CLASS("body"), 7},
         {"TRACED GRAPH\n===== f =====\nprose\n", 0},
