@@ -1,0 +1,222 @@
+#include "graph/members.h"
+
+#include "base/buf.h"
+#include "base/intern.h"
+#include "graph/dynamo.h"
+#include "graph/nesting.h"
+
+struct slice path_parent(struct slice path)
+{
+    const size_t dot = slice_find_last(path, ".");
+    return slice_upto(path, dot == NOT_FOUND ? 0 : dot);
+}
+
+bool path_is_under(struct slice path, struct slice ancestor)
+{
+    return ancestor.len == 0 || (slice_equal(slice_upto(path, ancestor.len), ancestor) &&
+                                 (path.len == ancestor.len || path.ptr[ancestor.len] == '.'));
+}
+
+struct slice path_common(struct slice a, struct slice b)
+{
+    while (!path_is_under(b, a))
+        a = path_parent(a);
+    return a;
+}
+
+struct slice member_spelled_by_dynamo(struct arena *arena, struct slice name)
+{
+    static const char *const marks[] = {"_modules_", "_parameters_", "_buffers_"};
+    size_t first = NOT_FOUND;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        first = slice_find(name, marks[i]) < first ? slice_find(name, marks[i]) : first;
+    if (first == NOT_FOUND || !dynamo_is_source_name(name))
+        return SLICE("");
+    struct buf path = {.arena = arena};
+    buf_add(&path, slice_from(slice_upto(name, first), strlen("L_")));
+    struct slice rest = slice_from(name, first);
+    slice_eat_suffix(&rest, "_");
+    while (rest.len > 0) {
+        size_t mark = 0;
+        while (mark < COUNT_OF(marks) && !slice_eat(&rest, marks[mark]))
+            mark++;
+        buf_add(&path, mark < COUNT_OF(marks) ? SLICE(".") : slice_advance(&rest, 1));
+    }
+    return buf_slice(&path);
+}
+
+/* Export, and Dynamo up to 2.4, join a path with underscores. Empty for any other name. */
+static struct slice joined_path(struct slice name)
+{
+    static const char *const leads[] = {"p_", "b_", "L__self___", "l__self___"};
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
+        if (slice_eat(&name, leads[i]))
+            return i > 1 || slice_contains(name, "_") || slice_among(name, "weight bias")
+                       ? name
+                       : SLICE("");
+    return SLICE("");
+}
+
+/* What follows each start of a joined path. */
+struct branches {
+    struct intern starts;
+    VEC(struct branch {
+        struct slice next;
+        bool forks;
+    }) at;
+};
+
+static struct slice word_after(struct slice joined, size_t underscore)
+{
+    const struct slice rest = slice_from(joined, underscore + 1);
+    return slice_upto(rest, slice_find_byte(rest, '_'));
+}
+
+static void add_branches(struct branches *branches, struct slice joined)
+{
+    for (size_t i = 1; i < joined.len; i++) {
+        if (joined.ptr[i] != '_')
+            continue;
+        const uint32_t id = intern_borrow(&branches->starts, slice_upto(joined, i));
+        if (id == branches->at.len)
+            VEC_PUSH(branches->starts.arena, branches->at, (struct branch){word_after(joined, i)});
+        branches->at.at[id].forks |= !slice_equal(branches->at.at[id].next, word_after(joined, i));
+    }
+}
+
+/* An underscore was a dot where the paths part, around an index, and before a weight or bias. */
+static struct slice split_joined(struct arena *arena, const struct branches *branches,
+                                 struct slice joined)
+{
+    struct buf path = {.arena = arena};
+    buf_add(&path, joined);
+    bool after_index = is_digit(joined.ptr[0]);
+    for (size_t i = 1; i < joined.len; i++) {
+        if (joined.ptr[i] != '_')
+            continue;
+        uint32_t index = 0;
+        const bool before_index = slice_to_u32(word_after(joined, i), &index);
+        const uint32_t id = intern_find(&branches->starts, slice_upto(joined, i));
+        if (after_index || before_index || branches->at.at[id].forks ||
+            slice_among(slice_from(joined, i + 1), "weight bias"))
+            path.at[i] = '.';
+        after_index = before_index;
+    }
+    return buf_slice(&path);
+}
+
+/* The name that says what the node reads. An input's keeps its capitals in the parameter. */
+static const struct slice *telling_names(struct arena *arena, const struct program *program,
+                                         const struct graph *graph)
+{
+    struct slice *names = ARENA_NEW(arena, struct slice, graph->nodes.len);
+    for (size_t i = 0; i < graph->inputs.len; i++)
+        names[graph->inputs.at[i].node] = graph->inputs.at[i].parameter;
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        if (form_names_member(form_of(program, &graph->nodes.at[i])))
+            names[i] = form_of(program, &graph->nodes.at[i])->target;
+    return names;
+}
+
+static void read_names(struct arena *arena, const struct program *program,
+                       const struct graph *graph, struct slice *members)
+{
+    struct arena scratch = {0};
+    const struct slice *names = telling_names(&scratch, program, graph);
+    struct branches branches = {{.arena = &scratch}};
+    for (size_t i = 0; i < graph->nodes.len; i++)
+        add_branches(&branches, joined_path(names[i]));
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        if (members[i].len > 0 || names[i].len == 0)
+            continue;
+        const enum op op = form_of(program, &graph->nodes.at[i])->op;
+        const struct slice joined = joined_path(names[i]);
+        members[i] = member_spelled_by_dynamo(arena, names[i]);
+        slice_eat(&members[i], "self.");
+        if (members[i].len == 0 && joined.len > 0)
+            members[i] = split_joined(arena, &branches, joined);
+        else if (members[i].len == 0 && op != OP_INPUT && names[i].ptr[0] != '_' &&
+                 (op == OP_MODULE || slice_contains(names[i], ".") ||
+                  !graph_is_body_name(names[i])))
+            members[i] = names[i];
+    }
+    arena_free(&scratch);
+}
+
+/* p_fc_weight: PARAMETER target='fc.weight' */
+static void read_signature(const struct program *program, const struct graph *graph,
+                           struct slice *members)
+{
+    for (size_t i = 0; program->dialect == DIALECT_EXPORTED && i < graph->nodes.len; i++) {
+        const struct node *node = &graph->nodes.at[i];
+        const struct form *form = form_of(program, node);
+        if (form->op != OP_SIGNATURE || form->holes == 0 ||
+            !slice_among(form->target, "PARAMETER BUFFER"))
+            continue;
+        for (size_t k = 0; k < form->arguments.len; k++)
+            if (slice_is(form->arguments.at[k].key, "target"))
+                value_string_inside(form->arguments.at[k].value,
+                                    &members[operands_of(graph, node)[0]]);
+    }
+}
+
+/* A higher-order operator passes its last operands to the body. */
+static void inherit(const struct program *program, const struct graph *graph,
+                    const struct graph *parent, const struct slice *outer, uint32_t caller,
+                    struct slice *members)
+{
+    const struct node *call = &parent->nodes.at[caller];
+    const uint32_t holes = form_of(program, call)->holes;
+    for (size_t back = 1; back <= graph->inputs.len && back <= holes; back++)
+        members[graph->inputs.at[graph->inputs.len - back].node] =
+            outer[operands_of(parent, call)[holes - back]];
+}
+
+/* By child: the first node that calls it or passes it to an operator; or NONE. */
+static uint32_t *callers_of(struct arena *arena, const struct program *program,
+                            const struct graph *graph)
+{
+    uint32_t *callers = arena_nones(arena, graph->children.len);
+    struct intern names = {.arena = arena};
+    if (graph->children.len == 0 || !nesting_index(program, graph, &names))
+        return callers;
+    for (uint32_t i = (uint32_t)graph->nodes.len; i-- > 0;) {
+        const struct node *node = &graph->nodes.at[i];
+        const struct form *form = form_of(program, node);
+        if (form->op == OP_MODULE && intern_find(&names, form->target) != NONE)
+            callers[intern_find(&names, form->target)] = i;
+        for (uint32_t k = 0; form->op == OP_FUNCTION && k < form->holes; k++) {
+            const struct form *used =
+                form_of(program, &graph->nodes.at[operands_of(graph, node)[k]]);
+            if (used->op == OP_ATTRIBUTE && intern_find(&names, used->target) != NONE)
+                callers[intern_find(&names, used->target)] = i;
+        }
+    }
+    return callers;
+}
+
+static void fill(struct arena *arena, const struct program *program, struct members *members)
+{
+    const struct graph *graph = members->graph;
+    read_signature(program, graph, members->paths);
+    read_names(arena, program, graph, members->paths);
+    members->children = ARENA_NEW(arena, struct members, graph->children.len);
+    const uint32_t *callers = callers_of(arena, program, graph);
+    for (size_t i = 0; i < graph->children.len; i++) {
+        const struct graph *body = graph->children.at[i];
+        struct members *child = &members->children[i];
+        *child =
+            (struct members){body, ARENA_NEW(arena, struct slice, body->nodes.len), callers[i]};
+        if (callers[i] != NONE)
+            inherit(program, body, graph, members->paths, callers[i], child->paths);
+        fill(arena, program, child);
+    }
+}
+
+struct members members_of(struct arena *arena, const struct program *program)
+{
+    const struct graph *root = program->root;
+    struct members members = {root, ARENA_NEW(arena, struct slice, root->nodes.len), NONE};
+    fill(arena, program, &members);
+    return members;
+}

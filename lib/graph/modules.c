@@ -1,0 +1,156 @@
+#include "graph/modules.h"
+
+#include "graph/source_line.h"
+
+/* Two lines of one function are taken to be no further apart than this. */
+enum { NEARBY_LINES = 12 };
+
+struct placing {
+    const struct program *program;
+    const struct members *members;
+    struct slice *modules;
+    bool *known;
+};
+
+static const struct form *form_at(const struct placing *placing, size_t node)
+{
+    return form_of(placing->program, &placing->members->graph->nodes.at[node]);
+}
+
+static bool computes(const struct placing *placing, size_t node)
+{
+    const enum op op = form_at(placing, node)->op;
+    return op >= OP_FUNCTION && op <= OP_OPAQUE;
+}
+
+static void narrow_to(struct slice *common, bool *known, struct slice module)
+{
+    *common = *known ? path_common(*common, module) : module;
+    *known = true;
+}
+
+static void place_readers(struct placing *placing)
+{
+    const struct graph *graph = placing->members->graph;
+    const struct slice *paths = placing->members->paths;
+    for (size_t i = 0; i < graph->nodes.len; i++) {
+        const struct form *form = form_at(placing, i);
+        if (paths[i].len > 0)
+            narrow_to(&placing->modules[i], &placing->known[i],
+                      form->op == OP_MODULE ? paths[i] : path_parent(paths[i]));
+        for (uint32_t k = 0; form->op != OP_MODULE && k < form->holes; k++) {
+            const uint32_t operand = operands_of(graph, &graph->nodes.at[i])[k];
+            if (paths[operand].len > 0 && !computes(placing, operand))
+                narrow_to(&placing->modules[i], &placing->known[i], path_parent(paths[operand]));
+        }
+    }
+}
+
+/* `self.fc(x)` is a line of the module around fc, and `self.weight * x` one of the owner itself. */
+static struct slice module_of_line(struct slice owner, struct slice code)
+{
+    for (struct slice before, rest = code; slice_cut(rest, "self.", &before, &rest);) {
+        const struct slice attribute = slice_take(&rest, is_word);
+        for (struct slice path = owner; path.len > 0; path = path_parent(path))
+            if (slice_equal(slice_from(path, slice_find_last(path, ".") + 1), attribute))
+                return path_parent(path);
+    }
+    return owner;
+}
+
+static bool goes_on(const struct source_line *last, const struct source_line *next)
+{
+    return slice_equal(last->file, next->file) && slice_equal(last->function, next->function) &&
+           next->line >= last->line && next->line - last->line <= NEARBY_LINES;
+}
+
+/* The end of the nodes from `start` that come from one call of one function. If some of them read
+ * parameters, `*module` is the one that the function belongs to. */
+static size_t end_of_call(const struct placing *placing, size_t start, struct slice *module,
+                          bool *known)
+{
+    const struct graph *graph = placing->members->graph;
+    struct source_line last = {0}, next = {0};
+    uint32_t comment = NONE;
+    size_t end = start;
+    for (; end < graph->nodes.len; end++) {
+        const struct node *node = &graph->nodes.at[end];
+        if (!computes(placing, end))
+            continue;
+        if (node->comment != comment || comment == NONE) {
+            if (!source_line_of(placing->program, node, &next) ||
+                (comment != NONE && !goes_on(&last, &next)))
+                break;
+            comment = node->comment;
+            last = next;
+        }
+        if (placing->known[end])
+            narrow_to(module, known, module_of_line(placing->modules[end], last.code));
+    }
+    return end > start ? end : start + 1;
+}
+
+static void place_by_source(struct placing *placing)
+{
+    for (size_t start = 0, end = 0; start < placing->members->graph->nodes.len; start = end) {
+        struct slice module = {0};
+        bool known = false;
+        end = end_of_call(placing, start, &module, &known);
+        for (size_t i = start; known && i < end; i++)
+            if (!placing->known[i] && computes(placing, i))
+                narrow_to(&placing->modules[i], &placing->known[i], module);
+    }
+}
+
+/* A list of layers computes nothing, so what lies between two of them ends the first. */
+static struct slice module_between(struct slice before, struct slice after)
+{
+    const struct slice common = path_common(before, after);
+    struct slice rest = slice_from(before, common.len + (common.len > 0));
+    const bool in_list = common.len > 0 && slice_take(&rest, is_digit).len > 0 &&
+                         slice_starts(rest, ".") && after.len > common.len;
+    return in_list ? slice_between(before.ptr, rest.ptr) : common;
+}
+
+/* The rest lie in what their nearest neighbours have in common. */
+static void place_between(struct placing *placing)
+{
+    size_t previous = NOT_FOUND;
+    for (size_t i = 0; i < placing->members->graph->nodes.len; i++) {
+        if (!placing->known[i] || !computes(placing, i))
+            continue;
+        for (size_t k = previous + 1; previous != NOT_FOUND && k < i; k++)
+            if (!placing->known[k] && computes(placing, k))
+                placing->modules[k] =
+                    module_between(placing->modules[previous], placing->modules[i]);
+        previous = i;
+    }
+}
+
+/* A body that reads the parameters of one module lies wholly in it. */
+static void place_in_body(struct placing *placing)
+{
+    const size_t count = placing->members->graph->nodes.len;
+    struct slice module = {0};
+    bool known = false;
+    for (size_t i = 0; i < count; i++)
+        if (placing->known[i])
+            narrow_to(&module, &known, placing->modules[i]);
+    for (size_t i = 0; i < count; i++)
+        if (placing->modules[i].len == 0 && computes(placing, i))
+            placing->modules[i] = module;
+}
+
+const struct slice *modules_of(struct arena *arena, const struct program *program,
+                               const struct members *members)
+{
+    const size_t count = members->graph->nodes.len;
+    struct placing placing = {program, members, ARENA_NEW(arena, struct slice, count),
+                              ARENA_NEW(arena, bool, count)};
+    place_readers(&placing);
+    place_by_source(&placing);
+    place_between(&placing);
+    if (members->caller != NONE)
+        place_in_body(&placing);
+    return placing.modules;
+}
