@@ -46,7 +46,9 @@ static bool take_token(const struct form *form, enum dialect dialect, struct sli
     const bool unknown = (is_set || (is_call && is_unknown_call(form, dialect, name))) &&
                          scan_group(&rest, &inside) &&
                          (is_call || scan_until(inside, ":") == inside.len);
-    *token = slice_advance(text, unknown ? text->len - rest.len : name.len ? name.len : 1);
+    *token = slice_advance(text, unknown    ? text->len - rest.len
+                                 : name.len ? name.len
+                                            : scan_stride(*text));
     return unknown;
 }
 
