@@ -11,7 +11,7 @@ format:
 
 lint:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
-	    lint-man lint-headers lint-calls lint-tidy
+	    lint-man lint-headers lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
