@@ -39,7 +39,8 @@ bool pyfile_has_rival(const struct pyfile *file, const struct site *site)
 {
     if (site->known || site->passed || keyword_names_golden(site->keyword))
         return false;
-    for (const struct site *other = file->sites.at; other < file->sites.at + file->sites.len; other++)
+    for (const struct site *other = file->sites.at; other < file->sites.at + file->sites.len;
+         other++)
         if (other != site && other->call == site->call &&
             (other->keyword.len > 0 || site_may_be_golden(other)))
             return true;

@@ -45,7 +45,8 @@ static void index_sites(struct arena *arena, struct local_file *file)
         const bool is_expect = slice_is(site->callee, "Expect");
         if (!is_expect && site->scope.len == 0)
             continue;
-        const uint32_t id = intern_borrow(&file->functions, is_expect ? SLICE("") : site_function(site));
+        const uint32_t id =
+            intern_borrow(&file->functions, is_expect ? SLICE("") : site_function(site));
         while (id >= file->sites_in.len)
             VEC_PUSH(arena, file->sites_in, (index_vec){0});
         VEC_PUSH(arena, file->sites_in.at[id], i);

@@ -37,7 +37,8 @@ static bool listing_agrees(const struct search *search, const struct test_frame 
 }
 
 /* A wrapper may have asked for filters that the call does not show, so each set is tried. */
-void search_try(struct search *search, struct golden golden, struct slice text, bool may_fit, bool is_golden, struct matches *matches)
+void search_try(struct search *search, struct golden golden, struct slice text, bool may_fit,
+                bool is_golden, struct matches *matches)
 {
     const unsigned sets = golden.site && search->mismatch->form != MISMATCH_UNIFIED ? 4 : 1;
     struct arena arena = {0};
@@ -127,7 +128,7 @@ static bool has_twin(const struct local_file *file, const struct site *site, enu
         if (other == site || other->problem || other->owner != site->owner ||
             !slice_equal(other->value, site->value))
             continue;
-        if (other->call == site->call ? role != ROLE_GOLDEN
+        if (other->call == site->call       ? role != ROLE_GOLDEN
             : other->known || other->passed ? !site->known && !site->passed && !site->wrapped
                                             : has_unknown_role(other))
             return true;
@@ -156,7 +157,8 @@ static void try_site(struct search *search, size_t frame, const struct local_fil
         return;
     /* An input may well be "" or a word, but it is hardly the very graph that was expected. */
     const bool is_sure = role == ROLE_GOLDEN || (role == ROLE_LIKELY && site_holds_item(site));
-    matches->fitting.in_doubt = !is_sure || site->ruled_out || site->crowded || has_twin(file, site, role);
+    matches->fitting.in_doubt =
+        !is_sure || site->ruled_out || site->crowded || has_twin(file, site, role);
 }
 
 static void set_lead(struct matches *matches, const struct pyscope *scope, struct slice expression)
@@ -273,7 +275,8 @@ static bool is_settled(const struct matches *matches)
 }
 
 /* Whether a call at the frame's line may be the one that failed, with its golden in a variable. */
-static bool holds_running_call(const struct mismatch *mismatch, size_t index, const struct pyfile *file)
+static bool holds_running_call(const struct mismatch *mismatch, size_t index,
+                               const struct pyfile *file)
 {
     const struct test_frame *frame = &mismatch->frames.at[index];
     const pycall_vec calls = pyfile_calls_at(file, frame->line);
