@@ -11,7 +11,7 @@ format:
 
 lint:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) --keep-going lint-format lint-includes lint-shell lint-python \
-	    lint-man lint-headers lint-tidy
+	    lint-man lint-headers lint-calls lint-tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
@@ -32,11 +32,14 @@ lint-python:
 lint-man:
 	@for page in $(wildcard man/*.[1-9]); do mandoc -Tlint -Wwarning $$page || exit; done
 
+# Each header compiles alone, and beside all the others of lib/.
 lint-headers: $(BUILD)/flags
 	@for header in $(HEADERS); do \
 	    echo 'typedef int not_empty;' | $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror -fsyntax-only \
 	        -include $$header -include $$header -x c - || exit; \
 	done
+	@printf '#include "%s"\n' $(filter-out %/testing.h,$(filter lib/%,$(HEADERS))) | \
+	    $(CC) -I. $(ALL_CPPFLAGS) $(ALL_CFLAGS) -Werror -fsyntax-only -x c -
 
 # A file is checked again when its object is rebuilt, which follows its headers.
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(SOURCES))

@@ -65,7 +65,7 @@ void loose_goldens(struct arena *arena, const struct pyfile *file, site_vec *sit
 {
     struct finder finder = {.file = file};
     finder.checked.arena = &finder.scratch;
-    struct outline outline;
+    struct pyoutline outline;
     struct error ignored;
     outline_read(&outline, arena, &finder.scratch, file->name, file->text, &ignored);
     gather_checked_names(&finder);

@@ -3,7 +3,7 @@
 enum { LONGEST_PATH = 1024 };
 
 struct reader {
-    struct outline *outline;
+    struct pyoutline *outline;
     struct arena *arena, *scratch;
     const char *name;
     VEC(struct pyscope *) open; /* the first is the module */
@@ -12,12 +12,12 @@ struct reader {
     uint32_t outer_close;    /* the last token of the latest outermost call */
 };
 
-bool outline_token_is(const struct outline *outline, size_t index, const char *text)
+bool outline_token_is(const struct pyoutline *outline, size_t index, const char *text)
 {
     return index < outline->tokens.len && slice_is(outline->tokens.at[index].text, text);
 }
 
-bool outline_is_strings(const struct outline *outline, struct pyspan span)
+bool outline_is_strings(const struct pyoutline *outline, struct pyspan span)
 {
     for (size_t i = span.first; i < span.end; i++)
         if (outline->tokens.at[i].kind != PYTOKEN_STRING)
@@ -25,7 +25,7 @@ bool outline_is_strings(const struct outline *outline, struct pyspan span)
     return span.first < span.end;
 }
 
-struct slice outline_source(const struct outline *outline, struct pyspan span)
+struct slice outline_source(const struct pyoutline *outline, struct pyspan span)
 {
     const struct pytoken *tokens = outline->tokens.at;
     if (span.first >= span.end)
@@ -34,7 +34,7 @@ struct slice outline_source(const struct outline *outline, struct pyspan span)
 }
 
 /* The next comma that is not a lambda's or inside brackets, or else `close`. */
-static uint32_t next_comma(const struct outline *outline, uint32_t at, uint32_t close)
+static uint32_t next_comma(const struct pyoutline *outline, uint32_t at, uint32_t close)
 {
     for (size_t lambdas = 0; at < close && (lambdas > 0 || !outline_token_is(outline, at, ","));
          at++) {
@@ -47,7 +47,7 @@ static uint32_t next_comma(const struct outline *outline, uint32_t at, uint32_t 
 }
 
 /* argument = [ word "=" ] { token } */
-static struct pyargument read_argument(const struct outline *outline, struct pyspan span)
+static struct pyargument read_argument(const struct pyoutline *outline, struct pyspan span)
 {
     const struct pytoken *tokens = outline->tokens.at;
     struct pyargument argument = {0};
@@ -64,7 +64,7 @@ static struct pyargument read_argument(const struct outline *outline, struct pys
 
 static void read_arguments(struct reader *reader, struct pycall *call)
 {
-    const struct outline *outline = reader->outline;
+    const struct pyoutline *outline = reader->outline;
     const uint32_t close = outline->tokens.at[call->name + 1].partner;
     for (uint32_t at = call->name + 2; at < close; at = next_comma(outline, at, close) + 1)
         call->count++;
@@ -79,7 +79,7 @@ static void read_arguments(struct reader *reader, struct pycall *call)
     }
 }
 
-static uint32_t statement_line(const struct outline *outline, size_t head)
+static uint32_t statement_line(const struct pyoutline *outline, size_t head)
 {
     const struct pytoken *tokens = outline->tokens.at;
     while (head >= 2 && outline_token_is(outline, head - 1, "."))
@@ -93,7 +93,7 @@ static uint32_t statement_line(const struct outline *outline, size_t head)
 
 static void read_call(struct reader *reader, uint32_t name)
 {
-    struct outline *outline = reader->outline;
+    struct pyoutline *outline = reader->outline;
     const struct pytoken *tokens = outline->tokens.at;
     size_t head = name;
     while (head >= 2 && outline_token_is(outline, head - 1, ".") &&
@@ -113,7 +113,7 @@ static void read_call(struct reader *reader, uint32_t name)
     VEC_PUSH(reader->arena, outline->calls, call);
 }
 
-static bool starts_call(const struct outline *outline, size_t at)
+static bool starts_call(const struct pyoutline *outline, size_t at)
 {
     const struct pytoken *tokens = outline->tokens.at;
     return tokens[at].kind == PYTOKEN_WORD && outline_token_is(outline, at + 1, "(") &&
@@ -124,7 +124,7 @@ static bool starts_call(const struct outline *outline, size_t at)
 
 static void read_parameters(struct reader *reader, struct pyscope *function, uint32_t open)
 {
-    const struct outline *outline = reader->outline;
+    const struct pyoutline *outline = reader->outline;
     const uint32_t close = outline->tokens.at[open].partner;
     uint32_t position = 0;
     for (uint32_t at = open + 1; at < close; at = next_comma(outline, at, close) + 1) {
@@ -153,7 +153,7 @@ static struct pyscope *open_scope(struct reader *reader, struct pyscope scope)
 
 static bool start_line(struct reader *reader, uint32_t at, struct error *err)
 {
-    const struct outline *outline = reader->outline;
+    const struct pyoutline *outline = reader->outline;
     const struct pytoken *tokens = outline->tokens.at, *first = &tokens[at];
     while (reader->open.len > 1 && VEC_LAST(reader->open)->column >= first->column)
         reader->open.len--;
@@ -180,7 +180,7 @@ static bool start_line(struct reader *reader, uint32_t at, struct error *err)
 
 static void read_string(struct reader *reader, uint32_t at)
 {
-    struct outline *outline = reader->outline;
+    struct pyoutline *outline = reader->outline;
     if (outline->strings.len > 0 && VEC_LAST(outline->strings).span.end == at &&
         !outline->tokens.at[at].starts_line)
         VEC_LAST(outline->strings).span.end++;
@@ -189,10 +189,10 @@ static void read_string(struct reader *reader, uint32_t at)
                  (struct pystring){{at, at + 1}, VEC_LAST(reader->open), reader->assigned});
 }
 
-bool outline_read(struct outline *outline, struct arena *arena, struct arena *scratch,
+bool outline_read(struct pyoutline *outline, struct arena *arena, struct arena *scratch,
                   const char *name, struct slice text, struct error *err)
 {
-    *outline = (struct outline){0};
+    *outline = (struct pyoutline){0};
     if (!pytokens_read(scratch, name, text, &outline->tokens, err))
         return false;
     struct reader reader = {outline, arena, scratch, name, .assigned = SLICE("")};

@@ -51,7 +51,7 @@ struct pystring {
     struct slice assigned; /* the name that its statement assigns to; may be empty */
 };
 
-struct outline {
+struct pyoutline {
     pytoken_vec tokens;
     VEC(struct pyscope *) scopes;
     pycall_vec calls; /* in the order of their callees */
@@ -59,9 +59,9 @@ struct outline {
 };
 
 /* Each scope and `calls` live in `arena`, and the rest in `scratch`. */
-bool outline_read(struct outline *outline, struct arena *arena, struct arena *scratch,
+bool outline_read(struct pyoutline *outline, struct arena *arena, struct arena *scratch,
                   const char *name, struct slice text, struct error *err);
-bool outline_token_is(const struct outline *outline, size_t index, const char *text);
-bool outline_is_strings(const struct outline *outline, struct pyspan span);
-struct slice outline_source(const struct outline *outline, struct pyspan span);
+bool outline_token_is(const struct pyoutline *outline, size_t index, const char *text);
+bool outline_is_strings(const struct pyoutline *outline, struct pyspan span);
+struct slice outline_source(const struct pyoutline *outline, struct pyspan span);
 #endif

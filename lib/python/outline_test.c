@@ -8,7 +8,7 @@ static void assert_calls(const char *text, const char *expected)
 {
     struct arena arena = {0};
     struct buf out = {.arena = &arena};
-    struct outline outline;
+    struct pyoutline outline;
     struct error err;
     assert_true(outline_read(&outline, &arena, &arena, "f", slice_of(text), &err));
     for (size_t i = 0; i < outline.calls.len; i++) {
@@ -44,7 +44,7 @@ TEST(definitions_and_keywords_are_no_calls)
 TEST(a_string_knows_its_scope_and_the_name_that_it_is_assigned_to)
 {
     struct arena arena = {0};
-    struct outline outline;
+    struct pyoutline outline;
     struct error err;
     assert_true(outline_read(&outline, &arena, &arena, "f",
                              SLICE("@d\ndef f():\n  x = 'a' 'b'\n  'c'"), &err));

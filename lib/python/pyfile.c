@@ -8,7 +8,7 @@
 struct reader {
     struct pyfile *file;
     struct arena *arena;
-    struct outline outline;
+    struct pyoutline outline;
     struct helpers helpers;
 };
 
@@ -18,7 +18,7 @@ static bool is_ascii(char c)
 }
 
 void site_read(struct site *site, struct arena *arena, const struct pyfile *file,
-               const struct outline *outline, struct pyspan span)
+               const struct pyoutline *outline, struct pyspan span)
 {
     const struct pytoken *first = &outline->tokens.at[span.first];
     site->start = (struct place){file->name, first->line, first->column};
@@ -58,12 +58,12 @@ static unsigned filters_of(const struct pycall *call)
     return filters;
 }
 
-static uint32_t close_of(const struct outline *outline, const struct pycall *call)
+static uint32_t close_of(const struct pyoutline *outline, const struct pycall *call)
 {
     return outline->tokens.at[call->name + 1].partner;
 }
 
-static uint32_t shape_of(const struct outline *outline, const struct pycall *call)
+static uint32_t shape_of(const struct pyoutline *outline, const struct pycall *call)
 {
     uLong sum = 0;
     for (size_t at = call->name; at < close_of(outline, call); at++) {
@@ -74,7 +74,7 @@ static uint32_t shape_of(const struct outline *outline, const struct pycall *cal
     return (uint32_t)sum;
 }
 
-static bool holds_check(const struct outline *outline, const struct pycall *call)
+static bool holds_check(const struct pyoutline *outline, const struct pycall *call)
 {
     for (const struct pycall *inner = call + 1;
          inner < outline->calls.at + outline->calls.len && inner->name < close_of(outline, call);
@@ -88,7 +88,7 @@ static bool holds_check(const struct outline *outline, const struct pycall *call
 static struct site call_site(const struct reader *reader, const struct pycall *call,
                              struct callee callee)
 {
-    const struct outline *outline = &reader->outline;
+    const struct pyoutline *outline = &reader->outline;
     const struct pytoken *close = &outline->tokens.at[close_of(outline, call)];
     const bool known = callee.position != NONE;
     return (struct site){.callee = call->callee,
@@ -147,7 +147,7 @@ static void add_site(struct reader *reader, struct site site, struct pyspan span
     VEC_PUSH(reader->arena, reader->file->sites, site);
 }
 
-static bool has_string(const struct outline *outline, const struct pycall *call)
+static bool has_string(const struct pyoutline *outline, const struct pycall *call)
 {
     for (size_t i = 0; i < call->count; i++)
         if (outline_is_strings(outline, call->arguments[i].span))
@@ -158,7 +158,7 @@ static bool has_string(const struct outline *outline, const struct pycall *call)
 /* Adds a site for each golden of the call, literal or not, and for the strings of other calls. */
 static void read_call(struct reader *reader, const struct pycall *call)
 {
-    const struct outline *outline = &reader->outline;
+    const struct pyoutline *outline = &reader->outline;
     const struct callee callee = helpers_callee(&reader->helpers, call);
     const bool checks = callee.position != NONE || callee.helper;
     if (!checks && !has_string(outline, call))

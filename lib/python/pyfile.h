@@ -68,7 +68,7 @@ bool keyword_names_golden(struct slice keyword);
 
 /* Fills in where the tokens start, their source, and their value or problem. */
 void site_read(struct site *site, struct arena *arena, const struct pyfile *file,
-               const struct outline *outline, struct pyspan span);
+               const struct pyoutline *outline, struct pyspan span);
 /* False for a string that is more likely a name, a mode or a part of the actual text. */
 bool site_may_be_golden(const struct site *site);
 /* Says why a site with a problem cannot be used. Returns false. */

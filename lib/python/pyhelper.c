@@ -138,7 +138,7 @@ static bool passes_skip(const struct pycall *call)
     return false;
 }
 
-static bool is_constant_text(const struct outline *outline, const struct pyargument *argument)
+static bool is_constant_text(const struct pyoutline *outline, const struct pyargument *argument)
 {
     return outline_is_strings(outline, argument->span) &&
            !slice_among(literal_style_of(outline->tokens.at[argument->span.first].text).prefix,
@@ -146,7 +146,7 @@ static bool is_constant_text(const struct outline *outline, const struct pyargum
 }
 
 /* Tells the caller what it checks with this call. Returns whether a parameter is newly a golden. */
-static bool note_goldens(struct helpers *helpers, const struct outline *outline,
+static bool note_goldens(struct helpers *helpers, const struct pyoutline *outline,
                          const struct pycall *call)
 {
     const struct callee callee = helpers_callee(helpers, call);
@@ -181,7 +181,7 @@ static void note_skip(struct helpers *helpers, const struct pycall *call)
         caller->unclear = true;
 }
 
-void helpers_read(struct helpers *helpers, struct arena *arena, const struct outline *outline)
+void helpers_read(struct helpers *helpers, struct arena *arena, const struct pyoutline *outline)
 {
     *helpers = (struct helpers){.names = {.arena = arena}, .wrappers = {.arena = arena}};
     for (size_t at = 0; at + 2 < outline->tokens.len; at++)

@@ -28,7 +28,7 @@ struct callee {
 };
 
 /* Also marks the parameters that are goldens. */
-void helpers_read(struct helpers *helpers, struct arena *arena, const struct outline *outline);
+void helpers_read(struct helpers *helpers, struct arena *arena, const struct pyoutline *outline);
 struct callee helpers_callee(const struct helpers *helpers, const struct pycall *call);
 bool callee_takes_golden(struct callee callee, const struct pycall *call,
                          const struct pyargument *argument);

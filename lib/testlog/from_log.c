@@ -122,7 +122,7 @@ static void add_mismatch(struct search *search, const struct mismatch *mismatch)
 {
     struct matches matches = {0};
     search->mismatch = mismatch;
-    search_matches(search, &matches);
+    (search->mismatch->in_file ? search_expect_files : search_inline)(search, &matches);
     add_once(search, choose(search, &matches));
 }
 

@@ -319,7 +319,7 @@ static void try_frame(struct search *search, size_t index, const struct local_fi
         follow_lead(file->python, frame->line, matches);
 }
 
-static void find_inline(struct search *search, struct matches *matches)
+void search_inline(struct search *search, struct matches *matches)
 {
     const struct test_frame *frames = search->mismatch->frames.at;
     bool innermost = true;
@@ -329,12 +329,4 @@ static void find_inline(struct search *search, struct matches *matches)
             try_frame(search, i, file, innermost, matches);
         innermost &= path_is_library(frames[i].path);
     }
-}
-
-void search_matches(struct search *search, struct matches *matches)
-{
-    if (search->mismatch->in_file)
-        search_expect_files(search, matches);
-    else
-        find_inline(search, matches);
 }

@@ -23,7 +23,7 @@ struct matches {
 };
 
 /* For `search->mismatch`. Zero `matches` first. */
-void search_matches(struct search *search, struct matches *matches);
+void search_inline(struct search *search, struct matches *matches);
 /* The same, for a mismatch that is `in_file`. */
 void search_expect_files(struct search *search, struct matches *matches);
 /* Counts a candidate whose `text` is the old side of the mismatch, if it `may_fit`; or is the new

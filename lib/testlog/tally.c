@@ -2,17 +2,17 @@
 
 #define NOT_SHOWN "the log does not show how this test failed; run pytest with --tb=short"
 
-bool tally_is_terse(const struct tally *tally)
+bool tally_is_terse(const struct failure_tally *tally)
 {
     return tally->in_failures && tally->sections == 0;
 }
 
-static struct slice key_in_run(const struct tally *tally, struct slice function)
+static struct slice key_in_run(const struct failure_tally *tally, struct slice function)
 {
     return arena_printf(tally->explained.arena, "%u %.*s", tally->run, SLICE_ARGS(function));
 }
 
-void tally_explain(struct tally *tally, struct slice function)
+void tally_explain(struct failure_tally *tally, struct slice function)
 {
     intern_copy(&tally->explained, function);
     intern_borrow(&tally->explained, key_in_run(tally, function));
@@ -48,7 +48,7 @@ bool tally_names_test(struct slice text, struct slice *prefix, struct test_frame
     return frame->function.len > 0;
 }
 
-static void read_mention(struct tally *tally, struct slice text, struct test_frame frame,
+static void read_mention(struct failure_tally *tally, struct slice text, struct test_frame frame,
                          uint32_t line)
 {
     struct arena *arena = tally->explained.arena;
@@ -64,7 +64,7 @@ static void read_mention(struct tally *tally, struct slice text, struct test_fra
 }
 
 /* --tb=line names no test, but prints the failures in the order of the summary. */
-static void name_crashes(struct tally *tally)
+static void name_crashes(struct failure_tally *tally)
 {
     for (size_t i = 0; tally->crashes.len == tally->summary.len && i < tally->crashes.len; i++) {
         const struct test_frame test = tally->summary.at[i].frames.at[0];
@@ -82,7 +82,7 @@ static size_t larger(size_t a, size_t b)
     return a > b ? a : b;
 }
 
-static void close_run(struct tally *tally, size_t failed, uint32_t line)
+static void close_run(struct failure_tally *tally, size_t failed, uint32_t line)
 {
     struct arena *arena = tally->explained.arena;
     const size_t shown = larger(larger(tally->sections, tally->found.len - tally->found_before),
@@ -101,11 +101,11 @@ static void close_run(struct tally *tally, size_t failed, uint32_t line)
             arena_printf(arena, "the log shows %zu of this run's %zu failures", shown, failed);
         VEC_PUSH(arena, tally->found, (struct mismatch){.log_line = line, .problem = problem.ptr});
     }
-    *tally = (struct tally){.explained = tally->explained,
-                            .run = tally->run + 1,
-                            .found_before = tally->found.len,
-                            .announced = tally->announced,
-                            .found = tally->found};
+    *tally = (struct failure_tally){.explained = tally->explained,
+                                    .run = tally->run + 1,
+                                    .found_before = tally->found.len,
+                                    .announced = tally->announced,
+                                    .found = tally->found};
 }
 
 static uint32_t number_after(struct slice text, const char *label)
@@ -155,7 +155,7 @@ static bool is_heading(struct slice text, struct slice *function)
     return slice_ends(text, " ") && (before.len == 0 || slice_ends(before, "_"));
 }
 
-bool tally_read_line(struct tally *tally, struct slice text, uint32_t line)
+bool tally_read_line(struct failure_tally *tally, struct slice text, uint32_t line)
 {
     struct slice function, prefix;
     struct test_frame frame;
@@ -204,7 +204,7 @@ static void drop_repeats(mismatch_vec *found)
     arena_free(&scratch);
 }
 
-mismatch_vec tally_finish(struct tally *tally)
+mismatch_vec tally_finish(struct failure_tally *tally)
 {
     close_run(tally, 0, 0);
     for (size_t i = 0; i < tally->announced.len; i++) {

@@ -5,7 +5,7 @@
 #include "testlog/testlog.h"
 
 /* Start one with `{.explained = {.arena = arena}}`. */
-struct tally {
+struct failure_tally {
     struct intern explained; /* tests with a traceback, by run and overall */
     uint32_t run;
     bool in_failures; /* pytest's FAILURES section */
@@ -19,13 +19,13 @@ struct tally {
 };
 
 /* Whether failures are being printed as by pytest's --tb=line. */
-bool tally_is_terse(const struct tally *tally);
+bool tally_is_terse(const struct failure_tally *tally);
 /* Notes that the log shows how this test failed. */
-void tally_explain(struct tally *tally, struct slice function);
+void tally_explain(struct failure_tally *tally, struct slice function);
 /* Reads a line that the runner wrote itself. Returns whether it starts a failure. */
-bool tally_read_line(struct tally *tally, struct slice text, uint32_t line);
+bool tally_read_line(struct failure_tally *tally, struct slice text, uint32_t line);
 /* Every golden that failed, and every failure that may be one but cannot be read. */
-mismatch_vec tally_finish(struct tally *tally);
+mismatch_vec tally_finish(struct failure_tally *tally);
 
 /* The test of "FAILED PATH::Class::test[parameters]", and what stands in front of that. */
 bool tally_names_test(struct slice text, struct slice *prefix, struct test_frame *frame);

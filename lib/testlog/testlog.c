@@ -19,7 +19,7 @@ struct scanner {
     bool actual_is_cut;
     bool awaits_hint; /* the last message was cut off */
     uint32_t latest;  /* the mismatch since the last line of --tb=line, or NONE */
-    struct tally *tally;
+    struct failure_tally *tally;
 };
 
 void listing_append(struct buf *listing, struct slice source)
@@ -321,7 +321,7 @@ static void read_line(struct scanner *scanner, struct slice line)
 
 mismatch_vec testlog_read(struct arena *arena, struct slice log)
 {
-    struct tally tally = {.explained = {.arena = arena}};
+    struct failure_tally tally = {.explained = {.arena = arena}};
     struct scanner scanner = {
         .arena = arena, .rest = log, .listing = {.arena = arena}, .latest = NONE, .tally = &tally};
     for (struct slice line; next_line(&scanner, &line);)

@@ -38,9 +38,9 @@ def generated(bench: Bench, size: str, variant: str) -> Path:
 
 def real(bench: Bench, size: str, variant: str) -> Path:
     """Graphs that PyTorch printed, from the folder that --real names."""
-    folder = bench.real
-    if folder is None:
+    if bench.real is None:
         raise Skipped("no --real folder of graphs that PyTorch printed")
+    folder: Path = bench.real
 
     def lines() -> Iterable[str]:
         if variant == "literal":
