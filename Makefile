@@ -112,7 +112,7 @@ test-cases: all
 	@$(WITH_PROGRAMS) $(PYTHON) scripts/run_cases.py testdata
 
 test-scripts: all
-	@$(WITH_PROGRAMS) $(PYTHON) -m unittest discover --start-directory scripts/tests
+	@$(WITH_PROGRAMS) $(PYTHON) scripts/run_tests.py
 
 include scripts/checks.mk scripts/package.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

@@ -6,7 +6,7 @@
 static enum role role_of(enum op op)
 {
     if (op >= OP_OUTPUT)
-        return (enum role)(ROLE_OUTPUT + op - OP_OUTPUT);
+        return (enum role)(ROLE_OUTPUT + (int)(op - OP_OUTPUT));
     return op == OP_INPUT ? ROLE_INPUT : ROLE_BODY;
 }
 _Static_assert(ROLE_CUT_OFF - ROLE_OUTPUT == OP_CUT_OFF - OP_OUTPUT, "these ops are the roles");

@@ -1,13 +1,13 @@
 #include "golden/batch.h"
 
 #include "base/intern.h"
+#include "base/thread.h"
 #include "diff/rules.h"
 
-#include <pthread.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { MAX_JOBS = 256, STACK_BYTES = 8 << 20 };
+enum { MAX_JOBS = 256 };
 
 bool batch_takes(const struct batch *batch, struct slice name)
 {
@@ -131,17 +131,13 @@ void batch_judge(struct batch *batch, const struct judging *judging)
     jobs = jobs < batch->goldens.len ? jobs : batch->goldens.len;
     struct queue queue = {batch, judging, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct worker *workers = ARENA_NEW(&batch->arena, struct worker, jobs + 1);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     /* This thread is the first worker, so the run also ends if no other can start. */
     size_t started = 1;
     for (; started < jobs; started++) {
         workers[started].queue = &queue;
-        if (pthread_create(&workers[started].thread, &attributes, work, &workers[started]) != 0)
+        if (!thread_start(&workers[started].thread, work, &workers[started]))
             break;
     }
-    pthread_attr_destroy(&attributes);
     workers[0].queue = &queue;
     work(&workers[0]);
     for (size_t i = 0; i < started; i++) {

@@ -1,19 +1,8 @@
 #include "graph/label.h"
 
+#include "base/uuid.h"
 #include "syntax/address.h"
 #include "syntax/scan.h"
-
-/* 8-4-4-4-12 hexadecimal digits, joined by hyphens or, in a name, by underscores. */
-static size_t uuid_length(struct slice text)
-{
-    static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-    if (text.len < sizeof shape - 1)
-        return 0;
-    for (size_t i = 0; shape[i]; i++)
-        if (shape[i] == 'x' ? !is_hex(text.ptr[i]) : text.ptr[i] != '-' && text.ptr[i] != '_')
-            return 0;
-    return sizeof shape - 1;
-}
 
 /* Lengths go in front of the pieces, so that no two sequences of pieces have the same bytes. */
 static void put_piece(struct label *label, struct slice piece)
@@ -37,7 +26,7 @@ static void cut_marks(struct label *label, const char **pending, struct slice te
     for (struct slice string; text.len > 0;) {
         if (scan_string(&text, &string))
             continue;
-        const size_t len = text.ptr[0] == ' ' ? address_length(text) : uuid_length(text);
+        const size_t len = text.ptr[0] == ' ' ? address_length(text) : uuid_length(text, true);
         if (len > 0)
             put_mark(label, pending, slice_upto(text, len), text.ptr[0] == ' ' ? '@' : 'U');
         text = slice_from(text, len ? len : scan_stride(text));

@@ -1,6 +1,7 @@
 #include "guard/canon.h"
 
 #include "base/error.h"
+#include "base/uuid.h"
 #include "syntax/scan.h"
 
 /* Shorter numbers in a name or among a dict's keys are the user's. */
@@ -207,12 +208,10 @@ static void add_number(struct canon *canon, struct slice number, struct level le
 
 static bool take_uuid(struct slice *text)
 {
-    static const size_t groups[] = {8, 4, 4, 4, 12};
-    struct slice rest = *text;
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        if ((i > 0 && !slice_eat(&rest, "-")) || slice_take(&rest, is_hex).len != groups[i])
-            return false;
-    *text = rest;
+    const size_t len = uuid_length(*text, false);
+    if (len == 0 || (len < text->len && is_hex(text->ptr[len])))
+        return false;
+    *text = slice_from(*text, len);
     return true;
 }
 

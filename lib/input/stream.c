@@ -121,7 +121,9 @@ bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, st
         const size_t nul = slice_find_byte(fresh, '\0');
         if (nul != NOT_FOUND) {
             number += (uint32_t)slice_count_byte(slice_upto(fresh, nul), '\n');
-            return source_is_binary(err, place_at(stream->name, number));
+            const struct place place = place_at(stream->name, number);
+            return stream->encoding >= ENCODING_UTF16_LE ? source_is_not_utf16(err, place)
+                                                         : source_is_binary(err, place);
         }
         /* Forwards first, which is much faster in a line that fills the piece. */
         if (slice_find_byte(fresh, '\n') != NOT_FOUND)

@@ -131,7 +131,7 @@ static void read_key(struct browser *browser)
     else if (key == KEY_MOUSE)
         read_mouse(browser);
     for (size_t i = 0; kind == KEY_CODE_YES && i < COUNT_OF(keys); i++)
-        if (keys[i][0] == key)
+        if (keys[i][0] == (uint32_t)key)
             browser_key(browser, keys[i][1]);
 }
 
