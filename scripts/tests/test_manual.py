@@ -57,7 +57,8 @@ class ManualTest(ScratchTest):
 
     def test_the_options_and_their_choices_are_those_of_help(self):
         for program in PROGRAMS:
-            usage, manual = self.call(program, "--help").stdout.decode(), page(f"{program}.1")
+            usage = self.call(program, "--help").stdout.decode()
+            manual = "".join(page(path.name) for path in ROOT.glob(f"man/{program}*.[17]"))
             options = re.findall(r"^(?:  -(.),| {5}) --([a-z-]+)(?:=(\S+\|\S+))?", usage, re.M)
             items = " ".join(re.findall(r"^\.It Fl .*", manual, re.M))
             self.assertEqual(set(re.findall(r"Fl -([a-z-]+)", items)),
