@@ -1,6 +1,7 @@
 #include "graphdiff/settings.h"
 
 #include "inspect/normalize.h"
+#include "item/address.h"
 
 enum status run_normalize(const struct settings *settings)
 {
@@ -11,7 +12,7 @@ enum status run_normalize(const struct settings *settings)
     struct source source;
     struct error err;
     enum status status = STATUS_OK;
-    if (!source_open(&source, settings->operands.at[0], &err) ||
+    if (!address_open(&source, settings->operands.at[0], &err) ||
         !normalize_source(&source, &text, &err))
         status = program_trouble(&err);
     /* Spelling a control character out would change the text, and none may reach stdout raw. */

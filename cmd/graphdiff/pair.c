@@ -3,19 +3,33 @@
 
 #include "base/walk.h"
 #include "golden/call.h"
+#include "item/address.h"
 #include "render/style.h"
 
 #include <unistd.h>
+
+static bool open_both(struct source sources[SIDES], const char *const *paths, struct error *err)
+{
+    if (!address_names_item(paths[EXPECTED]) && !address_names_item(paths[ACTUAL]))
+        return source_open_both(sources, paths, err);
+    return address_open(&sources[EXPECTED], paths[EXPECTED], err) &&
+           address_open(&sources[ACTUAL], paths[ACTUAL], err);
+}
+
+static bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0 || (strncmp(path, "-:", 2) == 0 && address_names_item(path));
+}
 
 /* Copies neither input, and compares once. */
 static enum status compare_files(const struct settings *settings)
 {
     const char *const *paths = settings->operands.at;
-    struct source sources[SIDES];
+    struct source sources[SIDES] = {0};
     struct comparison comparison = {0};
     struct error err;
     enum status status = STATUS_TROUBLE;
-    if (source_open_both(sources, paths, &err) &&
+    if (open_both(sources, paths, &err) &&
         compare_sources(&comparison, &sources[EXPECTED], &sources[ACTUAL], &settings->compare,
                         &err)) {
         show_diff(settings, &comparison.diff);
@@ -85,10 +99,12 @@ enum status run_pair(const struct settings *settings)
         return program_usage("two files are needed, EXPECTED and ACTUAL");
     const char *const *paths = settings->operands.at;
     const bool writes = wants_to_accept(settings) || settings->review;
-    if (strcmp(paths[EXPECTED], "-") == 0 && strcmp(paths[ACTUAL], "-") == 0)
+    if (is_standard_input(paths[EXPECTED]) && is_standard_input(paths[ACTUAL]))
         return program_usage("only one of the two inputs can be standard input");
     if (strcmp(paths[EXPECTED], "-") == 0 && writes)
         return program_usage("standard input cannot be rewritten; name the golden's file");
+    if (writes && address_names_item(paths[EXPECTED]))
+        return program_usage("%s is an item of a log, which is never rewritten", paths[EXPECTED]);
 
     if (settings->call && (settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB))
         return program_usage("--call does not go with this --format");

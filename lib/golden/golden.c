@@ -1,6 +1,7 @@
 #include "golden/golden.h"
 
 #include "golden/likeness.h"
+#include "item/address.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -33,7 +34,8 @@ static bool decode(const struct text *text, struct source *source, struct error 
 {
     if (text->state == TEXT_STORED)
         return source_from_bytes(source, text->name, text->bytes, err);
-    *source = (struct source){text->name, text->bytes, text->bytes, .first_line = text->first_line};
+    *source = (struct source){text->log ? text->log : text->name, text->bytes, text->bytes,
+                              .first_line = text->first_line};
     return slice_find_byte(text->bytes, '\0') == NOT_FOUND ||
            source_is_binary(err, place_at(text->name, text->first_line));
 }
@@ -143,6 +145,14 @@ static void judge_texts(struct golden *golden, struct arena *arena)
 
 enum reading { READ_DONE, READ_ABSENT, READ_FAILED };
 
+static enum reading read_item(struct text *text, struct source *holder, struct error *err)
+{
+    if (!address_open(holder, text->name, err))
+        return READ_FAILED;
+    *text = (struct text){TEXT_DECODED, text->name, holder->text, holder->first_line, holder->name};
+    return READ_DONE;
+}
+
 /* The text then borrows from `holder`. */
 static enum reading read_text(struct golden *golden, enum side side, struct source *holder,
                               const atomic_int *stop, struct error *err)
@@ -156,6 +166,8 @@ static enum reading read_text(struct golden *golden, enum side side, struct sour
         if (golden->command_failed)
             return READ_FAILED;
         text->bytes = buf_slice(&output);
+    } else if (address_names_item(text->name)) {
+        return read_item(text, holder, err);
     } else if (source_open(holder, text->name, err)) {
         text->bytes = holder->bytes;
     } else {
@@ -189,7 +201,9 @@ void golden_judge(struct golden *golden, struct arena *arena, bool keep, const a
     }
 
     for (int side = 0; side < SIDES; side++) {
-        if (was_unread[side] && texts[side].state == TEXT_STORED) {
+        if (was_unread[side] && texts[side].state != TEXT_UNREAD) {
+            if (texts[side].log)
+                texts[side].log = arena_copy(arena, slice_of(texts[side].log)).ptr;
             if (keep || !golden_is_equal(golden))
                 texts[side].bytes = arena_copy(arena, texts[side].bytes);
             else

@@ -31,7 +31,7 @@ enum outcome {
 enum text_state {
     TEXT_UNREAD,  /* in the file `name`, or to be printed by the command */
     TEXT_STORED,  /* `bytes` are as a file stores them */
-    TEXT_DECODED, /* `bytes` are the value of a Python string */
+    TEXT_DECODED, /* `bytes` are the value of a Python string, or one item of a log */
 };
 
 struct text {
@@ -39,6 +39,7 @@ struct text {
     const char *name;
     struct slice bytes;
     uint32_t first_line; /* of decoded text, in the file `name` */
+    const char *log;     /* if `name` is LOG:LINE, which is never written to */
 };
 
 struct golden {

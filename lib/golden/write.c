@@ -65,6 +65,8 @@ static bool new_bytes(const struct golden *golden, const struct source sources[S
     const struct source *older = &sources[EXPECTED], *actual = &sources[ACTUAL];
     if (older->compressed)
         return error_set(err, place_of(golden), "not accepted: a gzip file is not rewritten");
+    if (golden->texts[EXPECTED].log)
+        return error_set(err, place_of(golden), "not accepted: an item of a log is not rewritten");
     const bool as_it_is = golden->options.exact && (force || golden->verdict == VERDICT_MISSING);
     const struct source *model = as_it_is ? actual : older;
     const struct slice text =
