@@ -1,6 +1,8 @@
 /* What changed about a node, in words. */
+#include "diff/arguments.h"
 #include "diff/check_inputs.h"
 #include "diff/renaming.h"
+#include "diff/wrappers.h"
 
 #include "base/utf8.h"
 #include "graph/target.h"
@@ -9,6 +11,7 @@ enum { MOST_REMARKS = 4, LONGEST_VALUE = 48 };
 
 struct explainer {
     const struct graph_pair *pair;
+    const struct step *step;
     uint32_t element[SIDES];
     struct buf *out;
     size_t remarks;
@@ -88,54 +91,43 @@ static void explain_target(struct explainer *explainer, const struct form *older
               newer->op == OP_RETURN ? container_name(newer->target) : target_short(newer->target));
 }
 
-/* The element that a hole of the form reads. */
-static uint32_t operand_at(const struct explainer *explainer, enum side side, uint32_t hole)
+static void put_argument_name(struct buf *out, enum op op, const struct argument_change *change)
 {
-    const struct word *word = word_of(explainer, side);
-    uint32_t k = hole < word->hole_count && word->holes[hole] == hole ? hole : 0;
-    while (word->holes[k] != hole)
-        k++;
-    return flow_operands(&explainer->pair->flows[side], explainer->element[side])[k];
-}
-
-static bool is_rewired(const struct explainer *explainer, const struct argument *older,
-                       const struct argument *newer)
-{
-    const size_t holes = slice_count_byte(older->value, HOLE);
-    for (uint32_t i = 0; i < holes; i++)
-        if (check_is_rewired(explainer->pair->flows, &explainer->pair->match.pairing,
-                             operand_at(explainer, EXPECTED, older->first_hole + i),
-                             operand_at(explainer, ACTUAL, newer->first_hole + i)))
-            return true;
-    return false;
-}
-
-/* One of the two may be NULL. */
-static void explain_argument(struct explainer *explainer, size_t index,
-                             const struct argument *older, const struct argument *newer)
-{
-    const bool same = older && newer && slice_equal(older->value, newer->value);
-    if ((same && !is_rewired(explainer, older, newer)) || !begin_remark(explainer))
-        return;
-    const enum op op = word_of(explainer, ACTUAL)->form.op;
-    const struct argument *either = newer ? newer : older;
-    struct buf *out = explainer->out;
-    if (either->key.len > 0)
-        buf_printf(out, "keyword %.*s", SLICE_ARGS(either->key));
+    if (change->name.len > 0)
+        buf_add(out, change->name);
     else if (op == OP_INPUT || op >= OP_OUTPUT)
         buf_text(out, op == OP_INPUT ? "default" : "value");
-    else if (op == OP_METHOD && index == 0)
+    else if (op == OP_METHOD && change->position == 0)
         buf_text(out, "receiver");
     else
-        buf_printf(out, "argument %zu", index + (op != OP_METHOD));
-    buf_text(out, same             ? " comes from another node"
-                  : older && newer ? ": "
-                  : newer          ? " added: "
-                                   : " removed: ");
-    if (!same && older && newer)
-        put_change(out, older->value, newer->value);
-    else if (!same)
-        put_value(out, either->value);
+        buf_printf(out, "argument %zu", change->position + (op != OP_METHOD));
+}
+
+static void explain_argument(struct explainer *explainer, const struct argument_change *change)
+{
+    if (!begin_remark(explainer))
+        return;
+    struct buf *out = explainer->out;
+    const struct slice older = change->value[EXPECTED], newer = change->value[ACTUAL];
+    put_argument_name(out, word_of(explainer, ACTUAL)->form.op, change);
+    if (change->rewired) {
+        buf_text(out, " comes from another node");
+    } else if (change->only_spelling && older.len > 0 && newer.len > 0) {
+        buf_text(out, " is the same, by keyword on one side only");
+    } else if (change->only_spelling) {
+        buf_byte(out, '=');
+        put_value(out, change->default_value);
+        buf_text(out, newer.len ? " only spells out the default" : " only spelled out the default");
+    } else if ((older.len > 0 && newer.len > 0) || change->default_value.len > 0) {
+        buf_text(out, ": ");
+        put_value(out, older.len ? older : change->default_value);
+        buf_text(out, older.len ? " → " : " (the default) → ");
+        put_value(out, newer.len ? newer : change->default_value);
+        buf_text(out, newer.len ? "" : " (the default)");
+    } else {
+        buf_text(out, newer.len ? " added: " : " removed: ");
+        put_value(out, newer.len ? newer : older);
+    }
 }
 
 static bool operands_are_exchanged(const struct explainer *explainer)
@@ -150,20 +142,17 @@ static bool operands_are_exchanged(const struct explainer *explainer)
     return older[0] != older[1] && partner[older[0]] == newer[1] && partner[older[1]] == newer[0];
 }
 
-/* Keywords are sorted, so the two lists merge. */
-static void explain_arguments(struct explainer *explainer, const struct form *older,
-                              const struct form *newer)
+/* Only so many remarks fit, so those on spelling come last. */
+static void explain_arguments(struct explainer *explainer)
 {
-    for (size_t e = 0, a = 0; e < older->arguments.len || a < newer->arguments.len;) {
-        const int order = e == older->arguments.len   ? 1
-                          : a == newer->arguments.len ? -1
-                                                      : slice_compare(older->arguments.at[e].key,
-                                                                      newer->arguments.at[a].key);
-        explain_argument(explainer, order > 0 ? a : e, order <= 0 ? &older->arguments.at[e] : NULL,
-                         order >= 0 ? &newer->arguments.at[a] : NULL);
-        e += order <= 0;
-        a += order >= 0;
-    }
+    struct arena arena = {0};
+    const argument_changes changes =
+        graph_changed_arguments(&arena, explainer->pair, explainer->step);
+    for (int spelling = 0; spelling < 2; spelling++)
+        for (size_t i = 0; i < changes.len; i++)
+            if (changes.at[i].only_spelling == spelling)
+                explain_argument(explainer, &changes.at[i]);
+    arena_free(&arena);
 }
 
 static void explain_structure(struct explainer *explainer)
@@ -183,7 +172,7 @@ static void explain_structure(struct explainer *explainer)
     if (operands_are_exchanged(explainer))
         remark(explainer, "the operands are exchanged");
     else
-        explain_arguments(explainer, older, newer);
+        explain_arguments(explainer);
     if (!check_source_names(pair->flows, e, a))
         remark(explainer, "another source: Dynamo names an input after the value it is");
     if (!slice_equal(older->pinned_name, newer->pinned_name))
@@ -222,6 +211,12 @@ static void explain_annotations(struct explainer *explainer)
 static void explain_move(const struct graph_pair *pair, const struct step *step, struct buf *out)
 {
     enum { LOOK_BACK = 1000 };
+    const struct wrapper_step crossing = wrapper_step_of(pair, step);
+    if (crossing.wrapper && crossing.part == WRAPPER_NONE) {
+        buf_text(out, crossing.side == ACTUAL ? "moved into " : "moved out of ");
+        wrapper_describe(pair, crossing.side, crossing.wrapper, out);
+        return;
+    }
     const struct step *first = pair->section->steps.at, *anchor = step;
     while (anchor > first && anchor->kind != STEP_SAME && step - anchor < LOOK_BACK)
         anchor--;
@@ -243,7 +238,7 @@ static void explain_move(const struct graph_pair *pair, const struct step *step,
 void graph_explain(const struct section *section, const struct step *step, struct buf *out)
 {
     const struct graph_pair *pair = section->data;
-    struct explainer explainer = {pair, {step->element[EXPECTED], step->element[ACTUAL]}, out};
+    struct explainer explainer = {pair, step, {step->element[EXPECTED], step->element[ACTUAL]}, out};
     if (step->kind == STEP_MOVE)
         explain_move(pair, step, out);
     if (step->kind != STEP_CHANGE)

@@ -2,6 +2,7 @@
 #ifndef DIFF_GRAPH_PAIR_H
 #define DIFF_GRAPH_PAIR_H
 #include "diff/match.h"
+#include "graph/inlining.h"
 
 /* Why two partners differ. */
 enum reason {
@@ -13,6 +14,10 @@ enum reason {
 
 struct graph_pair {
     const struct annotations *annotations;
+    /* The lexicon's; where wrappers are inlined, copies whose roots are the flows' graphs. */
+    const struct program *programs[SIDES];
+    const struct inlined *inlined[SIDES]; /* both NULL unless wrappers are inlined */
+    uint32_t *wrapper_partner[SIDES];     /* by wrapper */
     struct flow flows[SIDES];
     struct match match;
     uint32_t *body[SIDES]; /* by element: the nested graph that it names, or NONE; may be NULL */

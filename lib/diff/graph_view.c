@@ -133,7 +133,7 @@ static void print_input(const struct section *section, enum side side, uint32_t 
     const struct form *form = shown_form(pair, side, element);
     /* Where the name carries meaning, each side shows its own. */
     const struct slice key = keys_of_input(form);
-    const struct slice name = key.len > 0 || (flow->sources && flow->sources[element].path != NONE)
+    const struct slice name = key.len > 0 || (flow->sources && element < flow->inputs && flow->sources[element].path != NONE)
                                   ? flow_node(flow, element)->name
                                   : node_name(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
