@@ -101,6 +101,14 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
     return memset(allocate(arena, total), 0, total);
 }
 
+void *arena_sparse(struct arena *arena, size_t count, size_t size)
+{
+    const size_t total = array_size(count, size);
+    if (total >= LARGE)
+        return link_block(arena, calloc(1, sizeof(struct arena_block) + total));
+    return arena_array(arena, count, size);
+}
+
 void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size)
 {
     if (old_size >= LARGE) {

@@ -16,6 +16,8 @@ _Noreturn void out_of_memory(void);
 
 /* Zeroed room for `count` elements of `size` bytes. Never NULL. */
 void *arena_array(struct arena *arena, size_t count, size_t size);
+/* The same for an array that is mostly never written, and then mostly takes no memory. */
+void *arena_sparse(struct arena *arena, size_t count, size_t size);
 /* Moves an allocation of `old_size` bytes to a larger one. The new part is not zeroed. */
 void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size);
 /* The copy is followed by a NUL, so its `ptr` is also a C string. */

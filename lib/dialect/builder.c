@@ -1,6 +1,8 @@
 #include "dialect/builder.h"
 
 #include "dialect/annotation.h"
+#include "dialect/expression.h"
+#include "graph/plain.h"
 #include "syntax/scan.h"
 
 struct scope *builder_open(struct builder *builder, struct slice name, size_t expected_nodes)
@@ -78,7 +80,7 @@ void builder_start(struct builder *builder, char kind)
     struct graph *graph = builder->scope->graph;
     const struct node *last = graph->nodes.len ? &VEC_LAST(graph->nodes) : NULL;
     builder->first_operand =
-        last ? last->first_operand + form_of(builder->program, last)->holes : 0;
+        last ? last->first_operand + form_head_of(builder->program, last)->holes : 0;
     graph->operands.len = builder->first_operand;
     builder->used_names.len = 0;
     builder->pattern.len = 0;
@@ -210,9 +212,14 @@ struct cut builder_cut(struct builder *builder, struct slice text)
 /* The form of the pattern, or NONE after making room for a new one. */
 static uint32_t known_form(struct builder *builder, struct slice *pattern)
 {
-    const uint32_t id = intern_copy(&builder->patterns, buf_slice(&builder->pattern));
-    *pattern = slice_from(builder->patterns.keys.at[id], 1);
-    return id < builder->program->forms.len ? id : NONE;
+    const uint32_t id = intern_borrow(&builder->patterns, buf_slice(&builder->pattern));
+    if (id < builder->program->forms.len)
+        return id;
+    /* The text stays with the program; the table goes with the builder. */
+    struct slice *key = &builder->patterns.keys.at[id];
+    *key = arena_copy(builder->arena, *key);
+    *pattern = slice_from(*key, 1);
+    return NONE;
 }
 
 static uint32_t add_form(struct builder *builder, struct form form)
@@ -226,18 +233,61 @@ static struct form plain_form(enum op op, struct slice target)
     return (struct form){op, target, .holes = (uint32_t)slice_count_byte(target, HOLE)};
 }
 
-uint32_t builder_form(struct builder *builder, form_parser *parse)
+static uint32_t add_parsed_form(struct builder *builder, struct slice pattern, form_parser *parse)
 {
-    struct slice pattern;
-    const uint32_t known = known_form(builder, &pattern);
-    if (known != NONE)
-        return known;
     struct form form = {0};
     const struct form opaque = plain_form(OP_OPAQUE, pattern);
     /* Values are printed by recursion, and holes must stay in step with the operands. */
     const bool understood = !builder->too_deep_at && parse &&
                             parse(builder->arena, pattern, &form) && form.holes == opaque.holes;
     return add_form(builder, understood ? form : opaque);
+}
+
+uint32_t builder_form(struct builder *builder, form_parser *parse)
+{
+    struct slice pattern;
+    const uint32_t known = known_form(builder, &pattern);
+    return known != NONE ? known : add_parsed_form(builder, pattern, parse);
+}
+
+static struct argument *reserve_arguments(struct builder *builder, size_t count)
+{
+    if (builder->spare_count < count) {
+        builder->spare_count = count + 4 * builder->program->lines.len;
+        builder->spare_arguments =
+            arena_sparse(builder->arena, builder->spare_count, sizeof(struct argument));
+    }
+    builder->spare_count -= count;
+    builder->spare_arguments += count;
+    return builder->spare_arguments - count;
+}
+
+/* Where most nodes so far are unlike any other, the rest will be too. Growing step by step would
+ * leave as much memory behind as it uses. */
+static void expect_more_forms(struct builder *builder)
+{
+    struct program *program = builder->program;
+    if (program->forms.len == 4 * (size_t)MANY_FORMS &&
+        builder->line - program->lines.at[0].number < 2 * program->forms.len) {
+        intern_reserve(&builder->patterns, program->lines.len);
+        VEC_RESERVE(builder->arena, program->forms, program->lines.len);
+    }
+}
+
+uint32_t builder_expression_form(struct builder *builder)
+{
+    struct slice pattern;
+    const uint32_t known = known_form(builder, &pattern);
+    if (known != NONE)
+        return known;
+    expect_more_forms(builder);
+    struct form form;
+    if (builder->program->forms.len < MANY_FORMS || !plain_read(pattern, &form) ||
+        (!slice_equal(form.target, builder->plain_target) && expression_has_own_names(form.target)))
+        return add_parsed_form(builder, pattern, expression_parse);
+    builder->plain_target = form.target;
+    form.arguments.at = reserve_arguments(builder, form.arguments.cap);
+    return add_form(builder, form);
 }
 
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target)
@@ -269,8 +319,9 @@ static uint32_t pin_name(struct builder *builder, uint32_t form, struct slice na
     builder->pattern.len = 0;
     buf_printf(&builder->pattern, "@%u %.*s", form, SLICE_ARGS(name));
     const uint32_t known = known_form(builder, &pattern);
-    struct form pinned = builder->program->forms.at[form];
+    struct form pinned = *program_form(builder->program, form);
     pinned.pinned_name = name;
+    pinned.plain_length = 0;
     pinned.uses = 0;
     return known != NONE ? known : add_form(builder, pinned);
 }

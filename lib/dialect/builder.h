@@ -26,8 +26,11 @@ struct builder {
     struct scope *scope;
     struct intern patterns, annotations;
     struct buf pattern;
-    uint32_t first_operand; /* of the node in the making */
-    index_vec used_names;   /* by that node */
+    struct argument *spare_arguments; /* untouched room for those of plain calls */
+    size_t spare_count;
+    struct slice plain_target; /* of the last plain call */
+    uint32_t first_operand;    /* of the node in the making */
+    index_vec used_names;      /* by that node */
     struct slice expected_name;
     uint32_t expected_hash;
     uint32_t line, comment;
@@ -57,6 +60,8 @@ void builder_use_node(struct builder *builder, uint32_t node);
 typedef bool form_parser(struct arena *arena, struct slice pattern, struct form *form);
 /* The form of the pattern, parsed when it is first seen. If that fails its op is OP_OPAQUE. */
 uint32_t builder_form(struct builder *builder, form_parser *parse);
+/* builder_form with expression_parse. */
+uint32_t builder_expression_form(struct builder *builder);
 /* The same for a form with no arguments. */
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target);
 uint32_t builder_annotation(struct builder *builder, struct slice text);

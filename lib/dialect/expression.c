@@ -5,19 +5,25 @@
 
 static const struct slice positional = {"", 0};
 
+static bool brings_names(struct slice word)
+{
+    return slice_is(word, "lambda") || slice_is(word, "for") || slice_is(word, "eval") ||
+           slice_is(word, "exec") || slice_is(word, "locals");
+}
+
 bool expression_has_own_names(struct slice text)
 {
     for (struct slice token; text.len > 0;) {
-        if (scan_string(&text, &token))
+        if (is_quote(text.ptr[0]) && scan_string(&text, &token))
             continue;
         if (slice_starts(text, ":="))
             return true;
         token = slice_take(&text, is_word);
         if (token.len == 0)
             text = slice_from(text, scan_stride(text));
-        else if (token.len <= 6 && (text.len > 0 && is_quote(text.ptr[0])
-                                        ? !slice_among(token, "b r u rb br")
-                                        : slice_among(token, "lambda for eval exec locals")))
+        else if (text.len > 0 && is_quote(text.ptr[0])
+                     ? token.len <= 6 && !slice_among(token, "b r u rb br")
+                     : brings_names(token))
             return true;
     }
     return false;

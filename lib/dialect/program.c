@@ -69,7 +69,7 @@ bool program_parse(struct arena *arena, struct lines lines, const struct program
     const size_t first = find_heading(program);
     struct builder builder = {.program = program,
                               .arena = arena,
-                              .patterns = {.arena = arena},
+                              .patterns = {.arena = &builder.scratch},
                               .annotations = {.arena = &builder.scratch},
                               .pattern = {.arena = &builder.scratch},
                               .line = lines.at[first].number,

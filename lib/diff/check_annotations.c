@@ -32,7 +32,7 @@ static void select_parts(struct annotations *annotations, enum side side,
     }
 }
 
-struct annotations *annotations_prepare(struct diff *diff, const struct lexicon *lexicon)
+struct annotations *annotations_prepare(struct diff *diff, struct lexicon *lexicon)
 {
     struct arena *arena = &diff->arena;
     struct annotations *annotations = ARENA_NEW(arena, struct annotations, 1);

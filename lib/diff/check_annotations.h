@@ -23,7 +23,7 @@ struct compared_annotation {
 };
 
 struct annotations {
-    const struct lexicon *lexicon;
+    struct lexicon *lexicon;
     bool strict;
     struct compared_annotation *of[SIDES]; /* by annotation */
     struct intern symbols[SIDES], ids;
@@ -31,7 +31,7 @@ struct annotations {
 };
 
 /* First prepare, then settle on a proposed renaming, then ask. */
-struct annotations *annotations_prepare(struct diff *diff, const struct lexicon *lexicon);
+struct annotations *annotations_prepare(struct diff *diff, struct lexicon *lexicon);
 void annotations_settle(struct annotations *annotations, uint32_t *renaming);
 /* A bit for each part that differs. */
 unsigned annotations_differences(const struct annotations *annotations, uint32_t expected,

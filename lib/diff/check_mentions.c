@@ -103,7 +103,8 @@ bool mentions_occur(const struct lexicon *lexicon)
     struct arena arena = {0};
     struct mentions mentions = {&arena};
     for (size_t i = 0; i < lexicon->programs[EXPECTED]->forms.len && !mentions.found; i++)
-        scan_form(&mentions, lexicon, &lexicon->words[EXPECTED][i].form);
+        if (lexicon->deferred[EXPECTED][i] == NONE) /* a plain call holds no repr */
+            scan_form(&mentions, lexicon, &lexicon->words[EXPECTED][i].form);
     arena_free(&arena);
     return mentions.found;
 }

@@ -56,11 +56,10 @@ static bool identifiers_agree(const struct graph_pair *pair, uint32_t e, uint32_
 static bool differ_beyond_labels(struct renamed_parts *parts, const struct graph_pair *pair,
                                  uint32_t e, uint32_t a)
 {
-    const struct word *older = flow_word(&pair->flows[EXPECTED], e),
-                      *newer = flow_word(&pair->flows[ACTUAL], a);
-    if (!marks_correspond(parts, older, newer))
-        return true;
-    if (older->mark_count > 0 && !identifiers_agree(pair, e, a))
+    const struct flow *older = &pair->flows[EXPECTED], *newer = &pair->flows[ACTUAL];
+    if ((flow_has_marks(older, e) || flow_has_marks(newer, a)) &&
+        !(marks_correspond(parts, flow_word(older, e), flow_word(newer, a)) &&
+          identifiers_agree(pair, e, a)))
         return true;
     return parts->diff->options.strict &&
            (inputs_hide_key(pair, EXPECTED, e) || inputs_hide_key(pair, ACTUAL, a));

@@ -14,25 +14,29 @@ _Static_assert(ROLE_CUT_OFF - ROLE_OUTPUT == OP_CUT_OFF - OP_OUTPUT, "these ops 
 static void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
 {
     const struct node *node = &flow->graph->nodes.at[index];
-    const struct word *word = &flow->words[node->form];
+    const struct lexicon *lexicon = flow->lexicon;
+    const uint32_t deferred = lexicon->deferred[flow->side][node->form];
+    const struct word *word = deferred == NONE ? &flow->words[node->form] : NULL;
     const uint32_t *operands = operands_of(flow->graph, node);
-    if (word->left_out)
+    if (word && word->left_out)
         return;
-    if (word->transparent) {
+    if (word && word->transparent) {
         element_of[index] = element_of[operands[0]];
         return;
     }
     const uint32_t element = element_of[index] = flow->len++;
     uint32_t at = flow->first_operand[element];
-    for (uint32_t i = 0; i < word->hole_count; i++) {
-        flow->operands[at] = element_of[operands[word->holes[i]]];
+    const uint32_t arity =
+        word ? word->hole_count : form_head_of(lexicon->programs[flow->side], node)->holes;
+    for (uint32_t i = 0; i < arity; i++) {
+        flow->operands[at] = element_of[operands[word ? word->holes[i] : i]];
         flow->is_read[flow->operands[at++]] = true;
     }
     flow->first_operand[element + 1] = at;
     flow->node[element] = index;
-    flow->label[element] = word->label;
+    flow->label[element] = word ? word->label : deferred;
     flow->look[element] = flow->annotations[node->annotation].look;
-    flow->role[element] = (uint8_t)role_of(word->form.op);
+    flow->role[element] = (uint8_t)role_of(word ? word->form.op : OP_FUNCTION);
 }
 
 static void allocate_flow(struct arena *arena, const struct annotations *annotations,
@@ -43,6 +47,8 @@ static void allocate_flow(struct arena *arena, const struct annotations *annotat
     /* One allocation, which is then large enough for huge pages. */
     uint32_t *room = ARENA_NEW(arena, uint32_t, 4 * count + 1 + edges);
     *flow = (struct flow){.graph = graph,
+                          .lexicon = annotations->lexicon,
+                          .side = side,
                           .words = annotations->lexicon->words[side],
                           .annotations = annotations->of[side],
                           .node = room,
@@ -84,7 +90,7 @@ void flows_build(struct arena *arena, const struct annotations *annotations,
 
 bool flow_is_pure(const struct flow *flow, uint32_t element)
 {
-    struct word *word = &flow->words[flow_node(flow, element)->form];
+    struct word *word = lexicon_word(flow->lexicon, flow->side, flow_node(flow, element)->form);
     if (word->purity == PURITY_UNKNOWN)
         word->purity = form_is_pure(word->printed) ? PURE : IMPURE;
     return word->purity == PURE && (flow->is_read[element] || !form_acts_if_unused(word->printed));

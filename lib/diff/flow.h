@@ -27,7 +27,9 @@ struct source_name {
 
 struct flow {
     const struct graph *graph; /* NULL in the empty flow that a one-sided graph is paired with */
-    struct word *words;
+    struct lexicon *lexicon;
+    enum side side;
+    struct word *words; /* the lexicon's; read them through flow_word */
     const struct compared_annotation *annotations;
     uint32_t len, inputs;
     uint32_t *node; /* in the graph */
@@ -73,7 +75,15 @@ static inline const struct node *flow_node(const struct flow *flow, uint32_t ele
 
 static inline const struct word *flow_word(const struct flow *flow, uint32_t element)
 {
-    return &flow->words[flow_node(flow, element)->form];
+    return lexicon_word(flow->lexicon, flow->side, flow_node(flow, element)->form);
+}
+
+/* Cheaper than asking the word. */
+static inline bool flow_has_marks(const struct flow *flow, uint32_t element)
+{
+    return flow->lexicon->marks.keys.len > 0 &&
+           flow->lexicon->deferred[flow->side][flow_node(flow, element)->form] == NONE &&
+           flow_word(flow, element)->mark_count > 0;
 }
 
 static inline uint32_t flow_arity(const struct flow *flow, uint32_t element)

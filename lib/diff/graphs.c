@@ -203,7 +203,7 @@ uint64_t diff_graph_fingerprint(const struct item *item)
     const struct graph *graph = program->root;
     uint64_t hash = graph->inputs.len;
     for (size_t i = 0; i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         if (form->op != OP_INPUT && form->op <= OP_RETURN)
             hash = hash_mix(hash, form->op);
         if ((form->op == OP_FUNCTION && !slice_starts(form->target, "<")) || form->op == OP_METHOD)

@@ -1,7 +1,9 @@
 #include "diff/lexicon.h"
 
 #include "diff/apply_rules.h"
+#include "diff/rule_use.h"
 #include "graph/nesting.h"
+#include "graph/plain.h"
 
 /* Facets are settled once for a pair of programs: a shape that one node lacks is a change. */
 static uint32_t choose_facets(struct diff *diff, const struct program *const programs[SIDES])
@@ -45,6 +47,62 @@ static void spell(struct lexicon *lexicon, struct word *word, struct slice ident
         word->marks[i] = intern_borrow(&lexicon->marks, label->marks.at[i]);
 }
 
+void lexicon_fill_word(struct lexicon *lexicon, enum side side, uint32_t index)
+{
+    const struct form *form = program_form(lexicon->programs[side], index);
+    uint32_t *holes = arena_nones(lexicon->labels.arena, form->holes);
+    for (uint32_t i = 0; i < form->holes; i++)
+        holes[i] = i;
+    lexicon->words[side][index] =
+        (struct word){.form = *form,
+                      .label = lexicon->deferred[side][index],
+                      .target = intern_borrow(&lexicon->labels, form->target),
+                      .holes = holes,
+                      .hole_count = form->holes,
+                      .marks = holes + form->holes,
+                      .printed = form};
+    lexicon->deferred[side][index] = NONE;
+}
+
+/* Gives each plain call its own text as its label, which is what label_build would come to. */
+static void defer_plain_calls(struct lexicon *lexicon, enum side side)
+{
+    const struct program *program = lexicon->programs[side];
+    uint32_t *labels = lexicon->deferred[side];
+    /* Each look-up is a cache miss, so its slot is fetched while a few earlier ones are done. */
+    enum { AHEAD = 8 };
+    for (size_t i = MANY_FORMS; i < program->forms.len + AHEAD; i++) {
+        if (i < program->forms.len)
+            labels[i] = intern_prefetch(&lexicon->labels, plain_text(&program->forms.at[i]));
+        if (i < MANY_FORMS + AHEAD)
+            continue;
+        const size_t due = i - AHEAD;
+        const struct slice text = plain_text(&program->forms.at[due]);
+        labels[due] = text.len ? intern_borrow_hashed(&lexicon->labels, text, labels[due]) : NONE;
+    }
+}
+
+static void add_words(struct diff *diff, struct lexicon *lexicon, enum side side,
+                      const struct spelling *style)
+{
+    struct arena *arena = &diff->arena;
+    const struct program *program = lexicon->programs[side];
+    struct label label = {.text = {.arena = arena}};
+    for (size_t i = 0; i < program->forms.len; i++) {
+        if (lexicon->deferred[side][i] != NONE)
+            continue;
+        const struct form *form = program_form(program, i);
+        struct word *word = &lexicon->words[side][i];
+        struct slice identity;
+        word->form = form_restyle(arena, form, style, &identity);
+        word->printed = form;
+        word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
+                         !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
+        rules_rewrite(diff, word, form->uses, program->dialect == DIALECT_TABULAR || style->reprs);
+        spell(lexicon, word, identity, &label);
+    }
+}
+
 struct lexicon *lexicon_build(struct diff *diff, const struct program *const programs[SIDES])
 {
     struct arena *arena = &diff->arena;
@@ -57,22 +115,16 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
                                 .facets = choose_facets(diff, programs),
                                 .labels = {.arena = arena},
                                 .marks = {.arena = arena}};
-    struct label label = {.text = {.arena = arena}};
+    /* Another dialect or a rule may respell even a plain call. */
+    const bool defers = !lexicon->restyled && rule_count(diff) == 0;
+    intern_reserve(&lexicon->labels, programs[EXPECTED]->forms.len);
     for (int side = 0; side < SIDES; side++) {
-        const struct program *program = programs[side];
-        lexicon->words[side] = ARENA_NEW(arena, struct word, program->forms.len);
-        for (size_t i = 0; i < program->forms.len; i++) {
-            const struct form *form = &program->forms.at[i];
-            struct word *word = &lexicon->words[side][i];
-            struct slice identity;
-            word->form = form_restyle(arena, form, &styles[side], &identity);
-            word->printed = form;
-            word->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
-                             !(lexicon->facets & FACET_BIT(FACET_SIGNATURE));
-            rules_rewrite(diff, word, form->uses,
-                          program->dialect == DIALECT_TABULAR || styles[side].reprs);
-            spell(lexicon, word, identity, &label);
-        }
+        const size_t count = programs[side]->forms.len;
+        lexicon->words[side] = arena_sparse(arena, count, sizeof(struct word));
+        lexicon->deferred[side] = arena_nones(arena, count);
+        if (defers)
+            defer_plain_calls(lexicon, side);
+        add_words(diff, lexicon, side, &styles[side]);
     }
     return lexicon;
 }

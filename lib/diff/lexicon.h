@@ -23,12 +23,30 @@ struct word {
 
 struct lexicon {
     const struct program *programs[SIDES];
-    struct word *words[SIDES]; /* by form */
-    bool restyled;             /* the dialects spell things differently */
-    uint32_t facets;           /* that are compared */
+    struct word *words[SIDES]; /* by form; read them through lexicon_word */
+    /* By form: the label of a plain call whose word is still blank, or NONE. Such a call reads all
+     * its operands in order and has no marks, so most passes need no more. */
+    uint32_t *deferred[SIDES];
+    bool restyled;   /* the dialects spell things differently */
+    uint32_t facets; /* that are compared */
     struct intern labels, marks;
 };
 
 /* Also records in `diff` which facets are not compared. The programs may be the same. */
 struct lexicon *lexicon_build(struct diff *diff, const struct program *const programs[SIDES]);
+
+void lexicon_fill_word(struct lexicon *lexicon, enum side side, uint32_t form);
+
+static inline struct word *lexicon_word(struct lexicon *lexicon, enum side side, uint32_t form)
+{
+    if (lexicon->deferred[side][form] != NONE)
+        lexicon_fill_word(lexicon, side, form);
+    return &lexicon->words[side][form];
+}
+
+static inline uint32_t lexicon_label(const struct lexicon *lexicon, enum side side, uint32_t form)
+{
+    const uint32_t label = lexicon->deferred[side][form];
+    return label != NONE ? label : lexicon->words[side][form].label;
+}
 #endif

@@ -16,7 +16,7 @@ void canonical_print(struct buf *out, const struct program *program)
     for (size_t i = 0; i < program->forms.len; i++) {
         struct slice identity;
         printer.forms[i] =
-            form_restyle(&arena, &program->forms.at[i], &(struct spelling){0}, &identity);
+            form_restyle(&arena, program_form(program, i), &(struct spelling){0}, &identity);
         form_sort_keywords(&printer.forms[i]);
     }
     const bool exported = program->dialect == DIALECT_EXPORTED;

@@ -42,6 +42,7 @@ struct form {
      * the positional ones, and their entries above are a guess, good for display only. */
     struct slice bare;
     bool is_bare;
+    uint32_t plain_length;    /* of a plain call's text, if its arguments were left for later */
     struct slice pinned_name; /* the node's name, where text that is not understood may use it */
 };
 
@@ -91,7 +92,7 @@ struct program {
     enum dialect dialect;
     struct lines lines;
     struct graph *root;
-    VEC(struct form) forms;
+    VEC(struct form) forms; /* their arguments are there only when read through program_form */
     VEC(struct annotation) annotations;
     uint32_t facets;  /* that it prints anywhere */
     unsigned details; /* of its signature */
@@ -105,7 +106,26 @@ const char *op_name(enum op op);
 /* The op of that name, or OP_OPAQUE. */
 enum op op_named(struct slice name);
 
+void form_split(struct form *form);
+
+/* A program with very many forms splits a plain call into arguments when it is first asked for. So
+ * only one thread at a time may use this on a program. */
+static inline const struct form *program_form(const struct program *program, size_t index)
+{
+    struct form *form = &program->forms.at[index];
+    if (form->plain_length > 0 && form->arguments.len == 0)
+        form_split(form);
+    return form;
+}
+
 static inline const struct form *form_of(const struct program *program, const struct node *node)
+{
+    return program_form(program, node->form);
+}
+
+/* For a pass over all nodes that does not read `arguments`. */
+static inline const struct form *form_head_of(const struct program *program,
+                                              const struct node *node)
 {
     return &program->forms.at[node->form];
 }

@@ -1,6 +1,7 @@
 #include "graph/label.h"
 
 #include "base/uuid.h"
+#include "graph/plain.h"
 #include "syntax/address.h"
 #include "syntax/scan.h"
 
@@ -24,7 +25,7 @@ static void put_mark(struct label *label, const char **pending, struct slice mar
 static void cut_marks(struct label *label, const char **pending, struct slice text)
 {
     for (struct slice string; text.len > 0;) {
-        if (scan_string(&text, &string))
+        if (is_quote(text.ptr[0]) && scan_string(&text, &string))
             continue;
         const size_t len = text.ptr[0] == ' ' ? address_length(text) : uuid_length(text, true);
         if (len > 0)
@@ -106,7 +107,14 @@ static void put_holes(struct label *label, uint32_t first, struct slice text)
 
 void label_build(struct label *label, const struct form *form)
 {
-    label->text.len = label->holes.len = label->marks.len = 0;
+    label->holes.len = label->marks.len = 0;
+    /* That starts with a letter, and no other label does. */
+    if (plain_print(&label->text, form)) {
+        for (size_t i = 0; i < form->arguments.len; i++)
+            put_holes(label, form->arguments.at[i].first_hole, form->arguments.at[i].value);
+        return;
+    }
+    label->text.len = 0;
     buf_byte(&label->text, (char)form->op);
     put_piece(label, form->pinned_name);
     const struct slice identifier = subgraph_identifier(form), none = SLICE("");

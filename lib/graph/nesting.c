@@ -28,7 +28,7 @@ bool nesting_index(const struct program *program, const struct graph *graph, str
             return false;
     }
     for (size_t i = 0; graph->children.len > 0 && i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         if (form_names_member(form) && intern_find(names, first_part(form->target)) != NONE)
             return true;
     }
@@ -41,7 +41,7 @@ bool nesting_reads_attributes(const struct program *program, const struct graph 
     struct intern names = {.arena = &arena};
     bool reads = !nesting_index(program, graph, &names);
     for (size_t i = 0; !reads && i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         reads = form->op == OP_OPAQUE ||
                 (form_names_member(form) && intern_find(&names, form->target) == NONE);
     }
@@ -65,7 +65,7 @@ static size_t leading_bodies(struct slice name)
 static bool may_be_body(const struct program *program, const struct node *node)
 {
     const struct annotation *annotation = &program->annotations.at[node->annotation];
-    return form_of(program, node)->op == OP_ATTRIBUTE &&
+    return form_head_of(program, node)->op == OP_ATTRIBUTE &&
            (annotation->text.len == 0 || slice_contains(annotation->type, "GraphModule"));
 }
 
@@ -85,18 +85,19 @@ static void collect_passed(const struct program *program, const struct graph *gr
 {
     for (size_t i = 0; i < graph->nodes.len; i++) {
         const struct node *node = &graph->nodes.at[i];
-        const struct form *form = form_of(program, node);
+        const struct form *form = form_head_of(program, node);
         struct slice name = form->target;
         if (form->op != OP_FUNCTION ||
             !(slice_eat(&name, "torch.ops.higher_order.") || slice_is(name, "torch.ops.map_impl") ||
               slice_starts(name, "torch._higher_order_ops.")))
             continue;
+        form = form_of(program, node);
         size_t leading = leading_bodies(slice_from(name, slice_find_last(name, ".") + 1));
         for (uint32_t k = 0; k < form->holes; k++) {
             const struct node *operand = &graph->nodes.at[operands_of(graph, node)[k]];
             if (!may_be_body(program, operand))
                 continue;
-            const struct slice attribute = form_of(program, operand)->target;
+            const struct slice attribute = form_head_of(program, operand)->target;
             const bool leads = leading > 0 && is_whole_argument(form, k);
             leading -= leads;
             /* Only flex_attention passes a graph inside a tuple: that of its mask. */
@@ -138,7 +139,7 @@ static void find_vacancies(struct vacancies *vacancies, const struct program *pr
     collect_passed(program, graph, &passed);
     vacancies->passed_bodies = passed.keys.len;
     for (size_t i = 0; i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         if (form_names_member(form))
             intern_borrow(&vacancies->members, first_part(form->target));
     }

@@ -75,7 +75,7 @@ struct census census_take(struct arena *arena, const struct program *program)
 {
     struct counter counter = {arena, program, .pure = ARENA_NEW(arena, bool, program->forms.len)};
     for (size_t i = 0; i < program->forms.len; i++)
-        counter.pure[i] = form_is_pure(&program->forms.at[i]);
+        counter.pure[i] = form_is_pure(program_form(program, i));
     count_graph(&counter, program->root, 0);
     count_operators(&counter);
     return counter.census;
