@@ -29,6 +29,7 @@ static const struct option_spec options[] = {
 
     {.help = "Logs"},
     {OPTION_FLAG, 0, "ranks", NULL, AT(ranks), "compare every rank of a run with the first"},
+    {OPTION_FLAG, 0, "passes", NULL, AT(passes), "show what each compiler pass changed"},
     {OPTION_TEXT, 0, "rank", "N", AT(compare.selection.rank), "only the items of this rank"},
     {OPTION_TEXT, 0, "compile-id", "ID", AT(compare.selection.compile_id),
      "only the items of this compile (0/1) or frame (0)"},
@@ -65,6 +66,7 @@ static const char usage[] =
     "       graphdiff [OPTION]... EXPECTED_DIR ACTUAL_DIR\n"
     "       graphdiff [OPTION]... --suite FILE | --from-log FILE | --goldens OLD.py NEW.py\n"
     "       graphdiff [OPTION]... --ranks LOG... | --ranks TORCH_TRACE_DIR\n"
+    "       graphdiff [OPTION]... --passes RUN [OTHER_RUN]\n"
     "Compare printed torch.fx graphs as programs, and report only the real edits.\n"
     "A file named - is standard input.\n";
 
@@ -96,6 +98,8 @@ static enum status run(const struct settings *settings)
     if (selection_narrows(selection) && (settings->compare.exact || settings->normalize))
         return program_usage(
             "--only, --rank and --compile-id go with neither --exact nor --normalize");
+    if (settings->passes)
+        return run_passes(settings);
     if (settings->ranks)
         return run_ranks(settings);
     if (settings->inspect)

@@ -22,6 +22,7 @@ struct settings {
     struct report_options report;
     const char *rules_path;
     uint32_t format, colour;
+    bool passes;
     bool quiet;
     bool inspect, normalize, ranks;
     bool accept, review, force, only_equal, goldens;
@@ -37,6 +38,7 @@ enum status run_batch(const struct settings *settings, enum batch_kind kind);
 bool is_call_from_git(const struct settings *settings);
 enum status run_git_driver(const struct settings *settings);
 enum status run_normalize(const struct settings *settings);
+enum status run_passes(const struct settings *settings);
 enum status run_ranks(const struct settings *settings);
 enum status run_inspect(const struct settings *settings);
 

@@ -1,0 +1,86 @@
+/* --passes: the stages of one run, or the stage at which two runs part. */
+#include "graphdiff/settings.h"
+
+#include "diff/rules.h"
+#include "stages/reports.h"
+
+static const char *misuse(const struct settings *settings)
+{
+    const operand_vec *operands = &settings->operands;
+    if (operands->len == 0 || operands->len > SIDES)
+        return "--passes needs one run or two: a log, a trace or a torch_compile_debug folder";
+    if (operands->len == SIDES && strcmp(operands->at[0], "-") == 0 &&
+        strcmp(operands->at[1], "-") == 0)
+        return "only one run can be standard input";
+    if (settings->ranks || settings->inspect || settings->normalize || settings->suite ||
+        settings->from_log || settings->goldens)
+        return "--passes goes with no other mode";
+    if (settings->accept || settings->review || settings->force || settings->only_equal ||
+        settings->call || settings->root || settings->shard || settings->jobs != 1)
+        return "--passes reads no goldens, so it takes no option for them";
+    if (settings->compare.exact || settings->compare.selection.only)
+        return "--passes compares graphs as programs, so it takes neither --exact nor --only";
+    if (settings->format != FORMAT_TEXT && settings->format != FORMAT_JSON)
+        return "--passes writes text or json";
+    if (settings->quiet && operands->len == 1)
+        return "--passes has no verdict on one run, so --quiet needs two";
+    return NULL;
+}
+
+/* One file of rules often serves a suite as well, so its assertions are no reason to refuse it. */
+static void mention_assertions(const struct rules *rules)
+{
+    for (size_t i = 0; rules && i < rules->list.len; i++) {
+        const struct rule *rule = &rules->list.at[i];
+        if (rule->kind == RULE_COUNT || rule->kind == RULE_BEFORE) {
+            program_say("%s:%u: --passes checks no assertions", rule->place.file, rule->place.line);
+            return;
+        }
+    }
+}
+
+static enum status show_one(const struct settings *settings, const struct pipeline *run)
+{
+    struct error err;
+    if (!pipeline_has_steps(run, &err))
+        return program_trouble(&err);
+    struct report_options options = settings->report;
+    options.width = options.width ? options.width : program_terminal_width();
+    if (settings->format == FORMAT_JSON)
+        passes_json(stdout, run);
+    else
+        passes_text(stdout, run, &options);
+    return STATUS_OK;
+}
+
+static enum status show_two(const struct settings *settings, const struct pipeline runs[SIDES])
+{
+    struct parting parting;
+    struct error err;
+    const bool found = parting_find(&parting, runs, &err);
+    if (found && !settings->quiet && settings->format == FORMAT_JSON)
+        parting_json(stdout, &parting);
+    else if (found && !settings->quiet)
+        parting_text(stdout, &parting, &settings->report);
+    const enum status verdict = parting.first_compile ? STATUS_DIFFERENT : STATUS_OK;
+    arena_free(&parting.arena);
+    return found ? verdict : program_trouble(&err);
+}
+
+enum status run_passes(const struct settings *settings)
+{
+    if (misuse(settings))
+        return program_usage("%s", misuse(settings));
+    mention_assertions(settings->compare.rules);
+    struct pipeline runs[SIDES] = {0};
+    struct error err;
+    bool read = true;
+    for (size_t i = 0; read && i < settings->operands.len; i++)
+        read = pipeline_read(&runs[i], settings->operands.at[i], &settings->compare, &err);
+    const enum status status = !read                         ? program_trouble(&err)
+                               : settings->operands.len == 1 ? show_one(settings, runs)
+                                                             : show_two(settings, runs);
+    for (int side = 0; side < SIDES; side++)
+        pipeline_free(&runs[side]);
+    return status;
+}
