@@ -26,31 +26,87 @@ static const struct item *first_divergence(const struct diff *diff)
     return NULL;
 }
 
-static void write_json(struct progress *progress, size_t writer, const struct diff *diff)
+/* The compile in which a rank first differs; empty if that is unknown. */
+static struct slice diverges_at(const struct diff *diff, mismatch_vec mismatches)
+{
+    const struct item *item = first_divergence(diff);
+    if (mismatches.len == 0)
+        return item ? item->origin.compile_id : SLICE("");
+    const uint32_t line = mismatches.at[0].entry[ACTUAL].number;
+    const bool schedule_first = !item || (line > 0 && line < item->lines.at[0].number);
+    return schedule_first ? mismatches.at[0].compile_id : item->origin.compile_id;
+}
+
+static void write_mismatches(struct json_writer *json, mismatch_vec mismatches)
+{
+    json_begin_array(json, "schedules");
+    for (size_t i = 0; i < mismatches.len; i++) {
+        const struct schedule_mismatch *mismatch = &mismatches.at[i];
+        json_begin_object(json, NULL);
+        json_put_text(json, "record", schedule_record_name(mismatch->kind));
+        json_put_optional(json, "compile_id", mismatch->compile_id);
+        json_put_number(json, "position", mismatch->position);
+        json_put_optional(json, "expected", mismatch->entry[EXPECTED].text);
+        json_put_optional(json, "actual", mismatch->entry[ACTUAL].text);
+        json_put_slice(json, "what", mismatch->words);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_shared_ranks(struct json_writer *json, const struct ranks *ranks)
+{
+    json_begin_array(json, "shared_ranks");
+    for (size_t i = 0; i < ranks->shared.len; i++) {
+        const struct shared_rank *shared = &ranks->shared.at[i];
+        json_begin_object(json, NULL);
+        json_put_number(json, "rank", shared->rank);
+        json_begin_array(json, "files");
+        for (size_t j = 0; j < shared->files.len; j++)
+            json_put_text(json, NULL, shared->files.at[j]);
+        json_end_array(json);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void warn_of_shared_ranks(const struct ranks *ranks)
+{
+    for (size_t i = 0; i < ranks->shared.len; i++) {
+        const struct shared_rank *shared = &ranks->shared.at[i];
+        program_say("warning: rank %u is in %zu files, which are read as one: %s, %s%s",
+                    shared->rank, shared->files.len, shared->files.at[0], shared->files.at[1],
+                    shared->files.len > 2 ? ", ..." : "");
+    }
+}
+
+static void write_json(struct progress *progress, size_t writer, const struct diff *diff,
+                       mismatch_vec mismatches)
 {
     struct json_writer *json = &progress->json;
-    const struct item *item = first_divergence(diff);
     json_begin_object(json, NULL);
     json_put_index(json, "rank", progress->ranks->writers.at[writer].rank);
     json_put_text(json, "name", diff->name[ACTUAL]);
-    json_put_optional(json, "diverges_at", item ? item->origin.compile_id : SLICE(""));
+    json_put_optional(json, "diverges_at", diverges_at(diff, mismatches));
     report_json_fields(json, diff);
+    write_mismatches(json, mismatches);
     json_end_object(json);
 }
 
 static bool write_text(struct progress *progress, size_t writer, const struct diff *diff,
-                       struct error *err)
+                       mismatch_vec mismatches, struct error *err)
 {
-    const struct item *item = first_divergence(diff);
+    const struct slice compile_id = diverges_at(diff, mismatches);
     struct arena arena = {0};
     struct buf line = {.arena = &arena};
     buf_printf(&line, "%s diverges", diff->name[ACTUAL]);
-    if (item && item->origin.compile_id.len > 0)
-        buf_printf(&line, " at compile %.*s", SLICE_ARGS(item->origin.compile_id));
+    if (compile_id.len > 0)
+        buf_printf(&line, " at compile %.*s", SLICE_ARGS(compile_id));
     bool compared = true, is_known = false;
     for (size_t i = 0; compared && !is_known && i < progress->variant_count; i++) {
         struct diff other;
-        compared = ranks_compare(progress->ranks, progress->variants[i], writer, &other, err);
+        compared = ranks_compare(progress->ranks, progress->variants[i], writer, &other,
+                                 &(mismatch_vec){0}, err);
         is_known = compared && diff_is_equal(&other);
         if (is_known)
             buf_printf(&line, ", just as %s does", other.name[EXPECTED]);
@@ -59,6 +115,11 @@ static bool write_text(struct progress *progress, size_t writer, const struct di
     style_write(stdout, progress->settings->report.colour, STYLE_REMOVED, buf_slice(&line));
     fputs(is_known ? "\n" : ":\n", stdout);
     if (!is_known) {
+        for (size_t i = 0; i < mismatches.len; i++) {
+            style_write(stdout, progress->settings->report.colour, STYLE_WARN,
+                        mismatches.at[i].words);
+            fputc('\n', stdout);
+        }
         show_diff(progress->settings, diff);
         fputc('\n', stdout);
     }
@@ -82,17 +143,19 @@ static bool compare_all(struct progress *progress, struct error *err)
     bool compared = true;
     for (size_t writer = 1; compared && writer < writers->len; writer++) {
         struct diff diff;
-        compared = ranks_compare(progress->ranks, 0, writer, &diff, err);
+        mismatch_vec mismatches = {0};
+        compared = ranks_compare(progress->ranks, 0, writer, &diff, &mismatches, err);
         const bool diverges = compared && !diff_is_equal(&diff);
         progress->diverged += diverges;
         if (compared && as_json)
-            write_json(progress, writer, &diff);
+            write_json(progress, writer, &diff, mismatches);
         if (diverges && as_text)
-            compared = write_text(progress, writer, &diff, err);
+            compared = write_text(progress, writer, &diff, mismatches, err);
         arena_free(&diff.arena);
     }
     if (as_json) {
         json_end_array(&progress->json);
+        write_shared_ranks(&progress->json, progress->ranks);
         json_put_bool(&progress->json, "equal", compared && progress->diverged == 0);
         json_end_object(&progress->json);
     } else if (as_text && compared && progress->diverged == 0) {
@@ -117,9 +180,10 @@ enum status run_ranks(const struct settings *settings)
     struct ranks ranks;
     struct progress progress = {settings, &ranks, {.out = stdout}};
     struct error err;
-    const bool done = ranks_read(&ranks, settings->operands.at, settings->operands.len,
-                                 &settings->compare, &err) &&
-                      compare_all(&progress, &err);
+    const bool read =
+        ranks_read(&ranks, settings->operands.at, settings->operands.len, &settings->compare, &err);
+    warn_of_shared_ranks(&ranks);
+    const bool done = read && compare_all(&progress, &err);
     ranks_free(&ranks);
     if (!done)
         return program_trouble(&err);

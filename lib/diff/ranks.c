@@ -3,7 +3,8 @@
 #include "base/intern.h"
 #include "diff/apply_rules.h"
 
-static bool read_inputs(struct ranks *ranks, input_vec files, struct error *err)
+static bool read_inputs(struct ranks *ranks, input_vec files, schedule_vec *schedules,
+                        struct error *err)
 {
     ranks->sources = ARENA_NEW(&ranks->scrubs.arena, struct source, files.len);
     ranks->docs = ARENA_NEW(&ranks->scrubs.arena, struct doc, files.len);
@@ -14,8 +15,92 @@ static bool read_inputs(struct ranks *ranks, input_vec files, struct error *err)
             !rules_scrub(&ranks->scrubs, &ranks->sources[i], &scrubbed, err) ||
             !doc_read(&ranks->docs[i], scrubbed, err))
             return false;
+        if (!ranks->scrubs.options.selection.only)
+            schedules_read(&ranks->scrubs.arena, scrubbed, schedules);
     }
     return true;
+}
+
+static void note_rank(struct ranks *ranks, struct intern *seen, uint32_t rank, const char *file)
+{
+    struct arena *arena = &ranks->scrubs.arena;
+    if (rank == NONE)
+        return;
+    const uint32_t id = intern_copy(seen, (struct slice){(const char *)&rank, sizeof rank});
+    if (id == ranks->shared.len)
+        VEC_PUSH(arena, ranks->shared, (struct shared_rank){rank});
+    input_vec *files = &ranks->shared.at[id].files;
+    for (size_t i = 0; i < files->len; i++)
+        if (files->at[i] == file)
+            return;
+    VEC_PUSH(arena, *files, file);
+}
+
+static void find_shared_ranks(struct ranks *ranks, schedule_vec schedules)
+{
+    struct intern seen = {.arena = &ranks->scrubs.arena};
+    for (const struct doc *doc = ranks->docs; doc < ranks->docs + ranks->input_count; doc++)
+        for (size_t i = 0; i < doc->ranks.len; i++)
+            note_rank(ranks, &seen, doc->ranks.at[i], doc->name);
+    for (size_t i = 0; i < schedules.len; i++)
+        note_rank(ranks, &seen, schedules.at[i].origin.rank, schedules.at[i].file);
+    size_t kept = 0;
+    for (size_t i = 0; i < ranks->shared.len; i++)
+        if (ranks->shared.at[i].files.len > 1)
+            ranks->shared.at[kept++] = ranks->shared.at[i];
+    ranks->shared.len = kept;
+}
+
+/* The order of execution belongs to no compile, so its entries are selected one by one. */
+static void select_schedules(schedule_vec *schedules, const struct selection *selection)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < schedules->len; i++) {
+        struct schedule schedule = schedules->at[i];
+        size_t entries = 0;
+        for (size_t j = 0; j < schedule.entries.len; j++) {
+            struct origin origin = schedule.origin;
+            if (schedule.kind == SCHEDULE_EXECUTION)
+                origin.compile_id = schedule.entries.at[j].text;
+            if (selection_holds(selection, &origin))
+                schedule.entries.at[entries++] = schedule.entries.at[j];
+        }
+        schedule.entries.len = entries;
+        if (entries > 0)
+            schedules->at[kept++] = schedule;
+    }
+    schedules->len = kept;
+}
+
+/* Without a rank tag, a record is known by its file and process. */
+static bool wrote(const struct writer *writer, schedule_vec earlier,
+                  const struct schedule *schedule)
+{
+    const struct origin *origin = &schedule->origin;
+    if (origin->rank != NONE)
+        return origin->rank == writer->rank;
+    if (earlier.len > 0 && earlier.at[0].file == schedule->file &&
+        earlier.at[0].origin.process == origin->process)
+        return true;
+    return writer->items.len > 0 && writer->items.at[0]->lines.file == schedule->file &&
+           writer->items.at[0]->origin.process == origin->process;
+}
+
+/* Gives each writer its records, and adds the writers that have nothing else. */
+static void assign_schedules(struct ranks *ranks, schedule_vec schedules)
+{
+    struct arena *arena = &ranks->scrubs.arena;
+    writer_vec *writers = &ranks->writers;
+    ranks->schedules = ARENA_NEW(arena, schedule_vec, writers->len + schedules.len);
+    for (size_t i = 0; i < schedules.len; i++) {
+        const struct schedule *schedule = &schedules.at[i];
+        size_t own = 0;
+        while (own < writers->len && !wrote(&writers->at[own], ranks->schedules[own], schedule))
+            own++;
+        if (own == writers->len)
+            VEC_PUSH(arena, *writers, (struct writer){schedule->origin.rank});
+        VEC_PUSH(arena, ranks->schedules[own], *schedule);
+    }
 }
 
 static bool has_items(const struct writer *writer)
@@ -55,22 +140,26 @@ bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
     for (size_t i = 0; i < count; i++)
         if (!inputs_add(arena, &files, paths[i], err))
             return false;
-    if (!read_inputs(ranks, files, err))
+    schedule_vec schedules = {0};
+    if (!read_inputs(ranks, files, &schedules, err))
         return false;
+    find_shared_ranks(ranks, schedules);
+    select_schedules(&schedules, &options->selection);
     writer_vec *writers = &ranks->writers;
     *writers = writers_of(arena, ranks->docs, files.len, WRITER_PER_RANK, &options->selection);
-    if (writers->len == 0 && options->selection.compile_id)
+    if (writers->len == 0 && schedules.len == 0 && options->selection.compile_id)
         return selection_is_empty(&options->selection, err);
     if (writers->len == 1 && writers->at[0].rank == NONE)
         *writers =
             writers_of(arena, ranks->docs, files.len, WRITER_PER_PROCESS, &options->selection);
     else if (writers->len > 0 && VEC_LAST(*writers).rank == NONE)
         writers->len--; /* the launcher's, or those of a helper process */
-    bool any = false;
+    bool any = schedules.len > 0;
     for (size_t i = 0; i < writers->len; i++)
         any |= has_items(&writers->at[i]);
     if (any)
         add_silent_ranks(ranks);
+    assign_schedules(ranks, schedules);
     if (!any || writers->len < 2)
         return error_set(err, place_at(count == 1 ? paths[0] : NULL, 0),
                          "%s; run every rank with TORCH_LOGS=graph_code,guards or TORCH_TRACE=DIR",
@@ -78,30 +167,47 @@ bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
     return true;
 }
 
-static const char *writer_name(struct arena *arena, const struct writer *writer)
+/* "rank 1", and with `in_full` "rank 1 (train.log)". */
+static const char *writer_name(struct arena *arena, const struct ranks *ranks, size_t index,
+                               bool in_full)
 {
-    if (writer->items.len == 0)
-        return arena_printf(arena, "rank %u", writer->rank).ptr;
-    const struct item *first = writer->items.at[0];
-    if (writer->rank != NONE)
-        return arena_printf(arena, "rank %u (%s)", writer->rank, first->lines.file).ptr;
-    if (first->origin.process != 0)
-        return arena_printf(arena, "process %u (%s)", first->origin.process, first->lines.file).ptr;
-    return first->lines.file;
+    const struct writer *writer = &ranks->writers.at[index];
+    const char *file = NULL;
+    uint32_t process = 0;
+    if (writer->items.len > 0) {
+        file = writer->items.at[0]->lines.file;
+        process = writer->items.at[0]->origin.process;
+    } else if (ranks->schedules[index].len > 0) {
+        file = ranks->schedules[index].at[0].file;
+        process = ranks->schedules[index].at[0].origin.process;
+    }
+    if (writer->rank == NONE && (process == 0 || !in_full))
+        return file;
+    const char *name = writer->rank != NONE ? arena_printf(arena, "rank %u", writer->rank).ptr
+                                            : arena_printf(arena, "process %u", process).ptr;
+    return file && in_full ? arena_printf(arena, "%s (%s)", name, file).ptr : name;
 }
 
 bool ranks_compare(struct ranks *ranks, size_t expected, size_t actual, struct diff *diff,
-                   struct error *err)
+                   mismatch_vec *mismatches, struct error *err)
 {
-    const struct writer *writers[SIDES] = {&ranks->writers.at[expected],
-                                           &ranks->writers.at[actual]};
+    const size_t writers[SIDES] = {expected, actual};
     *diff = (struct diff){.options = ranks->scrubs.options};
     for (size_t i = 0; i < ranks->scrubs.fired.len; i++)
         VEC_PUSH(&diff->arena, diff->fired, ranks->scrubs.fired.at[i]);
-    for (int side = 0; side < SIDES; side++)
-        diff->name[side] = writer_name(&diff->arena, writers[side]);
-    return diff_item_lists(
-        diff, (struct item_list[]){writers[EXPECTED]->items, writers[ACTUAL]->items}, false, err);
+    struct item_list items[SIDES];
+    schedule_vec schedules[SIDES];
+    const char *names[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        diff->name[side] = writer_name(&diff->arena, ranks, writers[side], true);
+        names[side] = writer_name(&diff->arena, ranks, writers[side], false);
+        items[side] = ranks->writers.at[writers[side]].items;
+        schedules[side] = ranks->schedules[writers[side]];
+    }
+    if (!diff_item_lists(diff, items, false, err))
+        return false;
+    *mismatches = diff_schedules(diff, schedules, names);
+    return true;
 }
 
 void ranks_free(struct ranks *ranks)

@@ -1,0 +1,122 @@
+#include "diff/ranks_records.h"
+
+#include "graph/target.h"
+#include "input/trace.h"
+
+#include <jansson.h>
+
+static const char *const record_names[] = {"inductor_collective_schedule", "graph_execution"};
+_Static_assert(COUNT_OF(record_names) == SCHEDULE_KINDS, "one name per kind");
+
+struct reader {
+    struct arena *arena;
+    struct slice rest;
+    uint32_t next_line;
+};
+
+const char *schedule_record_name(enum schedule_kind kind)
+{
+    return record_names[kind];
+}
+
+static bool next_line(struct reader *reader, struct line *line)
+{
+    if (!slice_next_line(&reader->rest, &line->text))
+        return false;
+    line->number = reader->next_line++;
+    return true;
+}
+
+/* The lines up to the next record, without their wrappers. */
+static void read_payload(struct reader *reader, margin marks, struct schedule *schedule)
+{
+    struct line line;
+    for (struct reader ahead = *reader; next_line(&ahead, &line); *reader = ahead) {
+        struct prefix prefix = {0};
+        line.text = peel_line_end(line.text);
+        if (line.text.len > 0 && line.text.ptr[0] != '\t')
+            prefix_peel(&line.text, &prefix);
+        if (prefix.origin.logged)
+            return;
+        peel_margin(&line.text, marks);
+        line.text = slice_trim(line.text);
+        if (line.text.len > 0)
+            VEC_PUSH(reader->arena, schedule->entries, line);
+    }
+}
+
+/* ["torch.ops...", null], or {"graph_execution_order": [{"compile_id": "0/0"}]} */
+static struct slice entry_text(struct arena *arena, const json_t *entry)
+{
+    const json_t *value =
+        json_object_size(entry) == 1 ? json_object_get(entry, "compile_id") : NULL;
+    value = value ? value : entry;
+    if (json_is_string(value))
+        return arena_copy(arena, target_short(slice_of(json_string_value(value))));
+    const size_t len = json_dumpb(value, NULL, 0, JSON_ENCODE_ANY);
+    char *text = ARENA_NEW(arena, char, len);
+    return (struct slice){text, json_dumpb(value, text, len, JSON_ENCODE_ANY)};
+}
+
+/* PyTorch prints an entry to a line, between lines that hold only brackets or a key. */
+static bool holds_entry(struct slice line)
+{
+    return !slice_among(line, "[ ] { } },") && !slice_ends(line, "[");
+}
+
+/* Replaces the lines by the entries that they spell, unless they are no such JSON. */
+static void decode_payload(struct arena *arena, struct schedule *schedule)
+{
+    struct arena scratch = {0};
+    struct buf text = {.arena = &scratch};
+    index_vec numbers = {0};
+    for (size_t i = 0; i < schedule->entries.len; i++) {
+        buf_add(&text, schedule->entries.at[i].text);
+        if (i == 0 || holds_entry(schedule->entries.at[i].text))
+            VEC_PUSH(&scratch, numbers, schedule->entries.at[i].number);
+    }
+    json_t *payload = json_loadb(buf_slice(&text).ptr, text.len, JSON_DISABLE_EOF_CHECK, NULL);
+    const json_t *list =
+        json_is_object(payload) ? json_object_get(payload, "graph_execution_order") : payload;
+    if (json_is_array(list)) {
+        const size_t count = json_array_size(list);
+        schedule->entries.len = 0;
+        for (size_t i = 0; i < count; i++)
+            VEC_PUSH(arena, schedule->entries,
+                     (struct line){entry_text(arena, json_array_get(list, i)),
+                                   numbers.at[numbers.len == count + 1 ? i + 1 : 0]});
+    }
+    json_decref(payload);
+    arena_free(&scratch);
+}
+
+static bool read_record(struct reader *reader, struct slice text, struct schedule *schedule)
+{
+    struct prefix prefix;
+    struct trace_record record;
+    text = peel_line_end(text);
+    prefix_peel(&text, &prefix);
+    if (!prefix.origin.logged || !trace_record_read(&record, text, &prefix))
+        return false;
+    while (schedule->kind < SCHEDULE_KINDS && !slice_is(record.type, record_names[schedule->kind]))
+        schedule->kind++;
+    if (schedule->kind == SCHEDULE_KINDS)
+        return false;
+    trace_record_decode(reader->arena, &record);
+    trace_record_release(&record);
+    schedule->origin = record.origin;
+    read_payload(reader, prefix.outer, schedule);
+    decode_payload(reader->arena, schedule);
+    return true;
+}
+
+void schedules_read(struct arena *arena, const struct source *source, schedule_vec *schedules)
+{
+    struct reader reader = {arena, source->text, source->first_line};
+    for (struct line line; next_line(&reader, &line);) {
+        struct schedule schedule = {.file = source->name};
+        if (!slice_starts(line.text, "\t") && slice_contains(line.text, TRACE_MARK "artifact") &&
+            read_record(&reader, line.text, &schedule))
+            VEC_PUSH(arena, *schedules, schedule);
+    }
+}
