@@ -27,7 +27,7 @@ static const struct item *first_divergence(const struct diff *diff)
 }
 
 /* The compile in which a rank first differs; empty if that is unknown. */
-static struct slice diverges_at(const struct diff *diff, mismatch_vec mismatches)
+static struct slice diverges_at(const struct diff *diff, schedule_mismatches mismatches)
 {
     const struct item *item = first_divergence(diff);
     if (mismatches.len == 0)
@@ -37,7 +37,7 @@ static struct slice diverges_at(const struct diff *diff, mismatch_vec mismatches
     return schedule_first ? mismatches.at[0].compile_id : item->origin.compile_id;
 }
 
-static void write_mismatches(struct json_writer *json, mismatch_vec mismatches)
+static void write_mismatches(struct json_writer *json, schedule_mismatches mismatches)
 {
     json_begin_array(json, "schedules");
     for (size_t i = 0; i < mismatches.len; i++) {
@@ -81,7 +81,7 @@ static void warn_of_shared_ranks(const struct ranks *ranks)
 }
 
 static void write_json(struct progress *progress, size_t writer, const struct diff *diff,
-                       mismatch_vec mismatches)
+                       schedule_mismatches mismatches)
 {
     struct json_writer *json = &progress->json;
     json_begin_object(json, NULL);
@@ -94,7 +94,7 @@ static void write_json(struct progress *progress, size_t writer, const struct di
 }
 
 static bool write_text(struct progress *progress, size_t writer, const struct diff *diff,
-                       mismatch_vec mismatches, struct error *err)
+                       schedule_mismatches mismatches, struct error *err)
 {
     const struct slice compile_id = diverges_at(diff, mismatches);
     struct arena arena = {0};
@@ -106,7 +106,7 @@ static bool write_text(struct progress *progress, size_t writer, const struct di
     for (size_t i = 0; compared && !is_known && i < progress->variant_count; i++) {
         struct diff other;
         compared = ranks_compare(progress->ranks, progress->variants[i], writer, &other,
-                                 &(mismatch_vec){0}, err);
+                                 &(schedule_mismatches){0}, err);
         is_known = compared && diff_is_equal(&other);
         if (is_known)
             buf_printf(&line, ", just as %s does", other.name[EXPECTED]);
@@ -143,7 +143,7 @@ static bool compare_all(struct progress *progress, struct error *err)
     bool compared = true;
     for (size_t writer = 1; compared && writer < writers->len; writer++) {
         struct diff diff;
-        mismatch_vec mismatches = {0};
+        schedule_mismatches mismatches = {0};
         compared = ranks_compare(progress->ranks, 0, writer, &diff, &mismatches, err);
         const bool diverges = compared && !diff_is_equal(&diff);
         progress->diverged += diverges;

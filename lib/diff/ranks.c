@@ -189,7 +189,7 @@ static const char *writer_name(struct arena *arena, const struct ranks *ranks, s
 }
 
 bool ranks_compare(struct ranks *ranks, size_t expected, size_t actual, struct diff *diff,
-                   mismatch_vec *mismatches, struct error *err)
+                   schedule_mismatches *mismatches, struct error *err)
 {
     const size_t writers[SIDES] = {expected, actual};
     *diff = (struct diff){.options = ranks->scrubs.options};

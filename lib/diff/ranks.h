@@ -27,6 +27,6 @@ bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
 /* Compares two writers. Free `diff->arena`, which holds the mismatches too, whatever this returns.
  */
 bool ranks_compare(struct ranks *ranks, size_t expected, size_t actual, struct diff *diff,
-                   mismatch_vec *mismatches, struct error *err);
+                   schedule_mismatches *mismatches, struct error *err);
 void ranks_free(struct ranks *ranks);
 #endif

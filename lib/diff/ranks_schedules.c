@@ -130,14 +130,14 @@ static void add_section(struct diff *diff, const struct schedule_pair *pair)
     diff_lines(diff, lines[EXPECTED], lines[ACTUAL])->title = buf_slice(&title);
 }
 
-mismatch_vec diff_schedules(struct diff *diff, const schedule_vec schedules[SIDES],
-                            const char *const names[SIDES])
+schedule_mismatches diff_schedules(struct diff *diff, const schedule_vec schedules[SIDES],
+                                   const char *const names[SIDES])
 {
     struct arena *arena = &diff->arena;
     struct pairing_of_schedules pairing = {arena, {.arena = arena}, {.arena = arena}};
     for (int side = 0; side < SIDES; side++)
         add_side(&pairing, schedules[side], side);
-    mismatch_vec mismatches = {0};
+    schedule_mismatches mismatches = {0};
     for (size_t i = 0; i < pairing.pairs.len; i++) {
         const struct schedule_pair *pair = &pairing.pairs.at[i];
         struct schedule_mismatch mismatch;

@@ -12,9 +12,9 @@ struct schedule_mismatch {
     struct slice words;       /* a sentence, unescaped */
 };
 
-typedef VEC(struct schedule_mismatch) mismatch_vec;
+typedef VEC(struct schedule_mismatch) schedule_mismatches;
 
 /* Adds a section to `diff` for each schedule that differs. `names` are short: "rank 1". */
-mismatch_vec diff_schedules(struct diff *diff, const schedule_vec schedules[SIDES],
-                            const char *const names[SIDES]);
+schedule_mismatches diff_schedules(struct diff *diff, const schedule_vec schedules[SIDES],
+                                   const char *const names[SIDES]);
 #endif
