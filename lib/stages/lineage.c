@@ -139,6 +139,7 @@ static struct compile *compile_for(struct process *process, const struct stage *
         struct compile *compile = ARENA_NEW(process->arena, struct compile, 1);
         compile->origin = *origin;
         compile->origin.rank = process->rank;
+        compile->again = process->latest.at[id] && origin->compile_id.len > 0;
         process->latest.at[id] = compile;
         VEC_PUSH(process->arena, process->compiles, compile);
     }

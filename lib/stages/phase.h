@@ -9,6 +9,7 @@ enum phase {
     PHASE_BEFORE_ASSERTS,
     PHASE_DYNAMO,
     PHASE_BEFORE_PRE_GRAD,
+    PHASE_PRE_GRAD_START,
     PHASE_AFTER_PRE_GRAD,
     PHASE_JOINT,
     PHASE_FORWARD, /* or the only graph of an inference */
@@ -18,6 +19,7 @@ enum phase {
     PHASE_AFTER_JOINT,
     PHASE_INDUCTOR_INPUT,
     PHASE_BEFORE_POST_GRAD,
+    PHASE_POST_GRAD_END,
     PHASE_AFTER_POST_GRAD,
     PHASES
 };

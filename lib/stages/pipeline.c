@@ -110,6 +110,7 @@ void compile_name(const struct compile *compile, bool with_rank, struct buf *out
         buf_printf(out, "compile %.*s", SLICE_ARGS(compile->origin.compile_id));
     else
         buf_text(out, "compile without an id");
+    buf_text(out, compile->again ? " again" : "");
     if (with_rank && compile->origin.rank != NONE)
         buf_printf(out, ", rank %u", compile->origin.rank);
 }
