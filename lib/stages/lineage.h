@@ -18,8 +18,8 @@ struct stage {
 
 struct compile {
     struct origin origin;
-    struct slice folder;        /* what a debug folder has in place of an id: ".../model__0" */
-    bool again; /* an earlier one has its id: tracing restarted, or Dynamo was reset */
+    struct slice folder; /* what a debug folder has in place of an id: ".../model__0" */
+    bool again;          /* an earlier one has its id: tracing restarted, or Dynamo was reset */
     VEC(struct stage *) stages; /* each after the one that it comes from */
 };
 

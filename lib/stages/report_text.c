@@ -221,7 +221,7 @@ static void print_pair(struct printer *printer, const struct parting *parting,
                     stage_place(result.arena, stage));
         return;
     }
-    buf_text(&result, pair->agreement == AGREEMENT_PARTS ? "part: " : "");
+    buf_text(&result, pair->agreement == AGREEMENT_PARTS ? "diverges: " : "");
     if (pair->agreement == AGREEMENT_SAME)
         buf_text(&result, "same");
     else
