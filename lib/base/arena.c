@@ -70,19 +70,34 @@ static struct arena_block *new_block(size_t size, bool zeroed)
     return zeroed ? calloc(1, size) : malloc(size);
 }
 
+/* An arena that has taken many chunks goes on in huge pages. */
+static void add_chunk(struct arena *arena)
+{
+    enum { SMALL_CHUNKS = 3 * HUGE_PAGE / CHUNK };
+    arena->room = arena->chunks++ < SMALL_CHUNKS ? CHUNK : HUGE_PAGE - sizeof(struct arena_block);
+    arena->free = link_block(arena, new_block(arena->room, false));
+}
+
 static void *allocate(struct arena *arena, size_t size)
 {
     if (size >= LARGE)
         return link_block(arena, new_block(size, false));
     size = (size + ALIGN - 1) / ALIGN * ALIGN;
-    if (arena->room < size || !arena->free) {
-        arena->free = link_block(arena, malloc(sizeof(struct arena_block) + CHUNK));
-        arena->room = CHUNK;
-    }
+    if (arena->room < size || !arena->free)
+        add_chunk(arena);
     void *start = arena->free;
     arena->free += size;
     arena->room -= size;
     return start;
+}
+
+/* Text needs no alignment, so it fills the chunk from the other end. */
+static char *allocate_text(struct arena *arena, size_t size)
+{
+    if (size >= LARGE || arena->room < size)
+        return allocate(arena, size);
+    arena->room -= size;
+    return arena->free + arena->room;
 }
 
 static size_t array_size(size_t count, size_t size)
@@ -127,7 +142,7 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
 
 struct slice arena_copy(struct arena *arena, struct slice text)
 {
-    char *copy = allocate(arena, text.len + 1);
+    char *copy = allocate_text(arena, text.len + 1);
     if (text.len)
         memcpy(copy, text.ptr, text.len);
     copy[text.len] = '\0';
@@ -142,7 +157,7 @@ struct slice arena_printf(struct arena *arena, const char *format, ...)
     va_end(args);
     if (len < 0)
         out_of_memory();
-    char *text = allocate(arena, (size_t)len + 1);
+    char *text = allocate_text(arena, (size_t)len + 1);
     va_start(args, format);
     vsnprintf(text, (size_t)len + 1, format, args);
     va_end(args);

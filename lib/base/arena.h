@@ -9,6 +9,7 @@ struct arena {
     struct arena_block *blocks;
     char *free;
     size_t room;
+    size_t chunks;
 };
 
 /* Says so on stderr and exits with status 2. Files are replaced atomically, so none is damaged. */

@@ -32,6 +32,15 @@ static inline uint32_t name_id(struct builder *builder, struct slice name)
     return with_binding(builder, intern_borrow(&builder->scope->names, name));
 }
 
+/* An operand is mostly the newest name, which saves a look-up. */
+static inline uint32_t operand_id(struct builder *builder, struct slice name)
+{
+    const struct intern *names = &builder->scope->names;
+    return names->keys.len > 0 && slice_equal(VEC_LAST(names->keys), name)
+               ? (uint32_t)names->keys.len - 1
+               : name_id(builder, name);
+}
+
 static struct binding *binding_of(struct builder *builder, struct slice name)
 {
     const uint32_t id = name_id(builder, name);
@@ -96,7 +105,7 @@ void builder_use_node(struct builder *builder, uint32_t node)
 /* `before` is appended first, but only if the name becomes a hole or needs a remark. */
 static bool use_name(struct builder *builder, struct slice before, struct slice name, bool global)
 {
-    const uint32_t id = name_id(builder, name);
+    const uint32_t id = operand_id(builder, name);
     struct binding *binding = &builder->scope->bindings.at[id];
     binding->spelled |= binding->node == NONE && !global;
     if (binding->node == NONE && !binding->freed)
@@ -213,8 +222,9 @@ struct cut builder_cut(struct builder *builder, struct slice text)
 static uint32_t known_form(struct builder *builder, struct slice *pattern)
 {
     const uint32_t id = intern_borrow(&builder->patterns, buf_slice(&builder->pattern));
-    if (id < builder->program->forms.len)
-        return id;
+    if (id < builder->pattern_forms.len)
+        return builder->pattern_forms.at[id];
+    VEC_PUSH(&builder->scratch, builder->pattern_forms, (uint32_t)builder->program->forms.len);
     /* The text stays with the program; the table goes with the builder. */
     struct slice *key = &builder->patterns.keys.at[id];
     *key = arena_copy(builder->arena, *key);
@@ -233,21 +243,18 @@ static struct form plain_form(enum op op, struct slice target)
     return (struct form){op, target, .holes = (uint32_t)slice_count_byte(target, HOLE)};
 }
 
-static uint32_t add_parsed_form(struct builder *builder, struct slice pattern, form_parser *parse)
+uint32_t builder_form(struct builder *builder, form_parser *parse)
 {
+    struct slice pattern;
+    const uint32_t known = known_form(builder, &pattern);
+    if (known != NONE)
+        return known;
     struct form form = {0};
     const struct form opaque = plain_form(OP_OPAQUE, pattern);
     /* Values are printed by recursion, and holes must stay in step with the operands. */
     const bool understood = !builder->too_deep_at && parse &&
                             parse(builder->arena, pattern, &form) && form.holes == opaque.holes;
     return add_form(builder, understood ? form : opaque);
-}
-
-uint32_t builder_form(struct builder *builder, form_parser *parse)
-{
-    struct slice pattern;
-    const uint32_t known = known_form(builder, &pattern);
-    return known != NONE ? known : add_parsed_form(builder, pattern, parse);
 }
 
 static struct argument *reserve_arguments(struct builder *builder, size_t count)
@@ -262,32 +269,40 @@ static struct argument *reserve_arguments(struct builder *builder, size_t count)
     return builder->spare_arguments - count;
 }
 
-/* Where most nodes so far are unlike any other, the rest will be too. Growing step by step would
- * leave as much memory behind as it uses. */
-static void expect_more_forms(struct builder *builder)
+/* Adds the form of a plain call, unsplit; or returns NONE. */
+static uint32_t add_plain_call(struct builder *builder, struct slice pattern)
 {
+    struct form form;
+    if (!plain_read(pattern, &form) ||
+        (!slice_equal(form.target, builder->plain_target) && expression_has_own_names(form.target)))
+        return NONE;
+    form.target.ptr = arena_copy(builder->arena, pattern).ptr;
+    form.arguments.at = reserve_arguments(builder, form.arguments.cap);
+    builder->plain_target = form.target;
+    /* Growing in steps would copy megabytes. Room that stays unused is never touched. */
     struct program *program = builder->program;
-    if (program->forms.len == 4 * (size_t)MANY_FORMS &&
-        builder->line - program->lines.at[0].number < 2 * program->forms.len) {
-        intern_reserve(&builder->patterns, program->lines.len);
-        VEC_RESERVE(builder->arena, program->forms, program->lines.len);
-    }
+    if (program->forms.len >= 8 * (size_t)MANY_FORMS)
+        VEC_RESERVE(builder->arena, program->forms, program->lines.len + MANY_FORMS);
+    return add_form(builder, form);
 }
 
 uint32_t builder_expression_form(struct builder *builder)
 {
-    struct slice pattern;
-    const uint32_t known = known_form(builder, &pattern);
+    struct program *program = builder->program;
+    const struct slice pattern = buf_slice(&builder->pattern);
+    const uint32_t known = intern_find(&builder->patterns, pattern);
     if (known != NONE)
-        return known;
-    expect_more_forms(builder);
-    struct form form;
-    if (builder->program->forms.len < MANY_FORMS || !plain_read(pattern, &form) ||
-        (!slice_equal(form.target, builder->plain_target) && expression_has_own_names(form.target)))
-        return add_parsed_form(builder, pattern, expression_parse);
-    builder->plain_target = form.target;
-    form.arguments.at = reserve_arguments(builder, form.arguments.cap);
-    return add_form(builder, form);
+        return builder->pattern_forms.at[known];
+    const uint32_t form =
+        program->forms.len < MANY_FORMS ? NONE : add_plain_call(builder, slice_from(pattern, 1));
+    if (form == NONE)
+        return builder_form(builder, expression_parse);
+    /* Where hardly a node has been like another, a larger table would only cost. */
+    if (builder->node_count > program->forms.len + program->forms.len / 8) {
+        intern_copy(&builder->patterns, pattern);
+        VEC_PUSH(&builder->scratch, builder->pattern_forms, form);
+    }
+    return form;
 }
 
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target)
@@ -343,6 +358,7 @@ uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, 
         *binding = (struct binding){.node = node, .spelled = binding->spelled};
     }
     builder->program->forms.at[form].uses++;
+    builder->node_count++;
     VEC_PUSH(builder->arena, graph->nodes,
              (struct node){name, builder->expected_hash, form, annotation, builder->first_operand,
                            builder->line, builder->comment});

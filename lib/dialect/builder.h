@@ -25,6 +25,8 @@ struct builder {
     struct arena scratch;
     struct scope *scope;
     struct intern patterns, annotations;
+    index_vec pattern_forms; /* by pattern */
+    size_t node_count;
     struct buf pattern;
     struct argument *spare_arguments; /* untouched room for those of plain calls */
     size_t spare_count;

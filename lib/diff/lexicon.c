@@ -117,7 +117,7 @@ struct lexicon *lexicon_build(struct diff *diff, const struct program *const pro
                                 .marks = {.arena = arena}};
     /* Another dialect or a rule may respell even a plain call. */
     const bool defers = !lexicon->restyled && rule_count(diff) == 0;
-    intern_reserve(&lexicon->labels, programs[EXPECTED]->forms.len);
+    intern_reserve(&lexicon->labels, programs[EXPECTED]->forms.len * 9 / 8);
     for (int side = 0; side < SIDES; side++) {
         const size_t count = programs[side]->forms.len;
         lexicon->words[side] = arena_sparse(arena, count, sizeof(struct word));

@@ -1,7 +1,8 @@
 /* A printed FX graph as a dataflow graph, whatever its dialect.
  *
  * What a node does is its form: a target and arguments, with a HOLE wherever another node is used.
- * Layers repeat, so many nodes share a form, and everything costly is done once per form. */
+ * Layers repeat, so many nodes share a form, and everything costly is done once per form. Two
+ * forms may still be alike; only their labels tell. */
 #ifndef GRAPH_GRAPH_H
 #define GRAPH_GRAPH_H
 #include "base/error.h"
