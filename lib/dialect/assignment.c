@@ -4,7 +4,11 @@
 #include "dialect/expression.h"
 #include "syntax/scan.h"
 
-static inline bool take_equals(struct slice *text)
+/* A slice that goes through memory to a callee is stored in halves and loaded whole, which stalls.
+ */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
+ALWAYS_INLINE bool take_equals(struct slice *text)
 {
     struct slice rest = *text;
     if (!slice_eat(&rest, " =")) {
@@ -17,7 +21,7 @@ static inline bool take_equals(struct slice *text)
 }
 
 /* frees = name "=" { name "=" } "None" */
-static inline bool take_frees(struct builder *builder, struct slice *text)
+ALWAYS_INLINE bool take_frees(struct builder *builder, struct slice *text)
 {
     struct slice name, rest = *text;
     for (size_t names = 0; scan_name(&rest, &name); names++) {
@@ -49,7 +53,7 @@ static void parse_tail(struct builder *builder, struct slice tail)
 }
 
 /* target = name [ ":" annotation ] "=" */
-static inline bool take_target(struct slice *text, struct slice *name, struct slice *annotation)
+ALWAYS_INLINE bool take_target(struct slice *text, struct slice *name, struct slice *annotation)
 {
     struct slice rest = *text;
     *annotation = SLICE("");
