@@ -10,8 +10,10 @@
 
 static const struct option_spec options[] = {
     {.help = "Views, in place of the browser"},
+    {OPTION_FLAG, 0, "summary", NULL, AT(summary),
+     "what is wrong with the run, the costliest first"},
     {OPTION_FLAG, 'p', "print", NULL, AT(print), "the recompiles, then each cache entry's guards"},
-    {OPTION_FLAG, 'w', "why", NULL, AT(why), "only the recompiles, the most frequent first"},
+    {OPTION_FLAG, 'w', "why", NULL, AT(why), "each recompile, graph break and failure"},
     {OPTION_FLAG, 'd', "diff", NULL, AT(diff), "each cache entry against the one before it"},
     {OPTION_FLAG, 's', "stats", NULL, AT(stats), "guards by kind, source and line; duplicates"},
     {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
@@ -34,6 +36,9 @@ static const struct option_spec options[] = {
     {OPTION_NUMBER, 0, "max-guards", "N", AT(limits.guards), "in any one cache entry"},
     {OPTION_FLAG, 0, "no-duplicates", NULL, AT(limits.no_duplicates),
      "no guard twice in a cache entry"},
+    {OPTION_NUMBER, 0, "max-graph-breaks", "N", AT(limits.breaks),
+     "lines at which the graph breaks"},
+    {OPTION_FLAG, 0, "no-failures", NULL, AT(limits.no_failures), "no failed or skipped compile"},
 
     {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
@@ -44,11 +49,13 @@ static const struct option_table table = {options, COUNT_OF(options)};
 static const char usage[] =
     "Usage: guardtree [OPTION]... [FILE | TORCH_TRACE_DIR]...\n"
     "Show why torch.compile recompiled: the guard that failed, and what to do.\n"
+    "Also show graph breaks, failed compiles and where the time went.\n"
     "On a terminal it opens a browser. Without a file it reads standard input.\n";
 
 static const char examples[] =
     "\nExamples:\n"
     "  TORCH_LOGS=guards,recompiles python train.py 2>&1 | guardtree\n"
+    "  TORCH_TRACE=trace_dir python train.py; guardtree --summary trace_dir\n"
     "  guardtree --why --rank 0 trace_dir\n"
     "  guardtree --check --max-recompiles 2 train.log.gz\n"
     "\nExit status: 0 shown, 1 a limit was broken, 2 trouble. See guardtree(1).\n";
@@ -62,8 +69,9 @@ static bool compile_pattern(const char *pattern, struct regex **regex, struct er
 static void fill_in_defaults(struct settings *settings)
 {
     struct limits *limits = &settings->limits;
-    settings->check |=
-        limits->recompiles != NONE || limits->guards != NONE || limits->no_duplicates;
+    limits->limits_breaks = limits->breaks != NONE;
+    settings->check |= limits->limits_breaks || limits->no_failures || limits->recompiles != NONE ||
+                       limits->guards != NONE || limits->no_duplicates;
     limits->recompiles = limits->recompiles == NONE ? 0 : limits->recompiles;
     settings->width = settings->width > 0 ? settings->width : program_terminal_width();
 }
@@ -95,9 +103,9 @@ static bool read_inputs(const struct settings *settings, struct run *run, struct
 static enum status show(const struct settings *settings, struct run *run)
 {
     const struct findings findings = findings_of(run);
-    const bool prints = settings->print || settings->why || settings->stats || settings->diff ||
-                        settings->check || settings->format != FORMAT_TEXT;
-    if (!prints &&
+    const bool prints = settings->print || settings->summary || settings->why || settings->stats ||
+                        settings->diff || settings->check || settings->format != FORMAT_TEXT;
+    if (!prints && run->entries.len + run->recompiles.len > 0 &&
         terminal_browse(&findings, &settings->filter, program_wants_colour(settings->colour)))
         return STATUS_OK;
     return print_views(settings, &findings);
@@ -136,7 +144,7 @@ int main(int argc, char **argv)
 {
     program_start("guardtree");
     struct arena arena = {0};
-    struct settings settings = {.limits = {NONE, NONE}};
+    struct settings settings = {.limits = {NONE, NONE, .breaks = NONE}};
     struct error err;
     const bool parsed =
         options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);

@@ -2,8 +2,11 @@
 
 #include "explain/html.h"
 #include "explain/json.h"
+#include "explain/summary.h"
 #include "explain/views.h"
 #include "explain/why.h"
+
+enum { SCREEN_ROWS = 23 };
 
 struct printer {
     const struct settings *settings;
@@ -69,9 +72,31 @@ static void print_changes(struct printer *printer)
     }
 }
 
+/* What no gate was asked about must not pass unseen. */
+static void mention_ungated(struct sheet *sheet, const struct limits *limits, const struct run *run)
+{
+    const size_t breaks = limits->limits_breaks ? 0 : run->selected_breaks.len;
+    const size_t failed = limits->no_failures ? 0 : run_totals_of(run).failed;
+    struct buf text = {.arena = sheet->arena};
+    if (breaks > 0) {
+        buf_count(&text, breaks, "graph break");
+        buf_text(&text, failed > 0 ? " (--max-graph-breaks), " : " (--max-graph-breaks)");
+    }
+    if (failed > 0) {
+        buf_count(&text, failed, "failed compile");
+        buf_text(&text, " (--no-failures)");
+    }
+    if (text.len == 0)
+        return;
+    sheet_line(sheet);
+    sheet_put(sheet, STYLE_WARN, SLICE("not checked: "));
+    sheet_put(sheet, STYLE_PLAIN, buf_slice(&text));
+}
+
 static void print_verdict(struct printer *printer, breach_vec breaches)
 {
     struct sheet *sheet = next_paragraph(printer);
+    mention_ungated(sheet, &printer->settings->limits, printer->findings->run);
     for (size_t i = 0; i < breaches.len; i++) {
         const struct breach *breach = &breaches.at[i];
         sheet_line(sheet);
@@ -89,16 +114,36 @@ static void print_verdict(struct printer *printer, breach_vec breaches)
     sheet_put(sheet, STYLE_PLAIN, buf_slice(&summary));
 }
 
+/* Without being asked for, the recompiles or the troubles are shown to explain a broken limit. */
+static void print_problems(struct printer *printer, bool asked, breach_vec breaches)
+{
+    const struct findings *findings = printer->findings;
+    const struct settings *settings = printer->settings;
+    const bool troubles = asked || limit_is_broken(breaches, LIMIT_BREAKS) ||
+                          limit_is_broken(breaches, LIMIT_FAILURES);
+    if (settings->summary) {
+        summary_view(&printer->sheet, findings, settings->filter.expand ? SIZE_MAX : SCREEN_ROWS);
+        if (!asked)
+            return;
+    }
+    struct sheet *sheet = next_paragraph(printer);
+    if (asked || limit_is_broken(breaches, LIMIT_RECOMPILES))
+        why_view(sheet, findings, &settings->filter);
+    else
+        why_caveats(sheet, findings);
+    summary_caveats(sheet, findings->run);
+    if (troubles && !settings->filter.kind && !settings->filter.source)
+        troubles_view(sheet, findings);
+}
+
 static void print_text(const struct settings *settings, const struct findings *findings,
                        breach_vec breaches)
 {
     struct printer printer = {settings, findings, .colour = program_wants_colour(settings->colour)};
     printer.sheet = (struct sheet){&printer.arena, settings->width};
-    const bool has_view = settings->why || settings->stats || settings->diff || settings->check;
-    if (!has_view || settings->why || limit_is_broken(breaches, LIMIT_RECOMPILES))
-        why_view(&printer.sheet, findings, &settings->filter);
-    else
-        why_caveats(&printer.sheet, findings);
+    const bool has_view =
+        settings->summary || settings->why || settings->stats || settings->diff || settings->check;
+    print_problems(&printer, !has_view || settings->why, breaches);
     for (size_t i = 0; !has_view && i < findings->run->entries.len; i++)
         print_tree(&printer, findings->run->entries.at[i]);
     if (settings->diff)
@@ -115,6 +160,11 @@ enum status print_views(const struct settings *settings, const struct findings *
     const breach_vec breaches = settings->check
                                     ? limits_check(findings, &settings->limits, &settings->filter)
                                     : (breach_vec){0};
+    for (enum limit limit = 0; settings->check && limit < LIMIT_KINDS; limit++) {
+        const char *doubt = limit_doubt(findings->run, &settings->limits, limit);
+        if (doubt && !limit_is_broken(breaches, limit))
+            program_say("--%s may miss some: %s", limit_name(limit), doubt);
+    }
     if (settings->format == FORMAT_JSON) {
         struct json_writer json = {.out = stdout};
         json_begin_object(&json, NULL);

@@ -13,7 +13,7 @@ struct settings {
     struct guard_filter filter;
     const char *kind, *source;
     struct limits limits; /* NONE where not given */
-    bool print, why, stats, diff, check;
+    bool print, summary, why, stats, diff, check;
     uint32_t format, colour, width;
     bool help, version;
     operand_vec operands;

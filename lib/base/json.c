@@ -90,6 +90,15 @@ void json_put_number(struct json_writer *json, const char *key, uint64_t value)
     fprintf(json->out, "%" PRIu64, value);
 }
 
+void json_put_amount(struct json_writer *json, const char *key, double amount)
+{
+    begin_value(json, key, false);
+    if (amount >= 0)
+        fprintf(json->out, "%.6f", amount);
+    else
+        fputs("null", json->out);
+}
+
 void json_put_line(struct json_writer *json, const char *key, uint32_t line)
 {
     json_put_index(json, key, line ? line : NONE);

@@ -23,6 +23,8 @@ void json_put_text(struct json_writer *json, const char *key, const char *value)
 /* null for an empty slice. */
 void json_put_optional(struct json_writer *json, const char *key, struct slice value);
 void json_put_number(struct json_writer *json, const char *key, uint64_t value);
+/* To six decimal places; null if it is negative. */
+void json_put_amount(struct json_writer *json, const char *key, double amount);
 /* null for line 0. */
 void json_put_line(struct json_writer *json, const char *key, uint32_t line);
 /* null for NONE. */

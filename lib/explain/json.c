@@ -1,5 +1,6 @@
 #include "explain/json.h"
 
+#include "explain/json_run.h"
 #include "run/advice.h"
 
 static void write_set(struct json_writer *json, const struct history *history, uint32_t entry,
@@ -142,6 +143,7 @@ void explain_json_fields(struct json_writer *json, const struct findings *findin
     for (size_t i = 0; i < findings->len; i++)
         write_recompile(json, findings->history, &findings->at[i]);
     json_end_array(json);
+    explain_json_run(json, findings);
 }
 
 void explain_json_stats(struct json_writer *json, const struct findings *findings,

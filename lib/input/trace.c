@@ -27,17 +27,15 @@ static struct slice copy_string(struct arena *arena, const json_t *value)
                                  : (struct slice){0};
 }
 
-static void read_origin(struct arena *arena, const json_t *object, struct origin *origin)
+void trace_set_origin(struct arena *arena, struct origin *origin, struct trace_ids ids)
 {
-    const uint32_t frame = number_in(object, "frame_id");
-    const uint32_t compile = number_in(object, "frame_compile_id");
-    const uint32_t autograd = number_in(object, "compiled_autograd_id");
-    if (number_in(object, "rank") != NONE)
-        origin->rank = number_in(object, "rank");
-    if (frame != NONE && compile != NONE)
-        origin->compile_id = autograd == NONE
-                                 ? arena_printf(arena, "%u/%u", frame, compile)
-                                 : arena_printf(arena, "!%u/%u/%u", autograd, frame, compile);
+    if (ids.rank != NONE)
+        origin->rank = ids.rank;
+    if (ids.frame != NONE && ids.compile != NONE)
+        origin->compile_id =
+            ids.autograd == NONE
+                ? arena_printf(arena, "%u/%u", ids.frame, ids.compile)
+                : arena_printf(arena, "!%u/%u/%u", ids.autograd, ids.frame, ids.compile);
 }
 
 bool trace_record_read(struct trace_record *record, struct slice text, const struct prefix *prefix)
@@ -56,8 +54,11 @@ bool trace_record_read(struct trace_record *record, struct slice text, const str
 
 void trace_record_decode(struct arena *arena, struct trace_record *record)
 {
-    record->decoded = parse(record->json);
-    read_origin(arena, record->decoded, &record->origin);
+    const json_t *object = record->decoded = parse(record->json);
+    trace_set_origin(arena, &record->origin,
+                     (struct trace_ids){number_in(object, "rank"), number_in(object, "frame_id"),
+                                        number_in(object, "frame_compile_id"),
+                                        number_in(object, "compiled_autograd_id")});
     record->origin.artifact = arena_copy(arena, record->type);
 }
 

@@ -20,11 +20,17 @@ struct item {
     uint64_t time; /* of its first line, as from prefix_time */
 };
 
-/* A trace names its functions apart from its items. */
-struct traced_function {
-    struct origin origin;
-    struct function function;
+/* Records of a trace that were passed over. */
+struct record_tally {
+    size_t count;
+    uint32_t first_line;
 };
+
+static inline void tally_record(struct record_tally *tally, uint32_t line)
+{
+    if (tally->count++ == 0)
+        tally->first_line = line;
+}
 
 /* Owns its items. Their text borrows from the source, which must outlive the doc. */
 struct doc {
@@ -33,16 +39,18 @@ struct doc {
     bool is_log;            /* then it holds no text items */
     bool collapsed;         /* a web page took its indentation */
     size_t skipped_lines;   /* of chatter */
-    bool ends_mid_line;     /* set only by doc_read_guards */
-    VEC(struct traced_function) functions;
-    index_vec ranks; /* that tag any line, chatter too; may hold one twice */
+    index_vec ranks;        /* that tag any line, chatter too; may hold one twice */
+    /* These are set only by doc_read_guards. */
+    bool ends_mid_line, is_trace;
+    VEC(const struct event *) events; /* in the order in which they ended */
+    struct record_tally corrupt, unknown;
     struct arena arena;
 };
 
 /* Finds and parses the items of `source`. Call doc_free whatever this returns. */
 bool doc_read(struct doc *doc, const struct source *source, struct error *err);
-/* The same for only the guard sets and failures of `path`, or of standard input for "-". It reads
- * piece by piece and keeps nothing else, so the doc borrows only the name. */
+/* The same for only the guard sets, failures and events of `path`, or of standard input for "-". It
+ * reads piece by piece and keeps nothing else, so the doc borrows only the name. */
 bool doc_read_guards(struct doc *doc, const char *path, struct error *err);
 void doc_free(struct doc *doc);
 

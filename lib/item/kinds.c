@@ -25,17 +25,6 @@ static bool parse_graph(struct arena *arena, struct item *item, struct error *er
     return program_parse(arena, item->lines, &item->program, err);
 }
 
-/* A trace's reasons do not say which function recompiled. */
-static void note_function(struct doc *doc, const struct trace_record *record)
-{
-    const uint32_t line = trace_number(record, "co_firstlineno");
-    const struct function function = {trace_string(&doc->arena, record, "co_name"),
-                                      trace_string(&doc->arena, record, "co_filename"),
-                                      line == NONE ? 0 : line};
-    if (function.name.len > 0)
-        VEC_PUSH(&doc->arena, doc->functions, (struct traced_function){record->origin, function});
-}
-
 const struct item_type item_types[] = {
     [ITEM_FAILURE] =
         {
@@ -49,8 +38,7 @@ const struct item_type item_types[] = {
             .one_record = true,
             /* The start of a warning is no failure to compare, but it is worth showing. */
             .sure_modes = SPLIT_GUARDS,
-            .records = {{"recompile_reasons", PAYLOAD_LIST},
-                        {"compilation_metrics", PAYLOAD_CHATTER, .note = note_function}},
+            .records = {{"recompile_reasons", PAYLOAD_LIST}},
             .parse = parse_failure,
         },
     [ITEM_GUARDS] =
@@ -91,10 +79,14 @@ static inline bool is_mark(const char *at, const struct mark *mark)
  * has no branch, and the compiler vectorises it; memmem for each mark is five times slower. */
 static bool has_mark(const char *block)
 {
-    static const struct mark record = {TRACE_MARK};
+    /* A record, then the events: Graph break, WON'T CONVERT, Traceback, torch._dynamo.exc. */
+    static const struct mark others[] = {{TRACE_MARK}, {"h br"}, {"WON'"}, {"ebac"}, {".exc"}};
     unsigned char found = 0;
     for (size_t i = 0; i < MARK_BLOCK; i++) {
-        bool here = is_mark(block + i, &record);
+        bool here = false;
+#pragma GCC unroll 64
+        for (size_t slot = 0; slot < COUNT_OF(others); slot++)
+            here |= is_mark(block + i, &others[slot]);
 #pragma GCC unroll 64
         for (size_t slot = 0; slot < (size_t)ITEM_KINDS * MOST_MARKS; slot++)
             here |= is_mark(block + i, &item_types[slot / MOST_MARKS].marks[slot % MOST_MARKS]);

@@ -28,6 +28,7 @@ enum payload {
     PAYLOAD_CHATTER,
     PAYLOAD_UNKNOWN, /* its first lines tell whether it is text or chatter */
     PAYLOAD_TEXT,    /* what a log would hold, for the readers */
+    PAYLOAD_MESSAGE, /* of an event */
     PAYLOAD_LIST,    /* JSON, whose entries are the lines of one item */
 };
 
@@ -37,7 +38,6 @@ struct record_type {
     enum payload payload;
     const char *key;   /* of the text, where a list's entries are objects */
     const char *title; /* stands above a list when the item is printed; no parser reads it */
-    void (*note)(struct doc *, const struct trace_record *); /* takes its fields */
 };
 
 struct item_type {

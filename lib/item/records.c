@@ -2,6 +2,7 @@
 
 #include "dialect/extent.h"
 #include "item/gather.h"
+#include "item/notes.h"
 
 static bool is_named(const struct record_type *type, struct slice name)
 {
@@ -10,10 +11,10 @@ static bool is_named(const struct record_type *type, struct slice name)
     return type->name[0] == '*' ? slice_ends(name, type->name + 1) : slice_is(name, type->name);
 }
 
-static bool find_type(struct tracing *tracing)
+static bool find_type(struct tracing *tracing, enum split_mode mode)
 {
     for (const struct item_type *row = item_types; row < item_types + ITEM_KINDS; row++) {
-        for (size_t i = 0; i < MOST_RECORDS; i++) {
+        for (size_t i = 0; i < MOST_RECORDS && row->readers[0].modes & mode; i++) {
             if (is_named(&row->records[i], tracing->record.type)) {
                 tracing->item_type = row;
                 tracing->type = &row->records[i];
@@ -24,38 +25,50 @@ static bool find_type(struct tracing *tracing)
     return false;
 }
 
-static void decode(struct doc *doc, struct tracing *tracing)
+/* False if the record is corrupt. */
+static bool decode(struct doc *doc, struct tracing *tracing)
 {
     trace_record_decode(&doc->arena, &tracing->record);
-    if (tracing->type->note)
-        tracing->type->note(doc, &tracing->record);
+    const bool whole = tracing->record.decoded;
     trace_record_release(&tracing->record);
     tracing->payload = tracing->type->payload;
+    return whole;
 }
 
-void record_begin(struct splitter *splitter, struct slice text, const struct prefix *prefix)
+bool record_begin(struct splitter *splitter, struct line line, const struct prefix *prefix)
 {
     struct tracing *tracing = &splitter->tracing;
-    if (!trace_record_read(&tracing->record, text, prefix))
-        return;
+    if (!trace_record_read(&tracing->record, line.text, prefix))
+        return false;
     tracing->marks = prefix->outer;
     tracing->tabbed = false;
-    if (find_type(tracing))
-        decode(splitter->doc, tracing);
-    else
-        tracing->payload = splitter->mode == SPLIT_ALL ? PAYLOAD_UNKNOWN : PAYLOAD_CHATTER;
+    if (find_type(tracing, splitter->mode)) {
+        if (!decode(splitter->doc, tracing) && splitter->mode == SPLIT_GUARDS)
+            tally_record(&splitter->doc->corrupt, line.number);
+    } else if (splitter->mode == SPLIT_ALL) {
+        tracing->payload = PAYLOAD_UNKNOWN;
+    } else {
+        const bool has_message =
+            notes_take(&splitter->listener, &tracing->record, line.number, &tracing->event);
+        tracing->payload = has_message ? PAYLOAD_MESSAGE : PAYLOAD_CHATTER;
+    }
     if (!tracing->record.has_payload) {
         tracing->payload = PAYLOAD_NONE;
-        return;
+        return true;
     }
     splitter->doc->is_log = true;
     splitter->keeps_text = false;
+    return true;
 }
 
 void record_end(struct splitter *splitter)
 {
+    struct tracing *tracing = &splitter->tracing;
+    if (tracing->payload == PAYLOAD_MESSAGE)
+        notes_take_message(&splitter->listener, buf_slice(&tracing->message), &tracing->event);
     close_item(splitter->latest_logged);
-    splitter->tracing.payload = PAYLOAD_NONE;
+    tracing->message.len = 0;
+    tracing->payload = PAYLOAD_NONE;
 }
 
 /* A record of any name holds a graph if its first line of code opens one. */
@@ -127,6 +140,11 @@ bool record_take(struct splitter *splitter, struct line line)
         tracing->tabbed = true;
     else if (tracing->tabbed && tracing->payload == PAYLOAD_CHATTER && line.text.len > 0)
         return false;
+    if (tracing->payload == PAYLOAD_MESSAGE) {
+        buf_add(&tracing->message, line.text);
+        buf_byte(&tracing->message, '\n');
+        return true;
+    }
     if (tracing->payload == PAYLOAD_UNKNOWN)
         recognise_payload(splitter->doc, tracing, line.text);
     if (tracing->payload == PAYLOAD_UNKNOWN || tracing->payload == PAYLOAD_CHATTER) {

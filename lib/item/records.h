@@ -4,8 +4,8 @@
 #define ITEM_RECORDS_H
 #include "item/split.h"
 
-/* Starts a record, if `text`, the rest of a logged line, is one. */
-void record_begin(struct splitter *splitter, struct slice text, const struct prefix *prefix);
+/* Starts a record and returns true, if the rest of a logged line is one. */
+bool record_begin(struct splitter *splitter, struct line line, const struct prefix *prefix);
 /* Takes a line of the payload that is arriving. False if the line is clearly no part of it. */
 bool record_take(struct splitter *splitter, struct line line);
 /* Ends that payload, and its item. */

@@ -1,7 +1,7 @@
 #include "item/skim.h"
 
 /* Every line is looked at up to this far after an item's last one, and from the start. */
-enum { NEARBY_LINES = 2000 };
+enum { NEARBY_LINES = 2000, NEARBY_MESSAGE_LINES = 200 };
 
 /* The whole lines that start `text` and have no mark. */
 static struct slice chatter_of(struct slice text)
@@ -10,11 +10,29 @@ static struct slice chatter_of(struct slice text)
     return slice_upto(text, newline == NOT_FOUND ? 0 : newline + 1);
 }
 
+/* Removes the lines of a payload that nothing reads. They are most of a trace. */
+static void skip_payload(struct splitter *splitter, struct slice *text)
+{
+    for (struct slice line; slice_starts(*text, "\t") && slice_next_line(text, &line);) {
+        splitter->tracing.tabbed = true;
+        splitter->next_line++;
+    }
+}
+
+static bool is_far_from_all(const struct splitter *splitter)
+{
+    return splitter->next_line - splitter->last_taken_line > NEARBY_LINES &&
+           splitter->next_line - splitter->last_heard_line > NEARBY_MESSAGE_LINES &&
+           splitter->tracing.payload == PAYLOAD_NONE;
+}
+
 bool skim_feed(struct splitter *splitter, struct slice text, struct error *err)
 {
     while (text.len > 0) {
-        if (splitter->next_line - splitter->last_taken_line > NEARBY_LINES &&
-            splitter->tracing.payload == PAYLOAD_NONE) {
+        if (splitter->tracing.payload == PAYLOAD_CHATTER) {
+            skip_payload(splitter, &text);
+        } else if (is_far_from_all(splitter)) {
+            listener_flush(&splitter->listener);
             const struct slice chatter = chatter_of(text);
             splitter->next_line += (uint32_t)slice_count_byte(chatter, '\n');
             text = slice_from(text, chatter.len);

@@ -84,9 +84,9 @@ TEST(a_record_of_a_trace_is_found_after_chatter)
 {
     struct doc doc;
     skim(&doc, 0, LOG "{\"compilation_metrics\": {\"co_name\": \"f\", \"co_firstlineno\": 3}}");
-    assert_int_equal(doc.functions.len, 1);
-    assert_slice(doc.functions.at[0].function.name, "f");
-    assert_int_equal(doc.functions.at[0].function.line, 3);
+    assert_int_equal(doc.events.len, 1);
+    assert_slice(doc.events.at[0]->function.name, "f");
+    assert_int_equal(doc.events.at[0]->function.line, 3);
     doc_free(&doc);
 }
 

@@ -9,6 +9,8 @@ void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line
     *splitter = (struct splitter){
         .doc = doc, .mode = mode, .next_line = first_line, .keeps_text = mode == SPLIT_ALL};
     splitter->writer_keys.arena = &splitter->scratch;
+    splitter->tracing.message.arena = &splitter->scratch;
+    listener_begin(&splitter->listener, doc, &splitter->scratch);
     struct opener *next = splitter->openers;
     for (size_t round = 0; round < MOST_READERS; round++)
         for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++)
@@ -43,20 +45,31 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
     return false;
 }
 
+static void listen_to(struct splitter *splitter, struct line line, const struct prefix *prefix)
+{
+    if (splitter->mode == SPLIT_GUARDS && listener_hear(&splitter->listener, line, prefix))
+        splitter->last_heard_line = line.number;
+}
+
 /* Whether an item took the line. */
 static bool split_logged(struct splitter *splitter, struct line line, const struct prefix *prefix)
 {
     if (splitter->tracing.payload != PAYLOAD_NONE)
         record_end(splitter);
-    if (slice_starts(line.text, "{"))
-        record_begin(splitter, line.text, prefix);
+    const bool is_record = slice_starts(line.text, "{") && record_begin(splitter, line, prefix);
     struct writer_state *writer = splitter->latest_logged = gather_writer(splitter, prefix);
+    if (is_record && splitter->mode == SPLIT_GUARDS) {
+        close_item(writer);
+        return false;
+    }
+    listen_to(splitter, line, prefix);
     return gather_continue(splitter, writer, line, prefix) || line.text.len == 0 ||
            gather_open(splitter, writer, line, prefix, &prefix->origin);
 }
 
 static bool split_unlogged(struct splitter *splitter, struct line line, const struct prefix *prefix)
 {
+    listen_to(splitter, line, prefix);
     if (splitter->latest_logged && continue_bare_record(splitter, line, prefix))
         return true;
     struct writer_state *writer = gather_writer(splitter, prefix);
@@ -132,6 +145,9 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
 
 void split_end(struct splitter *splitter)
 {
+    if (splitter->tracing.payload == PAYLOAD_MESSAGE)
+        record_end(splitter);
+    listener_flush(&splitter->listener);
     drafts_finish(splitter->drafts.at, splitter->drafts.len, splitter->keeps_text, splitter->doc);
     arena_free(&splitter->scratch);
 }

@@ -3,6 +3,7 @@
 #define ITEM_SPLIT_H
 #include "base/intern.h"
 #include "item/kinds.h"
+#include "item/listen.h"
 
 /* The record of a trace whose payload is arriving. */
 struct tracing {
@@ -11,7 +12,9 @@ struct tracing {
     const struct item_type *item_type; /* whose row names it */
     const struct record_type *type;
     margin marks;
-    bool tabbed; /* its lines have kept the tab that starts them */
+    bool tabbed;        /* its lines have kept the tab that starts them */
+    struct event event; /* whose message the payload is */
+    struct buf message;
 };
 
 struct opener {
@@ -31,8 +34,10 @@ struct splitter {
     VEC(struct writer_state *) writers;
     struct writer_state *latest, *latest_logged;
     uint32_t last_taken_line; /* by any item */
+    uint32_t last_heard_line; /* of any message */
     VEC(struct draft *) drafts;
     struct tracing tracing;
+    struct listener listener; /* idle under SPLIT_ALL */
 };
 
 /* `splitter` must stay where it is until split_end, which must be called. */

@@ -3,9 +3,9 @@
 const char *limit_name(enum limit limit)
 {
     static const char *const names[] = {
-        [LIMIT_RECOMPILES] = "max-recompiles",
-        [LIMIT_GUARDS] = "max-guards",
-        [LIMIT_DUPLICATES] = "no-duplicates",
+        [LIMIT_RECOMPILES] = "max-recompiles", [LIMIT_GUARDS] = "max-guards",
+        [LIMIT_DUPLICATES] = "no-duplicates",  [LIMIT_BREAKS] = "max-graph-breaks",
+        [LIMIT_FAILURES] = "no-failures",
     };
     _Static_assert(COUNT_OF(names) == LIMIT_KINDS, "a name for each limit");
     return names[limit];
@@ -83,12 +83,77 @@ static void check_set(struct arena *arena, const struct guard_set *set, const st
     arena_free(&scratch);
 }
 
+static void check_breaks(struct run *run, uint32_t limit, breach_vec *breaches)
+{
+    if (run->selected_breaks.len <= limit)
+        return;
+    struct buf message = {.arena = &run->arena};
+    buf_count(&message, run->selected_breaks.len, "graph break");
+    buf_printf(&message, ", and the limit is %u", limit);
+    VEC_PUSH(&run->arena, *breaches, (struct breach){LIMIT_BREAKS, {0}, buf_slice(&message)});
+}
+
+static void check_failures(struct run *run, breach_vec *breaches)
+{
+    for (size_t i = 0; i < run->selected_compiles.len; i++) {
+        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+        if (!compile_failed(compile))
+            continue;
+        struct buf message = {.arena = &run->arena};
+        if (compile->function.name.len > 0)
+            buf_printf(&message, "%.*s: ", SLICE_ARGS(function_resumed(compile->function.name)));
+        compile_error(&message, compile);
+        VEC_PUSH(&run->arena, *breaches,
+                 (struct breach){LIMIT_FAILURES, place_at(compile->file, compile->line),
+                                 buf_slice(&message)});
+    }
+}
+
+static bool shows_recompiles(const struct run *run)
+{
+    for (size_t i = 0; i < run->history.recompiles.len; i++) {
+        const struct failure_report *report = run->history.recompiles.at[i].report;
+        if (report && report->form != REPORT_LIMIT)
+            return true;
+    }
+    return run->has_trace || run->history.entries.len > 0;
+}
+
+static const char *doubt_of_breaks(const struct run *run)
+{
+    if (run->compiles.logs_breaks)
+        return NULL;
+    if (!run->has_trace)
+        return "a log shows graph breaks only with TORCH_LOGS=graph_breaks";
+    return run->compiles.has_old_trace ? "a trace before PyTorch 2.6 hides some graph breaks; "
+                                         "TORCH_LOGS=graph_breaks shows them"
+                                       : NULL;
+}
+
+const char *limit_doubt(const struct run *run, const struct limits *limits, enum limit limit)
+{
+    const bool needs_guards = (limit == LIMIT_GUARDS && limits->guards != NONE) ||
+                              (limit == LIMIT_DUPLICATES && limits->no_duplicates);
+    if (needs_guards && run->history.entries.len == 0)
+        return "the input has no guards; TORCH_LOGS=guards prints them";
+    if (limit == LIMIT_RECOMPILES && !shows_recompiles(run))
+        return "a log shows every recompile only with TORCH_LOGS=recompiles";
+    if (limit == LIMIT_FAILURES && limits->no_failures && !run->has_trace &&
+        !run->compiles.logs_breaks)
+        return "a log shows skipped functions only with TORCH_LOGS=graph_breaks";
+    return limit == LIMIT_BREAKS && limits->limits_breaks ? doubt_of_breaks(run) : NULL;
+}
+
 breach_vec limits_check(const struct findings *findings, const struct limits *limits,
                         const struct guard_filter *filter)
 {
     struct run *run = findings->run;
     breach_vec breaches = {0};
     check_recompiles(&run->arena, findings, limits->recompiles, &breaches);
+    if (limits->limits_breaks)
+        check_breaks(run, limits->breaks, &breaches);
+    if (limits->no_failures)
+        check_failures(run, &breaches);
     if (limits->guards == NONE && !limits->no_duplicates)
         return breaches;
     for (size_t i = 0; i < run->entries.len; i++)

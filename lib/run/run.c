@@ -19,9 +19,12 @@ static void run_link(struct run *run, const struct selection *selection)
             if (doc->items.at[i].report && !is_echo(doc, doc->items.at[i].report))
                 history_add_report(history, doc->items.at[i].report);
         }
-        for (size_t i = 0; i < doc->functions.len; i++)
-            history_name_frame(history, &doc->functions.at[i].origin,
-                               &doc->functions.at[i].function);
+        /* A trace's reasons do not say which function recompiled. */
+        for (size_t i = 0; i < doc->events.len; i++) {
+            const struct event *event = doc->events.at[i];
+            if (event->kind == EVENT_END && event->function.name.len > 0)
+                history_name_frame(history, &event->origin, &event->function);
+        }
     }
     history_finish(history);
     for (uint32_t i = 0; i < history->entries.len; i++)
@@ -32,10 +35,43 @@ static void run_link(struct run *run, const struct selection *selection)
             VEC_PUSH(&run->arena, run->recompiles, i);
 }
 
+/* A trace announces each of its compiles, while a log only mentions them. */
+static void add_compiles(struct compiles *compiles, const struct doc *doc)
+{
+    const struct item *item = doc->items.at;
+    size_t items = doc->is_trace ? 0 : doc->items.len;
+    for (size_t i = 0; i <= doc->events.len; i++) {
+        const uint32_t line = i < doc->events.len ? doc->events.at[i]->line : NONE;
+        for (; items > 0 && item->lines.at[0].number < line; items--)
+            compiles_add_item(compiles, doc->name, item++);
+        if (i < doc->events.len)
+            compiles_add_event(compiles, doc->name, doc->events.at[i]);
+    }
+}
+
+static void select_compiles(struct run *run)
+{
+    const struct compiles *compiles = &run->compiles;
+    for (uint32_t i = 0; i < compiles->all.len; i++)
+        if (selection_holds(&run->selection, &compiles->all.at[i].origin))
+            VEC_PUSH(&run->arena, run->selected_compiles, i);
+    for (uint32_t i = 0; i < compiles->breaks.len; i++) {
+        const index_vec *met = &compiles->breaks.at[i].compiles;
+        size_t times = 0;
+        for (size_t j = 0; j < met->len; j++)
+            times += selection_holds(&run->selection, met->at[j] == NONE
+                                                          ? &(struct origin){.rank = NONE}
+                                                          : &compiles->all.at[met->at[j]].origin);
+        if (times > 0)
+            VEC_PUSH(&run->arena, run->selected_breaks, (struct selected_break){i, times});
+    }
+}
+
 bool run_read(struct run *run, const char *const *paths, size_t count,
               const struct selection *selection, struct error *err)
 {
-    *run = (struct run){0};
+    *run = (struct run){.selection = *selection};
+    compiles_begin(&run->compiles, &run->arena);
     input_vec files = {0};
     for (size_t i = 0; i < count; i++)
         if (!inputs_add(&run->arena, &files, paths[i], err))
@@ -45,16 +81,19 @@ bool run_read(struct run *run, const char *const *paths, size_t count,
     for (size_t i = 0; i < files.len; i++) {
         if (!doc_read_guards(&run->docs[run->doc_count++], files.at[i], err))
             return false;
-        items += run->docs[i].items.len;
+        items += run->docs[i].items.len + run->docs[i].events.len;
+        run->has_trace |= run->docs[i].is_trace;
+        add_compiles(&run->compiles, &run->docs[i]);
     }
-    if (items == 0)
-        return error_set(err, place_at(count == 1 ? paths[0] : NULL, 0),
-                         "no guards and no guard failures%s; to print them, run with "
-                         "TORCH_LOGS=guards,recompiles and keep stderr (2>&1)",
-                         files.len > 0 && run->docs[0].ends_mid_line ? " before it is cut off"
-                                                                     : "");
+    if (items == 0 && !run->has_trace)
+        return error_set(
+            err, place_at(count == 1 ? paths[0] : NULL, 0),
+            "no guards, recompiles, graph breaks or failed compiles%s; to print them, "
+            "run with TORCH_LOGS=guards,recompiles,graph_breaks and keep stderr (2>&1)",
+            files.len > 0 && run->docs[0].ends_mid_line ? " before it is cut off" : "");
     run_link(run, selection);
-    return run->entries.len + run->recompiles.len > 0 ||
+    select_compiles(run);
+    return run->entries.len + run->recompiles.len + run->selected_compiles.len > 0 ||
            (!selection->rank && !selection->compile_id) || selection_is_empty(selection, err);
 }
 

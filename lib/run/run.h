@@ -1,8 +1,14 @@
-/* The guard sets and failures of some inputs, linked into one history. */
+/* What some inputs record: guard sets and failures, linked into one history, and compiles. */
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 #include "item/select.h"
+#include "run/compiles.h"
 #include "run/history.h"
+
+struct selected_break {
+    uint32_t index; /* among the breaks of `compiles` */
+    size_t times;   /* in the selected compiles */
+};
 
 /* Must stay where it is. */
 struct run {
@@ -10,10 +16,15 @@ struct run {
     size_t doc_count;
     struct history history;
     index_vec entries, recompiles; /* the selected ones; links may lead to others */
+    struct compiles compiles;
+    index_vec selected_compiles;
+    VEC(struct selected_break) selected_breaks;
+    struct selection selection;
+    bool has_trace; /* so it has every compile, with its time */
     struct arena arena;
 };
 
-/* Reads files and folders. It fails if they hold no guards and no failures, or none that are
+/* Reads files and folders. It fails if they hold nothing about compiling, or nothing that is
  * selected. Call run_free whatever this returns. */
 bool run_read(struct run *run, const char *const *paths, size_t count,
               const struct selection *selection, struct error *err);

@@ -1,0 +1,400 @@
+#include "explain/summary.h"
+
+#include "explain/why.h"
+
+enum { COST_WIDTH = 9, COUNT_WIDTH = 5, INDENT = 3, SLOWEST = 3 };
+
+void summary_seconds(struct buf *out, double seconds)
+{
+    if (seconds >= 600)
+        buf_printf(out, "%.0f min", seconds / 60);
+    else
+        buf_printf(out, "%.*f s", seconds < 10 ? 2 : seconds < 100 ? 1 : 0, seconds);
+}
+
+void summary_counts(struct buf *out, const struct findings *findings)
+{
+    const struct run *run = findings->run;
+    const struct run_totals totals = run_totals_of(run);
+    if (run->has_trace) {
+        buf_count(out, totals.compiles, "compile");
+        buf_text(out, totals.timed > 0 ? " in " : "");
+        if (totals.timed > 0)
+            summary_seconds(out, totals.seconds);
+        buf_text(out, ", ");
+    }
+    buf_count(out, findings->len, "recompile");
+    buf_text(out, ", ");
+    buf_count(out, run->selected_breaks.len, "graph break");
+    buf_text(out, ", ");
+    buf_count(out, totals.failed, "failure");
+}
+
+static void add_function(struct buf *out, const struct function *function)
+{
+    const struct slice name = function_resumed(function->name);
+    buf_add(out, name);
+    if (function->line == 0)
+        return;
+    buf_text(out, name.len < function->name.len ? " (after " : " (");
+    why_place(out, function->file, function->line);
+    buf_text(out, ")");
+}
+
+static void add_compile_name(struct buf *out, const struct frame_compile *compile)
+{
+    if (compile->function.name.len > 0)
+        add_function(out, &compile->function);
+    else if (compile->origin.compile_id.len > 0)
+        buf_printf(out, "frame %.*s", SLICE_ARGS(compile->origin.compile_id));
+    else
+        buf_text(out, "a function");
+}
+
+static void break_title(struct buf *out, const struct problem *problem)
+{
+    static const char *const effects[FATES] = {
+        [FATE_SKIPPED] = ", so its function runs eagerly",
+        [FATE_FAILED] = " failed the compile",
+        [FATE_SUPPRESSED] = " failed the compile",
+        [FATE_RAISED] = " raised, as no break was allowed",
+    };
+    const struct user_line *at = trouble_place(&problem->graph_break->trouble);
+    buf_text(out, at->line > 0 ? "graph break at " : "graph break");
+    if (at->line > 0)
+        why_place(out, at->file, at->line);
+    buf_text(out, effects[problem->fate] ? effects[problem->fate] : "");
+}
+
+static void failure_title(struct buf *out, const struct frame_compile *compile)
+{
+    static const char *const verbs[FATES] = {
+        [FATE_LIMIT] = " hit the recompile limit and runs eagerly",
+        [FATE_SKIPPED] = " was skipped and runs eagerly",
+        [FATE_UNFINISHED] = " never finished compiling",
+        [FATE_FAILED] = " failed to compile",
+        [FATE_SUPPRESSED] = " failed to compile and runs eagerly",
+        [FATE_RAISED] = " raised",
+    };
+    const struct user_line *at = trouble_place(&compile->trouble);
+    if (compile->fate == FATE_RAISED)
+        buf_text(out, compile->function.name.len > 0 ? "compiling " : "the compiler");
+    if (compile->fate != FATE_RAISED || compile->function.name.len > 0)
+        add_compile_name(out, compile);
+    buf_text(out, verbs[compile->fate]);
+    if (at->line > 0 && compile->function.line == 0) {
+        buf_text(out, " at ");
+        why_place(out, at->file, at->line);
+    }
+}
+
+void problem_title(struct buf *out, const struct findings *findings, const struct problem *problem)
+{
+    if (problem->kind == PROBLEM_BREAK) {
+        break_title(out, problem);
+    } else if (problem->kind == PROBLEM_FAILURE) {
+        failure_title(out, problem->compile);
+    } else {
+        const size_t start = out->len;
+        const struct recompile *first = problem->group->members.at[0]->recompile;
+        const struct frame *frame = &findings->history->frames.at[first->frame];
+        if (frame->function.name.len > 0)
+            add_function(out, &frame->function);
+        else
+            why_function(out, frame);
+        buf_text(out, out->len > start ? " recompiled" : "recompiled");
+        buf_text(out, problem->fate == FATE_LIMIT ? " until it hit the limit" : "");
+    }
+}
+
+void problem_reason(struct buf *out, const struct problem *problem)
+{
+    if (problem->kind == PROBLEM_FAILURE)
+        compile_error(out, problem->compile);
+    else if (problem->kind == PROBLEM_RECOMPILES)
+        why_headline(out, &problem->group->members.at[0]->diagnosis);
+    else if (problem->graph_break->trouble.reason.len > 0)
+        buf_add(out, problem->graph_break->trouble.reason);
+    else
+        buf_text(out, "the input does not say why");
+}
+
+static const struct trouble *trouble_of(const struct problem *problem)
+{
+    return problem->compile       ? &problem->compile->trouble
+           : problem->graph_break ? &problem->graph_break->trouble
+                                  : NULL;
+}
+
+static struct slice line_text(struct arena *arena, const struct user_line *at)
+{
+    struct buf text = {.arena = arena};
+    if (at->line > 0)
+        why_place(&text, at->file, at->line);
+    if (at->line > 0 && at->code.len > 0)
+        buf_printf(&text, "  %.*s", SLICE_ARGS(at->code));
+    return buf_slice(&text);
+}
+
+static struct slice shape_text(struct arena *arena, const struct shape_note *note)
+{
+    struct buf text = {.arena = arena};
+    if (note->kind == SHAPE_GUARD)
+        buf_printf(&text, "the guard %.*s was added", SLICE_ARGS(note->text));
+    else
+        buf_printf(&text, "%.*s was fixed to %.*s",
+                   SLICE_ARGS((note->source.len > 0 ? note->source : note->symbol)),
+                   SLICE_ARGS(note->text));
+    if (note->at.line > 0)
+        buf_printf(&text, " at %.*s", SLICE_ARGS(line_text(arena, &note->at)));
+    return buf_slice(&text);
+}
+
+static void card_line(struct sheet *sheet, size_t indent, const char *label, struct slice text)
+{
+    if (text.len == 0)
+        return;
+    why_label(sheet, indent, label);
+    sheet_flow(sheet, STYLE_PLAIN, text);
+}
+
+void problem_card(struct sheet *sheet, const struct problem *problem, size_t indent)
+{
+    const struct trouble *trouble = trouble_of(problem);
+    if (trouble) {
+        struct buf reason = {.arena = sheet->arena};
+        problem_reason(&reason, problem);
+        card_line(sheet, indent, problem->compile ? "error" : "reason", buf_slice(&reason));
+        const struct user_line *own = trouble_place(trouble);
+        card_line(sheet, indent, "at", line_text(sheet->arena, own));
+        if (own->line != trouble->at.line || !slice_equal(own->file, trouble->at.file))
+            card_line(sheet, indent, "in", line_text(sheet->arena, &trouble->at));
+        card_line(sheet, indent, "why", trouble->explanation);
+        card_line(sheet, indent, "hint", trouble->hint);
+    }
+    for (size_t i = 0; problem->graph_break && i < problem->graph_break->other_reasons.len; i++)
+        card_line(sheet, indent, "also", problem->graph_break->other_reasons.at[i]);
+    if (problem->shape)
+        card_line(sheet, indent, "shape", shape_text(sheet->arena, problem->shape));
+}
+
+static void put_title(struct sheet *sheet, const struct findings *findings,
+                      const struct problem *problem)
+{
+    struct buf title = {.arena = sheet->arena};
+    problem_title(&title, findings, problem);
+    sheet_hang(sheet);
+    sheet_flow(sheet, problem->fate == FATE_COMPILED ? STYLE_BOLD : STYLE_BAD, buf_slice(&title));
+}
+
+void troubles_view(struct sheet *sheet, const struct findings *findings)
+{
+    const problem_vec problems = problems_of(sheet->arena, findings);
+    for (size_t i = 0; i < problems.len; i++) {
+        if (problems.at[i].kind == PROBLEM_RECOMPILES)
+            continue;
+        if (sheet->lines.len > 0)
+            sheet_line(sheet);
+        sheet_line(sheet);
+        sheet_printf(sheet, STYLE_BAD, "%zu× ", problems.at[i].times);
+        put_title(sheet, findings, &problems.at[i]);
+        problem_card(sheet, &problems.at[i], INDENT);
+    }
+}
+
+static void put_tally(struct sheet *sheet, const struct doc *doc, struct record_tally tally,
+                      const char *noun)
+{
+    if (tally.count == 0)
+        return;
+    struct buf text = {.arena = sheet->arena};
+    buf_printf(&text, "%s:%u: passed over ", why_input_name(doc->name), tally.first_line);
+    buf_count(&text, tally.count, noun);
+    sheet_line(sheet);
+    sheet_flow(sheet, STYLE_WARN, buf_slice(&text));
+}
+
+void summary_caveats(struct sheet *sheet, const struct run *run)
+{
+    for (const struct doc *doc = run->docs; doc < run->docs + run->doc_count; doc++) {
+        if (!doc->is_trace)
+            continue;
+        put_tally(sheet, doc, doc->corrupt, "corrupt record");
+        put_tally(sheet, doc, doc->unknown, "unknown record");
+    }
+}
+
+/* One line of a summary, which is clipped unless everything was asked for. */
+static void put_detail(struct sheet *sheet, enum style style, struct slice text, bool whole)
+{
+    sheet_hang(sheet);
+    (whole ? sheet_flow : sheet_put)(sheet, style, text);
+    if (!whole)
+        sheet_clip(sheet, sheet->width);
+}
+
+static void put_cost(struct sheet *sheet, double seconds)
+{
+    struct buf cost = {.arena = sheet->arena};
+    if (seconds >= 0)
+        summary_seconds(&cost, seconds);
+    sheet_printf(sheet, STYLE_WARN, "%*.*s ", COST_WIDTH - 1, SLICE_ARGS(buf_slice(&cost)));
+}
+
+/* The one line that helps most after the reason. */
+static struct slice advice_of(struct arena *arena, const struct problem *problem)
+{
+    const struct trouble *trouble = trouble_of(problem);
+    if (problem->shape)
+        return shape_text(arena, problem->shape);
+    if (!trouble)
+        return problem->group->members.at[0]->diagnosis.remedy;
+    return (problem->compile && trouble->explanation.len > 0) || trouble->hint.len == 0
+               ? trouble->explanation
+               : trouble->hint;
+}
+
+static void put_problem(struct sheet *sheet, const struct findings *findings,
+                        const struct problem *problem, bool timed, bool whole)
+{
+    const size_t indent = (timed ? COST_WIDTH : 0) + COUNT_WIDTH;
+    struct buf reason = {.arena = sheet->arena};
+    problem_reason(&reason, problem);
+    sheet_line(sheet);
+    if (timed)
+        put_cost(sheet, problem->seconds);
+    sheet_printf(sheet, STYLE_WARN, "%*zu× ", COUNT_WIDTH - 2, problem->times);
+    put_title(sheet, findings, problem);
+    const struct slice details[] = {buf_slice(&reason), advice_of(sheet->arena, problem)};
+    for (size_t i = 0; i < COUNT_OF(details) && details[i].len > 0; i++) {
+        sheet_line(sheet);
+        sheet_pad(sheet, indent);
+        put_detail(sheet, i == 0 ? STYLE_PLAIN : STYLE_DIM, details[i], whole);
+    }
+}
+
+static void add_phases(struct buf *out, const double *phases)
+{
+    const char *separator = "";
+    for (int phase = 0; phase < TIME_PHASES; phase++) {
+        if (phases[phase] < 0.005)
+            continue;
+        buf_printf(out, "%s%s ", separator, time_phase_name(phase));
+        summary_seconds(out, phases[phase]);
+        separator = ", ";
+    }
+}
+
+static void put_totals(struct sheet *sheet, const struct run_totals *totals)
+{
+    static const char *const caches[CACHES] = {"AOTAutograd", "FX graph"};
+    static const char *const results[CACHE_RESULTS] = {"hit", "missed", "bypassed"};
+    struct buf time = {.arena = sheet->arena}, text = {.arena = sheet->arena};
+    add_phases(&time, totals->phases);
+    card_line(sheet, 0, "time", buf_slice(&time));
+    for (int cache = 0; cache < CACHES; cache++) {
+        const size_t start = text.len;
+        for (int result = 0; result < CACHE_RESULTS; result++) {
+            if (totals->caches[cache][result] == 0)
+                continue;
+            if (text.len == start)
+                buf_printf(&text, "%s%s ", start > 0 ? "; " : "", caches[cache]);
+            else
+                buf_text(&text, ", ");
+            buf_printf(&text, "%zu %s", totals->caches[cache][result], results[result]);
+        }
+    }
+    card_line(sheet, 0, "caches", buf_slice(&text));
+}
+
+static int compare_times(const void *left, const void *right)
+{
+    const struct frame_compile *a = *(const struct frame_compile *const *)left,
+                               *b = *(const struct frame_compile *const *)right;
+    if (compile_seconds(a) < compile_seconds(b) || compile_seconds(a) > compile_seconds(b))
+        return compile_seconds(a) > compile_seconds(b) ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void put_slowest(struct sheet *sheet, const struct run *run, size_t most, bool whole)
+{
+    VEC(const struct frame_compile *) timed = {0};
+    for (size_t i = 0; i < run->selected_compiles.len; i++)
+        if (run->compiles.all.at[run->selected_compiles.at[i]].timing.seconds >= 0)
+            VEC_PUSH(sheet->arena, timed, &run->compiles.all.at[run->selected_compiles.at[i]]);
+    if (timed.len < 2)
+        return;
+    sort_array((void *)timed.at, timed.len, sizeof(const struct frame_compile *), compare_times);
+    sheet_line(sheet);
+    sheet_line(sheet);
+    sheet_put(sheet, STYLE_BOLD, SLICE("The slowest compiles"));
+    for (size_t i = 0; i < timed.len && i < most; i++) {
+        const struct frame_compile *compile = timed.at[i];
+        struct buf text = {.arena = sheet->arena};
+        buf_printf(&text, "[%.*s] ", SLICE_ARGS(compile->origin.compile_id));
+        if (compile->origin.rank != NONE)
+            buf_printf(&text, "rank %u ", compile->origin.rank);
+        add_compile_name(&text, compile);
+        buf_text(&text, compile_seconds(compile) < 0.02 ? "" : ": ");
+        if (compile_seconds(compile) >= 0.02)
+            add_phases(&text, compile->timing.phases);
+        sheet_line(sheet);
+        put_cost(sheet, compile_seconds(compile));
+        put_detail(sheet, STYLE_PLAIN, buf_slice(&text), whole);
+    }
+}
+
+static void put_note(struct sheet *sheet, enum style style, struct slice text)
+{
+    sheet_line(sheet);
+    sheet_flow(sheet, style, text);
+}
+
+static void put_ending(struct sheet *sheet, const struct run *run, bool whole)
+{
+    put_slowest(sheet, run, whole ? SIZE_MAX : SLOWEST, whole);
+    if (run->has_trace)
+        return;
+    sheet_line(sheet);
+    put_note(sheet, STYLE_DIM,
+             run->compiles.logs_breaks
+                 ? SLICE("A log has no times; TORCH_TRACE=DIR records them.")
+                 : SLICE("TORCH_LOGS=graph_breaks would show breaks, and TORCH_TRACE=DIR times."));
+}
+
+void summary_view(struct sheet *sheet, const struct findings *findings, size_t rows)
+{
+    const struct run *run = findings->run;
+    const struct run_totals totals = run_totals_of(run);
+    const problem_vec problems = problems_of(sheet->arena, findings);
+    const bool whole = rows == SIZE_MAX;
+    struct buf heading = {.arena = sheet->arena};
+    why_inputs(&heading, run, false);
+    buf_text(&heading, ": ");
+    summary_counts(&heading, findings);
+    put_note(sheet, STYLE_BOLD, buf_slice(&heading));
+    put_totals(sheet, &totals);
+    why_caveats(sheet, findings);
+    summary_caveats(sheet, run);
+    sheet_line(sheet);
+    if (problems.len == 0)
+        put_note(sheet, STYLE_GOOD, SLICE("No recompile, graph break or failure is recorded."));
+    struct sheet ending = {sheet->arena, sheet->width};
+    put_ending(&ending, run, whole);
+    size_t shown = 0;
+    for (; shown < problems.len; shown++) {
+        const size_t before = sheet->lines.len;
+        put_problem(sheet, findings, &problems.at[shown], totals.timed > 0, whole);
+        if (shown > 0 && sheet->lines.len + ending.lines.len + (shown + 1 < problems.len) > rows) {
+            sheet->lines.len = before;
+            break;
+        }
+    }
+    if (shown < problems.len)
+        put_note(sheet, STYLE_DIM,
+                 arena_printf(sheet->arena,
+                              "and %zu more; --expand shows all, and --why explains them",
+                              problems.len - shown));
+    for (size_t i = 0; i < ending.lines.len; i++)
+        VEC_PUSH(sheet->arena, sheet->lines, ending.lines.at[i]);
+}

@@ -1,0 +1,41 @@
+/* Listens to the lines of a log for events. It takes no line away from the items. Each event is
+ * appended to the doc as soon as its message has ended. */
+#ifndef ITEM_LISTEN_H
+#define ITEM_LISTEN_H
+#include "base/buf.h"
+#include "base/intern.h"
+#include "item/doc.h"
+#include "item/message.h"
+
+/* The message that one rank is writing. */
+struct message {
+    enum message_form form; /* MESSAGE_NONE between messages */
+    struct event event;     /* where it starts */
+    struct buf text, site;
+    uint32_t lines, lines_after_exception;
+    bool bare; /* its later lines have no log prefix */
+    bool has_exception, chained;
+};
+
+/* Start one with listener_begin; it must stay where it is. */
+struct listener {
+    struct doc *doc;
+    struct arena *scratch;
+    struct intern texts; /* of the events, each kept once */
+    struct intern writers;
+    VEC(struct message *) messages; /* by writer */
+    struct message *latest_logged;
+    size_t open;
+    struct intern file_keys; /* a trace numbers the names of its files */
+    VEC(struct slice) files;
+};
+
+/* `scratch` outlives the listener. */
+void listener_begin(struct listener *listener, struct doc *doc, struct arena *scratch);
+/* Returns whether the line is part of a message. */
+bool listener_hear(struct listener *listener, struct line line, const struct prefix *prefix);
+/* Ends the open messages: at the end of the input, or when a live one has fallen silent. */
+void listener_flush(struct listener *listener);
+/* Appends a copy of the event and its texts to the doc. */
+void listener_emit(struct listener *listener, const struct event *event);
+#endif
