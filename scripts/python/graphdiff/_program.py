@@ -1,0 +1,103 @@
+"""Finds the program, and runs it."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any, NamedTuple, Sequence
+
+VERSION = "0.1.0"
+
+
+class Error(Exception):
+    """graphdiff could not be run, or could not compare or write a golden."""
+
+    __module__ = "graphdiff"
+
+
+class Outcome(NamedTuple):
+    equal: bool
+    report: str
+    messages: str
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+@functools.lru_cache(maxsize=None)
+def _installed_program() -> str | None:
+    """The one that came with this package, whose folder need not be on PATH."""
+    site = Path(os.path.abspath(__file__)).parents[1]
+    folders = [site / "bin"]  # pip install --target
+    if site.parent.parent.name in ("lib", "lib64"):
+        folders.append(site.parents[2] / "bin")
+    return shutil.which("graphdiff", path=os.pathsep.join(map(str, folders)))
+
+
+def _spawn(command: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
+    # The program would take the variable for --accept.
+    environment = ({**os.environ, "EXPECTTEST_ACCEPT": ""} if os.environ.get("EXPECTTEST_ACCEPT")
+                   else None)
+    try:
+        return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL,
+                              capture_output=True, check=False)
+    except OSError as cause:
+        raise Error(f"cannot run {command[0]}: {cause.strerror}; install it on PATH, or name it "
+                    "in the variable GRAPHDIFF") from None
+
+
+@functools.lru_cache(maxsize=None)
+def _checked(name: str) -> str:
+    # Tests change the folder, and PATH.
+    found = shutil.which(name)
+    path = os.path.abspath(found) if found else name
+    answer = _spawn([path, "--version"]).stdout.decode(errors="replace").strip()
+    if answer != f"graphdiff {VERSION}":
+        raise Error(f"the module is graphdiff {VERSION}, but {path} --version says "
+                    f"{answer[:80]!r}; install both together, or name the right program in the "
+                    "variable GRAPHDIFF")
+    return path
+
+
+def program() -> str:
+    """Raises Error unless it runs, and is of this module's version."""
+    return _checked(os.environ.get("GRAPHDIFF") or _installed_program() or "graphdiff")
+
+
+def run(options: Sequence[str], *paths: str, **texts: bytes) -> Outcome:
+    """The operands are the paths, and then a file for each text, which is named by its keyword."""
+    if isinstance(options, str):
+        raise TypeError("graphdiff's options are a list of arguments, such as ['--unordered']")
+    with tempfile.TemporaryDirectory(prefix="graphdiff-") as folder:
+        files = [os.path.join(folder, name) for name in texts]
+        for name, text in zip(files, texts.values()):
+            with open(name, "wb") as file:
+                file.write(text)
+        done = _spawn([program(), *options, "--", *paths, *files])
+    report, messages = (stream.decode(errors="replace").replace(folder + os.sep, "")
+                        for stream in (done.stdout, done.stderr))
+    if done.returncode not in (0, 1):
+        raise Error(messages.strip() or f"{program()} ended with status {done.returncode}")
+    return Outcome(done.returncode == 0, report, messages)
+
+
+def run_json(options: Sequence[str], **texts: bytes) -> dict[str, Any]:
+    # A string stays whole, for run to refuse.
+    outcome = run(options if isinstance(options, str) else [*options, "--format=json"], **texts)
+    try:
+        return dict(json.loads(outcome.report))
+    except ValueError:
+        raise Error(f"graphdiff gives no verdict with the options {' '.join(options)}") from None
+
+
+def holds_program(text: bytes) -> bool:
+    """Whether there is a graph in it, or guards."""
+    if b"\0" in text:
+        return False
+    return any(item["kind"] != "text" for item in run_json(["--inspect"], golden=text)["items"])

@@ -1,0 +1,198 @@
+"""A test run in which expecttest's and PyTorch's own checks compare programs."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import functools
+import os
+import sys
+from pathlib import Path
+from typing import Any, Callable, Iterator, Sequence
+
+from ._call import Call, accepting, is_ours
+from ._goldens import (Failure, expect_file, is_onnx, settle_file, settle_inline, settled_golden,
+                       substitute, without_cpp_stack)
+from ._imports import Watcher
+from ._program import Error, encode, holds_program, run, run_json
+
+# unittest and pytest then end a traceback at the test's own line.
+__unittest = True
+__tracebackhide__ = True
+
+RENAMED, OTHERWISE = "renamed", "otherwise"
+
+
+class _PlainText(Exception):
+    """The golden holds no program, so its check is left to the function that was replaced."""
+
+
+@contextlib.contextmanager
+def _marking(where: Call | Path, golden: bytes, actual: str) -> Iterator[None]:
+    """The error stays as it is, and the golden can be reviewed with the others."""
+    try:
+        yield
+    except AssertionError as error:
+        Failure.of(where, golden, actual).mark(error)
+        raise
+
+
+def _unfiltered(depth: int, expect: str) -> str:
+    """The golden as it was before PyTorch dropped colours, comments or blank lines from it."""
+    for frame in map(sys._getframe, range(2, depth + 1)):
+        if is_ours(frame) and frame.f_code.co_name == "assertExpectedInline":
+            expect = frame.f_locals["expect"]
+    return expect
+
+
+class Session:
+    def __init__(self, options: Sequence[str]) -> None:
+        """Raises Error at once for a bad program, option or file of rules."""
+        self.options = list(options)
+        # Goldens that passed though their text differs, and the rules and facets that let them.
+        self.passes: collections.Counter[str] = collections.Counter()
+        self._has_rules = any(option.startswith("--ru") for option in options)
+        self._replaced = contextlib.ExitStack()
+        sample = b"def forward(self, x):\n    return x\nTREE_GUARD_MANAGER:\n+- RootGuardManager\n"
+        if "equal" not in run_json(options, golden=sample, actual=sample):
+            raise Error(f"graphdiff gives no verdict with the options {' '.join(options)}")
+
+    def start(self) -> None:
+        # expecttest would take it for yes, and write.
+        if os.environ.get("EXPECTTEST_ACCEPT") == "0":
+            del os.environ["EXPECTTEST_ACCEPT"]
+        watcher = Watcher({"expecttest": self._adopt_expecttest,
+                           "torch.testing._internal.common_utils": self._adopt_pytorch})
+        self._replaced.callback(watcher.stop)
+        watcher.start()
+
+    def stop(self) -> None:
+        self._replaced.close()
+
+    def replace(self, owner: object, name: str, function: Callable[..., None]) -> None:
+        self._replaced.callback(setattr, owner, name, getattr(owner, name))
+        setattr(owner, name, functools.wraps(getattr(owner, name))(function))
+
+    def _judge(self, golden: bytes, actual: bytes) -> str | None:
+        """The report, or None if the golden passes."""
+        # A rule's assertion can fail even on the same text.
+        if golden == actual and not self._has_rules:
+            return None
+        try:
+            verdict = run_json(self.options, golden=golden, actual=actual)
+        except Error:
+            if holds_program(golden):
+                raise
+            raise _PlainText from None
+        if verdict["equal"] and golden == actual:
+            return None
+        # Only a graph has names, which saves the usual case a second process.
+        if not (verdict["equal"] and verdict["renamed"]) and not holds_program(golden):
+            raise _PlainText
+        if not verdict["equal"]:
+            return run(self.options, golden=golden, actual=actual).report
+        caveats = [f"rule {rule['name']}" for rule in verdict["rules_fired"]]
+        caveats += [f"{facet} not compared" for facet in verdict["not_compared"]]
+        self.passes.update([RENAMED if verdict["renamed"] and not caveats else OTHERWISE, *caveats])
+        return None
+
+    def _check_inline(self, call: Call, golden: str, actual: str,
+                      as_before: Callable[[], object]) -> None:
+        golden, options = settled_golden(call, golden), self.options
+        try:
+            report = self._judge(encode(golden), encode(actual))
+        except _PlainText:
+            report = None if golden == actual else f"{golden!r} != {actual!r}"
+            options = ["--exact"]
+        if options is self.options or accepting():
+            settle_inline(call, golden, actual, report, options)
+            return
+        with _marking(call, encode(golden), actual):
+            as_before()
+
+    def _adopt_expecttest(self, expecttest: Any) -> None:
+        if not hasattr(expecttest, "assert_expected_inline"):
+            raise Error("graphdiff needs expecttest 0.2 or later")
+        original = expecttest.assert_expected_inline
+
+        # The methods of expecttest's TestCase end here too.
+        def assert_expected_inline(actual: Any, expect: Any, skip: int = 0, **how: Any) -> None:
+            def as_before() -> None:
+                """Only where nothing is accepted, so `skip` does not matter."""
+                original(actual, expect, skip, **how)
+
+            # An Expect passes `pos`, and gets here only when it has left the check to expecttest.
+            if not isinstance(actual, str) or not isinstance(expect, str) or how.get("pos"):
+                original(actual, expect, skip + 1, **how)
+                return
+            text = substitute(actual, how.get("expect_filters") or {})
+            same = how.get("assert_eq")
+            if getattr(same, "__name__", "") == "assertMultiLineEqualMaybeCppStack":
+                text = without_cpp_stack(expect, text)
+            # A test's own idea of equal text still holds.
+            if same and getattr(same, "__module__", "") != "expecttest" and not accepting():
+                with contextlib.suppress(AssertionError):
+                    as_before()
+                    return
+            literal = _unfiltered(1 + skip, expect) if accepting() else expect
+            self._check_inline(Call.running(1 + skip, literal), expect, text, as_before)
+
+        self.replace(expecttest, "assert_expected_inline", assert_expected_inline)
+        if hasattr(expecttest, "Expect"):
+            self._adopt_expect(expecttest.Expect)
+
+    def _adopt_expect(self, cls: Any) -> None:
+        """Its literal stands where it is made, not where it is checked."""
+        make, check, session = cls.__init__, cls.assert_expected, self
+        # Beside the objects, which may be frozen, and have to stay fit for pickle.
+        made: dict[int, tuple[object, Call]] = {}
+
+        def __init__(self: Any, *arguments: Any, **keywords: Any) -> None:
+            make(self, *arguments, **keywords)
+            keyword, literal = ("", arguments[0]) if arguments else next(iter(keywords.items()))
+            call = Call.running(1 + keywords.get("skip", 0), literal)
+            if not keywords.get("skip"):
+                call = call._replace(parameter={"callee": "Expect", "keyword": keyword,
+                                                "position": 0, "method": False})
+            made[id(self)] = self, call
+
+        def assert_expected(self: Any, actual: Any) -> None:
+            _, call = made.get(id(self), (None, None))
+            if call and isinstance(call.literal, str) and isinstance(actual, str):
+                session._check_inline(call, call.literal, actual, lambda: check(self, actual))
+            else:
+                check(self, actual)
+
+        self.replace(cls, "__init__", __init__)
+        self.replace(cls, "assert_expected", assert_expected)
+
+    def _check_file(self, file: Path, actual: str, as_before: Callable[[], object]) -> None:
+        golden = file.read_bytes()
+        try:
+            report = self._judge(golden, encode(actual))
+        except _PlainText:
+            pass
+        else:
+            settle_file(file, actual, report, self.options)
+            return
+        with _marking(file, golden, actual):
+            as_before()
+
+    def _adopt_pytorch(self, common_utils: Any) -> None:
+        cls, session = common_utils.TestCase, self
+        inline, in_file = cls.assertExpectedInline, cls.assertExpected
+
+        # Its frame keeps the literal, for _unfiltered.
+        def assertExpectedInline(self: Any, actual: Any, expect: Any, skip: int = 0,
+                                 *filters: Any, **keywords: Any) -> None:
+            inline(self, actual, expect, skip + 1, *filters, **keywords)
+
+        def assertExpected(self: Any, s: Any, subname: str | None = None) -> None:
+            file = expect_file(self, subname)
+            if isinstance(s, str) and not is_onnx(s) and file.exists():
+                session._check_file(file, s, lambda: in_file(self, s, subname))
+            else:
+                in_file(self, s, subname)
+
+        self.replace(cls, "assertExpectedInline", assertExpectedInline)
+        self.replace(cls, "assertExpected", assertExpected)

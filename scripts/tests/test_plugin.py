@@ -1,0 +1,237 @@
+"""pytest --graphdiff and python -m graphdiff, on tests that know nothing of either."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import unittest
+
+from goldens import GoldenTest, graph, strings
+from samples import ROOT
+
+PYTEST = subprocess.run([ROOT / "scripts/python_with", "pytest,xdist"], capture_output=True,
+                        text=True, check=False).stdout.strip()
+HEAD = """\
+import unittest
+from expecttest import Expect, assert_expected_inline
+from torch.testing._internal.common_utils import TestCase
+from scratch_graphs import *
+"""
+GRAPHS = f"SIN, RENAMED, COS, TAN = {graph(), graph(name='z'), graph('cos'), graph('tan')!r}\n"
+SIN = repr(graph())
+EVERY_FORM = f"""
+ELSEWHERE = Expect({SIN})
+class T(TestCase):
+    def test_method(self):
+        self.assertExpectedInline(ACTUAL, {SIN})
+    def test_function(self):
+        assert_expected_inline(ACTUAL, {SIN})
+    def test_object(self):
+        ELSEWHERE.assert_expected(ACTUAL)
+    def check(self, actual, expect):
+        self.assertExpectedInline(actual, expect, skip=1)
+    def test_helper(self):
+        self.check(ACTUAL, {SIN})
+    def test_filtered(self):
+        self.assertExpectedInline(ACTUAL, {"# old" + chr(10) + graph()!r}, ignore_comments=True)
+    def test_file(self):
+        self.assertExpected(ACTUAL)
+"""
+ALIAS = "version: 1\naliases: {torch.sin: torch.cos}\n"
+
+
+class RunnerTest(GoldenTest):
+    def setUp(self):
+        super().setUp()
+        self.variables = {
+            "PYTHONPATH": f"{ROOT}/scripts/python:{ROOT}/scripts/tests/stand_ins",
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_graphdiff",
+            "TMPDIR": str(self.folder)}
+
+    def write_tests(self, body, actual="COS"):
+        self.write({"scratch_graphs.py": f"{GRAPHS}ACTUAL = {actual}\n",
+                    "expect/T.test_file.expect": graph()})
+        return self.put("test_t.py", f"{HEAD}{body}\nif __name__ == '__main__': unittest.main()\n")
+
+    def command(self, *words, status=0, accept=False, stdin=""):
+        settings = [f"{name}={value}" for name, value in self.variables.items()]
+        return self.finish(self.start("env", *settings, *words, accept=accept), status, stdin)
+
+    def review(self, output, answers):
+        line = re.search(r"^  (\S*graphdiff .* --review)$", output, re.M)[1]
+        self.command(*shlex.split(line), stdin=answers)
+
+    def assert_all_are(self, file, text):
+        self.assertEqual([each for each in strings(file.read_bytes()) if "\n" in each], [text] * 5)
+        self.assertEqual((self.folder / "expect/T.test_file.expect").read_text(), text)
+
+
+class UnittestTests(RunnerTest):
+    def run_tests(self, *words, **how):
+        return self.command(sys.executable, "-m", "graphdiff", *(words or ["test_t.py"]), **how)
+
+    def test_renamed_goldens_pass_are_counted_and_keep_their_bytes(self):
+        file = self.write_tests(EVERY_FORM, "RENAMED")
+        before = file.read_bytes()
+        self.assertIn("failures=6", self.command(sys.executable, "test_t.py", status=1))
+        self.assertIn("6 goldens passed only because names", self.run_tests(accept=True))
+        self.assertEqual(file.read_bytes(), before)
+        self.assertIn("1 golden passed only", self.run_tests("test_t.py", "-k", "helper"))
+        self.variables["PYTHONPATH"] = f"{ROOT}/scripts:{ROOT}/scripts/tests/stand_ins"
+        self.assertIn("6 goldens passed only", self.run_tests("-m", "unittest", "test_t"))
+
+    def test_changed_goldens_fail_until_the_printed_command_accepts_them(self):
+        file = self.write_tests(EVERY_FORM)
+        output = self.run_tests(status=1)
+        self.assertIn("failures=6", output)
+        self.review(output, "a\n")
+        self.assert_all_are(file, graph("cos"))
+        self.assertNotIn("graphdiff", self.run_tests())
+
+    def test_the_variable_accepts_unless_it_is_0(self):
+        file = self.write_tests(EVERY_FORM)
+        self.variables["EXPECTTEST_ACCEPT"] = "0"
+        self.assertIn("failures=6", self.run_tests(status=1))
+        self.variables["EXPECTTEST_ACCEPT"] = "1"
+        self.run_tests()
+        self.assert_all_are(file, graph("cos"))
+
+    def test_plain_text_is_compared_by_expecttest_whatever_the_options(self):
+        self.put("rules.yaml", "version: 1\nscrub: [{pattern: one, replace: two}]\n")
+        file = self.write_tests(r"""
+class T(TestCase):
+    def test_line_end(self): self.assertExpectedInline("a\r\nb", "a\nb")
+    def test_mark(self): Expect("a").assert_expected("\ufeffa")
+    def test_scrub(self): self.assertExpectedInline("one", "two")
+    def test_binary(self): self.assertExpectedInline("a\0", "b\0")
+    def test_number(self): assert_expected_inline(1, "1")
+    def test_file(self): self.assertExpected("a\r\n")
+    def test_same(self): self.assertExpectedInline("a\0", "a\0")
+""")
+        self.put("expect/T.test_file.expect", "a\n")
+        for options in [], ["--rules=rules.yaml"], ["--only=graphs"]:
+            output = self.run_tests(*options, "test_t.py", status=1)
+            self.assertEqual(output.count("AssertionError: compared as text"), 6, output)
+            self.assertIn("failures=6)", output)
+        self.run_tests("--rules=rules.yaml", "test_t.py", "-k", "scrub", accept=True)
+        self.assertEqual(strings(file.read_bytes()).count("one"), 2)
+
+    def test_substitutions_stacks_and_a_test_s_own_equality_still_hold(self):
+        self.write_tests(f"""
+class T(TestCase):
+    def test_substituted(self):
+        self.substituteExpected("cos", "sin")
+        self.assertExpectedInline(COS + "\\nException raised from f", {graph(name="z")!r})
+    def test_lenient(self):
+        assert_expected_inline(COS, SIN, assert_eq=lambda *texts, msg: None)
+""")
+        self.run_tests()
+
+    def test_only_the_failures_that_count_are_offered_for_review(self):
+        file = self.write_tests(f"""
+class T(TestCase):
+    @unittest.expectedFailure
+    def test_known(self):
+        self.assertExpectedInline(TAN, {SIN})
+    def test_caught(self):
+        with self.assertRaises(AssertionError):
+            self.assertExpectedInline(TAN, {SIN})
+    def test_part(self):
+        with self.subTest():
+            self.assertExpectedInline(COS, {SIN})
+    def test_plain(self):
+        self.assertExpectedInline(COS, "")
+""")
+        self.review(self.run_tests(status=1), "y\ny\n")
+        self.assertEqual(strings(file.read_bytes())[:4], [graph()] * 2 + [graph("cos")] * 2)
+
+    def test_trouble_is_said_before_any_test_runs(self):
+        self.write_tests(EVERY_FORM, "SIN")
+        self.assertIn("no such file", self.run_tests("test_u.py", status=2))
+        self.assertIn("name a file", self.run_tests("--unordered", status=2))
+        self.assertIn("--sorted", self.run_tests("--sorted", "test_t.py", status=2))
+        self.assertIn("no verdict", self.run_tests("--quiet", "test_t.py", status=2))
+        self.variables["GRAPHDIFF"] = "absent"
+        self.assertIn("cannot run absent", self.run_tests(status=2))
+        self.put("other", "#!/bin/sh\necho graphdiff 0.0.1\n").chmod(0o755)
+        self.variables["GRAPHDIFF"] = "./other"
+        self.assertIn("'graphdiff 0.0.1'", self.run_tests(status=2))
+
+    def test_the_program_that_came_with_the_module_is_preferred_to_that_on_path(self):
+        self.write_tests(EVERY_FORM, "RENAMED")
+        site = self.folder / "env/lib/python3/site-packages"
+        shutil.copytree(ROOT / "scripts/python/graphdiff", site / "graphdiff")
+        self.put("env/bin/graphdiff", "#!/bin/sh\necho its own\n").chmod(0o755)
+        self.variables["PYTHONPATH"] = f"{site}:{ROOT}/scripts/tests/stand_ins"
+        self.assertIn("'its own'", self.run_tests(status=2))
+        self.variables["GRAPHDIFF"] = shutil.which("graphdiff")
+        self.run_tests()
+
+
+@unittest.skipUnless(PYTEST, "no Python has pytest and xdist; scripts/bootstrap test installs them")
+class PytestTests(RunnerTest):
+    def pytest(self, *words, **how):
+        return self.command(PYTEST, "-m", "pytest", "-p", "xdist.plugin", *words, **how)
+
+    def test_unless_it_is_asked_for_it_does_and_imports_nothing(self):
+        self.write_tests(EVERY_FORM + """
+def test_imports():
+    import sys
+    assert "pytest_graphdiff" in sys.modules and "graphdiff" not in sys.modules
+""", "RENAMED")
+        self.assertIn("6 failed, 1 passed", self.pytest(status=1))
+        self.put("pytest.ini", "[pytest]\ngraphdiff = true\n")
+        self.assertIn("6 failed, 1 passed", self.pytest("--no-graphdiff", status=1))
+
+    def test_the_configuration_gives_options_and_rules(self):
+        self.write_tests(EVERY_FORM)
+        self.write({"rules.yaml": ALIAS, "sub/conftest.py": "",
+                    "pytest.ini": "[pytest]\ngraphdiff = true\ngraphdiff_rules = rules.yaml\n"})
+        self.folder /= "sub"
+        self.assertRegex(self.pytest(".."), r"6 goldens passed as the same .*\(rule .*: 6\)")
+        self.assertIn("--sorted", self.pytest("..", "-o", "graphdiff_options=--sorted", status=4))
+
+    def test_a_rule_s_assertion_holds_for_an_identical_golden(self):
+        self.write_tests(EVERY_FORM, "SIN")
+        self.put("rules.yaml", "version: 1\nassert: [{operator: torch.sin, count: 0}]\n")
+        output = self.pytest("--graphdiff", "-o", "graphdiff_rules=rules.yaml", status=1)
+        self.assertIn("6 failed", output)
+
+    def test_a_name_that_conftest_imports_is_replaced_too(self):
+        self.put("conftest.py", "from expecttest import assert_expected_inline as check\n")
+        self.write_tests("def test_a():\n    __import__('conftest').check(RENAMED, SIN)")
+        self.pytest("--graphdiff")
+
+    def test_workers_report_to_one_summary_whose_command_mends_the_tests(self):
+        file = self.write_tests(EVERY_FORM + """
+import pytest
+def test_renamed(): assert_expected_inline(RENAMED, SIN)
+@pytest.mark.xfail
+def test_known(): assert_expected_inline(TAN, SIN)
+""")
+        output = self.pytest("--graphdiff", "-n2", "--tb=no", status=1)
+        self.assertIn("6 goldens: 6 changed", output)
+        self.assertIn("1 golden passed only because names were ignored", output)
+        self.assertEqual(output.count("torch.cos(x)"), 1, output)
+        self.review(output, "a\n")
+        self.assert_all_are(file, graph("cos"))
+        self.pytest("--graphdiff", "-p", "no:cacheprovider")
+
+    def test_workers_that_accept_into_one_file_lose_nothing(self):
+        count = 12
+        file = self.write_tests("import pytest\n" + "".join(f"""
+def test_{i}():
+    assert_expected_inline(SIN.replace("sin", "op{i}"), "")
+    Expect("").assert_expected(COS)
+""" for i in range(count)) + """
+@pytest.mark.parametrize("turn", range(6))
+def test_shared(turn):
+    assert_expected_inline(TAN, "")
+""")
+        self.pytest("--graphdiff", "-n3", accept=True)
+        self.assertEqual([text for text in strings(file.read_bytes()) if "\n" in text],
+                         [text for i in range(count) for text in (graph(f"op{i}"), graph("cos"))]
+                         + [graph("tan")])
+        self.assertFalse([name for name in os.listdir(self.folder) if name.endswith(".bak")])
