@@ -1,5 +1,6 @@
 #include "explain/views.h"
 
+#include "explain/shorten.h"
 #include "explain/why.h"
 #include "guard/describe.h"
 #include "run/changes.h"
@@ -58,6 +59,19 @@ static void describe_manager(struct buf *out, const struct guard_set *set, uint3
                                        LONGEST_ROW));
 }
 
+/* A row repeats the source of the row that it hangs under, which goes first if room is short. */
+static struct buf shortened_row(const struct sheet *sheet, const struct outline *outline,
+                                const struct outline_row *row, struct buf text)
+{
+    enum { ROOM_FOR_PLACE = 24 };
+    const size_t used = VEC_LAST(sheet->lines).width + ROOM_FOR_PLACE;
+    struct buf parent = {.arena = sheet->arena}, shorter = parent;
+    describe_manager(&parent, outline->set, outline->rows.at[row->parent].guard);
+    shorten_common(&shorter, buf_slice(&text), buf_slice(&parent),
+                   sheet->width > used ? sheet->width - used : 0);
+    return shorter;
+}
+
 struct slice outline_put_row(struct sheet *sheet, const struct outline *outline, uint32_t row)
 {
     const struct outline_row *shown = &outline->rows.at[row];
@@ -68,6 +82,8 @@ struct slice outline_put_row(struct sheet *sheet, const struct outline *outline,
         describe_guard(&text, guard);
     else
         describe_manager(&text, outline->set, shown->guard);
+    if (shown->parent != NONE)
+        text = shortened_row(sheet, outline, shown, text);
     sheet_put(sheet,
               shown->failed ? STYLE_BAD
               : is_leaf     ? STYLE_PLAIN
@@ -113,6 +129,9 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
     sheet_line(sheet);
     sheet_flow(sheet, STYLE_BOLD, buf_slice(&text));
     size_t hidden = 0;
+    struct slice above = {0};
+    /* A filter may ask for the very layer that would be folded away. */
+    const bool folds = !filter->expand && !filter->source;
     for (size_t i = 0; changes && i < changes->list.len; i++) {
         const struct guard_change *change = &changes->list.at[i];
         const bool is_new = change->older == NONE, is_gone = change->newer == NONE;
@@ -122,6 +141,8 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
             hidden++;
             continue;
         }
+        if (folds && change->repeats == 0)
+            continue;
         text.len = 0;
         if (is_new || is_gone)
             describe_guard(&text, &set->at[guard]);
@@ -131,7 +152,8 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
         sheet_line(sheet);
         sheet_printf(sheet, style, "  %c ", is_new ? '+' : is_gone ? '-' : '~');
         sheet_hang(sheet);
-        sheet_flow(sheet, STYLE_PLAIN, buf_slice(&text));
+        shorten_put(sheet, buf_slice(&text), above, folds ? change->repeats : 1);
+        above = arena_copy(sheet->arena, buf_slice(&text));
     }
     if (hidden > 0) {
         sheet_line(sheet);

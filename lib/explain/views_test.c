@@ -25,7 +25,7 @@ TEST(a_difference_counts_what_it_hides)
     struct sheet sheet = {&trial.arena, SIZE_MAX};
     changes_view(&sheet, findings->history, 1, &(struct guard_filter){0});
     assert_slice(sheet_text(&sheet), "entry 0/1: 2 guards; against 0/0\n"
-                                     "  ~ x == 3 → x == 4\n"
+                                     "  ~ x: 3 → 4\n"
                                      "  and 1 that the filters hide\n");
     trial_end(&trial);
 }

@@ -1,6 +1,7 @@
 #include "explain/why.h"
 
 #include "base/utf8.h"
+#include "explain/shorten.h"
 #include "guard/describe.h"
 #include "run/changes.h"
 
@@ -46,8 +47,24 @@ void why_summary(struct buf *out, const struct findings *findings)
     why_counts(out, findings);
 }
 
-static void add_value(struct buf *out, struct slice value)
+/* How much of their start two long values can lose, so that what differs is shown. */
+static size_t common_start(struct slice a, struct slice b)
 {
+    enum { CONTEXT = 8, LONGEST_WHOLE = 30 };
+    size_t same = 0;
+    while (same < a.len && same < b.len && a.ptr[same] == b.ptr[same])
+        same++;
+    if ((a.len <= LONGEST_WHOLE && b.len <= LONGEST_WHOLE) || same < (size_t)2 * CONTEXT)
+        return 0;
+    for (same -= CONTEXT; same > 0 && (a.ptr[same] & 0xc0) == 0x80;)
+        same--;
+    return same;
+}
+
+static void add_value(struct buf *out, struct slice value, size_t skipped)
+{
+    buf_text(out, skipped > 0 ? "…" : "");
+    value = slice_from(value, skipped);
     const struct slice shown = utf8_fit(value, LONGEST_VALUE);
     buf_printf(out, "%.*s%s", SLICE_ARGS(shown), shown.len < value.len ? "…" : "");
 }
@@ -63,9 +80,17 @@ void why_headline(struct buf *out, const struct diagnosis *diagnosis)
              reading->older.len == 0 && reading->newer.len > 0 && is_digit(reading->newer.ptr[0])
                  ? "now "
                  : "");
-    add_value(out, reading->older);
+    const size_t skipped = common_start(reading->older, reading->newer);
+    add_value(out, reading->older, skipped);
     buf_text(out, reading->older.len > 0 && reading->newer.len > 0 ? " → " : "");
-    add_value(out, reading->newer);
+    add_value(out, reading->newer, skipped);
+}
+
+void why_headline_within(struct buf *out, const struct diagnosis *diagnosis, size_t columns)
+{
+    struct buf whole = {.arena = out->arena};
+    why_headline(&whole, diagnosis);
+    shorten_source(out, buf_slice(&whole), diagnosis->reading.subject, columns);
 }
 
 void why_place(struct buf *out, struct slice file, uint32_t line)
@@ -110,7 +135,7 @@ static void put_reason(struct sheet *sheet, const struct history *history,
         return;
     why_label(sheet, indent, "guard");
     sheet_flow(sheet, STYLE_PLAIN,
-               diagnosis->reason.len ? diagnosis->reason : SLICE("none differs"));
+               diagnosis->reason.len ? diagnosis->reason : SLICE("None differs."));
     struct buf note = {.arena = sheet->arena};
     if (diagnosis->guard != NONE) {
         const struct guard_set *set = history->entries.at[diagnosis->entry].set;
@@ -162,13 +187,21 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
                               const struct finding *finding, size_t indent)
 {
     const uint32_t entry = finding->recompile->entry;
-    const struct entry_changes *changes = entry == NONE ? NULL : entry_changes(history, entry);
-    size_t listed = 0;
-    for (size_t i = 0; changes && i < changes->list.len && i < MOST_LOOKED_AT; i++) {
+    if (entry == NONE)
+        return;
+    const uint32_t failed = finding->diagnosis.entry;
+    const struct entry_changes *changes = failed == NONE
+                                              ? entry_changes(history, entry)
+                                              : entry_changes_since(history, failed, entry);
+    size_t listed = 0, looked_at = 0;
+    struct slice above = finding->diagnosis.reading.subject;
+    for (size_t i = 0; changes && i < changes->list.len && looked_at < MOST_LOOKED_AT; i++) {
         const struct guard_change *change = &changes->list.at[i];
-        if (change->older == NONE || change->internal ||
-            is_told(sheet->arena, changes, change, &finding->diagnosis,
-                    finding->diagnosis.entry == history->entries.at[entry].previous))
+        if (change->older == NONE || change->internal || change->repeats == 0)
+            continue;
+        looked_at++;
+        if (change->repeats == 1 &&
+            is_told(sheet->arena, changes, change, &finding->diagnosis, failed != NONE))
             continue;
         struct buf text = {.arena = sheet->arena};
         change_describe(&text, changes, change);
@@ -178,7 +211,8 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
                        SLICE("and more; --diff, or d in the browser, lists them"));
             return;
         }
-        sheet_flow(sheet, STYLE_PLAIN, buf_slice(&text));
+        shorten_put(sheet, buf_slice(&text), above, change->repeats);
+        above = buf_slice(&text);
     }
 }
 
@@ -191,7 +225,7 @@ static void put_limit(struct sheet *sheet, const struct failure_report *warning,
         buf_text(&text, " after ");
         buf_count(&text, warning->limit, "compile");
     }
-    buf_text(&text, ": new cases now run uncompiled.");
+    buf_text(&text, ": new cases run uncompiled, or raise under fullgraph=True.");
     sheet_flow(sheet, STYLE_BAD, buf_slice(&text));
     sheet_flow(sheet, STYLE_PLAIN,
                arena_printf(sheet->arena, " Remove the cause, or raise torch._dynamo.config.%.*s.",
@@ -199,22 +233,33 @@ static void put_limit(struct sheet *sheet, const struct failure_report *warning,
                                                                : SLICE("cache_size_limit"))));
 }
 
+static void put_line_of_code(struct sheet *sheet, struct user_line at, size_t indent,
+                             const char *label)
+{
+    if (at.line == 0)
+        return;
+    struct buf place = {.arena = sheet->arena};
+    why_place(&place, at.file, at.line);
+    buf_text(&place, at.code.len ? "  " : "");
+    why_label(sheet, indent, label);
+    sheet_flow(sheet, *label ? STYLE_INFO : STYLE_DIM, buf_slice(&place));
+    sheet_flow(sheet, *label ? STYLE_PLAIN : STYLE_DIM, at.code);
+}
+
 static void put_card(struct sheet *sheet, struct history *history, const struct finding *finding,
                      const struct failure_report *limit, size_t indent)
 {
     const struct diagnosis *diagnosis = &finding->diagnosis;
-    if (diagnosis->at.line > 0) {
-        struct buf place = {.arena = sheet->arena};
-        why_place(&place, diagnosis->at.file, diagnosis->at.line);
-        buf_text(&place, diagnosis->at.code.len ? "  " : "");
-        why_label(sheet, indent, "at");
-        sheet_flow(sheet, STYLE_INFO, buf_slice(&place));
-        sheet_flow(sheet, STYLE_PLAIN, diagnosis->at.code);
-    }
+    put_line_of_code(sheet, diagnosis->at, indent, "at");
+    put_line_of_code(sheet, diagnosis->library, indent, "");
     why_label(sheet, indent, "cause");
     sheet_flow(sheet, STYLE_PLAIN, diagnosis->cause);
     why_label(sheet, indent, "remedy");
     sheet_flow(sheet, STYLE_GOOD, diagnosis->remedy);
+    if (diagnosis->risk.len > 0) {
+        why_label(sheet, indent, "risk");
+        sheet_flow(sheet, STYLE_PLAIN, diagnosis->risk);
+    }
     if (limit)
         put_limit(sheet, limit, indent);
     put_other_changes(sheet, history, finding, indent);
@@ -240,7 +285,8 @@ static void add_later_values(struct buf *out, const struct finding_group *group)
             slice_equal(value, last))
             continue;
         buf_text(out, " → ");
-        add_value(out, shown == MOST_VALUES ? SLICE("…") : value);
+        add_value(out, shown == MOST_VALUES ? SLICE("…") : value,
+                  shown == MOST_VALUES ? 0 : common_start(last, value));
         if (shown++ == MOST_VALUES)
             return;
         last = value;

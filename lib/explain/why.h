@@ -14,6 +14,8 @@ void why_counts(struct buf *out, const struct findings *findings);
 void why_summary(struct buf *out, const struct findings *findings);
 /* "x changed size in dimension 0: 2 → 3". Unescaped. */
 void why_headline(struct buf *out, const struct diagnosis *diagnosis);
+/* The same for one line of a screen: a long source loses its start before a value is cut. */
+void why_headline_within(struct buf *out, const struct diagnosis *diagnosis, size_t columns);
 /* "step (model.py:4)", or "frame 0"; it may add nothing. Unescaped. */
 void why_function(struct buf *out, const struct frame *frame);
 /* "model.py:12", without folders. Unescaped. */

@@ -1,6 +1,7 @@
 #include "guard/extent.h"
 
 #include "input/peel.h"
+#include "syntax/scan.h"
 
 enum guards_state { HEADING, FLAT, TREE, TIMED };
 enum failure_state { MESSAGE, LIMIT, DEBUG_INFO, TRACE, ENDED };
@@ -65,6 +66,84 @@ bool failure_take_heading(struct slice *text)
     if (!slice_eat(&rest, "Recompiling function "))
         return false;
     *text = rest;
+    return true;
+}
+
+bool failure_take_stance(struct slice *text)
+{
+    struct slice rest = *text;
+    slice_eat(&rest, "RuntimeError: ");
+    if (!slice_eat(&rest, "Detected recompile when torch.compile stance is 'fail_on_recompile'. "
+                          "filename: '"))
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool failure_take_debug_info(struct slice *text)
+{
+    struct slice rest = *text;
+    slice_eat(&rest, "RuntimeError: ");
+    slice_eat(&rest, "GuardManager check failed, reason: ");
+    if (!slice_eat(&rest, "GuardDebugInfo("))
+        return false;
+    *text = rest;
+    return true;
+}
+
+struct slice failure_without_dots(struct slice text)
+{
+    text = slice_trim_left(text);
+    const bool cut = slice_eat(&text, "...") || slice_eat(&text, "[...]") || slice_eat(&text, "…");
+    return cut ? slice_trim_left(text) : text;
+}
+
+/* Finds `words` after what may be a prefix of unknown form. In a string they are source code. */
+static bool find_words(struct slice text, const char *words, struct slice *found)
+{
+    enum { LONGEST_PREFIX = 200 };
+    const size_t at = slice_find(slice_upto(text, LONGEST_PREFIX), words);
+    if (at == NOT_FOUND || (at > 0 && !strchr(" :]", text.ptr[at - 1])))
+        return false;
+    for (size_t i = 0; i < at; i++)
+        if (is_quote(text.ptr[i]))
+            return false;
+    *found = slice_from(text, at);
+    return true;
+}
+
+static bool has_line_number(struct slice text)
+{
+    struct slice file, rest;
+    return (slice_cut(text, ".py:", &file, &rest) || slice_cut(text, ">:", &file, &rest)) &&
+           slice_take(&rest, is_digit).len > 0;
+}
+
+bool failure_skip_to_heading(struct slice *text)
+{
+    struct slice found;
+    if (!find_words(*text, "Recompiling function ", &found) || !has_line_number(found))
+        return false;
+    *text = found;
+    return true;
+}
+
+static bool names_limit(struct slice text)
+{
+    slice_eat(&text, "torch._dynamo hit config.");
+    return slice_take(&text, is_word).len > 0 &&
+           (!slice_eat(&text, " (") || slice_take(&text, is_digit).len > 0);
+}
+
+bool failure_skip_to_limit_line(struct slice *text)
+{
+    struct slice found;
+    if (!(find_words(*text, "torch._dynamo hit config.", &found) && names_limit(found)) &&
+        !(find_words(*text, "function: '", &found) && slice_contains(found, "' (") &&
+          has_line_number(found)) &&
+        !find_words(*text, "last reason:", &found))
+        return false;
+    *text = found;
     return true;
 }
 
@@ -173,6 +252,24 @@ bool failure_opens(struct extent *extent, struct slice text, const struct origin
            start(extent, origin, MESSAGE);
 }
 
+/* A guard calls these with an id, or with nothing. Source code defines them, or passes names. */
+static bool is_call_of_check(struct slice text)
+{
+    struct slice name, arguments;
+    if (!scan_name(&text, &name) || !slice_starts(text, "("))
+        return false;
+    if (!scan_group(&text, &arguments))
+        return slice_contains(text, "L['");
+    return arguments.len == 0 || is_digit(arguments.ptr[arguments.len - 1]) ||
+           slice_contains(arguments, "L['") || slice_contains(arguments, "G['");
+}
+
+static bool is_assignment(struct slice text)
+{
+    const struct slice rest = slice_from(text, scan_until(text, " "));
+    return slice_starts(rest, " = ") || slice_starts(rest, " += ");
+}
+
 /* "- 1/10: loading" in a training log is no reason. */
 static bool looks_like_reason(struct slice text)
 {
@@ -180,14 +277,17 @@ static bool looks_like_reason(struct slice text)
                                         "___",         "hasattr(",    ".size()[", "Error on ",
                                         " failed on ", "deallocated", "_dynamo_", ".py:"};
     static const char *const starts[] = {"GLOBAL_STATE changed", "Duplicate tensor",
-                                         "expected type of '", "BACKEND_MATCH failure",
-                                         "___check_"};
+                                         "expected type of '", "BACKEND_MATCH failure"};
     struct slice id;
     slice_eat(&text, "- ");
     const bool has_id = failure_take_id(&text, &id);
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (slice_starts(text, starts[i]))
             return true;
+    if (!has_id && is_assignment(text))
+        return false;
+    if (!has_id && slice_starts(text, "___check_"))
+        return is_call_of_check(text);
     if (slice_starts(text, "tensor '") || slice_starts(text, "L['"))
         return slice_contains(text, " mismatch") || slice_contains(text, " == ");
     return has_id && contains_any(text, marks, COUNT_OF(marks));
@@ -195,8 +295,16 @@ static bool looks_like_reason(struct slice text)
 
 bool failure_fragment_opens(struct extent *extent, struct slice text, const struct origin *origin)
 {
-    text = slice_trim_left(text);
-    if (slice_starts(text, "last reason: "))
+    struct slice rest = text = failure_without_dots(text);
+    if (failure_take_debug_info(&rest) && !slice_starts(text, "GuardDebugInfo("))
+        return start(extent, origin, DEBUG_INFO);
+    rest = text;
+    if (failure_take_stance(&rest) || failure_skip_to_heading(&rest))
+        return start(extent, origin, MESSAGE);
+    /* Other programs have a last reason too. */
+    if (failure_skip_to_limit_line(&rest) &&
+        (!slice_starts(rest, "last reason:") || slice_starts(text, "last reason: ") ||
+         looks_like_reason(slice_from(rest, strlen("last reason: ")))))
         return start(extent, origin, LIMIT);
     if (origin->artifact.len > 0 && !slice_starts(origin->artifact, "recompiles"))
         return false;
@@ -224,7 +332,15 @@ static bool continues_limit(struct slice text, struct lines taken)
                                          "To diagnose recompil",
                                          "to diagnose recompil"};
     return starts_with_any(text, starts, COUNT_OF(starts)) ||
+           (failure_skip_to_limit_line(&text) && !slice_starts(text, "torch._dynamo hit")) ||
            slice_starts(slice_trim_left(taken.at[taken.len - 1].text), "File \"");
+}
+
+/* Warnings that lost their first lines follow each other without a break. */
+static bool starts_another_warning(struct slice text, struct lines taken)
+{
+    return slice_starts(text, "function: '") &&
+           !slice_contains(taken.at[taken.len - 1].text, "torch._dynamo hit config.");
 }
 
 static bool continues_debug_info(struct extent *extent, struct slice text)
@@ -241,7 +357,7 @@ static bool continues_debug_info(struct extent *extent, struct slice text)
 
 bool failure_continues(struct extent *extent, struct slice text, struct lines taken)
 {
-    text = slice_trim_left(text);
+    text = failure_without_dots(text);
     switch ((enum failure_state)extent->state) {
     case MESSAGE:
         return slice_starts(text, "- ") || slice_is(text, "-") ||
@@ -249,7 +365,7 @@ bool failure_continues(struct extent *extent, struct slice text, struct lines ta
                (slice_starts(text, "guard ") && slice_ends(text, " failures:"));
     case LIMIT:
         extent->confirmed |= slice_starts(text, "last reason:") || slice_starts(text, "reasons:");
-        return continues_limit(text, taken);
+        return continues_limit(text, taken) && !starts_another_warning(text, taken);
     case DEBUG_INFO:
         return continues_debug_info(extent, text);
     default:

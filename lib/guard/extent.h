@@ -24,4 +24,14 @@ bool guard_is_latency_line(struct slice text);
 bool failure_take_id(struct slice *text, struct slice *id);
 /* Removes everything up to the function's name in "Recompiling function f in a.py:2". */
 bool failure_take_heading(struct slice *text);
+/* The same up to the file's name in the error of the stance fail_on_recompile. */
+bool failure_take_stance(struct slice *text);
+/* Removes "GuardDebugInfo(", and the error of a precompiled function in front of it. */
+bool failure_take_debug_info(struct slice *text);
+/* Without indentation, and without the dots that stand for a prefix. */
+struct slice failure_without_dots(struct slice text);
+/* These remove a prefix of unknown form from the heading of a recompile message, and from a line of
+ * the warning at the limit. On false nothing changes. */
+bool failure_skip_to_heading(struct slice *text);
+bool failure_skip_to_limit_line(struct slice *text);
 #endif

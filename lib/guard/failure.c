@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "guard/comment.h"
 #include "guard/extent.h"
+#include "guard/joined.h"
 #include "syntax/scan.h"
 
 #define TRIGGER "triggered by the following guard failure"
@@ -17,51 +18,6 @@ struct parser {
     bool has_ids, in_stack, after_file, wants_code;
     struct slice result; /* of a GuardDebugInfo */
 };
-
-/* "a.py:4" */
-static bool parse_place(struct slice text, struct slice *file, uint32_t *line)
-{
-    const size_t colon = slice_find_last(text, ":");
-    if (colon == NOT_FOUND || !slice_to_u32(slice_from(text, colon + 1), line))
-        return false;
-    *file = slice_upto(text, colon);
-    return true;
-}
-
-/* The offset after ":4 in ", or NOT_FOUND. */
-static size_t find_place_end(struct slice text, size_t *colon)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        struct slice rest = slice_from(text, i + 1);
-        if (text.ptr[i] == ':' && slice_take(&rest, is_digit).len > 0 && slice_eat(&rest, " in ")) {
-            *colon = i;
-            return text.len - rest.len;
-        }
-    }
-    return NOT_FOUND;
-}
-
-/* The source line may hold "#" and things like places itself, so the last "# " decides. */
-struct user_line user_line_of(struct slice comment)
-{
-    struct user_line found = {0};
-    for (struct slice head = comment;;) {
-        const size_t mark = slice_find_last(head, " # ");
-        struct slice part = slice_from(head, mark == NOT_FOUND ? 0 : mark + 3);
-        if (mark == NOT_FOUND)
-            slice_eat(&part, "# ");
-        size_t colon = 0;
-        const size_t end = find_place_end(part, &colon);
-        head = slice_upto(head, mark == NOT_FOUND ? 0 : mark);
-        if (end != NOT_FOUND && part.ptr[0] != '(' &&
-            parse_place(slice_upto(part, end - strlen(" in ")), &found.file, &found.line)) {
-            found.code = slice_trim(head);
-            return found;
-        }
-        if (mark == NOT_FOUND)
-            return found;
-    }
-}
 
 static bool starts_shape_guard(struct slice text)
 {
@@ -133,10 +89,16 @@ static void read_stack_line(struct parser *parser, struct slice text)
         parser->wants_code = false;
         return;
     }
-    parser->wants_code = !slice_contains(file, "-packages/") && !slice_contains(file, "/torch/");
+    parser->wants_code = !user_line_in_library(file);
     if (parser->wants_code) {
         first->caller = (struct user_line){.file = file};
         slice_to_u32(slice_take(&rest, is_digit), &first->caller.line);
+        /* Where lines were joined, the code follows the function's name. */
+        struct slice name;
+        if (slice_eat(&rest, ", in ") && slice_cut(rest, " ", &name, &rest)) {
+            slice_eat(&rest, "- ");
+            first->caller.code = slice_trim(rest);
+        }
     }
 }
 
@@ -191,7 +153,7 @@ static void read_function(struct function *function, struct slice text)
     struct slice place = {0};
     function->name = text;
     slice_cut(text, " in ", &function->name, &place);
-    if (!parse_place(place, &function->file, &function->line))
+    if (!user_line_place(place, &function->file, &function->line))
         function->file = place;
 }
 
@@ -216,7 +178,8 @@ static void read_code_parts(struct parser *parser, struct slice text)
 {
     struct slice before, rest, string;
     rest = text;
-    slice_eat(&rest, "GuardDebugInfo(");
+    slice_cut(text, "GuardDebugInfo(", &before, &rest);
+    rest = slice_trim_left(rest);
     if (slice_starts(rest, "result="))
         parser->result = slice_upto(rest, slice_find_byte(rest, ','));
     if (!slice_cut(text, "verbose_code_parts=[", &before, &rest))
@@ -241,6 +204,7 @@ static void read_limit_line(struct parser *parser, struct slice text)
 {
     struct failure_report *report = parser->report;
     struct slice name, rest;
+    failure_skip_to_limit_line(&text);
     if (slice_eat(&text, "torch._dynamo hit config.")) {
         report->limit_name = slice_take(&text, is_word);
         if (slice_eat(&text, " ("))
@@ -248,13 +212,16 @@ static void read_limit_line(struct parser *parser, struct slice text)
     } else if (slice_eat(&text, "function: '") && slice_cut(text, "' (", &name, &rest)) {
         report->function.name = name;
         slice_eat_suffix(&rest, ")");
-        parse_place(rest, &report->function.file, &report->function.line);
+        user_line_place(rest, &report->function.file, &report->function.line);
     } else if (slice_eat(&text, "last reason:") || slice_eat(&text, "reasons:")) {
         text = slice_trim_left(text);
         slice_eat(&text, "reasons:"); /* 2.1 says it twice */
         read_reason_line(parser, slice_trim_left(text));
     } else if (parser->first_of_entry < report->failures.len) {
         read_stack_line(parser, text);
+    } else if (slice_starts(text, "to diagnose recompil")) {
+        /* 2.1 ends the warning without a reason, unless it was asked for one. */
+        add_failure(parser, (struct slice){0}, SLICE(""));
     }
 }
 
@@ -296,10 +263,20 @@ static void read_heading(struct parser *parser, struct slice text)
         read_joined_reasons(parser, slice_trim_left(rest));
 }
 
+/* filename: 'a.py', function name: 'f', line number: 12 */
+static void read_stance(struct function *function, struct slice text)
+{
+    if (slice_cut(text, "', function name: '", &function->file, &text) &&
+        slice_cut(text, "', line number: ", &function->name, &text))
+        slice_to_u32(slice_take(&text, is_digit), &function->line);
+}
+
 static void read_message_line(struct parser *parser, struct slice text)
 {
     struct slice rest = text;
-    if (failure_take_heading(&rest)) {
+    if (failure_take_stance(&rest)) {
+        read_stance(&parser->report->function, rest);
+    } else if (failure_take_heading(&rest)) {
         if (slice_find_byte(slice_upto(text, text.len - rest.len), '(') != NOT_FOUND)
             read_tuple(parser, text);
         else
@@ -315,30 +292,65 @@ static void read_message_line(struct parser *parser, struct slice text)
 
 static enum report_form form_of(struct slice first_line)
 {
-    if (slice_starts(first_line, "GuardDebugInfo("))
+    struct slice rest = first_line;
+    if (failure_take_debug_info(&rest))
         return REPORT_DEBUG_INFO;
-    return slice_starts(first_line, "torch._dynamo hit") || slice_starts(first_line, "last reason:")
-               ? REPORT_LIMIT
-               : REPORT_RECOMPILE;
+    rest = first_line;
+    return !failure_skip_to_heading(&rest) && failure_skip_to_limit_line(&rest) ? REPORT_LIMIT
+                                                                                : REPORT_RECOMPILE;
+}
+
+static bool is_exception(struct slice first_line)
+{
+    return slice_starts(first_line, "RuntimeError: ") ||
+           slice_starts(first_line, "torch._dynamo.exc.");
+}
+
+/* Only a heading shows for certain that more follows it than belongs on its line. The tuple of 2.1
+ * is one line by nature. */
+static bool is_joined(const struct failure_report *report, struct slice text)
+{
+    if (report->form == REPORT_LIMIT)
+        return !slice_starts(text, "last reason:") || slice_contains(text, " To log all recomp");
+    return slice_starts(text, TRIGGER) || failure_take_stance(&text) ||
+           (!slice_contains(slice_upto(text, LOOK_AHEAD), "('Recompiling") &&
+            !slice_contains(slice_upto(text, LOOK_AHEAD), "(\"Recompiling") &&
+            failure_take_heading(&text));
+}
+
+static void read_line(struct parser *parser, struct slice text)
+{
+    if (parser->report->form == REPORT_DEBUG_INFO)
+        read_code_parts(parser, text);
+    else if (parser->report->form == REPORT_LIMIT)
+        read_limit_line(parser, text);
+    else
+        read_message_line(parser, text);
 }
 
 bool failure_report_parse(struct arena *arena, struct lines lines, const struct origin *origin,
                           struct failure_report *report, struct error *err)
 {
-    *report = (struct failure_report){.file = lines.file,
-                                      .line = lines.at[0].number,
-                                      .origin = *origin,
-                                      .form = form_of(slice_trim_left(lines.at[0].text))};
-    struct parser parser = {.arena = arena, .report = report};
-    for (size_t i = 0; i < lines.len; i++) {
-        const struct slice text = slice_trim_left(lines.at[i].text);
+    struct slice first = failure_without_dots(lines.at[0].text);
+    *report = (struct failure_report){
+        .file = lines.file,
+        .line = lines.at[0].number,
+        .origin = *origin,
+        .form = slice_is(origin->artifact, "recompile_reasons") ? REPORT_RECOMPILE : form_of(first),
+        .raised = is_exception(first)};
+    struct parser parser = {.arena = arena, .report = report, .line = report->line};
+    if (report->form == REPORT_LIMIT)
+        failure_skip_to_limit_line(&first);
+    else if (report->form == REPORT_RECOMPILE)
+        failure_skip_to_heading(&first);
+    if (is_joined(report, first))
+        while (first.len > 0)
+            read_line(&parser, joined_take_line(&first));
+    else
+        read_line(&parser, first);
+    for (size_t i = 1; i < lines.len; i++) {
         parser.line = lines.at[i].number;
-        if (report->form == REPORT_DEBUG_INFO)
-            read_code_parts(&parser, text);
-        else if (report->form == REPORT_LIMIT)
-            read_limit_line(&parser, text);
-        else
-            read_message_line(&parser, text);
+        read_line(&parser, failure_without_dots(lines.at[i].text));
     }
     for (size_t i = 0; i < report->failures.len; i++)
         if (scan_bracket_depth(report->failures.at[i].reason) > MAX_NESTING)
@@ -347,15 +359,16 @@ bool failure_report_parse(struct arena *arena, struct lines lines, const struct 
     return true;
 }
 
-bool failure_report_repeats(const struct failure_report *limit,
+bool failure_report_repeats(const struct failure_report *later,
                             const struct failure_report *earlier)
 {
-    if (limit->form != REPORT_LIMIT || earlier->form != REPORT_RECOMPILE ||
-        !slice_equal(limit->function.name, earlier->function.name))
+    if ((later->form != REPORT_LIMIT && (!later->raised || earlier->raised)) ||
+        earlier->form != REPORT_RECOMPILE ||
+        !slice_equal(later->function.name, earlier->function.name))
         return false;
-    for (size_t i = 0; limit->failures.len > 0 && i < earlier->failures.len; i++)
-        if (slice_equal(limit->failures.at[0].reason, earlier->failures.at[i].reason) &&
-            slice_equal(limit->failures.at[0].failed_id, earlier->failures.at[i].failed_id))
+    for (size_t i = 0; later->failures.len > 0 && i < earlier->failures.len; i++)
+        if (slice_equal(later->failures.at[0].reason, earlier->failures.at[i].reason) &&
+            slice_equal(later->failures.at[0].failed_id, earlier->failures.at[i].failed_id))
             return true;
     return false;
 }

@@ -3,13 +3,8 @@
 #ifndef GUARD_FAILURE_H
 #define GUARD_FAILURE_H
 #include "base/error.h"
+#include "guard/user_line.h"
 #include "input/trace.h"
-
-/* A line of the user's program. Every part may be missing. */
-struct user_line {
-    struct slice file, code;
-    uint32_t line;
-};
 
 /* One guard that failed. */
 struct failure {
@@ -31,15 +26,14 @@ struct failure_report {
     VEC(struct failure) failures; /* none for a check that passed, or if the reasons are missing */
     uint32_t limit;               /* of a REPORT_LIMIT, or 0 */
     struct slice limit_name;      /* "recompile_limit" */
-    bool repeats;                 /* a REPORT_LIMIT whose reason was just logged */
+    bool repeats;                 /* a warning or an exception whose reason was just logged */
+    bool raised;                  /* it is the text of an exception */
 };
 
 /* Text borrows from the lines or lives in `arena`. It fails only past the limit on nesting. */
 bool failure_report_parse(struct arena *arena, struct lines lines, const struct origin *origin,
                           struct failure_report *report, struct error *err);
-/* Whether `limit` only repeats a reason of `earlier`. */
-bool failure_report_repeats(const struct failure_report *limit,
+/* Whether a warning or an exception only repeats a reason of `earlier`. */
+bool failure_report_repeats(const struct failure_report *later,
                             const struct failure_report *earlier);
-/* Reads "return x + n  # project/a.py:4 in f (remark)", the comment of a guard or a reason. */
-struct user_line user_line_of(struct slice comment);
 #endif

@@ -221,6 +221,51 @@ static bool take_short_head(struct slice *text, struct prefix *prefix)
     return true;
 }
 
+static bool is_dot(char c)
+{
+    return c == '.';
+}
+
+static bool eat_dots(struct slice *text)
+{
+    if (slice_starts(*text, "..."))
+        slice_take(text, is_dot);
+    else if (!slice_eat(text, "…") && !slice_eat(text, "[...]"))
+        return false;
+    *text = slice_trim_left(*text);
+    return true;
+}
+
+/* A prefix cut down by hand: "...", or "V1225 ...". Dots alone may be anything, so what is left of
+ * the prefix must follow them. */
+static bool take_elided_head(struct slice *text, struct prefix *prefix)
+{
+    struct slice after = slice_from(*text, 1);
+    const bool dated = is_upper(text->ptr[0]) && eat_pattern(&after, "9999");
+    if (dated) {
+        *text = slice_trim_left(after);
+        eat_time(text);
+        *text = slice_trim_left(*text);
+        slice_take(text, is_digit);
+        *text = slice_trim_left(*text);
+    }
+    if (!eat_dots(text))
+        return false;
+    if (slice_eat(text, "]"))
+        *text = slice_trim_left(*text);
+    after = *text;
+    if (after.len > 0 && take_log_head(&after, prefix)) {
+        *text = after;
+        return true;
+    }
+    struct prefix ignored = {0};
+    struct slice id = *text, artifact = *text;
+    if (!dated && !take_compile_id(&id, &ignored) && !take_artifact(&artifact, &ignored))
+        return false;
+    prefix->origin.logged = true;
+    return true;
+}
+
 typedef bool part_reader(struct slice *text, struct prefix *prefix);
 
 static inline bool try_part(part_reader *take, struct slice *text, struct prefix *prefix)
@@ -241,7 +286,8 @@ void prefix_peel(struct slice *text, struct prefix *prefix)
         const margin marks = peel_any_margin(&rest);
         const bool indented = text->len > 0 && is_blank(text->ptr[0]);
         rest = slice_trim_left(rest);
-        try_part(take_log_head, &rest, prefix);
+        if (!try_part(take_log_head, &rest, prefix))
+            try_part(take_elided_head, &rest, prefix);
         try_part(take_compile_id, &rest, prefix);
         if (!try_part(take_artifact, &rest, prefix) && prefix->site.len == 0)
             try_part(take_logger, &rest, prefix);

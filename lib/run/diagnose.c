@@ -1,49 +1,10 @@
 #include "run/diagnose.h"
 
-#include "guard/describe.h"
-#include "run/advice.h"
+#include "run/blame.h"
 #include "run/changes.h"
 #include "run/refine.h"
+#include "run/words.h"
 #include "syntax/scan.h"
-
-static struct slice plain(struct arena *arena, struct slice source)
-{
-    struct buf text = {.arena = arena};
-    describe_plain(&text, source);
-    return buf_slice(&text);
-}
-
-static struct slice filled(struct arena *arena, const char *text, const struct reading *reading)
-{
-    struct buf out = {.arena = arena};
-    advice_fill(&out, text, reading);
-    return buf_slice(&out);
-}
-
-static void put_into_words(struct arena *arena, struct diagnosis *diagnosis)
-{
-    struct reading *reading = &diagnosis->reading;
-    const bool names_two =
-        reading->cause == CAUSE_EQUAL_SIZES || reading->cause == CAUSE_SIZE_RANGE;
-    reading->subject = plain(arena, reading->subject);
-    reading->detail = plain(arena, reading->detail);
-    reading->older = names_two ? plain(arena, reading->older) : reading->older;
-    const struct advice *advice = advice_for(reading->cause);
-    diagnosis->headline = filled(arena, advice->headline, reading);
-    diagnosis->cause = filled(arena, advice->cause, reading);
-    diagnosis->remedy = filled(arena, advice->remedy, reading);
-    if (names_two)
-        reading->older = SLICE("");
-    if (reading->cause == CAUSE_SIZE_BRANCH || reading->cause == CAUSE_CONDITION ||
-        reading->cause == CAUSE_UNKNOWN)
-        diagnosis->headline =
-            arena_printf(arena, "%.*s %s", SLICE_ARGS(plain(arena, diagnosis->reason)),
-                         reading->cause == CAUSE_UNKNOWN ? "failed" : "no longer holds");
-    if (slice_starts(reading->subject, "___stack") && reading->cause != CAUSE_GRAPH_BREAK)
-        diagnosis->cause =
-            arena_printf(arena, "%.*s is a value that was computed before a graph break. %.*s",
-                         SLICE_ARGS(reading->subject), SLICE_ARGS(diagnosis->cause));
-}
 
 /* Two tensor guards differ in several ways at once. PyTorch would have named the first of these. */
 static struct reading read_tensors(struct arena *arena, const struct tensor_guard *older,
@@ -93,6 +54,7 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
         evidence->older = &changes->older->at[change->older];
         diagnosis->entry = evidence->history->entries.at[entry].previous;
         diagnosis->guard = change->older;
+        evidence->failed = diagnosis->entry;
         evidence->older_tensor = entry_tensor(evidence->history, diagnosis->entry, change->older);
         const struct tensor_guard *newer = entry_tensor(evidence->history, entry, change->newer);
         const struct slice code = evidence->older->code;
@@ -106,27 +68,18 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
     }
     if (changes) {
         diagnosis->inferred = evidence->recompile->miss_count > 0;
-        diagnosis->reading.cause = diagnosis->inferred ? CAUSE_BACKEND : CAUSE_HIDDEN_STATE;
+        diagnosis->reading.cause = diagnosis->inferred ? CAUSE_BACKEND_OR_MODE : CAUSE_HIDDEN_STATE;
     }
 }
 
-/* PyTorch's own lines are no help; the user stack, where there is one, knows the caller. */
-static struct user_line best_line(struct slice comment, const struct failure *failure)
-{
-    const struct user_line at = user_line_of(comment);
-    if (failure && failure->caller.line > 0)
-        return failure->caller;
-    return slice_starts(at.file, "_dynamo/") ? (struct user_line){0} : at;
-}
-
-static struct diagnosis diagnose(struct arena *arena, struct history *history,
-                                 const struct recompile *recompile, const struct miss *miss)
+static struct diagnosis examine(struct arena *arena, struct history *history,
+                                const struct recompile *recompile, const struct miss *miss)
 {
     struct diagnosis diagnosis = {.entry = NONE, .guard = NONE};
-    struct evidence evidence = {arena, history, recompile, .reading = &diagnosis.reading};
+    struct evidence evidence = {arena, history, recompile, NONE, .reading = &diagnosis.reading};
     if (miss) {
         diagnosis.reason = miss->failure->reason;
-        diagnosis.entry = miss->entry;
+        diagnosis.entry = evidence.failed = miss->entry;
         diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
         evidence.comment = miss->failure->comment;
         evidence.older_tensor = entry_tensor(history, miss->entry, miss->guard);
@@ -134,6 +87,8 @@ static struct diagnosis diagnose(struct arena *arena, struct history *history,
             evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
     }
     diagnosis.reading = reason_read(diagnosis.reason);
+    if (diagnosis.reason.len == 0 && miss && miss->failure->failed_id.len > 0)
+        diagnosis.reading.cause = CAUSE_EMPTY_REASON;
     if (diagnosis.reason.len == 0)
         infer(&evidence, &diagnosis);
     if (evidence.comment.len == 0 && evidence.older)
@@ -145,8 +100,41 @@ static struct diagnosis diagnose(struct arena *arena, struct history *history,
             evidence.comment = set->at[diagnosis.guard + 1].comment;
     }
     refine(&evidence);
-    diagnosis.at = best_line(evidence.comment, miss ? miss->failure : NULL);
-    put_into_words(arena, &diagnosis);
+    blame(&evidence, miss ? miss->failure : NULL, &diagnosis);
+    return diagnosis;
+}
+
+static const struct miss *lead_of(const struct history *history, const struct recompile *recompile)
+{
+    return recompile->lead == NONE ? NULL : &history->misses.at[recompile->lead];
+}
+
+/* The recompile at the limit leaves no entry to learn from. If its reason goes on from the one
+ * before it, so does its cause. */
+static void inherit(struct arena *arena, struct history *history, const struct recompile *recompile,
+                    struct diagnosis *diagnosis)
+{
+    if (!recompile->limit || recompile->previous == NONE)
+        return;
+    const struct recompile *before = &history->recompiles.at[recompile->previous];
+    const struct diagnosis earlier = examine(arena, history, before, lead_of(history, before));
+    const struct reading was = reason_read(earlier.reason), is = reason_read(diagnosis->reason);
+    const enum cause cause = earlier.reading.cause;
+    if (was.cause == is.cause && slice_equal(was.subject, is.subject) &&
+        slice_equal(was.detail, is.detail) && slice_equal(earlier.reading.newer, is.older) &&
+        (cause == CAUSE_FIXED_SIZE || cause == CAUSE_FOLLOWS_PARAMETER ||
+         cause == CAUSE_UNIT_STRIDE || cause == CAUSE_STRIDE)) {
+        diagnosis->reading.cause = cause;
+        diagnosis->reading.other = earlier.reading.other;
+    }
+}
+
+static struct diagnosis diagnose(struct arena *arena, struct history *history,
+                                 const struct recompile *recompile, const struct miss *miss)
+{
+    struct diagnosis diagnosis = examine(arena, history, recompile, miss);
+    inherit(arena, history, recompile, &diagnosis);
+    words_write(arena, &diagnosis, release_of(history, recompile));
     return diagnosis;
 }
 
@@ -159,6 +147,5 @@ struct diagnosis diagnose_miss(struct arena *arena, struct history *history, uin
 struct diagnosis diagnose_recompile(struct arena *arena, struct history *history, uint32_t index)
 {
     const struct recompile *recompile = &history->recompiles.at[index];
-    return diagnose(arena, history, recompile,
-                    recompile->lead == NONE ? NULL : &history->misses.at[recompile->lead]);
+    return diagnose(arena, history, recompile, lead_of(history, recompile));
 }

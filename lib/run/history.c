@@ -2,6 +2,7 @@
 
 #include "run/compile_id.h"
 #include "run/link.h"
+#include "run/nearest.h"
 
 /* What a key stands for. All but the first are kept for each process. */
 enum table { WRITER, FRAME_BY_ID, FRAME_BY_FUNCTION, ENTRY_BY_ID, LATEST_ENTRY, PENDING };
@@ -59,7 +60,8 @@ static uint32_t writer_of(struct history *history, const struct origin *origin)
 static uint32_t add_frame(struct history *history, const struct origin *origin)
 {
     VEC_PUSH(&history->arena, history->frames,
-             (struct frame){compile_frame(origin->compile_id), origin->rank, .last_entry = NONE});
+             (struct frame){compile_frame(origin->compile_id), origin->rank, .last_entry = NONE,
+                            .last_recompile = NONE});
     return (uint32_t)history->frames.len - 1;
 }
 
@@ -87,6 +89,9 @@ static struct recompile *add_recompile(struct history *history, uint32_t writer,
                                 .frame = NONE,
                                 .first_miss = (uint32_t)history->misses.len,
                                 .lead = NONE,
+                                .newest = NONE,
+                                .previous = NONE,
+                                .next = NONE,
                                 .entry = NONE,
                                 .latest_entry = latest,
                                 .writer = writer});
@@ -179,13 +184,27 @@ static uint32_t failed_entry(struct history *history, const struct recompile *re
                                                                                           : NONE;
 }
 
+/* An exception has no prefix to name its process, so it is matched with its rank's last message. */
+static bool was_just_logged(const struct history *history, const struct failure_report *report)
+{
+    enum { MOST_BETWEEN = 64 };
+    for (size_t i = history->recompiles.len, tried = 0; i-- > 0 && tried < MOST_BETWEEN; tried++) {
+        const struct recompile *earlier = &history->recompiles.at[i];
+        if (earlier->origin.rank == report->origin.rank)
+            return earlier->report && earlier->file == report->file && earlier->entry == NONE &&
+                   failure_report_repeats(report, earlier->report);
+    }
+    return false;
+}
+
 void history_add_report(struct history *history, const struct failure_report *report)
 {
     const uint32_t writer = writer_of(history, &report->origin);
     const uint32_t pending = *slot(history, PENDING, writer, SLICE(""));
-    if (report->repeats && pending != NONE)
+    if (report->repeats && report->form == REPORT_LIMIT && pending != NONE)
         history->recompiles.at[pending].limit = report;
-    if (report->repeats || (report->form == REPORT_DEBUG_INFO && report->failures.len == 0))
+    if (report->repeats || (report->raised && was_just_logged(history, report)) ||
+        (report->form == REPORT_DEBUG_INFO && report->failures.len == 0))
         return;
     const uint32_t index = (uint32_t)history->recompiles.len;
     struct recompile *recompile =
@@ -225,11 +244,14 @@ static void find_frame(struct history *history, struct recompile *recompile)
     join_frame(history, recompile, frame);
 }
 
-/* Higher for a newer entry. */
-static uint64_t age_order(const struct miss *miss)
+static void chain(struct history *history, uint32_t index)
 {
-    const uint32_t number = compile_number(miss->failure->failed_id);
-    return (uint32_t)((number != NONE ? number : miss->entry) + 1);
+    struct recompile *recompile = &history->recompiles.at[index];
+    uint32_t *last = &history->frames.at[recompile->frame].last_recompile;
+    recompile->previous = *last;
+    if (*last != NONE)
+        history->recompiles.at[*last].next = index;
+    *last = index;
 }
 
 void history_finish(struct history *history)
@@ -242,8 +264,9 @@ void history_finish(struct history *history)
         link_miss(history, miss);
         if (miss->entry != NONE)
             VEC_PUSH(&history->arena, history->entries.at[miss->entry].misses, i);
-        uint32_t *lead = &history->recompiles.at[miss->recompile].lead;
-        if (*lead == NONE || age_order(miss) > age_order(&history->misses.at[*lead]))
-            *lead = i;
+    }
+    for (uint32_t i = 0; i < history->recompiles.len; i++) {
+        chain(history, i);
+        nearest_choose(history, &history->recompiles.at[i]);
     }
 }

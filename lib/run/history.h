@@ -12,6 +12,7 @@ struct frame {
     struct function function;
     uint32_t last_entry;
     uint32_t entries;
+    uint32_t last_recompile;
 };
 
 /* One compile of a frame. */
@@ -41,9 +42,11 @@ struct recompile {
     uint32_t line;
     uint32_t frame;
     uint32_t first_miss, miss_count;
-    uint32_t lead;         /* the miss of the newest entry */
-    uint32_t entry;        /* that it compiled */
-    uint32_t latest_entry; /* of the process, when it happened */
+    uint32_t lead;           /* the miss of the entry that was missed by least */
+    uint32_t newest;         /* the miss of the newest entry */
+    uint32_t previous, next; /* recompiles of the same frame */
+    uint32_t entry;          /* that it compiled */
+    uint32_t latest_entry;   /* of the process, when it happened */
     uint32_t writer;
 };
 

@@ -227,3 +227,9 @@ uint32_t link_counterpart(struct history *history, uint32_t entry, const struct 
     }
     return leaf < AMBIGUOUS ? leaf : NONE;
 }
+
+bool link_has_code(struct history *history, uint32_t entry, struct slice code)
+{
+    struct guard_index *index = index_of(history, entry);
+    return find(index, plain_key(index, BY_CODE, code)) != NONE;
+}

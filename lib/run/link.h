@@ -9,4 +9,6 @@ void link_miss(struct history *history, struct miss *miss);
 /* The one leaf of an entry that checks the same thing as `reading`, whatever it expects; or NONE.
  */
 uint32_t link_counterpart(struct history *history, uint32_t entry, const struct reading *reading);
+/* Whether an entry has a leaf with this code, other than a tensor's. */
+bool link_has_code(struct history *history, uint32_t entry, struct slice code);
 #endif

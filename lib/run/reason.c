@@ -54,8 +54,22 @@ static const struct shape {
     {"_has_dynamo_dim_marking$_", CAUSE_DYNAMIC_MARK},
     {"_dynamo_$_ not a subset$_", CAUSE_DYNAMIC_MARK},
     {"_dynamo_$_ mismatch: $_", CAUSE_DYNAMIC_MARK},
+    {"_dynamo_$_ should be $_", CAUSE_DYNAMIC_MARK},
+    {"_dynamo_$_ runtime tensor$_", CAUSE_DYNAMIC_MARK},
     {"hasattr($s, '_dynamo_$_", CAUSE_DYNAMIC_MARK},
     {"(($_ if hasattr($s, '_dynamo_$_", CAUSE_DYNAMIC_MARK},
+
+    {"name '$_' is not defined", CAUSE_GUARD_ERROR},
+    {"'$_' object has no $_", CAUSE_GUARD_ERROR},
+    {"'$_' object is not $_", CAUSE_GUARD_ERROR},
+    {"object of type '$_' has no len()", CAUSE_GUARD_ERROR},
+    {"unsupported operand type$_", CAUSE_GUARD_ERROR},
+    {"'$_' not supported between instances of $_", CAUSE_GUARD_ERROR},
+    {"$_ index out of range", CAUSE_GUARD_ERROR},
+    {"$_ by zero", CAUSE_GUARD_ERROR},
+    {"NameError: $_", CAUSE_GUARD_ERROR},
+    {"AttributeError: $_", CAUSE_GUARD_ERROR},
+    {"TypeError: $_", CAUSE_GUARD_ERROR},
 
     {"___check_type_id($s, $d), type=$o", CAUSE_TYPE},
     {"___check_type_id($s, $d)", CAUSE_TYPE},
@@ -234,12 +248,19 @@ struct reading reason_read(struct slice text)
 struct slice reason_dtype(struct slice name)
 {
     static const char *const names[][2] = {
-        {"Float", "float32"},     {"Double", "float64"},
-        {"Half", "float16"},      {"Long", "int64"},
-        {"BFloat16", "bfloat16"}, {"Int", "int32"},
-        {"Short", "int16"},       {"ComplexFloat", "complex64"},
-        {"Char", "int8"},         {"Byte", "uint8"},
-        {"Bool", "bool"},         {"ComplexDouble", "complex128"},
+        {"Float", "float32"},
+        {"Double", "float64"},
+        {"Half", "float16"},
+        {"Long", "int64"},
+        {"BFloat16", "bfloat16"},
+        {"Int", "int32"},
+        {"Short", "int16"},
+        {"ComplexFloat", "complex64"},
+        {"Char", "int8"},
+        {"Byte", "uint8"},
+        {"Bool", "bool"},
+        {"ComplexDouble", "complex128"},
+        {"ComplexHalf", "complex32"},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (slice_is(name, names[i][0]))

@@ -6,6 +6,7 @@
 enum cause {
     CAUSE_UNKNOWN,
     CAUSE_NOT_PRINTED,
+    CAUSE_GUARD_ERROR,
     /* What check_tensor reports. */
     CAUSE_SIZE,
     CAUSE_STRIDE,
@@ -76,6 +77,30 @@ enum cause {
     CAUSE_GRAPH_BREAK,
     CAUSE_TENSOR_GONE,
     CAUSE_HIDDEN_STATE,
+    CAUSE_EMPTY_REASON,
+    CAUSE_BACKEND_OR_MODE,
+    CAUSE_DYNAMIC_SIZE,
+    CAUSE_SIZE_AFTER_BREAK,
+    CAUSE_SIZE_AT_LIMIT,
+    CAUSE_SMALL_BATCH,
+    CAUSE_FOLLOWS_PARAMETER,
+    CAUSE_PREFILL,
+    CAUSE_EMPTY_CACHE,
+    CAUSE_GROWING_CACHE,
+    CAUSE_CACHE_LENGTH,
+    CAUSE_STRIDE_ALONE,
+    CAUSE_UNIT_STRIDE,
+    CAUSE_NUMPY_DTYPE,
+    CAUSE_PARAMETER_TYPE,
+    CAUSE_TENSOR_TO_NUMBER,
+    CAUSE_TENSOR_TO_NONE,
+    CAUSE_NEEDED_INT,
+    CAUSE_NEEDED_FLOAT,
+    CAUSE_DYNAMIC_FLOAT,
+    CAUSE_LAYER_INDEX,
+    CAUSE_LAYER_KEY,
+    CAUSE_OTHER_MODULE,
+    CAUSE_OTHER_SELF,
     CAUSES
 };
 
@@ -85,6 +110,7 @@ struct reading {
     struct slice subject, older, newer;
     struct slice detail; /* a dimension, a key or an attribute */
     bool on_parameter;   /* as PyTorch remarks */
+    struct slice other;  /* the parameter that a size follows, or the dtype to cast to */
 };
 
 struct reading reason_read(struct slice text);
@@ -99,6 +125,7 @@ static inline bool cause_is_of_manager(enum cause cause)
     return cause >= CAUSE_MISSING_ITEM && cause <= CAUSE_DICT_TYPE;
 }
 
-/* "float32" for "Float", as a reason spells it; any other name is returned as it is. */
+/* "float32" for "Float", as a reason spells it. A name that differs from torch's only in its
+ * capitals, as "UInt16" does, is returned as it is. */
 struct slice reason_dtype(struct slice name);
 #endif

@@ -1,79 +1,14 @@
 #include "run/refine.h"
 
 #include "guard/describe.h"
-#include "run/link.h"
-#include "syntax/scan.h"
-
-/* The leaf of the new entry that checks `topic`, or NULL. */
-static const struct guard *new_leaf(const struct evidence *evidence, const struct reading *topic)
-{
-    const uint32_t entry = evidence->recompile->entry;
-    const uint32_t leaf = entry == NONE ? NONE : link_counterpart(evidence->history, entry, topic);
-    return leaf == NONE ? NULL : &evidence->history->entries.at[entry].set->at[leaf];
-}
-
-/* What the new entry expects of the same subject, as a guard of the kind `cause` says it. */
-static struct reading new_reading(const struct evidence *evidence, enum cause cause)
-{
-    struct reading topic = *evidence->reading;
-    topic.cause = cause;
-    const struct guard *leaf = new_leaf(evidence, &topic);
-    return leaf ? reason_read(leaf->code) : (struct reading){0};
-}
-
-/* The new entry's guard on the same subject, if that is a tensor there; or NULL. */
-static const struct tensor_guard *new_tensor(const struct evidence *evidence)
-{
-    const uint32_t entry = evidence->recompile->entry;
-    if (entry == NONE)
-        return NULL;
-    const struct reading topic = {CAUSE_SIZE, evidence->reading->subject};
-    return entry_tensor(evidence->history, entry,
-                        link_counterpart(evidence->history, entry, &topic));
-}
-
-/* Its size in the dimension that the reason names, or nothing. */
-static struct slice new_size(const struct evidence *evidence)
-{
-    const struct tensor_guard *tensor = new_tensor(evidence);
-    return tensor ? tensor_dimension(tensor->size, evidence->reading->detail) : SLICE("");
-}
+#include "run/sizes.h"
+#include "run/values.h"
 
 static struct slice class_name(struct slice repr)
 {
     if (slice_eat(&repr, "<class '") && slice_eat_suffix(&repr, "'>"))
         return slice_from(repr, slice_find_last(repr, ".") + 1);
     return repr;
-}
-
-static bool is_integer(struct slice text)
-{
-    slice_eat(&text, "-");
-    return slice_take(&text, is_digit).len > 0 && text.len == 0;
-}
-
-static bool is_of_module(const struct evidence *evidence)
-{
-    const struct slice subject = evidence->reading->subject;
-    return slice_starts(subject, "self.") || slice_starts(subject, "L['self'].") ||
-           slice_contains(subject, "._modules[") || slice_contains(subject, "._buffers[") ||
-           slice_contains(evidence->comment, "nn.Module");
-}
-
-static void refine_size(const struct evidence *evidence)
-{
-    struct reading *reading = evidence->reading;
-    const struct slice now = new_size(evidence);
-    if (slice_is(now, "None") && !slice_among(reading->older, "0 1"))
-        return;
-    if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
-        reading->cause = CAUSE_PARAMETER_SIZE;
-    else if (is_of_module(evidence))
-        reading->cause = CAUSE_ATTRIBUTE_SIZE;
-    else if (slice_among(reading->older, "0 1") || slice_among(reading->newer, "0 1"))
-        reading->cause = CAUSE_SMALL_SIZE;
-    else if (is_integer(now))
-        reading->cause = CAUSE_FIXED_SIZE;
 }
 
 static bool gained_or_lost(const struct reading *reading, const char *key)
@@ -100,70 +35,13 @@ static void refine_dispatch_keys(struct reading *reading)
     }
 }
 
-/* A shape guard gives no value, but a size of 0 or 1 is static in the new entry. */
-static void refine_shape(const struct evidence *evidence)
-{
-    struct reading *reading = evidence->reading;
-    const struct slice size = new_size(evidence);
-    if (reading->cause == CAUSE_EQUAL_SIZES) {
-        reading->newer = SLICE("");
-        if (evidence->comment.len > 0 && !slice_contains(evidence->comment, "duck sizing") &&
-            !slice_contains(evidence->comment, "init_ambient_guards"))
-            *reading = (struct reading){CAUSE_SIZE_BRANCH, reading->subject};
-    } else if (slice_among(size, "0 1")) {
-        *reading = (struct reading){CAUSE_SMALL_SIZE, reading->subject, .newer = size,
-                                    .detail = reading->detail};
-    } else if (is_integer(size)) {
-        reading->newer = size;
-    }
-}
-
-static enum cause cause_of_value(const struct evidence *evidence)
-{
-    const struct reading *reading = evidence->reading;
-    const struct slice older = reading->older, subject = reading->subject;
-    struct slice digits = older;
-    slice_eat(&digits, "-");
-    if (slice_ends(subject, ".training"))
-        return CAUSE_TRAINING;
-    if (slice_ends(older, "None") || slice_is(reading->newer, "None"))
-        return CAUSE_NONE;
-    if (slice_among(older, "True False"))
-        return CAUSE_FLAG;
-    if (older.len > 0 && is_quote(older.ptr[0]))
-        return CAUSE_STRING;
-    if (slice_contains(subject, "___stack") && digits.len > 0 && is_digit(digits.ptr[0]))
-        return CAUSE_GRAPH_BREAK;
-    if (slice_contains(subject, "param_groups[") && slice_ends(subject, "['lr']"))
-        return CAUSE_LEARNING_RATE;
-    if (is_integer(older) && reading->newer.len == 0 && new_reading(evidence, CAUSE_TYPE).cause)
-        return CAUSE_DYNAMIC_INT;
-    if (is_integer(older))
-        return is_of_module(evidence) ? CAUSE_MODULE_INT : CAUSE_INT;
-    if (slice_among(digits, "nan inf") ||
-        (slice_take(&digits, is_digit).len > 0 && !slice_ends(older, "j")))
-        return CAUSE_FLOAT;
-    return CAUSE_VALUE;
-}
-
-static void refine_value(const struct evidence *evidence)
-{
-    struct reading *reading = evidence->reading;
-    reading->newer = new_reading(evidence, CAUSE_VALUE).older;
-    if (reading->newer.len == 0 && new_tensor(evidence))
-        reading->newer = SLICE("a tensor");
-    if (reading->newer.len == 0 && slice_among(reading->older, "True False"))
-        reading->newer = slice_is(reading->older, "True") ? SLICE("False") : SLICE("True");
-    reading->cause = cause_of_value(evidence);
-}
-
 static void refine_identity(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    const struct slice newer = class_name(new_reading(evidence, reading->cause).older);
+    const struct slice newer = class_name(evidence_new_reading(evidence, reading->cause).older);
     reading->older = class_name(reading->older);
     if (reading->cause == CAUSE_TYPE) {
-        const struct tensor_guard *tensor = newer.len == 0 ? new_tensor(evidence) : NULL;
+        const struct tensor_guard *tensor = newer.len == 0 ? evidence_new_tensor(evidence) : NULL;
         reading->newer = tensor ? tensor->class_name : newer;
         if (newer.len > 0 && slice_equal(newer, reading->older))
             reading->newer = arena_printf(evidence->arena, "another class %.*s", SLICE_ARGS(newer));
@@ -174,6 +52,8 @@ static void refine_identity(const struct evidence *evidence)
     else if (slice_eat_suffix(&reading->subject, ".__code__") ||
              slice_contains(reading->older, "function"))
         reading->cause = CAUSE_FUNCTION;
+    else if (slice_among(reading->subject, "self L['self']"))
+        reading->cause = CAUSE_OTHER_SELF;
     reading->older = SLICE("");
 }
 
@@ -205,7 +85,7 @@ static enum cause cause_of_state(difference_vec differences, struct slice listed
 static void refine_global_state(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
-    const struct guard *newer = new_leaf(evidence, reading);
+    const struct guard *newer = evidence_new_leaf(evidence, reading);
     const difference_vec differences =
         evidence->older && newer ? guard_differences(evidence->arena, evidence->older, newer)
                                  : (difference_vec){0};
@@ -223,16 +103,60 @@ static void refine_global_state(const struct evidence *evidence)
     }
 }
 
+static struct slice dtype_name(struct arena *arena, struct slice name)
+{
+    struct buf lower = {.arena = arena};
+    name = reason_dtype(name);
+    for (size_t i = 0; i < name.len; i++)
+        buf_byte(&lower, (char)(is_upper(name.ptr[i]) ? name.ptr[i] - 'A' + 'a' : name.ptr[i]));
+    return buf_slice(&lower);
+}
+
+/* A cast to a lower class would destroy the values, where one within a class only rounds them. */
+static int dtype_class(struct slice name)
+{
+    return slice_starts(name, "complex")                           ? 4
+           : slice_among(name, "float16 bfloat16 float32 float64") ? 3
+           : slice_starts(name, "float")                           ? 2
+                                                                   : !slice_is(name, "bool");
+}
+
+static void refine_dtype(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    reading->older = dtype_name(evidence->arena, reading->older);
+    reading->newer = dtype_name(evidence->arena, reading->newer);
+    reading->other =
+        dtype_class(reading->newer) > dtype_class(reading->older) ? reading->newer : reading->older;
+    if (slice_starts(reading->subject, "___from_numpy("))
+        reading->cause = CAUSE_NUMPY_DTYPE;
+}
+
+static void refine_tensor_type(const struct evidence *evidence)
+{
+    struct reading *reading = evidence->reading;
+    const struct tensor_guard *older = evidence->older_tensor;
+    reading->older = older ? older->class_name : class_name(reading->older);
+    reading->newer = class_name(reading->newer);
+    if (slice_among(reading->newer, "float int bool complex"))
+        reading->cause = CAUSE_TENSOR_TO_NUMBER;
+    else if (slice_is(reading->newer, "NoneType"))
+        reading->cause = sizes_names_attention_cache(reading->subject) ? CAUSE_EMPTY_CACHE
+                                                                       : CAUSE_TENSOR_TO_NONE;
+    else if (slice_among(reading->older, "Tensor Parameter") &&
+             slice_among(reading->newer, "Tensor Parameter"))
+        reading->cause = CAUSE_PARAMETER_TYPE;
+}
+
 static void refine_tensor(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
     if (reading->cause == CAUSE_SIZE) {
-        refine_size(evidence);
+        sizes_refine_size(evidence);
     } else if (reading->cause == CAUSE_DISPATCH_KEYS) {
         refine_dispatch_keys(reading);
     } else if (reading->cause == CAUSE_DTYPE) {
-        reading->older = reason_dtype(reading->older);
-        reading->newer = reason_dtype(reading->newer);
+        refine_dtype(evidence);
     } else if (reading->cause == CAUSE_REQUIRES_GRAD) {
         const bool did = slice_among(reading->older, "1 True");
         reading->older = did ? SLICE("True") : SLICE("False");
@@ -240,9 +164,7 @@ static void refine_tensor(const struct evidence *evidence)
         if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
             reading->cause = CAUSE_FROZEN;
     } else if (reading->cause == CAUSE_TENSOR_TYPE) {
-        const struct tensor_guard *older = evidence->older_tensor;
-        reading->older = older ? older->class_name : class_name(reading->older);
-        reading->newer = class_name(reading->newer);
+        refine_tensor_type(evidence);
     }
 }
 
@@ -255,16 +177,40 @@ static struct slice opposite(struct slice value)
     return SLICE("");
 }
 
+static bool is_member_of_module(struct slice source)
+{
+    const size_t key = slice_find_last(source, "[");
+    const struct slice table = slice_upto(source, key);
+    return key != NOT_FOUND && (slice_ends(table, "._parameters") ||
+                                slice_ends(table, "._buffers") || slice_ends(table, "._modules"));
+}
+
+static enum cause cause_by_container(const struct evidence *evidence)
+{
+    const enum cause cause = evidence->reading->cause;
+    const struct slice subject = evidence->reading->subject;
+    if (slice_ends(subject, "_hooks"))
+        return CAUSE_HOOKS;
+    if (cause == CAUSE_MISSING_ITEM && is_member_of_module(subject))
+        return CAUSE_OTHER_MODULE;
+    if (cause == CAUSE_LENGTH && evidence->older && slice_is(evidence->older->kind, "DICT_LENGTH"))
+        return CAUSE_DICT_LENGTH;
+    return cause == CAUSE_LENGTH && sizes_names_attention_cache(subject) ? CAUSE_CACHE_LENGTH
+                                                                         : cause;
+}
+
 void refine(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
     const enum cause cause = reading->cause;
-    if (cause_is_of_tensor(cause))
+    if (cause == CAUSE_STRIDE || cause == CAUSE_LAYOUT)
+        sizes_refine_stride(evidence);
+    else if (cause_is_of_tensor(cause))
         refine_tensor(evidence);
     else if (cause >= CAUSE_ZERO_ONE && cause <= CAUSE_FIXED_SIZE)
-        refine_shape(evidence);
+        sizes_refine_shape(evidence);
     else if (cause == CAUSE_VALUE)
-        refine_value(evidence);
+        values_refine(evidence);
     else if (cause == CAUSE_TYPE || cause == CAUSE_IDENTITY)
         refine_identity(evidence);
     else if (cause == CAUSE_GLOBAL_STATE)
@@ -274,9 +220,6 @@ void refine(const struct evidence *evidence)
     else if (opposite(reading->older).len > 0)
         reading->newer = opposite(reading->older);
     else if (reading->older.len > 0)
-        reading->newer = new_reading(evidence, cause).older;
-    if (cause == CAUSE_LENGTH && evidence->older && slice_is(evidence->older->kind, "DICT_LENGTH"))
-        reading->cause = CAUSE_DICT_LENGTH;
-    if (slice_ends(reading->subject, "_hooks"))
-        reading->cause = CAUSE_HOOKS;
+        reading->newer = evidence_new_reading(evidence, cause).older;
+    reading->cause = cause_by_container(evidence);
 }

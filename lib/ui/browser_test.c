@@ -114,7 +114,7 @@ TEST(failures_and_entries_are_visited_in_turn)
     expect(state, "", "▶✗ grad mode, autocast", NULL);
     expect(state, "of", "failure 1 of 2", NULL);
     expect(state, "]", "entry 2 of 2", NULL);
-    expect(state, "d", "~ m[17].n == 1 → m[17].n == 2", NULL);
+    expect(state, "d", "~ m[17].n: 1 → 2", NULL);
     expect(state, "[", "the first of its frame", NULL);
     expect(state, "qcF", "failure 2 of 2", NULL);
 }
