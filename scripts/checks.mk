@@ -1,6 +1,6 @@
 # The contributor's checks. Each variant of the build has its own folder under $(BUILD).
 .PHONY: format lint lint-format lint-tidy lint-headers lint-includes lint-shell lint-python \
-	lint-calls lint-man warnings every-object sanitize coverage fuzz fuzzers bench
+	lint-calls lint-man warnings every-object sanitize coverage fuzz fuzzers bench check-remedies
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -93,3 +93,7 @@ $(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
 # make bench BENCH='edited scale/' runs the rows whose names hold one of those words.
 bench: all
 	@$(WITH_PROGRAMS) PYTHONPATH=scripts $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
+
+# PYTHON must have PyTorch. REMEDIES='stride dtype' runs the programs whose names hold those words.
+check-remedies: all
+	@$(WITH_PROGRAMS) PYTHONPATH=scripts $(PYTHON) -m remedies $(REMEDIES)

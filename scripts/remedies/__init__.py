@@ -1,0 +1,1 @@
+"""Proves guardtree's remedies under PyTorch: `make check-remedies PYTHON=...`."""
