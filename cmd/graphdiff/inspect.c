@@ -19,27 +19,46 @@ static enum status draw_graphs(const struct settings *settings, const struct doc
     return done ? STATUS_OK : program_trouble(&err);
 }
 
+static enum status answer(const struct settings *settings, const struct subject *subject)
+{
+    struct arena arena = {0};
+    struct answers answers;
+    struct error err;
+    const bool answered = query_run(&arena, &settings->query, subject, &answers, &err);
+    if (answered && settings->format == FORMAT_HTML)
+        answers_html(stdout, &answers, subject->doc.name);
+    else if (answered && settings->format == FORMAT_DOT)
+        answers_dot(stdout, &answers, &settings->report);
+    else if (answered && settings->format == FORMAT_JSON)
+        inspect_json(stdout, &subject->doc, &answers);
+    else if (answered)
+        answers_text(stdout, &answers, &settings->report);
+    arena_free(&arena);
+    return answered ? STATUS_OK : program_trouble(&err);
+}
+
 enum status run_inspect(const struct settings *settings)
 {
+    struct error err;
     if (settings->operands.len != 1)
         return program_usage("--inspect takes one file");
     if (settings->format != FORMAT_TEXT && settings->format != FORMAT_JSON &&
-        settings->format != FORMAT_DOT)
-        return program_usage("--inspect writes text, json or dot");
-    struct source source = {0};
-    struct doc doc = {0};
-    struct error err;
+        settings->format != FORMAT_DOT && settings->format != FORMAT_HTML)
+        return program_usage("--inspect writes text, json, dot or html");
+    if (!query_is_valid(&settings->query, &err))
+        return program_usage("%s", err.text);
+    struct subject subject;
     enum status status = STATUS_OK;
-    if (!source_open(&source, settings->operands.at[0], &err) || !doc_read(&doc, &source, &err) ||
-        !doc_select(&doc, &settings->compare.selection, &err))
+    if (!subject_open(&subject, settings->operands.at[0], &settings->compare.selection, &err))
         status = program_trouble(&err);
+    else if (query_selects(&settings->query) || settings->format == FORMAT_HTML)
+        status = answer(settings, &subject);
     else if (settings->format == FORMAT_DOT)
-        status = draw_graphs(settings, &doc);
+        status = draw_graphs(settings, &subject.doc);
     else if (settings->format == FORMAT_JSON)
-        inspect_json(stdout, &doc);
+        inspect_json(stdout, &subject.doc, NULL);
     else
-        inspect_text(stdout, &doc, &settings->report);
-    doc_free(&doc);
-    source_close(&source);
+        inspect_text(stdout, &subject.doc, &settings->report);
+    subject_close(&subject);
     return status;
 }

@@ -51,8 +51,18 @@ static const struct option_spec options[] = {
     {OPTION_TEXT, 0, "call", "FILE", AT(call), "where the golden is, from the Python module"},
 
     {.help = "Looking at one file"},
-    {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, inputs, outputs and operators"},
+    {OPTION_FLAG, 0, "inspect", NULL, AT(inspect), "list its items, and outline each graph"},
     {OPTION_FLAG, 0, "normalize", NULL, AT(normalize), "print it in a canonical form"},
+
+    {.help = "Selecting nodes, with --inspect"},
+    {OPTION_TEXT, 0, "node", "NAME", AT(query.node), "that node or input"},
+    {OPTION_TEXT, 0, "op", "REGEX", AT(query.op), "the calls whose operator matches"},
+    {OPTION_TEXT, 0, "module", "PATH", AT(query.module), "a module; also narrows a comparison"},
+    {OPTION_FLAG, 0, "casts", NULL, AT(query.casts), "where the floating type changes"},
+    {OPTION_TEXT, 0, "largest", "N", AT(query.largest), "the N tensors of the most bytes"},
+    {OPTION_FLAG, 0, "saved", NULL, AT(query.saved), "what a log's forward saves for backward"},
+    {OPTION_TEXT, 0, "up", "N", AT(query.up), "also what feeds them, within N edges or all"},
+    {OPTION_TEXT, 0, "down", "N", AT(query.down), "also what uses them, within N edges or all"},
 
     {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
@@ -64,20 +74,35 @@ static const char usage[] =
     "Usage: graphdiff [OPTION]... EXPECTED ACTUAL\n"
     "       graphdiff [OPTION]... TEST.py:LINE ACTUAL\n"
     "       graphdiff [OPTION]... EXPECTED_DIR ACTUAL_DIR\n"
+    "       graphdiff [OPTION]... --inspect FILE | --inspect TORCH_TRACE_DIR\n"
     "       graphdiff [OPTION]... --suite FILE | --from-log FILE | --goldens OLD.py NEW.py\n"
     "       graphdiff [OPTION]... --ranks LOG... | --ranks TORCH_TRACE_DIR\n"
     "       graphdiff [OPTION]... --passes RUN [OTHER_RUN]\n"
     "Compare printed torch.fx graphs as programs, and report only the real edits.\n"
-    "A file named - is standard input.\n";
+    "A file named - is standard input, and LOG:LINE is the item at that line of a log.\n";
 
 static const char examples[] =
     "\nExamples:\n"
     "  graphdiff expected.txt actual.txt\n"
     "  python dump.py | graphdiff --unordered --ignore=strides,devices expected.txt -\n"
+    "  graphdiff --inspect --node=softmax_1 --up=3 model.txt\n"
     "  graphdiff --accept test_export.py:120 actual.txt\n"
     "  gh run view --log-failed | graphdiff --from-log - --accept --only-equal\n"
     "  graphdiff --suite goldens.yaml -j8 --format=junit > report.xml\n"
     "\nExit status: 0 equal, 1 different, 2 trouble. See graphdiff(1).\n";
+
+static const char *selector_misuse(const struct settings *settings)
+{
+    struct query others = settings->query;
+    others.module = NULL;
+    if (settings->inspect && !settings->ranks && !settings->passes)
+        return NULL;
+    if (query_selects(&others) || query_widens(&others))
+        return "--node, --op, --casts, --largest, --saved, --up and --down go with --inspect";
+    if (settings->query.module && (settings->normalize || settings->ranks || settings->passes))
+        return "--module goes with --inspect, or with a comparison of two files";
+    return NULL;
+}
 
 static enum status run(const struct settings *settings)
 {
@@ -98,6 +123,8 @@ static enum status run(const struct settings *settings)
     if (selection_narrows(selection) && (settings->compare.exact || settings->normalize))
         return program_usage(
             "--only, --rank and --compile-id go with neither --exact nor --normalize");
+    if (selector_misuse(settings))
+        return program_usage("%s", selector_misuse(settings));
     if (settings->passes)
         return run_passes(settings);
     if (settings->ranks)

@@ -4,6 +4,7 @@
 #include "base/options.h"
 #include "common/program.h"
 #include "golden/batch.h"
+#include "inspect/query.h"
 #include "report/rows.h"
 
 enum format {
@@ -20,6 +21,7 @@ enum format {
 struct settings {
     struct diff_options compare;
     struct report_options report;
+    struct query query;
     const char *rules_path;
     uint32_t format, colour;
     bool passes;

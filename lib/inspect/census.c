@@ -52,6 +52,12 @@ static int by_count(const void *a, const void *b)
     return slice_compare(x->name, y->name);
 }
 
+struct slice operator_name(struct arena *arena, const struct form *form)
+{
+    const char *receiver = form->op == OP_METHOD ? "." : form->op == OP_MODULE ? "self." : "";
+    return arena_printf(arena, "%s%.*s", receiver, SLICE_ARGS(target_short(form->target)));
+}
+
 static void count_operators(struct counter *counter)
 {
     struct census *census = &counter->census;
@@ -60,9 +66,7 @@ static void count_operators(struct counter *counter)
         const struct form *form = &counter->program->forms.at[i];
         if (form->op < OP_FUNCTION || form->op > OP_MODULE || form->uses == 0)
             continue;
-        const char *receiver = form->op == OP_METHOD ? "." : form->op == OP_MODULE ? "self." : "";
-        const struct slice name = arena_printf(counter->arena, "%s%.*s", receiver,
-                                               SLICE_ARGS(target_short(form->target)));
+        const struct slice name = operator_name(counter->arena, form);
         const uint32_t id = intern_borrow(&names, name);
         if (id == census->operators.len)
             VEC_PUSH(counter->arena, census->operators, (struct operator_count){name, 0});

@@ -27,4 +27,6 @@ struct census {
 };
 
 struct census census_take(struct arena *arena, const struct program *program);
+/* Of a call, as in struct operator_count. */
+struct slice operator_name(struct arena *arena, const struct form *form);
 #endif

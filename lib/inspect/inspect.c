@@ -1,16 +1,17 @@
 #include "inspect/inspect.h"
 
-#include "base/json.h"
 #include "graph/print.h"
 #include "inspect/census.h"
-#include "render/style.h"
+#include "inspect/listing.h"
+#include "inspect/overview.h"
 
-enum { LISTED = 10 };
+enum { LISTED = 10, SCREEN_COLUMNS = 80 };
 
 /* An input, an output, a dead node or an unparsed line, as it is listed. */
 struct entry {
     struct slice text, annotation;
     uint32_t line;
+    bool is_member;
 };
 
 typedef VEC(struct entry) entry_vec;
@@ -57,47 +58,117 @@ static void collect(struct arena *arena, const struct program *program, const st
                  describe(arena, program, census->dead.at[i].graph, census->dead.at[i].node));
 }
 
-/* Starts a part of the text, and returns how many of its `count` entries are shown. */
-static size_t begin_list(struct buf *out, const char *title, size_t count, bool expand)
+static struct slice entry_text(struct arena *arena, const struct entry *entry, bool with_line)
 {
-    if (count > 0)
-        buf_printf(out, "  %s (%zu)%s\n", title, count,
-                   count > LISTED && !expand ? ", the first ten:" : ":");
-    return count > LISTED && !expand ? LISTED : count;
+    struct buf text = {.arena = arena};
+    buf_printf(&text, "%.*s%s%.*s", SLICE_ARGS(entry->text), entry->annotation.len ? ": " : "",
+               SLICE_ARGS(entry->annotation));
+    if (with_line)
+        buf_printf(&text, " (line %u)", entry->line);
+    return buf_slice(&text);
 }
 
-static void describe_graph(struct buf *out, const struct program *program, bool expand)
+/* A list takes one line, as far as that goes; or it is a column, with an entry to a line. */
+struct list_writer {
+    struct sheet *sheet;
+    size_t count, most_lines; /* 0 lines for the short form */
+    size_t shown;
+    bool full;
+};
+
+static struct list_writer begin_list(struct sheet *sheet, const char *title, size_t count,
+                                     size_t most_lines)
+{
+    if (count > 0) {
+        sheet_line(sheet);
+        sheet_printf(sheet, STYLE_PLAIN, "  %s (%zu):", title, count);
+    }
+    return (struct list_writer){sheet, count, most_lines, .full = count == 0};
+}
+
+static void put_entry(struct list_writer *list, struct slice text)
+{
+    struct sheet *sheet = list->sheet;
+    const size_t tail = list->shown + 1 < list->count ? strlen(", .") : 0;
+    const bool fits = list->most_lines > 0 ? list->shown < list->most_lines
+                                           : list->shown == 0 || VEC_LAST(sheet->lines).width + 2 +
+                                                                         text.len + tail <=
+                                                                     SCREEN_COLUMNS;
+    if (list->most_lines > 0)
+        sheet_line(sheet);
+    sheet_put(sheet, STYLE_PLAIN, slice_of(list->most_lines ? "    " : list->shown ? ", " : " "));
+    sheet_put(sheet, STYLE_PLAIN, fits ? text : SLICE("…"));
+    list->full = !fits || ++list->shown == list->count;
+}
+
+/* The outline has accounted for the parameters, so the other inputs come first. */
+static void put_entries(struct list_writer list, entry_vec entries, bool with_lines)
+{
+    for (int members = 0; members < 2; members++)
+        for (size_t i = 0; i < entries.len && !list.full; i++)
+            if ((entries.at[i].is_member && list.most_lines == 0) == members)
+                put_entry(&list, entry_text(list.sheet->arena, &entries.at[i], with_lines));
+}
+
+static void put_census(struct sheet *sheet, const struct census *census, size_t most_lines)
+{
+    struct list_writer list = begin_list(sheet, "operators", census->operators.len, most_lines);
+    const struct operator_count *operators = census->operators.at;
+    for (size_t i = 0; !list.full; i++)
+        put_entry(&list, arena_printf(sheet->arena, "%*zu %.*s",
+                                      most_lines ? snprintf(NULL, 0, "%zu", operators[0].count) : 0,
+                                      operators[i].count, SLICE_ARGS(operators[i].name)));
+    list = begin_list(sheet, "nested graphs", census->nested.len, most_lines);
+    for (size_t i = 0; !list.full; i++) {
+        const struct nested_graph *nested = &census->nested.at[i];
+        struct buf text = {.arena = sheet->arena};
+        buf_printf(&text, "%*s%.*s: ", most_lines ? 2 * (int)(nested->depth - 1) : 0, "",
+                   SLICE_ARGS(nested->graph->name));
+        buf_count(&text, nested->nodes, "node");
+        buf_printf(&text, " (line %u)", nested->graph->line);
+        put_entry(&list, buf_slice(&text));
+    }
+}
+
+static void describe_graph(struct sheet *sheet, const struct program *program, bool expand)
 {
     static const char *const titles[LISTS] = {"inputs", "outputs", "dead nodes",
                                               "lines not understood"};
-    const struct census census = census_take(out->arena, program);
+    const struct census census = census_take(sheet->arena, program);
+    sheet_printf(sheet, STYLE_BOLD, ", %s, %zu node%s%s%s", dialect_name(program->dialect),
+                 census.nodes, census.nodes == 1 ? "" : "s", program->cut_off ? "; cut off: " : "",
+                 program->cut_off ? program->cut_off : "");
+    struct survey survey = survey_of(sheet->arena, program);
+    const struct part_tree tree = part_tree_of(&survey);
+    overview_add(sheet, &tree, expand);
+
     entry_vec lists[LISTS] = {0};
-    collect(out->arena, program, &census, lists);
-    buf_printf(out, ", %s, ", dialect_name(program->dialect));
-    buf_count(out, census.nodes, "node");
-    buf_printf(out, "%s%s\n", program->cut_off ? "; cut off: " : "",
-               program->cut_off ? program->cut_off : "");
+    collect(sheet->arena, program, &census, lists);
+    for (uint32_t id = 0, input = 0; input < lists[INPUTS].len; id++)
+        if (survey.spots[id].op == OP_INPUT)
+            lists[INPUTS].at[input++].is_member = survey_member(&survey, id).len > 0;
     for (int list = 0; list < LISTS; list++) {
-        const size_t shown = begin_list(out, titles[list], lists[list].len, expand);
-        for (size_t i = 0; i < shown; i++) {
-            const struct entry *entry = &lists[list].at[i];
-            buf_printf(out, "    %.*s%s%.*s", SLICE_ARGS(entry->text),
-                       entry->annotation.len ? ": " : "", SLICE_ARGS(entry->annotation));
-            if (list >= DEAD)
-                buf_printf(out, "  (line %u)", entry->line);
-            buf_byte(out, '\n');
-        }
+        const size_t most_lines = expand ? SIZE_MAX : list == UNPARSED ? LISTED : 0;
+        put_entries(begin_list(sheet, titles[list], lists[list].len, most_lines), lists[list],
+                    list >= DEAD);
     }
-    size_t shown = begin_list(out, "operators", census.operators.len, expand);
-    for (size_t i = 0; i < shown; i++)
-        buf_printf(out, "    %*zu  %.*s\n", snprintf(NULL, 0, "%zu", census.operators.at[0].count),
-                   census.operators.at[i].count, SLICE_ARGS(census.operators.at[i].name));
-    shown = begin_list(out, "nested graphs", census.nested.len, expand);
-    for (size_t i = 0; i < shown; i++) {
-        const struct nested_graph *nested = &census.nested.at[i];
-        buf_printf(out, "  %*s%.*s: ", 2 * (int)nested->depth, "", SLICE_ARGS(nested->graph->name));
-        buf_count(out, nested->nodes, "node");
-        buf_printf(out, "  (line %u)\n", nested->graph->line);
+    put_census(sheet, &census, expand ? SIZE_MAX : 0);
+}
+
+static void describe_item(struct buf *text, const struct item *item)
+{
+    list_item(text, item);
+    if (item->kind == ITEM_GUARDS) {
+        buf_text(text, item->guards->flat ? ", flat, " : ", tree, ");
+        buf_count(text, item->guards->leaves, "guard");
+        buf_text(text, item->guards->cut_off ? "; cut off" : "");
+    } else if (item->kind == ITEM_FAILURE) {
+        const struct slice function = item->report->function.name;
+        buf_printf(text, ", %.*s%s", SLICE_ARGS(function), function.len ? ", " : "");
+        buf_count(text, item->report->failures.len, "reason");
+    } else if (item->kind == ITEM_TEXT) {
+        buf_text(text, ", ");
+        buf_count(text, item->lines.len, "line");
     }
 }
 
@@ -106,31 +177,14 @@ void inspect_text(FILE *out, const struct doc *doc, const struct report_options 
     for (size_t i = 0; i < doc->items.len; i++) {
         const struct item *item = &doc->items.at[i];
         struct arena arena = {0};
-        struct buf text = {.arena = &arena}, origin = {.arena = &arena};
-        section_heading(&(struct section){.item = {item, item}}, &origin);
-        buf_printf(&text, "%s:%u: %s%s%.*s", item->lines.file, item->lines.at[0].number,
-                   item_kind_name(item->kind), origin.len ? ", " : "",
-                   SLICE_ARGS(buf_slice(&origin)));
-        if (item->kind == ITEM_GRAPH) {
-            describe_graph(&text, item->program, options->expand);
-        } else if (item->kind == ITEM_GUARDS) {
-            buf_text(&text, item->guards->flat ? ", flat, " : ", tree, ");
-            buf_count(&text, item->guards->leaves, "guard");
-            buf_text(&text, item->guards->cut_off ? "; cut off" : "");
-        } else if (item->kind == ITEM_FAILURE) {
-            const struct slice function = item->report->function.name;
-            buf_printf(&text, ", %.*s%s", SLICE_ARGS(function), function.len ? ", " : "");
-            buf_count(&text, item->report->failures.len, "reason");
-        } else {
-            buf_text(&text, ", ");
-            buf_count(&text, item->lines.len, "line");
-        }
-        enum style style = STYLE_BOLD;
-        for (struct slice rest = buf_slice(&text), line; slice_next_line(&rest, &line);
-             style = STYLE_PLAIN) {
-            style_write(out, options->colour, style, line);
-            fputc('\n', out);
-        }
+        struct buf title = {.arena = &arena};
+        struct sheet sheet = {.arena = &arena, .width = SIZE_MAX};
+        describe_item(&title, item);
+        sheet_line(&sheet);
+        sheet_put(&sheet, STYLE_BOLD, buf_slice(&title));
+        if (item->kind == ITEM_GRAPH)
+            describe_graph(&sheet, item->program, options->expand);
+        sheet_print(&sheet, out, options->colour);
         arena_free(&arena);
     }
     if (doc->skipped_lines > 0)
@@ -177,7 +231,7 @@ static void write_graph(struct json_writer *json, const struct program *program)
     arena_free(&arena);
 }
 
-void inspect_json(FILE *out, const struct doc *doc)
+void inspect_json(FILE *out, const struct doc *doc, const struct answers *answers)
 {
     struct json_writer json = {.out = out};
     json_begin_object(&json, NULL);
@@ -187,6 +241,8 @@ void inspect_json(FILE *out, const struct doc *doc)
         const struct item *item = &doc->items.at[i];
         json_begin_object(&json, NULL);
         json_put_text(&json, "kind", item_kind_name(item->kind));
+        if (strcmp(item->lines.file, doc->name) != 0)
+            json_put_text(&json, "file", item->lines.file);
         json_put_line(&json, "line", item->lines.at[0].number);
         json_put_optional(&json, "compile_id", item->origin.compile_id);
         json_put_index(&json, "rank", item->origin.rank);
@@ -203,5 +259,7 @@ void inspect_json(FILE *out, const struct doc *doc)
         json_end_object(&json);
     }
     json_end_array(&json);
+    if (answers)
+        answers_json(&json, answers);
     json_end_object(&json);
 }

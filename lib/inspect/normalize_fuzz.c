@@ -8,6 +8,20 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+static void ask(FILE *out, const struct doc *doc, const struct query *query)
+{
+    struct arena arena = {0};
+    struct answers answers;
+    struct error err;
+    if (query_run(&arena, query, &(struct subject){*doc, *doc}, &answers, &err)) {
+        answers_text(out, &answers, &(struct report_options){0});
+        answers_dot(out, &answers, &(struct report_options){0});
+        answers_html(out, &answers, doc->name);
+        inspect_json(out, doc, &answers);
+    }
+    arena_free(&arena);
+}
+
 static void inspect(const struct doc *doc)
 {
     char *text = NULL;
@@ -16,7 +30,12 @@ static void inspect(const struct doc *doc)
     if (!out)
         abort();
     inspect_text(out, doc, &(struct report_options){0});
-    inspect_json(out, doc);
+    inspect_json(out, doc, NULL);
+    ask(out, doc, &(struct query){.largest = "3", .up = "all", .down = "1"});
+    ask(out, doc, &(struct query){.casts = true});
+    ask(out, doc, &(struct query){.saved = true});
+    ask(out, doc, &(struct query){.module = "fc", .op = "."});
+    ask(out, doc, &(struct query){.node = "x", .down = "all"});
     fclose(out);
     free(text);
 }

@@ -1,0 +1,56 @@
+#include "inspect/listing.h"
+
+#include "graph/print.h"
+#include "graph/source_line.h"
+#include "report/rows.h"
+
+void list_expression(struct lister *lister, struct buf *out, uint32_t id)
+{
+    const struct form *form = form_of(lister->survey->program, lister->survey->spots[id].node);
+    if (form->op == OP_OUTPUT)
+        print_output(out, form, lister->names.at);
+    else if (form->op != OP_INPUT)
+        print_expression(out, form, lister->names.at, true);
+}
+
+void list_statement(struct lister *lister, struct buf *out, uint32_t id)
+{
+    const struct survey *survey = lister->survey;
+    const struct form *form = form_of(survey->program, survey->spots[id].node);
+    lister->names.len = 0;
+    for (uint32_t k = 0; k < form->holes; k++)
+        VEC_PUSH(survey->arena, lister->names,
+                 survey->spots[survey_operand(survey, id, k)].node->name);
+    if (form->op != OP_OPAQUE) {
+        const struct slice annotation = survey_annotation(survey, id)->text;
+        buf_add(out, survey->spots[id].node->name);
+        if (annotation.len > 0) {
+            buf_text(out, ": \"");
+            buf_add(out, annotation);
+            buf_byte(out, '"');
+        }
+        if (form->op != OP_INPUT)
+            buf_text(out, form_is_in_place(form) ? "; " : " = ");
+    }
+    list_expression(lister, out, id);
+}
+
+void list_source(const struct survey *survey, struct buf *out, uint32_t id, bool with_code)
+{
+    struct source_line source;
+    if (!source_line_of(survey->program, survey->spots[id].node, &source))
+        return;
+    buf_add(out, slice_from(source.file, slice_find_last(source.file, "/") + 1));
+    if (source.line > 0)
+        buf_printf(out, ":%u", source.line);
+    buf_text(out, with_code && source.code.len > 0 ? "  " : "");
+    buf_add(out, with_code ? source.code : SLICE(""));
+}
+
+void list_item(struct buf *out, const struct item *item)
+{
+    struct buf origin = {.arena = out->arena};
+    section_heading(&(struct section){.item = {item, item}}, &origin);
+    buf_printf(out, "%s:%u: %s%s%.*s", item->lines.file, item->lines.at[0].number,
+               item_kind_name(item->kind), origin.len ? ", " : "", SLICE_ARGS(buf_slice(&origin)));
+}
