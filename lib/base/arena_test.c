@@ -32,6 +32,27 @@ TEST(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used)
     }
 }
 
+TEST(text_and_arrays_never_overlap_in_chunks_of_any_size)
+{
+    enum { PIECES = 80000, LONGEST = 300 };
+    struct arena arena = {0};
+    struct random random = {2};
+    struct slice *pieces = ARENA_NEW(&arena, struct slice, PIECES);
+    for (size_t i = 0; i < PIECES; i++) {
+        char bytes[LONGEST];
+        const struct slice piece = {memset(bytes, (char)i, LONGEST),
+                                    random_below(&random, LONGEST)};
+        pieces[i] =
+            random_below(&random, 2)
+                ? arena_copy(&arena, piece)
+                : (struct slice){memcpy(arena_sparse(&arena, piece.len, 1), bytes, piece.len),
+                                 piece.len};
+    }
+    for (size_t i = 0; i < PIECES; i++)
+        assert_int_equal(slice_count_byte(pieces[i], (char)i), pieces[i].len);
+    arena_free(&arena);
+}
+
 TEST(formatted_text_is_never_cut)
 {
     struct arena arena = {0};
@@ -50,6 +71,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vectors_that_grow_in_turns_keep_their_elements),
         cmocka_unit_test(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used),
+        cmocka_unit_test(text_and_arrays_never_overlap_in_chunks_of_any_size),
         cmocka_unit_test(formatted_text_is_never_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

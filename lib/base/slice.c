@@ -18,7 +18,7 @@ size_t slice_find_slice(struct slice s, struct slice needle)
 {
     if (needle.len == 0)
         return 0;
-    const char *found = s.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
+    const char *found = s.len >= needle.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
     return found ? (size_t)(found - s.ptr) : NOT_FOUND;
 }
 
@@ -43,7 +43,13 @@ bool slice_contains(struct slice s, const char *needle)
 
 size_t slice_count_byte(struct slice s, char byte)
 {
+    enum { WORTH_A_CALL = 16 };
     size_t count = 0;
+    if (s.len < WORTH_A_CALL) {
+        for (size_t i = 0; i < s.len; i++)
+            count += s.ptr[i] == byte;
+        return count;
+    }
     for (size_t at = 0; (at = slice_find_byte(s, byte)) != NOT_FOUND; s = slice_from(s, at + 1))
         count++;
     return count;

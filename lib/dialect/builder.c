@@ -245,7 +245,7 @@ static struct form plain_form(enum op op, struct slice target)
 
 uint32_t builder_form(struct builder *builder, form_parser *parse)
 {
-    struct slice pattern;
+    struct slice pattern = SLICE("");
     const uint32_t known = known_form(builder, &pattern);
     if (known != NONE)
         return known;

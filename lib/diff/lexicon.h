@@ -35,7 +35,7 @@ struct lexicon {
 /* Also records in `diff` which facets are not compared. The programs may be the same. */
 struct lexicon *lexicon_build(struct diff *diff, const struct program *const programs[SIDES]);
 
-void lexicon_fill_word(struct lexicon *lexicon, enum side side, uint32_t form);
+void lexicon_fill_word(struct lexicon *lexicon, enum side side, uint32_t index);
 
 static inline struct word *lexicon_word(struct lexicon *lexicon, enum side side, uint32_t form)
 {

@@ -1,6 +1,7 @@
 /* The short cut for plain calls against the long way, which the first MANY_FORMS forms take. */
 #include "base/random.h"
 #include "diff/lexicon.h"
+#include "diff/rules.h"
 #include "diff/testing.h"
 #include "graph/plain.h"
 
@@ -129,6 +130,21 @@ static void assert_late_verdict(const char *a, const char *b, bool equal)
     arena_free(&arena);
 }
 
+TEST(rules_reach_late_calls)
+{
+    struct arena arena = {0};
+    struct rules *rules = NULL;
+    struct error err = {""};
+    assert_true(rules_parse(&rules, "rules", SLICE("transparent: [aten.detach]\n"), &err));
+    struct buf texts[] = {opening(&arena, true), opening(&arena, true)};
+    buf_printf(&texts[0], "    a = torch.ops.aten.detach.default(x)\n    return a\n%c", '\0');
+    buf_printf(&texts[1], "    return x\n%c", '\0');
+    assert_verdict(texts[0].at, texts[1].at, (struct diff_options){.rules = rules}, true);
+    assert_verdict(texts[0].at, texts[1].at, (struct diff_options){0}, false);
+    rules_free(rules);
+    arena_free(&arena);
+}
+
 TEST(late_calls_are_judged_like_any_other)
 {
     assert_late_verdict("a = torch.f(x, [1, 2])", "b = torch.f(x,[1,2,])", true);
@@ -138,6 +154,31 @@ TEST(late_calls_are_judged_like_any_other)
     /* A name that was used before it was given is part of what the node is. */
     assert_late_verdict("c = torch.g(a, b)\n    a = torch.f(x)",
                         "c = torch.g(a, b)\n    b = torch.f(x)", false);
+}
+
+/* Whether a call is remembered depends on how often the earlier ones recurred. */
+TEST(late_calls_that_recur_keep_their_parts)
+{
+    struct arena arena = {0};
+    struct buf text = opening(&arena, true);
+    struct random random = {1};
+    uint32_t numbers[4 * MANY_FORMS];
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        numbers[i] = random_below(&random, CALLS);
+        buf_printf(&text, "    n%zu = torch.f(x, %s%u)\n", i,
+                   numbers[i] % 3 ? "" : "k = ", numbers[i]);
+    }
+    buf_text(&text, "    return x\n");
+    struct trial trial = {0};
+    trial_run(&trial, buf_slice(&text), calls(&arena, 0, false), (struct diff_options){0});
+    const struct program *program = trial.comparison.docs[EXPECTED].items.at[0].program;
+    const struct node *nodes = program->root->nodes.at + program->root->inputs.len + MANY_FORMS;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        assert_slice(VEC_LAST(form_of(program, &nodes[i])->arguments).value,
+                     arena_printf(&arena, "%u", numbers[i]).ptr);
+    assert_true(program->forms.len < 2 * (size_t)MANY_FORMS);
+    trial_free(&trial);
+    arena_free(&arena);
 }
 
 TEST(another_dialect_respells_late_calls)
@@ -163,7 +204,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_ways_give_the_same_words),
+        cmocka_unit_test(rules_reach_late_calls),
         cmocka_unit_test(late_calls_are_judged_like_any_other),
+        cmocka_unit_test(late_calls_that_recur_keep_their_parts),
         cmocka_unit_test(another_dialect_respells_late_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

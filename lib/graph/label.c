@@ -22,6 +22,13 @@ static void put_mark(struct label *label, const char **pending, struct slice mar
     *pending = slice_end(mark);
 }
 
+/* An address ends at a bracket, and a UUID is long. */
+static bool may_hold_marks(struct slice text)
+{
+    enum { UUID_LENGTH = 36 };
+    return text.len >= UUID_LENGTH || slice_find_byte(text, '>') != NOT_FOUND;
+}
+
 static void cut_marks(struct label *label, const char **pending, struct slice text)
 {
     for (struct slice string; text.len > 0;) {
@@ -90,9 +97,9 @@ static void put_marked(struct label *label, struct slice text, bool is_bare,
     const char *pending = text.ptr;
     if (identifier.len > 0)
         put_mark(label, &pending, identifier, 'I');
-    if (!is_bare)
+    if (!is_bare && may_hold_marks(text))
         cut_marks(label, &pending, slice_between(pending, slice_end(text)));
-    else if (slice_contains(text, " at 0x"))
+    else if (is_bare && slice_contains(text, " at 0x"))
         cut_bare_marks(label, &pending, slice_between(pending, slice_end(text)));
     put_piece(label, slice_between(pending, slice_end(text)));
     buf_byte(&label->text, '.');

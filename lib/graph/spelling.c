@@ -20,6 +20,14 @@ static bool prints_reprs(const struct program *program)
     return program->dialect == DIALECT_TABULAR;
 }
 
+/* A node, a number or a dotted name. */
+static bool has_one_spelling(struct slice value)
+{
+    struct slice rest = value;
+    slice_take_word(&rest, true);
+    return value_is_hole(value) || (rest.len == 0 && !slice_starts(value, "."));
+}
+
 static unsigned printed_details(struct arena *arena, const struct program *program)
 {
     unsigned details = program->details;
@@ -31,8 +39,9 @@ static unsigned printed_details(struct arena *arena, const struct program *progr
             ignored.len = 0;
             if (form->op == OP_OUTPUT && argument->key.len > 0)
                 details |= DETAIL_OUTPUT_FIELDS;
-            if (slice_ends(argument->value, ")") || slice_contains(argument->value, "<") ||
-                slice_contains(argument->value, "="))
+            if (slice_ends(argument->value, ")") ||
+                slice_find_byte(argument->value, '<') != NOT_FOUND ||
+                slice_find_byte(argument->value, '=') != NOT_FOUND)
                 details |= value_print(&ignored, argument->value, (struct value_style){0});
         }
     }
@@ -213,9 +222,7 @@ struct form form_restyle(struct arena *arena, const struct form *form, const str
         if (form->op == OP_SIGNATURE && is_dropped_field(argument->key, style->values.dropped))
             continue;
         text.len = 0;
-        struct slice after_word = argument->value;
-        slice_take_word(&after_word, false);
-        const bool is_plain = after_word.len == 0 || value_is_hole(argument->value);
+        const bool is_plain = has_one_spelling(argument->value);
         if (!is_plain)
             value_print(&text, argument->value, (struct value_style){false, style->values.dropped});
         const struct slice value = is_plain || slice_equal(buf_slice(&text), argument->value)
