@@ -107,7 +107,7 @@ bool assignment_take(struct builder *builder, struct slice text)
         return false;
     const uint32_t annotation = builder_annotation(builder, annotation_text);
     if (!take_rebinding(builder, name, annotation)) {
-        const uint32_t id = builder_expression_form(builder);
+        const uint32_t id = expression_form(builder);
         const struct form *form = &builder->program->forms.at[id];
         if (form->op == OP_OPAQUE && (expression_has_own_names(form->target) ||
                                       scan_until(form->target, "=") < form->target.len))

@@ -62,8 +62,6 @@ void builder_use_node(struct builder *builder, uint32_t node);
 typedef bool form_parser(struct arena *arena, struct slice pattern, struct form *form);
 /* The form of the pattern, parsed when it is first seen. If that fails its op is OP_OPAQUE. */
 uint32_t builder_form(struct builder *builder, form_parser *parse);
-/* builder_form with expression_parse. */
-uint32_t builder_expression_form(struct builder *builder);
 /* The same for a form with no arguments. */
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target);
 uint32_t builder_annotation(struct builder *builder, struct slice text);

@@ -21,6 +21,9 @@ struct statement statement_join(struct builder *builder, size_t *index);
 /* The line on which `part` of the text stands. */
 uint32_t statement_line(const struct statement *statement, struct slice part);
 
+/* What builder_form gives with expression_parse, or a form like it. */
+uint32_t expression_form(struct builder *builder);
+
 /* Each takes one statement of code, with the frees after it, or returns false. */
 bool assignment_take(struct builder *builder, struct slice text);
 bool assignment_take_in_place(struct builder *builder, struct slice text);

@@ -135,7 +135,8 @@ TEST(rules_reach_late_calls)
     struct arena arena = {0};
     struct rules *rules = NULL;
     struct error err = {""};
-    assert_true(rules_parse(&rules, "rules", SLICE("transparent: [aten.detach]\n"), &err));
+    assert_true(
+        rules_parse(&rules, "rules", SLICE("version: 1\ntransparent: [aten.detach]\n"), &err));
     struct buf texts[] = {opening(&arena, true), opening(&arena, true)};
     buf_printf(&texts[0], "    a = torch.ops.aten.detach.default(x)\n    return a\n%c", '\0');
     buf_printf(&texts[1], "    return x\n%c", '\0');
