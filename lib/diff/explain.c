@@ -207,6 +207,11 @@ static void explain_annotations(struct explainer *explainer)
     arena_free(&arena);
 }
 
+static bool kept_its_place(const struct step *step)
+{
+    return step->kind == STEP_SAME || step->only_annotations;
+}
+
 /* Measured against the nearest earlier element that kept its place. */
 static void explain_move(const struct graph_pair *pair, const struct step *step, struct buf *out)
 {
@@ -218,12 +223,12 @@ static void explain_move(const struct graph_pair *pair, const struct step *step,
         return;
     }
     const struct step *first = pair->section->steps.at, *anchor = step;
-    while (anchor > first && anchor->kind != STEP_SAME && step - anchor < LOOK_BACK)
+    while (anchor > first && !kept_its_place(anchor) && step - anchor < LOOK_BACK)
         anchor--;
     int64_t distance = (int64_t)step->element[ACTUAL] - step->element[EXPECTED];
-    if (anchor->kind == STEP_SAME && anchor->element[EXPECTED] > step->element[EXPECTED])
+    if (kept_its_place(anchor) && anchor->element[EXPECTED] > step->element[EXPECTED])
         distance = (int64_t)anchor->element[EXPECTED] - step->element[EXPECTED];
-    else if (anchor->kind == STEP_SAME)
+    else if (kept_its_place(anchor))
         distance = (int64_t)anchor->element[EXPECTED] + 1 - step->element[EXPECTED];
     buf_text(out, distance == 0  ? "moved across a side effect"
                   : distance < 0 ? "moved up past "

@@ -3,6 +3,7 @@
 #include "diff/renaming.h"
 
 #include "graph/keys.h"
+#include "graph/members.h"
 #include "graph/print.h"
 
 static uint32_t node_line(const struct section *section, enum side side, uint32_t element)
@@ -11,9 +12,22 @@ static uint32_t node_line(const struct section *section, enum side side, uint32_
     return flow_node(&pair->flows[side], element)->line;
 }
 
+static struct slice own_name(const struct section *section, enum side side, uint32_t element)
+{
+    const struct graph_pair *pair = section->data;
+    const struct flow *flow = &pair->flows[side];
+    if (flow->role[element] == ROLE_INPUT && element < pair->member_names[side].len &&
+        pair->member_names[side].at[element].len > 0)
+        return pair->member_names[side].at[element];
+    return flow_node(flow, element)->name;
+}
+
 static struct slice node_name(const struct section *section, enum side side, uint32_t element)
 {
     const struct graph_pair *pair = section->data;
+    const struct slice own = own_name(section, side, element);
+    if (own.ptr != flow_node(&pair->flows[side], element)->name.ptr)
+        return own;
     const uint32_t partner = side == EXPECTED ? pair->match.pairing.of[EXPECTED][element] : NONE;
     if (partner != NONE && flow_node(&pair->flows[ACTUAL], partner)->name.len > 0 &&
         flow_node(&pair->flows[side], element)->name.len > 0)
@@ -47,6 +61,35 @@ void graph_name_deleted(struct arena *arena, struct graph_pair *pair)
             may_be_deleted[node->name_hash % FILTER] ? intern_find(names, node->name) : NONE;
         if (id != NONE)
             pair->shown_names[id] = arena_printf(arena, "%.*s′", SLICE_ARGS(names->keys.at[id]));
+    }
+}
+
+static void spell_members(struct arena *arena, struct graph_pair *pair, enum side side)
+{
+    const struct flow *flow = &pair->flows[side];
+    for (uint32_t i = 0; i < (pair->inlined[side] ? flow->len : flow->inputs); i++) {
+        /* The parameter keeps the capitals that the node's name has lost. */
+        const struct slice name = i < flow->inputs && flow->inputs == flow->graph->inputs.len
+                                      ? flow->graph->inputs.at[i].parameter
+                                      : flow_node(flow, i)->name;
+        VEC_PUSH(arena, pair->member_names[side],
+                 flow->role[i] == ROLE_INPUT ? member_spelled_by_dynamo(arena, name) : SLICE(""));
+    }
+}
+
+void graph_name_members(struct arena *arena, struct graph_pair *pair)
+{
+    for (int side = 0; side < SIDES; side++)
+        spell_members(arena, pair, side);
+    /* A parameter that became a buffer keeps its path, so only the full names show the change. */
+    for (uint32_t e = 0; e < pair->flows[EXPECTED].inputs; e++) {
+        const uint32_t a = pair->match.pairing.of[EXPECTED][e];
+        if (a >= pair->flows[ACTUAL].inputs || check_source_names(pair->flows, e, a))
+            continue;
+        struct slice *older = &pair->member_names[EXPECTED].at[e],
+                     *newer = &pair->member_names[ACTUAL].at[a];
+        if (slice_equal(*older, *newer))
+            *older = *newer = SLICE("");
     }
 }
 
@@ -129,13 +172,12 @@ static void print_input(const struct section *section, enum side side, uint32_t 
                         struct buf *out)
 {
     const struct graph_pair *pair = section->data;
-    const struct flow *flow = &pair->flows[side];
     const struct form *form = shown_form(pair, side, element);
+    const struct flow *flow = &pair->flows[side];
     /* Where the name carries meaning, each side shows its own. */
     const struct slice key = keys_of_input(form);
-    const struct slice name = key.len > 0 || (flow->sources && element < flow->inputs && flow->sources[element].path != NONE)
-                                  ? flow_node(flow, element)->name
-                                  : node_name(section, side, element);
+    const bool is_source = flow->sources && element < flow->inputs && flow->sources[element].path != NONE;
+    const struct slice name = (key.len > 0 || is_source ? own_name : node_name)(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
     print_annotation(pair, side, element, ": ", out);
     if (key.len > 0) {

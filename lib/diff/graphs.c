@@ -17,7 +17,7 @@ struct job {
     struct renamed_parts renamed_parts;
     struct intern annotation_changes;
     bool inlines;     /* matches through wrappers */
-    size_t crossings; /* the partners that only this finds */
+    struct wrapper_tally tally;
 };
 
 static struct slice title_of(struct job *job, const struct section *parent,
@@ -58,7 +58,7 @@ static void match_graphs(struct job *job, const struct graph *older, const struc
     struct bodies bodies;
     bodies_find(arena, pair, by_name, &bodies);
     if (pair->inlined[EXPECTED])
-        wrappers_match(arena, pair, job->diff->options.unordered, &job->crossings);
+        wrappers_match(arena, pair, job->diff->options.unordered, &job->tally);
     else
         pair->match = match_flows(arena, pair->flows, job->diff->options.unordered);
     if (bodies_check(pair, &bodies))
@@ -141,7 +141,8 @@ static void match_through_wrappers(struct job *job)
                  NULL, false);
     diff->sections.len -= inlined.pairs.len;
     const size_t changes = count_changes(&inlined);
-    if (inlined.crossings > 0 && changes > 0 && changes <= count_changes(job))
+    if (inlined.tally.crossings > 0 && changes > 0 &&
+        changes - inlined.tally.own_changes <= count_changes(job))
         job->pairs = inlined.pairs;
     for (size_t i = 0; i < job->pairs.len; i++)
         VEC_PUSH(&diff->arena, diff->sections, job->pairs.at[i]->section);
@@ -155,6 +156,7 @@ static void finish_section(struct job *job, struct graph_pair *pair)
     const size_t count[SIDES] = {pair->flows[EXPECTED].len, pair->flows[ACTUAL].len};
     section_align(job->diff, section, count, pair->match.pairing.of[EXPECTED], pair->match.kinds);
     graph_name_deleted(&job->diff->arena, pair);
+    graph_name_members(&job->diff->arena, pair);
     bool any_annotated = false;
     for (size_t i = 0; i < section->steps.len; i++) {
         struct step *step = &section->steps.at[i];

@@ -43,12 +43,8 @@ void doubt(struct matcher *matcher)
             suspect(matcher, ACTUAL, new_operand, &doubted);
         }
     }
-    for (size_t i = 0; i < doubted.len; i++) {
-        const uint32_t e = doubted.at[i];
-        if (of[EXPECTED][e] != NONE)
-            of[ACTUAL][of[EXPECTED][e]] = NONE;
-        of[EXPECTED][e] = NONE;
-    }
+    for (size_t i = 0; i < doubted.len; i++)
+        pairing_part(&matcher->pairing, doubted.at[i]);
 }
 
 static bool are_alike(const struct matcher *matcher, uint32_t e, uint32_t a, enum likeness likeness)

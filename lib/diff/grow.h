@@ -20,6 +20,14 @@ static inline bool is_free(const struct matcher *matcher, enum side side, uint32
     return matcher->pairing.of[side][element] == NONE;
 }
 
+/* Frees an expected element and its partner, if it has one. */
+static inline void pairing_part(struct pairing *pairing, uint32_t expected)
+{
+    if (pairing->of[EXPECTED][expected] != NONE)
+        pairing->of[ACTUAL][pairing->of[EXPECTED][expected]] = NONE;
+    pairing->of[EXPECTED][expected] = NONE;
+}
+
 /* Between the pairs that are in order, aligns the free elements by their labels. */
 void align_gaps(struct matcher *matcher, bool with_annotations);
 /* Pairs what is left in those gaps, where that disturbs no user. */
@@ -29,6 +37,14 @@ void zip_gaps(struct matcher *matcher);
 void doubt(struct matcher *matcher);
 /* Spreads the pairing along the dataflow, up to operands and down to users. */
 void grow(struct matcher *matcher, enum likeness likeness);
+
+/* Unpairs the changed elements that have nothing to do with each other. */
+void prune_unrelated(const struct flow flows[SIDES], struct pairing *pairing);
+
+/* Pairs the readers of paired inputs, and what leads up to them. */
+void pair_from_inputs(struct matcher *matcher);
+/* Keeps an assertion with the node that it stands before, so that a new layer is listed whole. */
+void pair_checks_with_next(struct matcher *matcher);
 
 /* Pairs each input with the one that most of its users now read. */
 void pair_inputs_by_votes(struct matcher *matcher);

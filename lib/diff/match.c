@@ -8,7 +8,7 @@ static const struct strategy {
     bool depth_first;      /* for wide and rescheduled graphs; print order suits deep ones */
     bool with_annotations; /* which tell like nodes apart, unless a dtype changed everywhere */
     bool doubts;           /* which repairs a bad alignment, but can spoil a perfect one */
-    enum { ALIGNMENT, POSITIONS, NAMES } starts_from;
+    enum { ALIGNMENT, POSITIONS, NAMES, READERS } starts_from;
 } strategies[] = {
     {.doubts = true},
     {.doubts = true, .with_annotations = true},
@@ -19,6 +19,9 @@ static const struct strategy {
     {.doubts = true, .depth_first = true, .starts_from = POSITIONS},
 };
 
+/* Where parameters came or went, their names say best which layers did. It goes first, to win ties. */
+static const struct strategy by_parameters = {.starts_from = READERS};
+
 struct contest {
     struct arena *arena;
     struct flow *flows;
@@ -28,8 +31,9 @@ struct contest {
 };
 
 /* Whether the pairing is the best so far. A tie goes to the earlier one. */
-static bool enter(struct contest *contest, const struct pairing *pairing)
+static bool enter(struct contest *contest, struct pairing *pairing)
 {
+    prune_unrelated(contest->flows, pairing);
     const struct cost cost =
         check_pairing(contest->flows, pairing, contest->unordered, contest->kinds);
     struct match *best = &contest->best;
@@ -116,8 +120,12 @@ static bool start(struct matcher *matcher, const struct strategy *strategy)
             doubt(matcher);
         return true;
     }
-    if (strategy->starts_from == NAMES)
-        return pair_inputs_by_name(matcher);
+    if (strategy->starts_from != POSITIONS) {
+        const bool named = pair_inputs_by_name(matcher);
+        if (named && strategy->starts_from == READERS)
+            pair_from_inputs(matcher);
+        return named;
+    }
     const bool inputs = pair_by_position(matcher, ROLE_INPUT);
     return pair_by_position(matcher, ROLE_OUTPUT) || inputs;
 }
@@ -139,6 +147,7 @@ static void complete(struct matcher *matcher, const struct strategy *strategy)
     grow(matcher, SAME_ROLE);
     pair_inputs_by_votes(matcher);
     pair_remaining_inputs(matcher);
+    pair_checks_with_next(matcher);
 }
 
 static void try_strategy(struct contest *contest, const struct strategy *strategy)
@@ -146,8 +155,10 @@ static void try_strategy(struct contest *contest, const struct strategy *strateg
     struct arena scratch = {0};
     const struct flow *flows = contest->flows;
     struct matcher matcher = {flows, pairing_new(&scratch, flows), .arena = &scratch};
-    for (int side = 0; side < SIDES; side++)
+    for (int side = 0; side < SIDES; side++) {
+        flow_index_users(contest->arena, &contest->flows[side]);
         choose_order(&matcher, side, strategy->depth_first);
+    }
     if (start(&matcher, strategy)) {
         complete(&matcher, strategy);
         /* Inputs by position go first, so that y - x blames the subtraction. */
@@ -205,7 +216,7 @@ static void try_identity(struct contest *contest)
 static bool try_reordering(struct contest *contest)
 {
     struct arena scratch = {0};
-    const struct pairing pairing = order_pair(&scratch, contest->flows);
+    struct pairing pairing = order_pair(&scratch, contest->flows);
     const bool reordered =
         check_pairing(contest->flows, &pairing, true, contest->kinds).changes == 0;
     if (reordered)
@@ -244,11 +255,10 @@ struct match match_flows(struct arena *arena, struct flow flows[SIDES], bool uno
     }
     if (len >= LARGE_GRAPH && !is_good_enough(&contest, fewest, 0) && try_shortcut(&contest))
         return contest.best;
+    if (flows[EXPECTED].inputs != flows[ACTUAL].inputs)
+        try_strategy(&contest, &by_parameters);
     for (size_t i = 0;
-         i < COUNT_OF(strategies) && !is_good_enough(&contest, fewest ? fewest : 1, i); i++) {
-        for (int side = 0; side < SIDES; side++)
-            flow_index_users(arena, &flows[side]);
+         i < COUNT_OF(strategies) && !is_good_enough(&contest, fewest ? fewest : 1, i); i++)
         try_strategy(&contest, &strategies[i]);
-    }
     return contest.best;
 }

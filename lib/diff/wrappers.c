@@ -1,6 +1,7 @@
 #include "diff/wrappers.h"
 
 #include "diff/wrapper_parts.h"
+#include "graph/nesting.h"
 
 void wrappers_inline(struct arena *arena, struct graph_pair *pair,
                      const struct graph *graphs[SIDES])
@@ -106,6 +107,44 @@ static void unname_bodies(struct graph_pair *pair, enum side side)
     }
 }
 
+/* The attribute or module that an element reads, with underscores for dots, and how it is called. */
+static struct slice member_key(struct buf *key, const struct word *word)
+{
+    key->len = 0;
+    buf_printf(key, "%u %.*s", word->body_label, SLICE_ARGS(word->form.target));
+    for (size_t i = 0; i < key->len; i++)
+        key->at[i] = (char)(key->at[i] == '.' ? '_' : key->at[i]);
+    return buf_slice(key);
+}
+
+/* split_module hands `layers.0.norm` to a partition as `layers_0_norm`. That is a part of
+ * splitting, so such a member on this side takes the label that it has on the other. */
+static void rejoin_split_members(struct graph_pair *pair, enum side side)
+{
+    struct arena scratch = {0};
+    struct intern members = {.arena = &scratch};
+    struct buf key = {.arena = &scratch};
+    const struct flow *whole = &pair->flows[!side];
+    uint32_t *label = arena_nones(&scratch, whole->len);
+    for (uint32_t i = 0; i < whole->len; i++) {
+        const struct word *word = flow_word(whole, i);
+        if (form_names_member(&word->form) && slice_contains(word->form.target, "."))
+            label[intern_copy(&members, member_key(&key, word))] = word->label;
+    }
+    for (uint32_t i = 0; members.keys.len > 0 && i < pair->flows[side].len; i++) {
+        const struct word *word = flow_word(&pair->flows[side], i);
+        const uint32_t wrapper = wrapper_at(pair, side, i);
+        if (wrapper == NONE || !form_names_member(&word->form) ||
+            slice_contains(word->form.target, ".") ||
+            !slice_is(pair->inlined[side]->wrappers.at[wrapper].name, "submodule"))
+            continue;
+        const uint32_t id = intern_find(&members, member_key(&key, word));
+        if (id != NONE)
+            pair->flows[side].label[i] = label[id];
+    }
+    arena_free(&scratch);
+}
+
 /* The innermost wrapper around an element that both sides have, or NONE. */
 static uint32_t shared_wrapper(const struct graph_pair *pair, enum side side, uint32_t element)
 {
@@ -123,11 +162,27 @@ static bool changes_wrapper(const struct graph_pair *pair, uint32_t e, uint32_t 
            shared_wrapper(pair, ACTUAL, a);
 }
 
-void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered, size_t *crossings)
+static size_t count_own_changes(const struct graph_pair *pair)
+{
+    size_t changes = 0;
+    for (int side = 0; side < SIDES; side++) {
+        for (uint32_t i = 0; i < pair->flows[side].len; i++) {
+            const enum wrapper_part part = wrapper_part_of(pair, side, i);
+            changes += part != WRAPPER_NONE && part != WRAPPER_CALL &&
+                       (pair->match.pairing.of[side][i] == NONE ||
+                        (side == EXPECTED && pair->match.kinds[i] != STEP_SAME));
+        }
+    }
+    return changes;
+}
+
+void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered, struct wrapper_tally *tally)
 {
     struct match *match = &pair->match;
     for (int side = 0; side < SIDES; side++)
         unname_bodies(pair, side);
+    for (int side = 0; side < SIDES; side++)
+        rejoin_split_members(pair, side);
     *match = (struct match){pair_code(arena, pair, unordered),
                             ARENA_NEW(arena, uint8_t, pair->flows[EXPECTED].len)};
     wrapper_parts_pair(arena, pair);
@@ -137,13 +192,15 @@ void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered
         if (a == NONE || wrapper_part_of(pair, EXPECTED, e) != WRAPPER_NONE)
             continue;
         const bool moved = changes_wrapper(pair, e, a);
-        *crossings += moved || shared_wrapper(pair, EXPECTED, e) != wrapper_at(pair, EXPECTED, e) ||
+        tally->crossings += moved || shared_wrapper(pair, EXPECTED, e) != wrapper_at(pair, EXPECTED, e) ||
                       shared_wrapper(pair, ACTUAL, a) != wrapper_at(pair, ACTUAL, a);
         if (moved && match->kinds[e] == STEP_SAME) {
             match->kinds[e] = STEP_MOVE;
             match->cost.changes++;
+            tally->own_changes++;
         }
     }
+    tally->own_changes += count_own_changes(pair);
 }
 
 static struct wrapper_step step_in(const struct graph_pair *pair, enum side side, uint32_t id,

@@ -7,10 +7,15 @@
 /* Replaces the graphs by their inlined forms, if there are two and either has a wrapper. */
 void wrappers_inline(struct arena *arena, struct graph_pair *pair,
                      const struct graph *graphs[SIDES]);
-/* match_flows for an inlined pair. `*crossings` grows by the number of partners that are not in
- * the same wrappers. */
+/* What matching through wrappers found. */
+struct wrapper_tally {
+    size_t crossings;   /* partners that are not in the same wrappers */
+    size_t own_changes; /* that only repeat what a wrapper's call says: its inputs, and so on */
+};
+
+/* match_flows for an inlined pair. It adds to the tally. */
 void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered,
-                    size_t *crossings);
+                    struct wrapper_tally *tally);
 
 /* What a step has to do with a wrapper. */
 struct wrapper_step {
