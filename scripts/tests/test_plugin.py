@@ -90,6 +90,11 @@ class UnittestTests(RunnerTest):
         self.assert_all_are(file, graph("cos"))
         self.assertNotIn("graphdiff", self.run_tests())
 
+    def test_a_log_of_the_run_is_enough_to_accept_them(self):
+        file = self.write_tests(EVERY_FORM)
+        self.graphdiff("--from-log", "-", "--accept", stdin=self.run_tests(status=1))
+        self.assert_all_are(file, graph("cos"))
+
     def test_the_variable_accepts_unless_it_is_0(self):
         file = self.write_tests(EVERY_FORM)
         self.variables["EXPECTTEST_ACCEPT"] = "0"
@@ -153,6 +158,7 @@ class T(TestCase):
         self.assertIn("name a file", self.run_tests("--unordered", status=2))
         self.assertIn("--sorted", self.run_tests("--sorted", "test_t.py", status=2))
         self.assertIn("no verdict", self.run_tests("--quiet", "test_t.py", status=2))
+        self.assertIn("EXPECTTEST_ACCEPT=1", self.run_tests("--accept", "test_t.py", status=2))
         self.variables["GRAPHDIFF"] = "absent"
         self.assertIn("cannot run absent", self.run_tests(status=2))
         self.put("other", "#!/bin/sh\necho graphdiff 0.0.1\n").chmod(0o755)

@@ -45,6 +45,16 @@ def _unfiltered(depth: int, expect: str) -> str:
     return expect
 
 
+def _try_options(options: Sequence[str]) -> None:
+    # The closing summary would obey these, and write.
+    if any(option.startswith(("--acc", "--rev")) for option in options):
+        raise Error("to accept goldens, set EXPECTTEST_ACCEPT=1 or use the command that a failed "
+                    "run prints")
+    sample = b"def forward(self, x):\n    return x\nTREE_GUARD_MANAGER:\n+- RootGuardManager\n"
+    if "equal" not in run_json(options, golden=sample, actual=sample):
+        raise Error(f"graphdiff gives no verdict with the options {' '.join(options)}")
+
+
 class Session:
     def __init__(self, options: Sequence[str]) -> None:
         """Raises Error at once for a bad program, option or file of rules."""
@@ -53,9 +63,7 @@ class Session:
         self.passes: collections.Counter[str] = collections.Counter()
         self._has_rules = any(option.startswith("--ru") for option in options)
         self._replaced = contextlib.ExitStack()
-        sample = b"def forward(self, x):\n    return x\nTREE_GUARD_MANAGER:\n+- RootGuardManager\n"
-        if "equal" not in run_json(options, golden=sample, actual=sample):
-            raise Error(f"graphdiff gives no verdict with the options {' '.join(options)}")
+        _try_options(options)
 
     def start(self) -> None:
         # expecttest would take it for yes, and write.
@@ -98,14 +106,15 @@ class Session:
 
     def _check_inline(self, call: Call, golden: str, actual: str,
                       as_before: Callable[[], object]) -> None:
-        golden, options = settled_golden(call, golden), self.options
-        try:
+        golden = settled_golden(call, golden)
+        with contextlib.suppress(_PlainText):
             report = self._judge(encode(golden), encode(actual))
-        except _PlainText:
+            settle_inline(call, golden, actual, report, self.options)
+            return
+        if accepting():
+            # expecttest's own writes are not safe beside those of other processes.
             report = None if golden == actual else f"{golden!r} != {actual!r}"
-            options = ["--exact"]
-        if options is self.options or accepting():
-            settle_inline(call, golden, actual, report, options)
+            settle_inline(call, golden, actual, report, ["--exact"])
             return
         with _marking(call, encode(golden), actual):
             as_before()
@@ -168,12 +177,8 @@ class Session:
 
     def _check_file(self, file: Path, actual: str, as_before: Callable[[], object]) -> None:
         golden = file.read_bytes()
-        try:
-            report = self._judge(golden, encode(actual))
-        except _PlainText:
-            pass
-        else:
-            settle_file(file, actual, report, self.options)
+        with contextlib.suppress(_PlainText):
+            settle_file(file, actual, self._judge(golden, encode(actual)), self.options)
             return
         with _marking(file, golden, actual):
             as_before()
