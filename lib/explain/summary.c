@@ -30,154 +30,6 @@ void summary_counts(struct buf *out, const struct findings *findings)
     buf_count(out, totals.failed, "failure");
 }
 
-static void add_function(struct buf *out, const struct function *function)
-{
-    const struct slice name = function_resumed(function->name);
-    buf_add(out, name);
-    if (function->line == 0)
-        return;
-    buf_text(out, name.len < function->name.len ? " (after " : " (");
-    why_place(out, function->file, function->line);
-    buf_text(out, ")");
-}
-
-static void add_compile_name(struct buf *out, const struct frame_compile *compile)
-{
-    if (compile->function.name.len > 0)
-        add_function(out, &compile->function);
-    else if (compile->origin.compile_id.len > 0)
-        buf_printf(out, "frame %.*s", SLICE_ARGS(compile->origin.compile_id));
-    else
-        buf_text(out, "a function");
-}
-
-static void break_title(struct buf *out, const struct problem *problem)
-{
-    static const char *const effects[FATES] = {
-        [FATE_SKIPPED] = ", so its function runs eagerly",
-        [FATE_FAILED] = " failed the compile",
-        [FATE_SUPPRESSED] = " failed the compile",
-        [FATE_RAISED] = " raised, as no break was allowed",
-    };
-    const struct user_line *at = trouble_place(&problem->graph_break->trouble);
-    buf_text(out, at->line > 0 ? "graph break at " : "graph break");
-    if (at->line > 0)
-        why_place(out, at->file, at->line);
-    buf_text(out, effects[problem->fate] ? effects[problem->fate] : "");
-}
-
-static void failure_title(struct buf *out, const struct frame_compile *compile)
-{
-    static const char *const verbs[FATES] = {
-        [FATE_LIMIT] = " hit the recompile limit and runs eagerly",
-        [FATE_SKIPPED] = " was skipped and runs eagerly",
-        [FATE_UNFINISHED] = " never finished compiling",
-        [FATE_FAILED] = " failed to compile",
-        [FATE_SUPPRESSED] = " failed to compile and runs eagerly",
-        [FATE_RAISED] = " raised",
-    };
-    const struct user_line *at = trouble_place(&compile->trouble);
-    if (compile->fate == FATE_RAISED)
-        buf_text(out, compile->function.name.len > 0 ? "compiling " : "the compiler");
-    if (compile->fate != FATE_RAISED || compile->function.name.len > 0)
-        add_compile_name(out, compile);
-    buf_text(out, verbs[compile->fate]);
-    if (at->line > 0 && compile->function.line == 0) {
-        buf_text(out, " at ");
-        why_place(out, at->file, at->line);
-    }
-}
-
-void problem_title(struct buf *out, const struct findings *findings, const struct problem *problem)
-{
-    if (problem->kind == PROBLEM_BREAK) {
-        break_title(out, problem);
-    } else if (problem->kind == PROBLEM_FAILURE) {
-        failure_title(out, problem->compile);
-    } else {
-        const size_t start = out->len;
-        const struct recompile *first = problem->group->members.at[0]->recompile;
-        const struct frame *frame = &findings->history->frames.at[first->frame];
-        if (frame->function.name.len > 0)
-            add_function(out, &frame->function);
-        else
-            why_function(out, frame);
-        buf_text(out, out->len > start ? " recompiled" : "recompiled");
-        buf_text(out, problem->fate == FATE_LIMIT ? " until it hit the limit" : "");
-    }
-}
-
-void problem_reason(struct buf *out, const struct problem *problem)
-{
-    if (problem->kind == PROBLEM_FAILURE)
-        compile_error(out, problem->compile);
-    else if (problem->kind == PROBLEM_RECOMPILES)
-        why_headline(out, &problem->group->members.at[0]->diagnosis);
-    else if (problem->graph_break->trouble.reason.len > 0)
-        buf_add(out, problem->graph_break->trouble.reason);
-    else
-        buf_text(out, "the input does not say why");
-}
-
-static const struct trouble *trouble_of(const struct problem *problem)
-{
-    return problem->compile       ? &problem->compile->trouble
-           : problem->graph_break ? &problem->graph_break->trouble
-                                  : NULL;
-}
-
-static struct slice line_text(struct arena *arena, const struct user_line *at)
-{
-    struct buf text = {.arena = arena};
-    if (at->line > 0)
-        why_place(&text, at->file, at->line);
-    if (at->line > 0 && at->code.len > 0)
-        buf_printf(&text, "  %.*s", SLICE_ARGS(at->code));
-    return buf_slice(&text);
-}
-
-static struct slice shape_text(struct arena *arena, const struct shape_note *note)
-{
-    struct buf text = {.arena = arena};
-    if (note->kind == SHAPE_GUARD)
-        buf_printf(&text, "the guard %.*s was added", SLICE_ARGS(note->text));
-    else
-        buf_printf(&text, "%.*s was fixed to %.*s",
-                   SLICE_ARGS((note->source.len > 0 ? note->source : note->symbol)),
-                   SLICE_ARGS(note->text));
-    if (note->at.line > 0)
-        buf_printf(&text, " at %.*s", SLICE_ARGS(line_text(arena, &note->at)));
-    return buf_slice(&text);
-}
-
-static void card_line(struct sheet *sheet, size_t indent, const char *label, struct slice text)
-{
-    if (text.len == 0)
-        return;
-    why_label(sheet, indent, label);
-    sheet_flow(sheet, STYLE_PLAIN, text);
-}
-
-void problem_card(struct sheet *sheet, const struct problem *problem, size_t indent)
-{
-    const struct trouble *trouble = trouble_of(problem);
-    if (trouble) {
-        struct buf reason = {.arena = sheet->arena};
-        problem_reason(&reason, problem);
-        card_line(sheet, indent, problem->compile ? "error" : "reason", buf_slice(&reason));
-        const struct user_line *own = trouble_place(trouble);
-        card_line(sheet, indent, "at", line_text(sheet->arena, own));
-        if (own->line != trouble->at.line || !slice_equal(own->file, trouble->at.file))
-            card_line(sheet, indent, "in", line_text(sheet->arena, &trouble->at));
-        card_line(sheet, indent, "why", trouble->explanation);
-        card_line(sheet, indent, "hint", trouble->hint);
-    }
-    for (size_t i = 0; problem->graph_break && i < problem->graph_break->other_reasons.len; i++)
-        card_line(sheet, indent, "also", problem->graph_break->other_reasons.at[i]);
-    if (problem->shape)
-        card_line(sheet, indent, "shape", shape_text(sheet->arena, problem->shape));
-}
-
 static void put_title(struct sheet *sheet, const struct findings *findings,
                       const struct problem *problem)
 {
@@ -241,19 +93,6 @@ static void put_cost(struct sheet *sheet, double seconds)
     sheet_printf(sheet, STYLE_WARN, "%*.*s ", COST_WIDTH - 1, SLICE_ARGS(buf_slice(&cost)));
 }
 
-/* The one line that helps most after the reason. */
-static struct slice advice_of(struct arena *arena, const struct problem *problem)
-{
-    const struct trouble *trouble = trouble_of(problem);
-    if (problem->shape)
-        return shape_text(arena, problem->shape);
-    if (!trouble)
-        return problem->group->members.at[0]->diagnosis.remedy;
-    return (problem->compile && trouble->explanation.len > 0) || trouble->hint.len == 0
-               ? trouble->explanation
-               : trouble->hint;
-}
-
 static void put_problem(struct sheet *sheet, const struct findings *findings,
                         const struct problem *problem, bool timed, bool whole)
 {
@@ -265,7 +104,7 @@ static void put_problem(struct sheet *sheet, const struct findings *findings,
         put_cost(sheet, problem->seconds);
     sheet_printf(sheet, STYLE_WARN, "%*zu× ", COUNT_WIDTH - 2, problem->times);
     put_title(sheet, findings, problem);
-    const struct slice details[] = {buf_slice(&reason), advice_of(sheet->arena, problem)};
+    const struct slice details[] = {buf_slice(&reason), problem_advice(sheet->arena, problem)};
     for (size_t i = 0; i < COUNT_OF(details) && details[i].len > 0; i++) {
         sheet_line(sheet);
         sheet_pad(sheet, indent);
@@ -273,15 +112,20 @@ static void put_problem(struct sheet *sheet, const struct findings *findings,
     }
 }
 
+/* The longest first, since the end of a line may be clipped. */
 static void add_phases(struct buf *out, const double *phases)
 {
-    const char *separator = "";
-    for (int phase = 0; phase < TIME_PHASES; phase++) {
-        if (phases[phase] < 0.005)
-            continue;
-        buf_printf(out, "%s%s ", separator, time_phase_name(phase));
-        summary_seconds(out, phases[phase]);
-        separator = ", ";
+    double left[TIME_PHASES];
+    memcpy(left, phases, sizeof left);
+    for (const char *separator = "";; separator = ", ") {
+        enum time_phase longest = 0;
+        for (enum time_phase phase = 0; phase < TIME_PHASES; phase++)
+            longest = left[phase] > left[longest] ? phase : longest;
+        if (left[longest] < 0.005)
+            return;
+        buf_printf(out, "%s%s ", separator, time_phase_name(longest));
+        summary_seconds(out, left[longest]);
+        left[longest] = 0;
     }
 }
 
@@ -291,7 +135,7 @@ static void put_totals(struct sheet *sheet, const struct run_totals *totals)
     static const char *const results[CACHE_RESULTS] = {"hit", "missed", "bypassed"};
     struct buf time = {.arena = sheet->arena}, text = {.arena = sheet->arena};
     add_phases(&time, totals->phases);
-    card_line(sheet, 0, "time", buf_slice(&time));
+    labelled_line(sheet, 0, "time", buf_slice(&time));
     for (int cache = 0; cache < CACHES; cache++) {
         const size_t start = text.len;
         for (int result = 0; result < CACHE_RESULTS; result++) {
@@ -304,7 +148,7 @@ static void put_totals(struct sheet *sheet, const struct run_totals *totals)
             buf_printf(&text, "%zu %s", totals->caches[cache][result], results[result]);
         }
     }
-    card_line(sheet, 0, "caches", buf_slice(&text));
+    labelled_line(sheet, 0, "caches", buf_slice(&text));
 }
 
 static int compare_times(const void *left, const void *right)
@@ -334,7 +178,7 @@ static void put_slowest(struct sheet *sheet, const struct run *run, size_t most,
         buf_printf(&text, "[%.*s] ", SLICE_ARGS(compile->origin.compile_id));
         if (compile->origin.rank != NONE)
             buf_printf(&text, "rank %u ", compile->origin.rank);
-        add_compile_name(&text, compile);
+        compile_title(&text, compile);
         buf_text(&text, compile_seconds(compile) < 0.02 ? "" : ": ");
         if (compile_seconds(compile) >= 0.02)
             add_phases(&text, compile->timing.phases);
@@ -371,8 +215,11 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
     struct buf heading = {.arena = sheet->arena};
     why_inputs(&heading, run, false);
     buf_text(&heading, ": ");
+    const size_t name_len = heading.len;
     summary_counts(&heading, findings);
-    put_note(sheet, STYLE_BOLD, buf_slice(&heading));
+    /* The name of a trace's file is long, and tells nothing. */
+    put_note(sheet, STYLE_BOLD,
+             slice_from(buf_slice(&heading), heading.len > sheet->width ? name_len : 0));
     put_totals(sheet, &totals);
     why_caveats(sheet, findings);
     summary_caveats(sheet, run);

@@ -3,13 +3,38 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+/* The offset of a quote that may end a string, or of the last bytes of `text`. PyTorch puts whole
+ * configurations into strings, so where the processor can, it passes \" sixteen bytes at once. */
+static size_t skip_to_quote(struct slice text, size_t at)
+{
+#ifdef __SSE2__
+    typedef signed char bytes __attribute__((vector_size(16)));
+    for (bytes here, before, earlier; at >= 2 && at + sizeof here <= text.len; at += sizeof here) {
+        memcpy(&here, text.ptr + at, sizeof here);
+        memcpy(&before, text.ptr + at - 1, sizeof here);
+        memcpy(&earlier, text.ptr + at - 2, sizeof here);
+        const bytes ends = (here == '"') & ((before != '\\') | (earlier == '\\'));
+        const unsigned found = (unsigned)_mm_movemask_epi8((__m128i)ends);
+        if (found)
+            return at + (size_t)__builtin_ctz(found);
+    }
+#else
+    (void)text;
+#endif
+    return at;
+}
+
 /* These return the length of the value that starts `text`, or 0 if it does not end. */
 static size_t string_length(struct slice text)
 {
-    for (size_t i = 1; i < text.len; i++) {
-        if (text.ptr[i] == '"')
+    for (size_t i = 1; (i = skip_to_quote(text, i)) < text.len; i++) {
+        if (text.ptr[i] != '"')
+            continue;
+        size_t backslashes = 0;
+        while (text.ptr[i - 1 - backslashes] == '\\')
+            backslashes++;
+        if (backslashes % 2 == 0)
             return i + 1;
-        i += text.ptr[i] == '\\';
     }
     return 0;
 }
@@ -48,8 +73,7 @@ static struct slice take_value(struct slice *rest)
     return slice_take(rest, is_scalar_byte);
 }
 
-/* `rest` starts with the bracket or the comma in front of the member. */
-static bool next_member(struct slice *rest, struct slice *key, struct slice *value)
+bool field_next_member(struct slice *rest, struct slice *key, struct slice *value)
 {
     if (!slice_eat(rest, "{") && !slice_eat(rest, ","))
         return false;
@@ -63,8 +87,8 @@ static bool next_member(struct slice *rest, struct slice *key, struct slice *val
 bool fields_pick(struct slice object, const char *const *keys, size_t count, struct slice *values)
 {
     memset(values, 0, count * sizeof *values);
-    for (struct slice key, value; next_member(&object, &key, &value);) {
-        for (size_t i = 0; i < count && key.len > 0 && !slice_is(value, "null"); i++)
+    for (struct slice key, value; field_next_member(&object, &key, &value);) {
+        for (size_t i = 0; key.len > 0 && value.ptr[0] != 'n' && i < count; i++)
             if (keys[i][0] == key.ptr[0] && slice_is(key, keys[i]))
                 values[i] = value;
         if (slice_is(object, "}"))
@@ -75,7 +99,7 @@ bool fields_pick(struct slice object, const char *const *keys, size_t count, str
 
 struct slice field_of(struct slice object, const char *key)
 {
-    for (struct slice name, value; next_member(&object, &name, &value);)
+    for (struct slice name, value; field_next_member(&object, &name, &value);)
         if (slice_is(name, key))
             return value;
     return (struct slice){0};
@@ -89,6 +113,21 @@ bool field_next_element(struct slice *rest, struct slice *element)
     return element->len > 0;
 }
 
+/* For the escapes of one letter. */
+static struct slice unescape(struct arena *arena, struct slice text)
+{
+    static const char letters[] = "bfnrt", bytes[] = "\b\f\n\r\t";
+    char *out = ARENA_NEW(arena, char, text.len + 1);
+    size_t len = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        const bool escaped = text.ptr[i] == '\\' && i + 1 < text.len;
+        const char c = text.ptr[i += escaped];
+        const char *letter = escaped ? memchr(letters, c, sizeof letters - 1) : NULL;
+        out[len++] = *(letter ? &bytes[letter - letters] : &c);
+    }
+    return (struct slice){out, len};
+}
+
 struct slice field_text(struct arena *arena, struct slice value)
 {
     struct slice text = value;
@@ -96,6 +135,8 @@ struct slice field_text(struct arena *arena, struct slice value)
         return (struct slice){0};
     if (slice_find_byte(text, '\\') == NOT_FOUND)
         return text;
+    if (slice_find(text, "\\u") == NOT_FOUND)
+        return unescape(arena, text);
     json_t *string = json_loadb(value.ptr, value.len, JSON_DECODE_ANY, NULL);
     if (json_is_string(string))
         text = arena_copy(arena, slice_of(json_string_value(string)));

@@ -8,7 +8,9 @@
 bool fields_pick(struct slice object, const char *const *keys, size_t count, struct slice *values);
 /* One member. It reads no further than that. */
 struct slice field_of(struct slice object, const char *key);
-/* Removes the next element from `rest`, which is at first a whole array. */
+/* These remove the next member or element from `rest`, which starts with the bracket or the comma
+ * in front of it. */
+bool field_next_member(struct slice *rest, struct slice *key, struct slice *value);
 bool field_next_element(struct slice *rest, struct slice *element);
 
 /* A string, which borrows from `value` unless it has escapes. Empty for any other value. */

@@ -28,12 +28,9 @@ bool trace_record_read(struct trace_record *record, struct slice text, const str
 /* Parses the JSON, and completes the origin in `arena`: rank, compile id, and the type as its
  * artifact. A corrupt record has no fields. Call trace_record_release afterwards. */
 void trace_record_decode(struct arena *arena, struct trace_record *record);
-/* The numbers that place a record; each may be NONE. */
-struct trace_ids {
-    uint32_t rank, frame, compile, autograd;
-};
-
-void trace_set_origin(struct arena *arena, struct origin *origin, struct trace_ids ids);
+/* Completes the rank and the compile id as well, but mostly from the end of the record alone, and
+ * sets `body` to the value of its first key. False if the record is seen to be corrupt. */
+bool trace_record_place(struct arena *arena, struct trace_record *record, struct slice *body);
 /* Frees the fields. The origin stays. */
 void trace_record_release(struct trace_record *record);
 /* A field of the object that the type names in a decoded record; empty or NONE if it is missing. */

@@ -71,6 +71,7 @@ struct event {
     enum fate fate;
     bool is_notice;  /* a break that PyTorch warns of even when breaks are not logged */
     bool ends_graph; /* an error that is a graph break where none was allowed */
+    bool at_limit;   /* an error for too many recompiles */
     bool is_old;     /* the end of a compile, in a trace that records no breaks */
     struct trouble trouble;
     struct timing timing;

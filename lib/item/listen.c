@@ -122,8 +122,7 @@ static bool continues(const struct message *message, struct slice text, const st
     if (!prefix->origin.logged)
         return message->lines_after_exception < MOST_LINES_AFTER_EXCEPTION &&
                (!origin->logged || message->bare || message->lines == 1);
-    return origin->logged && !message->bare &&
-           slice_equal(buf_slice(&message->site), prefix->site) &&
+    return origin->logged && slice_equal(buf_slice(&message->site), prefix->site) &&
            slice_equal(origin->compile_id, prefix->origin.compile_id);
 }
 
@@ -152,7 +151,7 @@ bool listener_hear(struct listener *listener, struct line line, const struct pre
         continues(logged, text, prefix, form))
         message = logged;
     if (continues(message, text, prefix, form)) {
-        message->bare |= !prefix->origin.logged;
+        message->bare = !prefix->origin.logged;
         add_line(message, line.text, form);
         return true;
     }

@@ -9,6 +9,7 @@ struct reading_state {
     enum stack stack;
     bool wants_reason; /* the reason so far only introduces the next line */
     bool named_place;  /* by the heading, which outranks the stack */
+    bool in_compiler;  /* Python's stack has passed the call of the compiled function */
     struct user_line frame, call;
     struct function outermost; /* of the user stack */
 };
@@ -131,8 +132,9 @@ static void keep_frame(struct reading_state *state, struct slice code)
     frame.code = code;
     state->frame.line = 0;
     const bool is_own = !file_is_installed(frame.file);
-    if (state->stack == STACK_PYTHON && is_own)
+    if (state->stack == STACK_PYTHON && is_own && !state->in_compiler)
         state->call = frame;
+    state->in_compiler |= state->call.line > 0 && slice_contains(frame.file, "/torch/_dynamo/");
     if (state->stack != STACK_USER)
         return;
     if (!state->named_place || same_place(&frame, &trouble->at))
@@ -159,6 +161,7 @@ static bool read_stack_heading(struct reading_state *state, struct slice line)
     for (size_t i = 0; slice_ends(line, ":") && i < COUNT_OF(stack_headings); i++) {
         if (slice_ends(line, stack_headings[i].text)) {
             state->stack = stack_headings[i].stack;
+            state->in_compiler = false;
             return true;
         }
     }
@@ -323,6 +326,8 @@ static void classify_error(struct event *event)
                           slice_ends(trouble->reason, "_limit reached");
     if (is_limit && event->fate != FATE_RAISED)
         event->fate = FATE_LIMIT;
+    event->at_limit =
+        is_limit || slice_among(trouble->type, "FailOnRecompileLimitHit FailOnCacheLimitHit");
     event->ends_graph = !is_limit && (slice_is(trouble->type, "Unsupported") ||
                                       (slice_is(trouble->type, "UserError") &&
                                        !slice_starts(trouble->reason, "Constraints violated")));

@@ -8,6 +8,7 @@ struct note {
     struct arena arena;
     struct slice body; /* the value of its first key */
     struct event event;
+    bool corrupt;
 };
 
 static struct slice file_key(const struct note *note, uint32_t number, uint32_t key[3])
@@ -54,12 +55,26 @@ static struct user_line frame_line(struct note *note, struct slice frame)
                               field_text(&note->arena, values[1]), line_number(values[2])};
 }
 
+/* The innermost frame outside a library, or else the innermost. */
+static struct user_line user_frame(struct note *note, struct slice stack)
+{
+    struct user_line found = {0};
+    bool is_own = false;
+    for (struct slice frame; field_next_element(&stack, &frame);) {
+        const struct user_line at = frame_line(note, frame);
+        const bool installed = file_is_installed(at.file);
+        if (!installed || !is_own)
+            found = at;
+        is_own |= !installed;
+    }
+    return found;
+}
+
 /* The last frame of the stack is the function that is compiled. */
 static bool read_start(struct note *note)
 {
-    struct slice rest = field_of(note->body, "stack"), last = {0};
-    for (struct slice frame; field_next_element(&rest, &frame);)
-        last = frame;
+    struct slice last = slice_from(note->body, slice_find_last(note->body, "{\"line\": "));
+    slice_eat_suffix(&last, "]}");
     const struct user_line at = frame_line(note, last);
     note->event.function =
         (struct function){field_text(&note->arena, field_of(last, "name")), at.file, at.line};
@@ -138,7 +153,9 @@ static bool read_metrics(struct note *note)
 {
     struct event *event = &note->event;
     struct slice values[METRICS], restart;
-    fields_pick(note->body, metric_keys, METRICS, values);
+    note->corrupt = !fields_pick(note->body, metric_keys, METRICS, values);
+    if (note->corrupt)
+        return false;
     event->function = (struct function){field_text(&note->arena, values[METRIC_NAME]),
                                         field_text(&note->arena, values[METRIC_FILE]),
                                         line_number(values[METRIC_LINE])};
@@ -174,7 +191,11 @@ static bool read_shape(struct note *note)
     static const char *const keys[KEYS] = {"symbol", "source", "sources",   "val",
                                            "value",  "expr",   "user_stack"};
     struct slice values[KEYS];
-    fields_pick(note->body, keys, KEYS, values);
+    /* PyTorch's own stack is long, so it is left unread where it comes last. */
+    const size_t own = slice_find(note->body, "], \"stack\": [");
+    const bool is_last =
+        own != NOT_FOUND && slice_contains(slice_upto(note->body, own), "\"user_stack\"");
+    fields_pick(is_last ? slice_upto(note->body, own + 1) : note->body, keys, KEYS, values);
     struct shape_note *shape = &note->event.shape;
     const int text = values[EXPR].len ? EXPR : values[VALUE].len ? VALUE : VAL;
     shape->kind = text == EXPR ? SHAPE_GUARD : text == VALUE ? SHAPE_SPECIALISED : SHAPE_SYMBOL;
@@ -182,12 +203,25 @@ static bool read_shape(struct note *note)
     shape->symbol = field_text(&note->arena, values[SYMBOL]);
     shape->source = field_text(&note->arena, values[SOURCE]);
     shape->text = field_text(&note->arena, values[text]);
-    for (struct slice frame; field_next_element(&values[STACK], &frame);) {
-        const struct user_line at = frame_line(note, frame);
-        if (shape->at.line == 0 || !file_is_installed(at.file) || file_is_installed(shape->at.file))
-            shape->at = at;
-    }
+    shape->at = user_frame(note, values[STACK]);
     return note->event.origin.compile_id.len > 0;
+}
+
+/* What draft_export found and went past. The real export would have raised it. */
+static bool read_export_failure(struct note *note)
+{
+    struct arena *arena = &note->arena;
+    struct trouble *trouble = &note->event.trouble;
+    const struct slice expr = field_text(arena, field_of(note->body, "expr"));
+    const struct slice op = field_text(arena, field_of(note->body, "op"));
+    trouble->explanation = field_text(arena, field_of(note->body, "reason"));
+    trouble->reason =
+        expr.len > 0
+            ? arena_printf(arena, "export cannot decide %.*s without data", SLICE_ARGS(expr))
+            : arena_printf(arena, "export has no correct fake kernel for %.*s", SLICE_ARGS(op));
+    trouble->at = user_frame(note, field_of(note->body, "user_stack"));
+    note->event.fate = FATE_FAILED;
+    return note->event.origin.compile_id.len == 0;
 }
 
 static const struct note_type {
@@ -202,6 +236,9 @@ static const struct note_type {
     {"compilation_metrics", EVENT_END, read_metrics},
     {"bwd_compilation_metrics", EVENT_BACKWARD, read_backward},
     {"dynamo_graph_break_reason", EVENT_BREAK},
+    {"propagate_real_tensors_provenance", EVENT_ERROR, read_export_failure},
+    {"missing_fake_kernel", EVENT_ERROR, read_export_failure},
+    {"mismatched_fake_kernel", EVENT_ERROR, read_export_failure},
     {"create_symbol", EVENT_SHAPE, read_shape},
     {"guard_added_fast", EVENT_SHAPE, read_shape},
     {"guard_added", EVENT_SHAPE, read_shape},
@@ -219,29 +256,13 @@ static bool is_idle(const struct trace_record *record)
 {
     return slice_is(record->type, "chromium_event") || slice_starts(record->type, "describe_") ||
            slice_starts(record->json, "{\"artifact\"") || slice_ends(record->type, "_graph") ||
-           slice_among(
-               record->type,
-               "inductor_output_code compilation_metrics_runtime expression_created "
-               "create_unbacked_symbol propagate_real_tensors propagate_real_tensors_provenance "
-               "exported_program link dump_file graph_dump optimize_ddp_split_child stack "
-               "aot_autograd_backward_compilation_metrics bwd_compilation_metrics_runtime "
-               "missing_fake_kernel mismatched_fake_kernel");
-}
-
-static bool read_envelope(struct note *note, const struct note_type *type, struct slice json)
-{
-    enum { BODY, RANK, FRAME, COMPILE, AUTOGRAD, KEYS };
-    const char *const keys[KEYS] = {type->name, "rank", "frame_id", "frame_compile_id",
-                                    "compiled_autograd_id"};
-    struct slice values[KEYS];
-    if (!fields_pick(json, keys, KEYS, values))
-        return false;
-    note->body = values[BODY];
-    trace_set_origin(&note->arena, &note->event.origin,
-                     (struct trace_ids){field_index(values[RANK]), field_index(values[FRAME]),
-                                        field_index(values[COMPILE]),
-                                        field_index(values[AUTOGRAD])});
-    return true;
+           slice_among(record->type,
+                       "inductor_output_code compilation_metrics_runtime "
+                       "guard_on_data_dependent_error export expression_created "
+                       "create_unbacked_symbol propagate_real_tensors exported_program link "
+                       "dump_file graph_dump optimize_ddp_split_child stack "
+                       "bwd_compilation_metrics_runtime "
+                       "aot_autograd_backward_compilation_metrics");
 }
 
 static const struct note_type *type_of(struct slice name)
@@ -252,7 +273,7 @@ static const struct note_type *type_of(struct slice name)
     return NULL;
 }
 
-bool notes_take(struct listener *listener, const struct trace_record *record, uint32_t line,
+bool notes_take(struct listener *listener, struct trace_record *record, uint32_t line,
                 struct event *pending)
 {
     struct doc *doc = listener->doc;
@@ -268,7 +289,9 @@ bool notes_take(struct listener *listener, const struct trace_record *record, ui
     }
     struct note note = {listener, .event = {type->kind, line, record->origin, record->time,
                                             .cache = type->cache, .result = type->result}};
-    const bool whole = read_envelope(&note, type, record->json);
+    const bool whole = trace_record_place(&note.arena, record, &note.body);
+    note.event.origin = record->origin;
+    record->origin.compile_id = (struct slice){0};
     doc->is_trace |= whole;
     if (!whole) {
         tally_record(&doc->corrupt, line);
@@ -277,6 +300,8 @@ bool notes_take(struct listener *listener, const struct trace_record *record, ui
         pending->origin.compile_id = arena_copy(listener->scratch, note.event.origin.compile_id);
     } else if (!type->read || type->read(&note)) {
         listener_emit(listener, &note.event);
+    } else if (note.corrupt) {
+        tally_record(&doc->corrupt, line);
     }
     arena_free(&note.arena);
     return whole && type->kind == EVENT_BREAK;

@@ -28,9 +28,9 @@ static bool find_type(struct tracing *tracing, enum split_mode mode)
 /* False if the record is corrupt. */
 static bool decode(struct doc *doc, struct tracing *tracing)
 {
-    trace_record_decode(&doc->arena, &tracing->record);
-    const bool whole = tracing->record.decoded;
-    trace_record_release(&tracing->record);
+    struct slice body;
+    const bool whole = trace_record_place(&doc->arena, &tracing->record, &body);
+    tracing->record.origin.artifact = arena_copy(&doc->arena, tracing->record.type);
     tracing->payload = tracing->type->payload;
     return whole;
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { LONGEST_KEY = 96, MOST_REASONS = 8 };
+enum { LONGEST_KEY = 96, MOST_REASONS = 8, MOST_RANKS_BETWEEN = 1024 };
 #define PLACE_KEY "%u %.*s"
 
 void compiles_begin(struct compiles *compiles, struct arena *arena)
@@ -72,10 +72,30 @@ static uint32_t add_compile(struct compiles *compiles, const char *file, const s
     return index;
 }
 
+/* An error has no id. It may repeat the limit or the skip that its rank has just logged. */
+static uint32_t compile_behind(const struct compiles *compiles, const char *file,
+                               const struct event *error)
+{
+    for (size_t back = 1; back <= compiles->all.len && back <= MOST_RANKS_BETWEEN; back++) {
+        const struct frame_compile *compile = &compiles->all.at[compiles->all.len - back];
+        if (compile->file != file || compile->origin.rank != error->origin.rank)
+            continue;
+        const bool repeats = error->at_limit
+                                 ? compile->fate == FATE_LIMIT
+                                 : compile->fate == FATE_SKIPPED &&
+                                       error->fate == FATE_SUPPRESSED && error->ends_graph &&
+                                       compile->trouble.at.line == error->trouble.at.line;
+        return repeats ? (uint32_t)(compiles->all.len - back) : NONE;
+    }
+    return NONE;
+}
+
 /* Ids start again after a reset, so a second start or end is another compile. */
 static uint32_t compile_of(struct compiles *compiles, const char *file, const struct event *event)
 {
-    const uint32_t index = latest_of(compiles, file, &event->origin);
+    const uint32_t index = event->kind == EVENT_ERROR && event->origin.compile_id.len == 0
+                               ? compile_behind(compiles, file, event)
+                               : latest_of(compiles, file, &event->origin);
     if (index == NONE)
         return event->origin.compile_id.len > 0 || event->kind == EVENT_END ||
                        event->kind == EVENT_ERROR
@@ -267,6 +287,7 @@ void compiles_add_item(struct compiles *compiles, const char *file, const struct
     if (report && report->function.name.len > 0)
         compile->function = report->function;
     if (is_limit) {
+        compile->has_warning = true;
         compile->fate = FATE_LIMIT;
         compile->trouble.reason = arena_printf(compiles->arena, "hit %.*s (%u)",
                                                SLICE_ARGS(report->limit_name), report->limit);

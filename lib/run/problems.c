@@ -156,7 +156,8 @@ static void list_failures(struct lister *lister)
     struct buf key = {.arena = lister->arena};
     for (uint32_t i = 0; i < run->selected_compiles.len; i++) {
         const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
-        if (!compile_failed(compile) || lister->explained[run->selected_compiles.at[i]])
+        if (!compile_failed(compile) || lister->explained[run->selected_compiles.at[i]] ||
+            (compile->has_warning && compile->fate == FATE_LIMIT))
             continue;
         key.len = 0;
         buf_printf(&key, "%.*s\n%.*s\n%u\n%u\n", SLICE_ARGS(compile->function.name),

@@ -7,24 +7,32 @@ static bool is_echo(const struct doc *doc, const struct failure_report *report)
            report->function.name.len == 0;
 }
 
+/* A trace's reasons do not say which function recompiled, but its metrics do. They are taken in
+ * step with the items, since a frame's number means another function after a reset. */
+static void name_frames(struct history *history, const struct doc *doc, size_t *next, uint32_t line)
+{
+    for (; *next < doc->events.len && doc->events.at[*next]->line < line; ++*next) {
+        const struct event *event = doc->events.at[*next];
+        if (event->kind == EVENT_END && event->function.name.len > 0)
+            history_name_frame(history, &event->origin, &event->function);
+    }
+}
+
 static void run_link(struct run *run, const struct selection *selection)
 {
     struct history *history = &run->history;
     history_begin(history);
     for (const struct doc *doc = run->docs; doc < run->docs + run->doc_count; doc++) {
         history_next_input(history);
+        size_t named = 0;
         for (size_t i = 0; i < doc->items.len; i++) {
+            name_frames(history, doc, &named, doc->items.at[i].lines.at[0].number);
             if (doc->items.at[i].guards)
                 history_add_set(history, doc->items.at[i].guards);
             if (doc->items.at[i].report && !is_echo(doc, doc->items.at[i].report))
                 history_add_report(history, doc->items.at[i].report);
         }
-        /* A trace's reasons do not say which function recompiled. */
-        for (size_t i = 0; i < doc->events.len; i++) {
-            const struct event *event = doc->events.at[i];
-            if (event->kind == EVENT_END && event->function.name.len > 0)
-                history_name_frame(history, &event->origin, &event->function);
-        }
+        name_frames(history, doc, &named, NONE);
     }
     history_finish(history);
     for (uint32_t i = 0; i < history->entries.len; i++)

@@ -1,4 +1,5 @@
 /* The data as the payload of each kind of record of a trace, and as a record itself. */
+#include "run/problems.h"
 #include "run/testing.h"
 
 #include <assert.h>
@@ -10,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const types[] = {"\"dynamo_guards\": {}", "\"dynamo_cpp_guards_str\": {}",
-                                        "\"artifact\": {\"name\": \"recompile_reasons\"}"};
+                                        "\"artifact\": {\"name\": \"recompile_reasons\"}",
+                                        "\"artifact\": {\"name\": \"dynamo_graph_break_reason\"}"};
     struct arena arena = {0};
     struct buf trace = {.arena = &arena};
     const struct slice text = {(const char *)data, size};
@@ -32,6 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         assert((item->lines.at[0].number > own_lines || item->origin.rank == 3) &&
                "a payload cannot pass for another record");
     }
+    if (read)
+        problems_of(&arena, &sample.findings);
     run_free(&sample.run);
     arena_free(&arena);
     return 0;
