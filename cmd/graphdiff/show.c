@@ -33,9 +33,12 @@ void show_diff(const struct settings *settings, const struct diff *diff)
         return;
     if (settings->format == FORMAT_JSON) {
         struct json_writer json = {.out = stdout};
+        struct arena arena = {0};
+        const struct digest digest = digest_of(&arena, diff, settings->report.module);
         json_begin_object(&json, NULL);
-        report_json_fields(&json, diff);
+        report_json_digest(&json, &digest);
         json_end_object(&json);
+        arena_free(&arena);
         return;
     }
     struct report_options options = settings->report;

@@ -83,10 +83,17 @@
   });
   addEventListener("mouseover", (event) => highlight(event.target.closest("var")));
   addEventListener("scroll", () => (tip.hidden = true));
-  addEventListener("click", ({ target }) => {
+  addEventListener("click", (event) => {
+    const { target } = event;
     const button = target.closest("button");
     const defined = target.matches("var:not(.def)") && getSelection().isCollapsed && definition(target);
-    if (button?.dataset.key) keys[button.dataset.key]();
+    const link = target.closest(".edits a");
+    const place = link?.closest(".digest").querySelector(`${link.hash}, [data-id="${link.hash.slice(1)}"]`);
+    if (place) {
+      event.preventDefault();
+      select(stops.indexOf(place.closest(".stop")));
+      reveal(place);
+    } else if (button?.dataset.key) keys[button.dataset.key]();
     else if (button?.closest(".gap")) setFold(button, button.getAttribute("aria-expanded") !== "true");
     else if (defined) reveal(defined);
     else if (target.closest(".stop")) select(stops.indexOf(target.closest(".stop")));

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "render/wrap.h"
 #include "report/marks.h"
+#include "report/overview.h"
 #include "report/sketch.h"
 
 /* Past a few hundred nodes a picture is of no use, and Graphviz is slow. --expand lifts these. */
@@ -30,7 +31,9 @@ struct writer {
     const struct report_options *options;
     bool plain; /* one input is shown, so nothing is a change */
     size_t changes_left;
-    size_t section_index, columns;
+    const struct digest *digest;
+    uint32_t section_index;
+    size_t columns;
     const struct section *section;
     struct buf source; /* the last one shown */
     struct arena arena;
@@ -131,7 +134,8 @@ static void write_graph(struct writer *writer)
 {
     const size_t id = writer->section_index;
     const struct sketch sketch =
-        sketch_section(&writer->arena, writer->section, writer->options, &writer->changes_left);
+        sketch_section(&writer->arena, writer->digest, writer->section_index, writer->options,
+                       &writer->changes_left);
     writer->columns = LABEL_COLUMNS;
     for (size_t i = 0; i < sketch.shapes.len; i++) {
         const struct sketch_shape *shape = &sketch.shapes.at[i];
@@ -158,10 +162,11 @@ static void write_graph(struct writer *writer)
 /* Guards and text have no dataflow: their changes are listed in one box. */
 static void write_box(struct writer *writer)
 {
-    const struct rows rows = rows_plan(&writer->arena, writer->section, writer->options);
+    const struct rows rows =
+        rows_plan(&writer->arena, writer->digest, writer->section_index, writer->options);
     size_t listed = 0, unlisted = 0;
     writer->columns = BOX_COLUMNS;
-    fprintf(writer->out, "n%zu [label=<", writer->section_index);
+    fprintf(writer->out, "n%u [label=<", writer->section_index);
     for (size_t i = 0; i < rows.len; i++) {
         if (!rows.at[i].is_change)
             continue;
@@ -199,7 +204,7 @@ static void open_cluster(struct writer *writer)
     if (writer->plain)
         section.item[EXPECTED] = section.item[ACTUAL];
     section_heading(&section, &heading);
-    fprintf(writer->out, "subgraph cluster_%zu {\nlabel=\"", writer->section_index);
+    fprintf(writer->out, "subgraph cluster_%u {\nlabel=\"", writer->section_index);
     escape_write(writer->out, buf_slice(&heading), ESCAPE_DOT);
     fputs("\"\n", writer->out);
 }
@@ -210,7 +215,7 @@ static void write_sections(struct writer *writer, const struct diff *diff)
     const bool *drawn = sections_to_draw(&arena, diff);
     uint32_t open = 0;
     size_t left_out = 0;
-    for (size_t i = 0; i < diff->sections.len; i++) {
+    for (uint32_t i = 0; i < diff->sections.len; i++) {
         left_out += drawn[i] && writer->changes_left == 0;
         if (!drawn[i] || writer->changes_left == 0)
             continue;
@@ -263,17 +268,26 @@ void report_dot(FILE *out, const struct diff *diff, const struct report_options 
 {
     struct arena arena = {0};
     struct buf caption = {.arena = &arena};
+    const struct digest digest = digest_of(&arena, diff, options->module);
     buf_printf(&caption, "%s → %s\n%s", diff->name[EXPECTED], diff->name[ACTUAL],
                diff_is_equal(diff) ? "Equal. " : "");
-    diff_summary(diff, &caption);
+    const overview_vec overview = options->expand ? (overview_vec){0} : overview_of(&digest);
+    for (size_t i = 0; i < overview.len; i++)
+        buf_printf(&caption, "%u×  %.*s  %.*s\n", overview.at[i].times,
+                   SLICE_ARGS(overview.at[i].place), SLICE_ARGS(overview.at[i].summary));
+    diff_summary(&digest, &caption);
     buf_text(&caption, diff_is_only_reordered(diff) ? "\n" ONLY_REORDERED : "");
-    struct writer writer = {out, options, false, options->expand ? SIZE_MAX : MAX_CHANGES};
+    struct writer writer = {out, options, false, options->expand ? SIZE_MAX : MAX_CHANGES, &digest};
     write_picture(&writer, diff, buf_slice(&caption));
     arena_free(&arena);
 }
 
 void report_dot_graphs(FILE *out, const struct diff *diff, const struct report_options *options)
 {
-    struct writer writer = {out, options, true, options->expand ? SIZE_MAX : MAX_PLAIN_NODES};
+    struct arena arena = {0};
+    const struct digest digest = digest_of(&arena, diff, NULL);
+    struct writer writer = {out, options, true, options->expand ? SIZE_MAX : MAX_PLAIN_NODES,
+                            &digest};
     write_picture(&writer, diff, slice_of(diff->name[ACTUAL]));
+    arena_free(&arena);
 }

@@ -1,298 +1,167 @@
 #include "report/html.h"
 
-#include "base/intern.h"
 #include "render/page.h"
-#include "report/marks.h"
-#include "report/wiring.h"
+#include "report/examples.h"
+#include "report/html_table.h"
+#include "report/overview.h"
 
 /* What keeps the page of a large diff small. --expand lifts the first two. */
-enum {
-    MAX_CHANGES = 2000,
-    MAX_FOLDED_ROWS = 1000, /* folds that would hold more keep only what is near a change */
-    ROWS_AT_FOLD_EDGE = 12,
-    LINKED_OPERANDS = 16,
+enum { MAX_CHANGES = 2000, MAX_FOLDED_ROWS = 1000, MAX_LINKS = 256 };
+
+/* The letters that name a change in the listing, and in an example. */
+enum { IN_LISTING = 'c', IN_EXAMPLE = 'e' };
+
+struct links {
+    char first;      /* where an edit's first instance is; 0 for no links */
+    uint32_t listed; /* the changes before this one are in the listing */
 };
 
-struct writer {
-    FILE *out;
-    const struct report_options *options;
-    size_t changes_left, folded_rows_left, changes_left_out;
-    struct arena row_arena;
-
-    /* Of the current section: */
-    struct wiring wiring;
-    bool *linked;      /* by step: it defines a value that a visible row reads, or uses a change */
-    struct buf source; /* the last one shown */
-};
-
-/* Finds the names of values in the text of one element, which arrives in spans. */
-struct mentions {
-    struct intern names;
-    index_vec steps; /* by name */
-    uint32_t own_step;
-    char previous, quote;
-};
-
-static void add_name(struct mentions *mentions, const struct wiring *wiring, enum side side,
-                     uint32_t element)
+static void write_link(FILE *out, const struct digest *digest, char anchor, uint32_t change,
+                       struct slice text)
 {
-    const struct slice name = wiring->section->view->name(wiring->section, side, element);
-    if (intern_borrow(&mentions->names, name) == mentions->steps.len)
-        VEC_PUSH(mentions->names.arena, mentions->steps, wiring->step_of[side][element]);
+    fprintf(out, "<a href=\"#%c%u-%u\">", anchor, digest->changes.at[change].section,
+            digest->changes.at[change].step);
+    page_text(out, text);
+    fputs("</a>", out);
 }
 
-/* An operand without a name is spelled out, so its own operands are mentioned. */
-static struct mentions mentions_in(struct writer *writer, uint32_t step, enum side side)
+/* A fold with a link to each instance. */
+static void write_places(FILE *out, const struct digest *digest, const struct overview_line *line,
+                         struct links links)
 {
-    const struct wiring *wiring = &writer->wiring;
-    const struct section *section = wiring->section;
-    struct mentions mentions = {.names.arena = &writer->row_arena, .own_step = step};
-    if (!wiring->counting)
-        return mentions;
-    const struct operands operands = wiring_operands(wiring, step, side);
-    for (size_t i = 0; i < operands.len; i++) {
-        struct operands named = {&operands.elements[i], 1};
-        if (section->view->name(section, side, operands.elements[i]).len == 0)
-            named = wiring_operands(wiring, wiring->step_of[side][operands.elements[i]], side);
-        for (size_t j = 0; j < named.len; j++)
-            add_name(&mentions, wiring, side, named.elements[j]);
+    uint32_t count = 0;
+    fputs("<details>", out);
+    page_element(out, "summary", NULL, line->place);
+    for (uint32_t i = line->edit->first; i != NONE && count < MAX_LINKS;
+         i = digest->instances.at[i].next) {
+        const struct instance *instance = &digest->instances.at[i];
+        const uint32_t change = instance_lead(digest, instance);
+        if (change >= links.listed)
+            break;
+        write_link(out, digest, IN_LISTING, change, instance_place(digest, instance));
+        count++;
     }
-    add_name(&mentions, wiring, side, section->steps.at[step].element[side]);
-    return mentions;
+    if (count < line->times)
+        fprintf(out, "<span class=dim>%u not listed on this page</span>", line->times - count);
+    fputs("</details>", out);
 }
 
-/* An attribute, a keyword or a word in a string is no mention: `mul` in `aten.mul.Tensor`. */
-static void write_with_mentions(FILE *out, struct mentions *mentions, struct slice text)
+static void write_overview(FILE *out, const struct digest *digest, overview_vec overview,
+                           struct links links)
 {
-    const char *plain = text.ptr;
-    while (text.len > 0) {
-        const struct slice word = slice_take(&text, is_word);
-        const bool is_keyword =
-            slice_starts(text, "=") || (mentions->previous && slice_starts(text, " = "));
-        const bool is_free =
-            word.len > 0 && !mentions->quote && mentions->previous != '.' && !is_keyword;
-        const uint32_t name = is_free ? intern_find(&mentions->names, word) : NONE;
-        if (name != NONE) {
-            const uint32_t step = mentions->steps.at[name];
-            page_text(out, slice_between(plain, word.ptr));
-            fprintf(out, "<var%s data-v=%u>", step == mentions->own_step ? " class=def" : "", step);
-            page_text(out, word);
-            fputs("</var>", out);
-            plain = slice_end(word);
-        }
-        mentions->previous = word.ptr[0];
-        if (word.len > 0)
-            continue;
-        if (mentions->quote ? text.ptr[0] == mentions->quote : strchr("'\"", text.ptr[0]) != NULL)
-            mentions->quote = mentions->quote ? '\0' : text.ptr[0];
-        text = slice_from(text, 1);
-    }
-    page_text(out, slice_between(plain, text.ptr));
-}
-
-static const char *side_class(const struct step *step, enum side side, bool is_change)
-{
-    if (step->element[side] == NONE)
-        return " class=none";
-    if (step->kind == STEP_SAME)
-        return "";
-    if (step->kind == STEP_MOVE)
-        return " class=moved";
-    if (step->only_annotations && !is_change)
-        return " class=follows";
-    return side == EXPECTED ? " class=old" : " class=new";
-}
-
-static void write_step(struct writer *writer, uint32_t index, bool is_change)
-{
-    const struct section *section = writer->wiring.section;
-    const struct step *step = &section->steps.at[index];
-    FILE *out = writer->out;
-    span_vec spans[SIDES];
-    step_spans(&writer->row_arena, section, step, writer->options->expand, spans);
-    fputs("<tr>", out);
-    for (int side = 0; side < SIDES; side++) {
-        fprintf(out, "<th%s>%.0u<td>", side_class(step, side, is_change),
-                section_line(section, step, side));
-        if (step->element[side] == NONE)
-            continue;
-        struct mentions mentions = mentions_in(writer, index, side);
-        for (size_t i = 0; i < spans[side].len; i++) {
-            fputs(spans[side].at[i].marked ? "<mark>" : "", out);
-            write_with_mentions(out, &mentions, spans[side].at[i].text);
-            fputs(spans[side].at[i].marked ? "</mark>" : "", out);
-        }
-    }
-    fputs("</tr>\n", out);
-    arena_free(&writer->row_arena);
-}
-
-/* Under the right side, unless only the left one has the step. */
-static void write_aside(FILE *out, const char *kind, const struct step *step, struct slice text)
-{
-    const bool left = step->element[ACTUAL] == NONE;
-    fprintf(out, "<tr class=%s><th><td>", kind);
-    page_text(out, left ? text : SLICE(""));
-    fputs("<th><td>", out);
-    page_text(out, left ? SLICE("") : text);
-    fputs("</tr>\n", out);
-}
-
-static void write_change(struct writer *writer, const struct row *row)
-{
-    const struct section *section = writer->wiring.section;
-    const struct step *step = &section->steps.at[row->step];
-    if (step_names_new_source(section, step, &writer->source))
-        write_aside(writer->out, "source", step, buf_slice(&writer->source));
-    write_step(writer, row->step, true);
-    struct buf remarks = {.arena = &writer->row_arena};
-    row_remarks(section, row, &remarks);
-    for (struct slice rest = buf_slice(&remarks), line; slice_next_line(&rest, &line);)
-        write_aside(writer->out, "remark", step, line);
-}
-
-static void write_left_out(FILE *out, size_t count)
-{
-    if (count > 0)
-        fprintf(out, "<tr class=gap><td colspan=4>%zu left out of this page</tr>\n", count);
-}
-
-static void write_fold(struct writer *writer, const struct row *gap, bool whole)
-{
-    const struct section *section = writer->wiring.section;
-    const uint32_t end = gap->step + gap->count;
-    struct buf label = {.arena = &writer->row_arena};
-    gap_label(section, gap, &label);
-    fputs("<tbody><tr class=gap><td colspan=4><button aria-expanded=false>", writer->out);
-    page_text(writer->out, buf_slice(&label));
-    fputs("</button></tr>\n<tbody hidden>\n", writer->out);
-    size_t left_out = 0;
-    for (uint32_t i = gap->step; i < end; i++) {
-        const bool near = (gap->step > 0 && i - gap->step < ROWS_AT_FOLD_EDGE) ||
-                          (end < section->steps.len && end - i <= ROWS_AT_FOLD_EDGE);
-        if (!whole && (!(near || writer->linked[i]) || writer->folded_rows_left == 0)) {
-            left_out++;
-            continue;
-        }
-        write_left_out(writer->out, left_out);
-        left_out = 0;
-        writer->folded_rows_left--;
-        write_step(writer, i, false);
-    }
-    write_left_out(writer->out, left_out);
-    writer->source.len = 0;
-}
-
-static bool *linked_steps(struct arena *arena, const struct wiring *wiring, struct rows rows)
-{
-    const size_t len = wiring->section->steps.len;
-    bool *linked = ARENA_NEW(arena, bool, len), *visible = ARENA_NEW(arena, bool, len);
-    uint8_t *uses_left = ARENA_NEW(arena, uint8_t, len);
-    for (size_t i = 0; i < rows.len; i++) {
-        visible[rows.at[i].step] = !rows.at[i].is_gap;
-        uses_left[rows.at[i].step] = rows.at[i].is_change ? LINKED_OPERANDS : 0;
-    }
-    for (uint32_t step = 0; step < len; step++) {
-        for (int side = 0; side < SIDES; side++) {
-            const struct operands operands = wiring_operands(wiring, step, side);
-            for (size_t i = 0; i < operands.len; i++) {
-                const uint32_t operand = wiring->step_of[side][operands.elements[i]];
-                linked[operand] |= visible[step] && i < LINKED_OPERANDS;
-                if (uses_left[operand] > 0 && !linked[step]) {
-                    uses_left[operand]--;
-                    linked[step] = true;
-                }
-            }
-        }
-    }
-    return linked;
-}
-
-/* Each run of changes is a <tbody> that the keys stop at. */
-static void write_rows(struct writer *writer, struct rows rows)
-{
-    size_t folded = 0;
-    for (size_t i = 0; i < rows.len; i++)
-        folded += rows.at[i].is_gap ? rows.at[i].count : 0;
-    const bool whole = folded <= writer->folded_rows_left;
-    for (size_t i = 0; i < rows.len; i++) {
-        const struct row *row = &rows.at[i];
-        if (writer->changes_left == 0) {
-            writer->changes_left_out += row->is_change;
-            continue;
-        }
-        if (row->is_gap) {
-            write_fold(writer, row, whole);
-            continue;
-        }
-        if (i == 0 || row[-1].is_gap || row[-1].is_change != row->is_change)
-            fputs(row->is_change ? "<tbody class=stop>\n" : "<tbody>\n", writer->out);
-        if (row->is_change)
-            write_change(writer, row);
+    fputs(overview.len > 0 ? "<div class=card><table class=edits>\n" : "", out);
+    for (size_t i = 0; i < overview.len; i++) {
+        const struct overview_line *line = &overview.at[i];
+        const bool linked = links.first && line->edit;
+        fprintf(out, "<tr><td>%u×<td>", line->times);
+        if (linked && line->times > 1)
+            write_places(out, digest, line, links);
         else
-            write_step(writer, row->step, false);
-        writer->changes_left -= row->is_change;
+            page_text(out, line->place);
+        fputs("<td>", out);
+        if (linked)
+            write_link(out, digest, links.first,
+                       instance_lead(digest, &digest->instances.at[line->edit->first]),
+                       line->summary);
+        else
+            page_text(out, line->summary);
+        fputs("</tr>\n", out);
     }
+    fputs(overview.len > 0 ? "</table></div>\n" : "", out);
 }
 
-static void write_section(struct writer *writer, const struct diff *diff,
-                          const struct section *section)
+void report_html_edits(FILE *out, const struct digest *digest)
 {
-    struct arena arena = {0};
-    const struct rows rows = rows_plan(&arena, section, writer->options);
-    if (rows.len == 0 || writer->changes_left == 0) {
-        write_rows(writer, rows);
+    write_overview(out, digest, overview_of(digest), (struct links){0});
+}
+
+static void write_example(struct table_writer *writer, const struct digest *digest,
+                          const struct edit *edit)
+{
+    const struct example example = example_of(digest, edit, writer->options->context,
+                                              writer->options->expand ? SIZE_MAX : EXAMPLE_ROWS);
+    table_write(writer, digest->diff, digest->instances.at[edit->first].section, example.rows,
+                example_heading(digest, &example));
+}
+
+void report_html_instance(FILE *out, const struct digest *digest, const struct edit *edit,
+                          const struct report_options *options)
+{
+    struct table_writer writer = {out, options, SIZE_MAX};
+    write_example(&writer, digest, edit);
+    table_writer_free(&writer);
+}
+
+static void write_listing(struct table_writer *writer, const struct digest *digest)
+{
+    writer->anchor = IN_LISTING;
+    writer->changes_left = writer->options->expand ? SIZE_MAX : MAX_CHANGES;
+    writer->folded_rows_left = writer->options->expand ? SIZE_MAX : MAX_FOLDED_ROWS;
+    for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
+        struct arena arena = {0};
+        struct buf heading = {.arena = &arena};
+        section_heading(digest->diff->sections.at[i], &heading);
+        table_write(writer, digest->diff, i, rows_plan(&arena, digest, i, writer->options),
+                    buf_slice(&heading));
         arena_free(&arena);
-        return;
     }
-    writer->wiring = wiring_of(&arena, section);
-    writer->linked = linked_steps(&arena, &writer->wiring, rows);
-    writer->source = (struct buf){.arena = &arena};
-    struct buf heading = {.arena = &arena};
-    section_heading(section, &heading);
-
-    fputs("<div class=\"card diff\"><table>", writer->out);
-    if (heading.len > 0)
-        page_element(writer->out, "caption", NULL, buf_slice(&heading));
-    fputs("<col><col><col><col>\n<thead><tr>", writer->out);
-    for (int side = 0; side < SIDES; side++) {
-        fputs("<th colspan=2>", writer->out);
-        page_text(writer->out, slice_of(diff->name[side]));
-    }
-    fputs("</tr>\n", writer->out);
-    write_rows(writer, rows);
-    fputs("</table></div>\n", writer->out);
-    arena_free(&arena);
+    if (writer->changes_left_out > 0)
+        fprintf(writer->out, "<p class=note>… and %zu more (--expand lists them)</p>\n",
+                writer->changes_left_out);
 }
 
-static void write_summary(FILE *out, const struct diff *diff)
+static void write_summary(FILE *out, const struct digest *digest)
 {
-    struct arena arena = {0};
-    struct buf summary = {.arena = &arena};
-    diff_summary(diff, &summary);
-    fputs(diff_is_equal(diff) ? "<p class=summary><span class=\"badge good\">equal</span> "
-                              : "<p class=summary><span class=\"badge bad\">different</span> ",
+    struct buf summary = {.arena = digest->arena};
+    if (digest->edits.len > 0) {
+        buf_count(&summary, digest->edits.len, "edit");
+        buf_text(&summary, ". ");
+    }
+    diff_summary(digest, &summary);
+    fputs(digest->changes.len == 0 ? "<p class=summary><span class=\"badge good\">equal</span> "
+                                   : "<p class=summary><span class=\"badge bad\">different</span> ",
           out);
     page_text(out, buf_slice(&summary));
     fputs("</p>\n", out);
-    if (diff_is_only_reordered(diff))
+    if (diff_is_only_reordered(digest->diff))
         fputs("<p class=note>" ONLY_REORDERED "</p>\n", out);
+}
+
+static uint32_t listed_changes(const struct digest *digest, const struct report_options *options)
+{
+    uint32_t change = 0;
+    for (size_t rows = 0; change < digest->changes.len && (options->expand || rows < MAX_CHANGES);
+         change++)
+        rows += digest->changes.at[change].cause == NONE;
+    return change;
+}
+
+static void write_digest(FILE *out, const struct diff *diff, const struct report_options *options,
+                         bool owns_page)
+{
+    struct arena arena = {0};
+    const struct digest digest = digest_of(&arena, diff, options->module);
+    const overview_vec overview = overview_of(&digest);
+    const bool whole = lists_every_change(&digest, options);
+    struct table_writer writer = {out, options, SIZE_MAX, 0, IN_EXAMPLE, owns_page};
+    write_summary(out, &digest);
+    fputs("<div class=digest>\n", out);
+    write_overview(
+        out, &digest, overview,
+        (struct links){whole ? IN_LISTING : IN_EXAMPLE, listed_changes(&digest, options)});
+    for (size_t i = 0; !whole && i < overview.len; i++)
+        if (overview.at[i].edit)
+            write_example(&writer, &digest, overview.at[i].edit);
+    fputs(whole ? "" : "<details><summary>Every change, in order</summary>\n", out);
+    write_listing(&writer, &digest);
+    fputs(whole ? "</div>\n" : "</details></div>\n", out);
+    table_writer_free(&writer);
     arena_free(&arena);
 }
 
 void report_html_changes(FILE *out, const struct diff *diff, const struct report_options *options)
 {
-    struct writer writer = {.out = out,
-                            .options = options,
-                            .changes_left = options->expand ? SIZE_MAX : MAX_CHANGES,
-                            .folded_rows_left = options->expand ? SIZE_MAX : MAX_FOLDED_ROWS};
-    write_summary(out, diff);
-    for (size_t i = 0; i < diff->sections.len; i++)
-        write_section(&writer, diff, diff->sections.at[i]);
-    if (writer.changes_left_out > 0)
-        fprintf(out, "<p class=note>… and %zu more (--expand lists them)</p>\n",
-                writer.changes_left_out);
-    arena_free(&writer.row_arena);
+    write_digest(out, diff, options, false);
 }
 
 void report_html(FILE *out, const struct diff *diff, const struct report_options *options)
@@ -300,7 +169,7 @@ void report_html(FILE *out, const struct diff *diff, const struct report_options
     struct arena arena = {0};
     page_begin(out, arena_printf(&arena, "%s → %s", diff->name[EXPECTED], diff->name[ACTUAL]),
                NULL);
-    report_html_changes(out, diff, options);
+    write_digest(out, diff, options, true);
     page_end(out, NULL);
     arena_free(&arena);
 }

@@ -9,29 +9,38 @@ bool section_is_one_sided(const struct section *section)
 }
 
 /* One row for each step. */
-static struct row *fold_annotations(struct arena *arena, const struct section *section, bool expand)
+static struct row *fold_followers(struct arena *arena, const struct digest *digest, uint32_t index,
+                                  bool expand)
 {
+    const struct section *section = digest->diff->sections.at[index];
     struct row *rows = ARENA_NEW(arena, struct row, section->steps.len);
-    for (uint32_t i = 0; i < section->steps.len; i++) {
-        const struct step *step = &section->steps.at[i];
-        const bool folded = !expand && step->only_annotations && step->cause != NONE;
-        const bool cut = !expand && i >= ONE_SIDED_ROWS && section_is_one_sided(section);
+    for (uint32_t i = 0; i < section->steps.len; i++)
         rows[i].step = i;
-        rows[i].is_change = step->kind != STEP_SAME && !folded && !cut;
-        if (folded && rows[step->cause].count++ == 0)
-            rows[step->cause].follower = i;
+    for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
+        const struct change *change = &digest->changes.at[i];
+        const struct change *cause =
+            expand || change->cause == NONE ? NULL : &digest->changes.at[change->cause];
+        const bool cut = !expand && change->step >= ONE_SIDED_ROWS && section_is_one_sided(section);
+        const bool hidden = change->edit == NONE || (change->outside && change->cause != NONE);
+        rows[change->step].is_change = !cause && !cut && !hidden;
+        if (!cause || cause->section != index || hidden)
+            continue;
+        if (rows[cause->step].count++ == 0)
+            rows[cause->step].follower = change->step;
+        rows[cause->step].folds_literals |= !section->steps.at[change->step].only_annotations;
     }
     return rows;
 }
 
-struct rows rows_plan(struct arena *arena, const struct section *section,
+struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t index,
                       const struct report_options *options)
 {
-    if (section_count(section) == 0)
+    if (digest->first_change[index] == digest->first_change[index + 1])
         return (struct rows){0};
+    const struct section *section = digest->diff->sections.at[index];
     const size_t len = section->steps.len;
     const size_t context = section_is_one_sided(section) ? 0 : options->context;
-    struct row *rows = fold_annotations(arena, section, options->expand);
+    struct row *rows = fold_followers(arena, digest, index, options->expand);
     size_t kept = 0, shown_until = 0, next_change = 0;
     for (size_t i = 0; i < len; i++) {
         while (next_change < len && (next_change < i || !rows[next_change].is_change))
@@ -57,7 +66,7 @@ void row_remarks(const struct section *section, const struct row *row, struct bu
     if (row->count == 0)
         return;
     buf_text(out, out->len > start ? "\n" : "");
-    buf_count(out, row->count, "later annotation");
+    buf_count(out, row->count, row->folds_literals ? "later change" : "later annotation");
     buf_text(out, row->count == 1 ? " follows: " : " follow, first ");
     section->view->explain(section, &section->steps.at[row->follower], out);
     buf_text(out, " (--expand lists them)");
@@ -65,13 +74,17 @@ void row_remarks(const struct section *section, const struct row *row, struct bu
 
 void gap_label(const struct section *section, const struct row *gap, struct buf *out)
 {
-    size_t annotations = 0;
-    for (uint32_t i = 0; i < gap->count; i++)
+    size_t annotations = 0, changes = 0;
+    for (uint32_t i = 0; i < gap->count && !section_is_one_sided(section); i++) {
         annotations += section->steps.at[gap->step + i].only_annotations;
-    const char *state = section_is_one_sided(section) ? "more " : annotations ? "" : "unchanged ";
+        changes += section->steps.at[gap->step + i].kind != STEP_SAME;
+    }
+    const char *state = section_is_one_sided(section) ? "more " : changes ? "" : "unchanged ";
     buf_printf(out, "%u %s%s%s", gap->count, state, section->kind == ITEM_GRAPH ? "node" : "line",
                gap->count == 1 ? "" : "s");
-    if (annotations > 0)
+    if (changes > annotations)
+        buf_printf(out, ", %zu of them changed", changes);
+    else if (annotations > 0)
         buf_printf(out, ", %zu with another annotation", annotations);
 }
 
@@ -137,7 +150,7 @@ void fired_rules_list(const struct diff *diff, struct buf *out)
 }
 
 /* A whole item counts as one change here, and so does an annotation that nothing explains. */
-static void summarise_changes(const struct diff *diff, struct buf *out)
+static void summarise_changes(const struct digest *digest, struct buf *out)
 {
     static const struct {
         enum step_kind kind;
@@ -147,16 +160,16 @@ static void summarise_changes(const struct diff *diff, struct buf *out)
                  {STEP_DELETE, "deleted"},
                  {STEP_MOVE, "moved"}};
     size_t counts[STEP_KINDS] = {0}, total = 0, followers = 0;
-    for (size_t i = 0; i < diff->sections.len; i++) {
-        const struct section *section = diff->sections.at[i];
-        const size_t counted = section_is_one_sided(section) ? 1 : SIZE_MAX;
-        for (size_t j = 0; j < section->steps.len && j < counted; j++) {
-            const struct step *step = &section->steps.at[j];
-            const bool follows = step->only_annotations && step->cause != NONE;
-            followers += follows;
-            counts[step->kind] += !follows;
-            total += !follows && step->kind != STEP_SAME;
-        }
+    for (uint32_t i = 0; i < digest->changes.len; i++) {
+        const struct change *change = &digest->changes.at[i];
+        const struct step *step = change_step(digest, i);
+        const bool follows = step->only_annotations && change->cause != NONE;
+        if (change->outside ||
+            (change->step > 0 && section_is_one_sided(digest->diff->sections.at[change->section])))
+            continue;
+        followers += follows;
+        counts[step->kind] += !follows;
+        total += !follows;
     }
     buf_count(out, total, "change");
     buf_text(out, total ? ": " : "");
@@ -184,9 +197,15 @@ static void mention(struct buf *out, size_t count, const char *noun, const char 
     buf_text(out, rest);
 }
 
-void diff_summary(const struct diff *diff, struct buf *out)
+void diff_summary(const struct digest *digest, struct buf *out)
 {
-    summarise_changes(diff, out);
+    const struct diff *diff = digest->diff;
+    summarise_changes(digest, out);
+    if (digest->module && digest->changes.len > 0) {
+        buf_byte(out, ' ');
+        buf_count(out, digest->outside, "change");
+        buf_printf(out, " %s outside %s.", digest->outside == 1 ? "lies" : "lie", digest->module);
+    }
     mention(out, diff->renamed, "renamed node", " ignored.");
     mention(out, diff->unparsed_lines, "line", " not understood, and compared as text.");
     mention(out, diff->skipped_lines, "log line", " skipped.");

@@ -1,30 +1,33 @@
 /* Which steps of a section a report shows: the changes, their context, and what is folded. */
 #ifndef REPORT_ROWS_H
 #define REPORT_ROWS_H
-#include "diff/diff.h"
+#include "digest/digest.h"
 
 struct report_options {
     uint32_t context; /* unchanged rows around a change */
     bool expand;      /* fold and shorten nothing */
     bool colour;
-    uint32_t width; /* of the terminal, in columns */
+    uint32_t width;     /* of the terminal, in columns */
+    const char *module; /* if set, only the edits under this path are shown */
 };
 
 struct row {
-    bool is_gap;       /* stands for `count` hidden steps */
-    bool is_change;    /* otherwise context, which includes folded annotations */
-    uint32_t step;     /* the first one, for a gap */
-    uint32_t count;    /* for a change: the later annotations folded under it */
-    uint32_t follower; /* the step of the first of those */
+    bool is_gap;         /* stands for `count` hidden steps */
+    bool is_change;      /* otherwise context, which includes folded annotations */
+    uint32_t step;       /* the first one, for a gap */
+    uint32_t count;      /* for a change: the changes that follow from it, folded under it */
+    uint32_t follower;   /* the step of the first of those */
+    bool folds_literals; /* some of those are more than annotations */
 };
 
 struct rows {
     struct row *at;
     size_t len;
+    size_t left_out; /* changes of an example that was cut */
 };
 
 /* Covers every step in order. Empty if the section has no change to show. */
-struct rows rows_plan(struct arena *arena, const struct section *section,
+struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t section,
                       const struct report_options *options);
 /* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
 void row_remarks(const struct section *section, const struct row *row, struct buf *out);
@@ -39,7 +42,7 @@ void section_heading(const struct section *section, struct buf *out);
 /* Whether only one input has the section's item. */
 bool section_is_one_sided(const struct section *section);
 /* "3 changes: 1 changed, 2 inserted. 412 renamed nodes ignored." on one line. Unescaped. */
-void diff_summary(const struct diff *diff, struct buf *out);
+void diff_summary(const struct digest *digest, struct buf *out);
 #define ONLY_REORDERED "Only the order of independent nodes changed; --unordered accepts that."
 /* "alias a = b (2), transparent c (1)"; nothing if no rule fired. */
 void fired_rules_list(const struct diff *diff, struct buf *out);

@@ -20,11 +20,31 @@ static struct section section_of(struct arena *arena, struct slice letters)
     return section;
 }
 
+/* The changes of one section, with the causes that its steps name. */
+static struct rows plan(struct arena *arena, struct section *section,
+                        const struct report_options *options)
+{
+    const struct diff diff = {.sections = {&section, 1}};
+    struct digest digest = {&diff};
+    uint32_t *change_of = arena_nones(arena, section->steps.len);
+    for (uint32_t i = 0; i < section->steps.len; i++) {
+        const struct step *step = &section->steps.at[i];
+        change_of[i] = (uint32_t)digest.changes.len;
+        if (step->kind != STEP_SAME)
+            VEC_PUSH(arena, digest.changes,
+                     (struct change){0, i,
+                                     .cause = step->cause == NONE ? NONE : change_of[step->cause]});
+    }
+    uint32_t bounds[] = {0, (uint32_t)digest.changes.len};
+    digest.first_change = bounds;
+    return rows_plan(arena, &digest, 0, options);
+}
+
 static void check(const char *letters, struct report_options options, const char *expected)
 {
     struct arena arena = {0};
-    const struct section section = section_of(&arena, slice_of(letters));
-    const struct rows rows = rows_plan(&arena, &section, &options);
+    struct section section = section_of(&arena, slice_of(letters));
+    const struct rows rows = plan(&arena, &section, &options);
     struct buf out = {.arena = &arena};
     for (size_t i = 0; i < rows.len; i++) {
         if (rows.at[i].is_gap) {
@@ -64,9 +84,9 @@ TEST(rows_cover_every_step_once_and_account_for_every_change)
             letters[i] = "========c~"[random_below(&random, 10)];
         letters[random_below(&random, sizeof letters)] = 'c';
         struct arena arena = {0};
-        const struct section section = section_of(&arena, (struct slice){letters, sizeof letters});
+        struct section section = section_of(&arena, (struct slice){letters, sizeof letters});
         const struct report_options options = {.context = random_below(&random, 4)};
-        const struct rows rows = rows_plan(&arena, &section, &options);
+        const struct rows rows = plan(&arena, &section, &options);
         size_t next = 0, changes = 0;
         for (size_t i = 0; i < rows.len; i++) {
             assert_int_equal(rows.at[i].step, next);

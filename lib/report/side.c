@@ -1,9 +1,11 @@
 #include "report/side.h"
 
 #include "base/utf8.h"
+#include "render/clip.h"
 #include "render/wrap.h"
+#include "report/examples.h"
 #include "report/marks.h"
-#include "report/text.h"
+#include "report/overview.h"
 
 #define DIVIDER " │"
 enum { DIVIDER_WIDTH = 3, MAX_WIDTH = 2000 };
@@ -135,7 +137,7 @@ static void print_rule(struct printer *printer, struct slice label)
 static struct cell step_cell(const struct row *row, const struct step *step, enum side side)
 {
     if (!row->is_change)
-        return (struct cell){.sign = step->only_annotations ? '~' : ' '};
+        return (struct cell){.sign = step->kind != STEP_SAME ? '~' : ' '};
     if (step->kind == STEP_MOVE)
         return (struct cell){.sign = '>', .style = STYLE_INFO};
     return side == EXPECTED ? (struct cell){.sign = '-', .style = STYLE_REMOVED}
@@ -153,7 +155,7 @@ static void print_step(struct printer *printer, const struct section *section,
     step_spans(&printer->row_arena, section, &step, whole, spans);
     struct cell cells[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        cells[side] = step_cell(row, &step, side);
+        cells[side] = step_cell(row, &section->steps.at[row->step], side);
         cells[side].number = section_line(section, &step, side);
         cells[side].sheet = row->is_change || whole
                                 ? wrap_spans(&printer->row_arena, spans[side], printer->columns)
@@ -187,20 +189,36 @@ static void print_rows(struct printer *printer, const struct section *section, s
     }
 }
 
-static void print_section(struct printer *printer, const struct section *section,
-                          bool needs_heading)
+static void print_part(struct printer *printer, const struct section *section, struct rows rows,
+                       struct slice heading)
 {
     struct arena arena = {0};
-    const struct rows rows = rows_plan(&arena, section, printer->options);
-    struct buf heading = {.arena = &arena}, source = {.arena = &arena};
-    section_heading(section, &heading);
-    if (rows.len > 0 && needs_heading) {
+    struct buf source = {.arena = &arena};
+    if (rows.len > 0 && heading.len > 0) {
         fputc('\n', printer->out);
-        paint(printer, STYLE_BOLD, buf_slice(&heading));
-        fputs(heading.len > 0 ? "\n" : "", printer->out);
+        struct sheet sheet = {&arena, printer->options->width};
+        sheet_line(&sheet);
+        sheet_flow(&sheet, STYLE_BOLD, heading);
+        sheet_print(&sheet, printer->out, printer->options->colour);
     }
     print_rows(printer, section, rows, &source);
+    if (rows.left_out > 0)
+        print_rule(printer, arena_printf(&arena, "and %zu more", rows.left_out));
     arena_free(&arena);
+}
+
+static void print_listing(struct printer *printer, const struct digest *digest)
+{
+    for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
+        const struct section *section = digest->diff->sections.at[i];
+        struct arena arena = {0};
+        struct buf heading = {.arena = &arena};
+        if (digest->diff->sections.len > 1 || section_is_one_sided(section))
+            section_heading(section, &heading);
+        print_part(printer, section, rows_plan(&arena, digest, i, printer->options),
+                   buf_slice(&heading));
+        arena_free(&arena);
+    }
 }
 
 /* Over the whole diff, so that the divider stays in one column. */
@@ -217,6 +235,19 @@ static int widest_line_number(const struct diff *diff)
     return snprintf(NULL, 0, "%u", largest);
 }
 
+/* A long name loses its start, but no part in which it differs from the other. */
+static struct cell name_cell(struct printer *printer, const struct diff *diff, enum side side)
+{
+    const struct slice name = slice_of(diff->name[side]), other = slice_of(diff->name[!side]);
+    size_t cut = 0;
+    for (size_t i = 0; i < name.len && i < other.len && name.ptr[i] == other.ptr[i]; i++)
+        if (name.ptr[i] == '/' && utf8_width(slice_from(name, cut)) + (cut > 0) > printer->columns)
+            cut = i;
+    return text_cell(
+        printer, STYLE_BOLD,
+        arena_printf(&printer->row_arena, "%s%s", cut > 0 ? ELLIPSIS : "", name.ptr + cut));
+}
+
 void report_side(FILE *out, const struct diff *diff, const struct report_options *options)
 {
     if (diff_is_equal(diff))
@@ -226,15 +257,22 @@ void report_side(FILE *out, const struct diff *diff, const struct report_options
     const size_t frame = DIVIDER_WIDTH + SIDES * gutter_width(&printer);
     printer.columns =
         width > frame + SIDES * MIN_WRAP_COLUMNS ? (width - frame) / SIDES : MIN_WRAP_COLUMNS;
-    const struct cell names[SIDES] = {
-        text_cell(&printer, STYLE_BOLD, slice_of(diff->name[EXPECTED])),
-        text_cell(&printer, STYLE_BOLD, slice_of(diff->name[ACTUAL]))};
-    print_cells(&printer, names);
-    for (size_t i = 0; i < diff->sections.len; i++) {
-        const struct section *section = diff->sections.at[i];
-        print_section(&printer, section, diff->sections.len > 1 || section_is_one_sided(section));
-    }
+    struct arena arena = {0};
+    const struct digest digest = digest_of(&arena, diff, options->module);
+    const size_t lines = options->expand ? 0 : overview_print(out, &digest, options);
+    fputs(lines > 0 ? "\n" : "", out);
+    print_cells(&printer, (struct cell[]){name_cell(&printer, diff, EXPECTED),
+                                          name_cell(&printer, diff, ACTUAL)});
+    const bool whole = lists_every_change(&digest, options);
+    if (whole)
+        print_listing(&printer, &digest);
+    const example_vec examples =
+        whole ? (example_vec){0} : examples_for_screen(&digest, lines, options);
+    for (size_t i = 0; i < examples.len; i++)
+        print_part(&printer, examples.at[i].section, examples.at[i].rows,
+                   example_heading(&digest, &examples.at[i]));
     fputc('\n', out);
-    report_text_summary(out, diff, options);
+    overview_print_summary(out, &digest, options);
     arena_free(&printer.row_arena);
+    arena_free(&arena);
 }

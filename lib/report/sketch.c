@@ -55,12 +55,13 @@ static void find_edges(struct planner *planner, const struct section *section)
     merge_edges(&planner->edges);
 }
 
-static void draw_changes(struct planner *planner, const struct section *section,
+static void draw_changes(struct planner *planner, const struct digest *digest, uint32_t index,
                          const struct report_options *options, size_t *changes_left)
 {
+    const struct section *section = digest->diff->sections.at[index];
     /* A graph that only one side has is all changes, and is drawn as far as the limit allows. */
     const struct report_options plan = {.expand = options->expand || section_is_one_sided(section)};
-    const struct rows rows = rows_plan(planner->arena, section, &plan);
+    const struct rows rows = rows_plan(planner->arena, digest, index, &plan);
     for (size_t i = 0; i<rows.len && * changes_left> 0; i++) {
         if (rows.at[i].is_change) {
             planner->rows[rows.at[i].step] = rows.at[i];
@@ -151,9 +152,10 @@ static void list_shapes(const struct planner *planner, const struct section *sec
     }
 }
 
-struct sketch sketch_section(struct arena *arena, const struct section *section,
+struct sketch sketch_section(struct arena *arena, const struct digest *digest, uint32_t index,
                              const struct report_options *options, size_t *changes_left)
 {
+    const struct section *section = digest->diff->sections.at[index];
     const size_t len = section->steps.len;
     struct planner planner = {.arena = arena,
                               .len = len,
@@ -161,7 +163,7 @@ struct sketch sketch_section(struct arena *arena, const struct section *section,
                               .distance = arena_nones(arena, len),
                               .shape = arena_nones(arena, len)};
     find_edges(&planner, section);
-    draw_changes(&planner, section, options, changes_left);
+    draw_changes(&planner, digest, index, options, changes_left);
     draw_neighbours(&planner, section_is_one_sided(section) ? 0 : options->context);
 
     bool *has_operands = ARENA_NEW(arena, bool, len);

@@ -1,7 +1,9 @@
 #include "report/text.h"
 
 #include "render/style.h"
+#include "report/examples.h"
 #include "report/marks.h"
+#include "report/overview.h"
 
 struct printer {
     FILE *out;
@@ -79,7 +81,8 @@ static void print_row(const struct printer *printer, const struct row *row)
     shown.kind = row->is_change ? step->kind : STEP_SAME;
     step_spans(printer->row_arena, printer->section, &shown, printer->options->expand, spans);
     if (!row->is_change) {
-        print_line(printer, step->only_annotations ? '~' : ' ', STYLE_PLAIN, both, spans[ACTUAL]);
+        print_line(printer, step->kind != STEP_SAME ? '~' : ' ', STYLE_PLAIN, both,
+                   spans[step->element[ACTUAL] != NONE]);
         return;
     }
     if (step->kind == STEP_MOVE)
@@ -128,20 +131,12 @@ static int widest_line_number(const struct section *section, struct rows rows)
     return snprintf(NULL, 0, "%u", largest);
 }
 
-static void print_section(FILE *out, const struct section *section,
-                          const struct report_options *options, bool needs_heading)
+static void print_rows(FILE *out, const struct section *section, struct rows rows,
+                       const struct report_options *options)
 {
     struct arena arena = {0}, row_arena = {0};
-    const struct rows rows = rows_plan(&arena, section, options);
     struct printer printer = {
         out, options, section, widest_line_number(section, rows), {.arena = &arena}, &row_arena};
-    struct buf heading = {.arena = &arena};
-    section_heading(section, &heading);
-    fputs(rows.len > 0 ? "\n" : "", out);
-    if (rows.len > 0 && heading.len > 0 && needs_heading) {
-        paint(&printer, STYLE_BOLD, buf_slice(&heading));
-        fputc('\n', out);
-    }
     for (size_t i = 0; i < rows.len; i++) {
         const struct row *row = &rows.at[i];
         if (row->is_gap) {
@@ -157,27 +152,73 @@ static void print_section(FILE *out, const struct section *section,
         print_row(&printer, row);
         arena_free(&row_arena);
     }
+    if (rows.left_out > 0) {
+        print_indent(&printer);
+        fprintf(out, "… and %zu more\n", rows.left_out);
+    }
     arena_free(&arena);
+}
+
+static void print_heading(FILE *out, struct slice heading, const struct report_options *options)
+{
+    fputc('\n', out);
+    style_write(out, options->colour, STYLE_BOLD, heading);
+    fputs(heading.len > 0 ? "\n" : "", out);
+}
+
+static void print_listing(FILE *out, const struct digest *digest,
+                          const struct report_options *options)
+{
+    for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
+        const struct section *section = digest->diff->sections.at[i];
+        struct arena arena = {0};
+        const struct rows rows = rows_plan(&arena, digest, i, options);
+        struct buf heading = {.arena = &arena};
+        if (digest->diff->sections.len > 1 || section_is_one_sided(section))
+            section_heading(section, &heading);
+        if (rows.len > 0)
+            print_heading(out, buf_slice(&heading), options);
+        print_rows(out, section, rows, options);
+        arena_free(&arena);
+    }
+}
+
+static void print_edits(FILE *out, const struct digest *digest,
+                        const struct report_options *options)
+{
+    const size_t lines = options->expand ? 0 : overview_print(out, digest, options);
+    if (lists_every_change(digest, options)) {
+        print_listing(out, digest, options);
+        return;
+    }
+    const example_vec examples = examples_for_screen(digest, lines, options);
+    for (size_t i = 0; i < examples.len; i++) {
+        print_heading(out, example_heading(digest, &examples.at[i]), options);
+        print_rows(out, examples.at[i].section, examples.at[i].rows, options);
+    }
+}
+
+void report_text_instance(FILE *out, const struct digest *digest, const struct edit *edit,
+                          const struct report_options *options)
+{
+    const struct example example =
+        example_of(digest, edit, options->context, options->expand ? SIZE_MAX : EXAMPLE_ROWS);
+    print_rows(out, example.section, example.rows, options);
 }
 
 void report_text_changes(FILE *out, const struct diff *diff, const struct report_options *options)
 {
-    for (size_t i = 0; i < diff->sections.len; i++) {
-        const struct section *section = diff->sections.at[i];
-        print_section(out, section, options,
-                      diff->sections.len > 1 || section_is_one_sided(section));
-    }
+    struct arena arena = {0};
+    const struct digest digest = digest_of(&arena, diff, options->module);
+    print_edits(out, &digest, options);
+    arena_free(&arena);
 }
 
 void report_text_summary(FILE *out, const struct diff *diff, const struct report_options *options)
 {
     struct arena arena = {0};
-    struct buf summary = {.arena = &arena};
-    diff_summary(diff, &summary);
-    style_write(out, options->colour, STYLE_BOLD, buf_slice(&summary));
-    fputc('\n', out);
-    if (diff_is_only_reordered(diff))
-        fputs(ONLY_REORDERED "\n", out);
+    const struct digest digest = digest_of(&arena, diff, options->module);
+    overview_print_summary(out, &digest, options);
     arena_free(&arena);
 }
 
@@ -185,11 +226,11 @@ void report_text(FILE *out, const struct diff *diff, const struct report_options
 {
     if (diff_is_equal(diff))
         return;
-    style_write(out, options->colour, STYLE_BOLD, slice_of(diff->name[EXPECTED]));
-    fputs(" → ", out);
-    style_write(out, options->colour, STYLE_BOLD, slice_of(diff->name[ACTUAL]));
+    struct arena arena = {0};
+    const struct digest digest = digest_of(&arena, diff, options->module);
+    overview_print_title(out, &digest, options);
+    print_edits(out, &digest, options);
     fputc('\n', out);
-    report_text_changes(out, diff, options);
-    fputc('\n', out);
-    report_text_summary(out, diff, options);
+    overview_print_summary(out, &digest, options);
+    arena_free(&arena);
 }

@@ -1,0 +1,208 @@
+#include "digest/blocks.h"
+
+#include "base/intern.h"
+#include "digest/modules.h"
+#include "graph/nesting.h"
+
+/* A stretch that has a new layer's name may be shorter, and less like the rest. */
+enum { FEWEST_NAMED = 4, FEWEST_UNNAMED = 20, ODD_IN_NAMED = 4, ODD_IN_UNNAMED = 12 };
+
+struct stretch {
+    uint32_t nodes, parameters, odd;
+    bool named;
+};
+
+struct search {
+    struct survey *survey;
+    enum side side;
+    struct arena arena;
+    struct intern layers; /* of the other side */
+    bool *odd;            /* by finding */
+};
+
+/* The next start of `path` that ends in an index and is longer than `*prefix`. */
+static bool next_layer(struct slice path, struct slice *prefix)
+{
+    for (size_t start = prefix->len + (prefix->len > 0); start < path.len;
+         start = prefix->len + 1) {
+        const struct slice rest = slice_from(path, start);
+        const struct slice word = slice_upto(rest, slice_find_byte(rest, '.'));
+        uint32_t index = 0;
+        *prefix = slice_upto(path, start + word.len);
+        if (slice_to_u32(word, &index))
+            return prefix->len < path.len;
+    }
+    return false;
+}
+
+static void list_layers(struct survey *survey, enum side side, struct intern *layers)
+{
+    for (uint32_t element = 0; element < survey->pair->flows[side].len; element++) {
+        const struct slice path = member_at(survey, side, element);
+        for (struct slice prefix = {0}; next_layer(path, &prefix);)
+            intern_borrow(layers, prefix);
+    }
+}
+
+static struct slice new_layer(struct survey *survey, const struct intern *layers,
+                              const struct step *step)
+{
+    const struct slice path = member_at(survey, step_side(step), step->element[step_side(step)]);
+    for (struct slice prefix = {0}; next_layer(path, &prefix);)
+        if (intern_find(layers, prefix) == NONE)
+            return prefix;
+    return SLICE("");
+}
+
+slice_list block_names(struct survey *survey, const struct instance *instance)
+{
+    struct intern layers = {.arena = survey->arena}, names = layers;
+    slice_list found = {0};
+    for (size_t i = 0; i < instance->changes.len; i++) {
+        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        if (i == 0)
+            list_layers(survey, !step_side(finding->step), &layers);
+        const struct slice name =
+            finding_is_one_sided(finding) ? new_layer(survey, &layers, finding->step) : SLICE("");
+        if (name.len > 0 && intern_borrow(&names, name) == found.len)
+            VEC_PUSH(survey->arena, found, name);
+    }
+    return found;
+}
+
+static bool is_lone(const struct search *search, uint32_t finding)
+{
+    return finding != NONE && finding_is_one_sided(&search->survey->at[finding]) &&
+           step_side(search->survey->at[finding].step) == search->side;
+}
+
+/* Where a layer meets its neighbours, a node of one may be paired with its like in the other. */
+static bool is_seam(const struct finding *finding)
+{
+    bool only_rewired = finding->arguments.len > 0 && finding->cause == NONE;
+    for (size_t i = 0; i < finding->arguments.len; i++)
+        only_rewired &= finding->arguments.at[i].rewired;
+    return only_rewired && !finding->in_block;
+}
+
+static void join_stretches(struct search *search)
+{
+    struct survey *survey = search->survey;
+    struct intern names = {.arena = &search->arena};
+    index_vec first_of_name = {0};
+    for (uint32_t i = 0; i < survey->len; i++) {
+        const struct step *step = survey->at[i].step;
+        const bool lone = is_lone(search, i);
+        if (!lone && !is_seam(&survey->at[i]))
+            continue;
+        for (uint32_t k = 0; k < survey_arity(survey, step, search->side); k++)
+            if (is_lone(search, survey_operand(survey, step, search->side, k)))
+                survey_join(survey, i, survey_operand(survey, step, search->side, k));
+        const struct slice name = lone ? new_layer(survey, &search->layers, step) : SLICE("");
+        if (name.len == 0)
+            continue;
+        const uint32_t id = intern_borrow(&names, name);
+        if (id == first_of_name.len)
+            VEC_PUSH(&search->arena, first_of_name, i);
+        survey_join(survey, i, first_of_name.at[id]);
+    }
+}
+
+static uint64_t setting_of(const struct flow *flow, uint32_t element)
+{
+    const struct word *word = flow_word(flow, element);
+    /* A member's name holds its layer's index. */
+    uint64_t hash = form_names_member(&word->form) ? word->form.op : word->label;
+    for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
+        const struct word *operand = flow_word(flow, flow_operands(flow, element)[k]);
+        hash =
+            hash_mix(hash, form_names_member(&operand->form) ? operand->form.op : operand->target);
+    }
+    return hash;
+}
+
+/* A node is odd if no node that both sides have does the same to the same operators. */
+static void mark_odd(struct search *search)
+{
+    const struct survey *survey = search->survey;
+    const struct flow *flow = &survey->pair->flows[search->side];
+    struct intern settings = {.arena = &search->arena};
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t element = 0; element < flow->len; element++) {
+            const uint32_t finding = survey->finding_of[search->side][element];
+            if (flow->role[element] != ROLE_BODY || is_lone(search, finding) != pass)
+                continue;
+            const uint64_t setting = setting_of(flow, element);
+            const struct slice key = {(const char *)&setting, sizeof setting};
+            if (pass == 0)
+                intern_copy(&settings, key);
+            else
+                search->odd[finding] = intern_find(&settings, key) == NONE;
+        }
+    }
+}
+
+static bool is_block(const struct stretch *stretch)
+{
+    if (stretch->named)
+        return stretch->nodes >= FEWEST_NAMED && stretch->odd * ODD_IN_NAMED <= stretch->nodes;
+    return stretch->parameters > 0 && stretch->nodes >= FEWEST_UNNAMED &&
+           stretch->odd * ODD_IN_UNNAMED <= stretch->nodes;
+}
+
+static void keep_blocks(struct search *search)
+{
+    struct survey *survey = search->survey;
+    struct stretch *stretches = ARENA_NEW(&search->arena, struct stretch, survey->len);
+    uint32_t *leaders = arena_nones(&search->arena, survey->len);
+    for (uint32_t i = 0; i < survey->len; i++) {
+        const struct step *step = survey->at[i].step;
+        struct stretch *stretch = &stretches[leaders[i] = survey_leader(survey, i)];
+        if (!is_lone(search, i) || survey_is_trailer(survey, step))
+            continue;
+        stretch->parameters += survey_is_leaf(survey, step);
+        stretch->nodes += !survey_is_leaf(survey, step);
+        stretch->odd += search->odd[i];
+        stretch->named |= new_layer(survey, &search->layers, step).len > 0;
+    }
+    uint32_t *first = arena_nones(&search->arena, survey->len);
+    for (uint32_t i = 0; i < survey->len; i++) {
+        struct finding *finding = &survey->at[i];
+        if (finding->in_block || (!is_lone(search, i) && !is_seam(finding)))
+            continue;
+        finding->in_block = is_block(&stretches[leaders[i]]) && !search->odd[i];
+        if (finding->in_block && first[leaders[i]] == NONE)
+            first[leaders[i]] = i;
+        finding->leader = finding->in_block ? first[leaders[i]] : i;
+    }
+}
+
+static bool may_have_block(const struct search *search)
+{
+    size_t nodes = 0, members = 0;
+    for (uint32_t i = 0; i < search->survey->len; i++) {
+        if (is_lone(search, i)) {
+            const struct form *form =
+                survey_form(search->survey, search->survey->at[i].step, search->side);
+            members += form->op == OP_INPUT || form_names_member(form);
+            nodes++;
+        }
+    }
+    return members > 0 && nodes >= FEWEST_NAMED;
+}
+
+void blocks_find(struct survey *survey)
+{
+    for (int side = 0; side < SIDES; side++) {
+        struct search search = {survey, side};
+        if (!may_have_block(&search))
+            continue;
+        search.layers.arena = &search.arena;
+        search.odd = ARENA_NEW(&search.arena, bool, survey->len);
+        list_layers(survey, !side, &search.layers);
+        join_stretches(&search);
+        mark_odd(&search);
+        keep_blocks(&search);
+        arena_free(&search.arena);
+    }
+}

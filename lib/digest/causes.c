@@ -1,0 +1,308 @@
+#include "digest/causes.h"
+
+#include "digest/sizes.h"
+#include "digest/wrapping.h"
+
+enum { ALL_PARTS = (1U << PARTS) - 1, LAYOUT = 1U << PART_SHAPE | 1U << PART_STRIDE };
+enum { MOST_RATIOS = 8, TUPLE_DEPTH = 3 };
+
+struct inquiry {
+    struct survey *survey;
+    struct precedents *precedents;
+    struct buf key;
+    /* Of the finding at hand: */
+    const struct finding *finding;
+    shift_vec shifts;
+    uint32_t inherited; /* the operand's finding that can explain them, or NONE */
+    struct precedent found;
+};
+
+static struct slice key_of(struct inquiry *inquiry, const struct shift *shift)
+{
+    inquiry->key.len = 0;
+    buf_byte(&inquiry->key, (char)shift->part);
+    buf_add(&inquiry->key, shift->value[EXPECTED]);
+    buf_byte(&inquiry->key, '\n');
+    buf_add(&inquiry->key, shift->value[ACTUAL]);
+    return buf_slice(&inquiry->key);
+}
+
+static const struct precedent *precedent_of(struct inquiry *inquiry, const struct shift *shift)
+{
+    const uint32_t id = intern_find(&inquiry->precedents->shifts, key_of(inquiry, shift));
+    return id == NONE ? NULL : &inquiry->precedents->at.at[id];
+}
+
+static bool as_ratio(const struct shift *shift, struct ratio *ratio)
+{
+    return shift->part == PART_SHAPE &&
+           slice_to_u32(shift->value[EXPECTED], &ratio->size[EXPECTED]) &&
+           slice_to_u32(shift->value[ACTUAL], &ratio->size[ACTUAL]);
+}
+
+/* What an input showed stays its own. Otherwise the latest cause is the likeliest. */
+static void record(struct inquiry *inquiry, struct precedent precedent, bool is_input)
+{
+    struct precedents *all = inquiry->precedents;
+    for (size_t i = 0; i < inquiry->shifts.len; i++) {
+        const uint32_t id = intern_copy(&all->shifts, key_of(inquiry, &inquiry->shifts.at[i]));
+        struct ratio ratio = {.cause = precedent.cause};
+        if (id < all->at.len) {
+            all->at.at[id] = all->at.at[id].from_input ? all->at.at[id] : precedent;
+            continue;
+        }
+        VEC_PUSH(all->shifts.arena, all->at, precedent);
+        if (is_input && all->ratios.len < MOST_RATIOS && as_ratio(&inquiry->shifts.at[i], &ratio))
+            VEC_PUSH(all->shifts.arena, all->ratios, ratio);
+    }
+}
+
+/* A tuple has no annotation, but passes a change on to its elements. */
+static uint32_t carrier(const struct survey *survey, enum side side, uint32_t element,
+                        unsigned parts, int depth)
+{
+    const struct flow *flow = &survey->pair->flows[side];
+    uint32_t best = NONE;
+    for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
+        const uint32_t operand = flow_operands(flow, element)[k];
+        uint32_t found = survey->finding_of[side][operand];
+        if ((found == NONE || survey->at[found].nature == NATURE_MOVED) && depth > 0 &&
+            flow_node(flow, operand)->annotation <= ANNOTATION_HIDDEN_TYPE &&
+            (depth == TUPLE_DEPTH || k == 0))
+            found = carrier(survey, side, operand, parts, depth - 1);
+        if (found == NONE || !(survey->at[found].parts & parts))
+            continue;
+        if (survey->at[found].parts != ALL_PARTS)
+            return found;
+        best = best == NONE ? found : best;
+    }
+    return best;
+}
+
+static uint32_t inherited_finding(const struct survey *survey, const struct step *step,
+                                  unsigned parts)
+{
+    const uint32_t found = carrier(survey, ACTUAL, step->element[ACTUAL], parts, TUPLE_DEPTH);
+    return found != NONE ? found
+                         : carrier(survey, EXPECTED, step->element[EXPECTED], parts, TUPLE_DEPTH);
+}
+
+static struct precedent inherited_cause(const struct inquiry *inquiry, uint32_t finding)
+{
+    const struct survey *survey = inquiry->survey;
+    const uint32_t cause =
+        survey->at[finding].cause == NONE ? survey->first + finding : survey->at[finding].cause;
+    return (struct precedent){cause,
+                              cause >= survey->first &&
+                                  survey_is_leaf(survey, survey_finding(survey, cause)->step) &&
+                                  survey_finding(survey, cause)->nature == NATURE_ANNOTATED};
+}
+
+/* What a node in the middle of the graph changed explains only what lies downstream of a change,
+ * or has no operand to tell by. */
+static bool has_precedent(struct inquiry *inquiry, const struct shift *shift)
+{
+    const struct precedent *precedent = precedent_of(inquiry, shift);
+    if (!precedent || (!precedent->from_input && inquiry->inherited == NONE &&
+                       survey_arity(inquiry->survey, inquiry->finding->step, ACTUAL) > 0))
+        return false;
+    inquiry->found = *precedent;
+    return true;
+}
+
+static size_t unprecedented(struct inquiry *inquiry, unsigned parts)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < inquiry->shifts.len; i++)
+        count += (parts & 1U << inquiry->shifts.at[i].part) &&
+                 !has_precedent(inquiry, &inquiry->shifts.at[i]);
+    return count;
+}
+
+/* 14 → 21, where an input went from 2 to 3. */
+static bool is_in_proportion(struct inquiry *inquiry, const struct shift *shift)
+{
+    struct ratio own;
+    for (size_t i = 0; as_ratio(shift, &own) && i < inquiry->precedents->ratios.len; i++) {
+        const struct ratio *input = &inquiry->precedents->ratios.at[i];
+        if ((uint64_t)own.size[EXPECTED] * input->size[ACTUAL] ==
+            (uint64_t)own.size[ACTUAL] * input->size[EXPECTED]) {
+            inquiry->found = (struct precedent){input->cause, true};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A size that a node computes stands for whatever the shape says. */
+static bool spells(struct slice literal, struct slice size)
+{
+    return slice_equal(literal, size) || value_is_hole(literal);
+}
+
+static bool size_follows(struct inquiry *inquiry, enum sizing sizing, const struct shift *literal)
+{
+    const struct step *step = inquiry->finding->step;
+    if (survey_annotation(inquiry->survey, ACTUAL, step->element[ACTUAL])->text[PART_SHAPE].len ==
+        0)
+        return inquiry->inherited != NONE && has_precedent(inquiry, literal);
+    const struct shift *own = NULL;
+    for (size_t i = 0; i < inquiry->shifts.len; i++) {
+        const struct shift *shift = &inquiry->shifts.at[i];
+        if (shift->axis == NONE || !spells(literal->value[EXPECTED], shift->value[EXPECTED]) ||
+            !spells(literal->value[ACTUAL], shift->value[ACTUAL]))
+            continue;
+        /* A bound that moves just as the batch does is a coincidence. */
+        if (sizing == SIZING_CUTS && own && own->axis == 0)
+            return false;
+        own = shift;
+    }
+    if (!own || has_precedent(inquiry, own))
+        return own != NULL;
+    if (sizing == SIZING_FILLS)
+        return is_in_proportion(inquiry, own);
+    /* The one size that is left has to make up the operand's number of elements. */
+    if (sizing != SIZING_RESHAPES || inquiry->inherited == NONE ||
+        unprecedented(inquiry, LAYOUT) > 1)
+        return false;
+    inquiry->found = inherited_cause(inquiry, inquiry->inherited);
+    return true;
+}
+
+static bool sizes_follow(struct inquiry *inquiry, enum sizing sizing,
+                         const struct argument_change *argument)
+{
+    struct slice rest[SIDES] = {argument->value[EXPECTED], argument->value[ACTUAL]};
+    for (struct shift literal = {PART_SHAPE};;) {
+        const bool more = sizes_next(&rest[EXPECTED], &literal.value[EXPECTED]);
+        if (more != sizes_next(&rest[ACTUAL], &literal.value[ACTUAL]))
+            return false;
+        if (!more)
+            return inquiry->found.cause != NONE;
+        if (!slice_equal(literal.value[EXPECTED], literal.value[ACTUAL]) &&
+            !size_follows(inquiry, sizing, &literal))
+            return false;
+    }
+}
+
+/* As an annotation prints it: bf16 for torch.bfloat16, cuda:0 for device(type='cuda', index=0).
+ * PARTS if the literal is neither a dtype nor a device. */
+static enum annotation_part as_annotated(struct arena *arena, struct slice *literal)
+{
+    static const char *const dtypes[][2] = {{"bfloat", "bf"}, {"float8_", "f8"}, {"float", "f"},
+                                            {"uint", "u"},    {"int", "i"},      {"complex", "c"},
+                                            {"bool", "b8"}};
+    struct slice rest = *literal, type;
+    if (slice_eat(&rest, "device(type='") && slice_cut(rest, "'", &type, &rest)) {
+        const bool indexed = slice_eat(&rest, ", index=");
+        const struct slice index = slice_take(&rest, is_digit);
+        *literal = arena_printf(arena, "%.*s%s%.*s", SLICE_ARGS(type), indexed ? ":" : "",
+                                SLICE_ARGS(index));
+        return PART_DEVICE;
+    }
+    for (size_t i = slice_eat(&rest, "torch.") ? 0 : SIZE_MAX; i < COUNT_OF(dtypes); i++) {
+        if (slice_eat(&rest, dtypes[i][0])) {
+            *literal = arena_printf(arena, "%s%.*s", dtypes[i][1], SLICE_ARGS(rest));
+            return PART_DTYPE;
+        }
+    }
+    return PARTS;
+}
+
+/* A cast whose operand stayed as it was is an edit, unless an input set the example. */
+static bool type_follows(struct inquiry *inquiry, const struct argument_change *argument)
+{
+    struct shift literal = {.value = {argument->value[EXPECTED], argument->value[ACTUAL]}};
+    literal.part = as_annotated(inquiry->survey->arena, &literal.value[EXPECTED]);
+    if (literal.part == PARTS ||
+        as_annotated(inquiry->survey->arena, &literal.value[ACTUAL]) != literal.part)
+        return false;
+    const struct step *step = inquiry->finding->step;
+    const unsigned part = 1U << literal.part;
+    const uint32_t operand = inherited_finding(inquiry->survey, step, part);
+    const struct precedent *precedent = precedent_of(inquiry, &literal);
+    if (!precedent ||
+        (operand == NONE && !(precedent->from_input && step_parts(inquiry->survey, step) & part)))
+        return false;
+    inquiry->found = *precedent;
+    return true;
+}
+
+static bool argument_follows(struct inquiry *inquiry, const struct argument_change *argument)
+{
+    if (argument->rewired || argument->value[EXPECTED].len == 0 || argument->value[ACTUAL].len == 0)
+        return false;
+    const enum sizing sizing =
+        sizing_of(survey_form(inquiry->survey, inquiry->finding->step, ACTUAL), argument->position);
+    return sizing == SIZING_NONE ? type_follows(inquiry, argument)
+                                 : sizes_follow(inquiry, sizing, argument);
+}
+
+static bool tweak_follows(struct inquiry *inquiry, struct finding *finding)
+{
+    const size_t count = finding->arguments.len;
+    finding->arguments.len = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!argument_follows(inquiry, &finding->arguments.at[i]))
+            finding->arguments.at[finding->arguments.len++] = finding->arguments.at[i];
+    return count > 0 && finding->arguments.len == 0;
+}
+
+/* Autocast changes what its body computes, though not what the body says. */
+static bool follows_from_wrapper(struct inquiry *inquiry)
+{
+    const struct survey *survey = inquiry->survey;
+    const uint32_t call = wrapped_by(survey, inquiry->finding->step);
+    inquiry->found = (struct precedent){survey->first + call};
+    return call != NONE;
+}
+
+static bool annotation_follows(struct inquiry *inquiry)
+{
+    const bool known = inquiry->shifts.len > 0 && unprecedented(inquiry, ALL_PARTS) == 0;
+    if (known && (inquiry->found.from_input || inquiry->inherited == NONE))
+        return true;
+    if (inquiry->inherited == NONE)
+        return follows_from_wrapper(inquiry);
+    inquiry->found = inherited_cause(inquiry, inquiry->inherited);
+    return true;
+}
+
+static void inquire(struct inquiry *inquiry, uint32_t index)
+{
+    struct survey *survey = inquiry->survey;
+    struct finding *finding = &survey->at[index];
+    const struct step *step = finding->step;
+    unsigned parts = step_parts(survey, step);
+    parts |= parts & LAYOUT ? LAYOUT : 0;
+    step_shifts(survey, step, &inquiry->shifts);
+    inquiry->finding = finding;
+    inquiry->inherited = inherited_finding(survey, step, parts ? parts : ALL_PARTS);
+    inquiry->found = (struct precedent){NONE};
+
+    const bool annotated = finding->nature == NATURE_ANNOTATED;
+    const bool is_input = annotated && survey_is_leaf(survey, step) &&
+                          survey->section->depth == 0 && !is_wrapper_input(survey, step);
+    const bool follows = annotated
+                             ? !is_input && annotation_follows(inquiry)
+                             : finding->nature == NATURE_TWEAKED && tweak_follows(inquiry, finding);
+    if (follows)
+        finding->cause = inquiry->found.cause;
+    if ((follows || annotated) && parts)
+        finding->parts = parts;
+    if (follows || annotated || finding->nature == NATURE_TWEAKED)
+        record(inquiry,
+               follows ? inquiry->found : (struct precedent){survey->first + index, is_input},
+               is_input);
+}
+
+void causes_find(struct survey *survey, struct precedents *precedents)
+{
+    struct inquiry inquiry = {survey, precedents, {.arena = survey->arena}};
+    for (uint32_t i = 0; i < survey->len; i++) {
+        struct finding *finding = &survey->at[i];
+        finding->parts = finding->nature == NATURE_MOVED ? 0 : ALL_PARTS;
+        if (finding->nature == NATURE_ANNOTATED || finding->nature == NATURE_TWEAKED)
+            inquire(&inquiry, i);
+    }
+}

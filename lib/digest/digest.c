@@ -1,0 +1,223 @@
+#include "digest/digest.h"
+
+#include "digest/blocks.h"
+#include "digest/causes.h"
+#include "digest/clusters.h"
+#include "digest/keys.h"
+#include "digest/lines.h"
+#include "digest/places.h"
+#include "digest/wrapping.h"
+
+static void list_changes(struct digest *digest)
+{
+    const struct diff *diff = digest->diff;
+    digest->first_change = ARENA_NEW(digest->arena, uint32_t, diff->sections.len + 1);
+    for (uint32_t i = 0; i < diff->sections.len; i++) {
+        const struct section *section = diff->sections.at[i];
+        for (uint32_t j = 0; j < section->steps.len; j++)
+            if (section->steps.at[j].kind != STEP_SAME)
+                VEC_PUSH(digest->arena, digest->changes, (struct change){i, j, NONE, NONE, NONE});
+        digest->first_change[i + 1] = (uint32_t)digest->changes.len;
+    }
+}
+
+/* To the instance of change `with`, or to a new one if that is the change itself. */
+static struct instance *add_to_instance(struct digest *digest, uint32_t change, uint32_t with,
+                                        enum edit_kind kind)
+{
+    struct change *at = &digest->changes.at[change];
+    at->instance =
+        with == change ? (uint32_t)digest->instances.len : digest->changes.at[with].instance;
+    if (with == change) {
+        const index_vec one = {ARENA_NEW(digest->arena, uint32_t, 1), 0, 1};
+        VEC_PUSH(digest->arena, digest->instances, (struct instance){kind, at->section, one, NONE});
+    }
+    struct instance *instance = &digest->instances.at[at->instance];
+    VEC_PUSH(digest->arena, instance->changes, change);
+    return instance;
+}
+
+static enum edit_kind kind_of(const struct survey *survey, const struct finding *finding)
+{
+    static const enum edit_kind kinds[] = {
+        [NATURE_ANNOTATED] = EDIT_ARGUMENT, [NATURE_TWEAKED] = EDIT_ARGUMENT,
+        [NATURE_REPLACED] = EDIT_RULE,      [NATURE_ADDED] = EDIT_RULE,
+        [NATURE_REMOVED] = EDIT_RULE,       [NATURE_MOVED] = EDIT_MOVE,
+        [NATURE_WRAPPER] = EDIT_WRAPPER};
+    if (finding->nature == NATURE_ANNOTATED && survey_is_leaf(survey, finding->step))
+        return EDIT_INPUT;
+    return finding->in_block ? EDIT_BLOCK : kinds[finding->nature];
+}
+
+static void sort_nodes(struct digest *digest, struct survey *survey, struct precedents *precedents)
+{
+    wrapping_join(survey);
+    causes_find(survey, precedents);
+    blocks_find(survey);
+    clusters_join(survey);
+    for (uint32_t i = 0; i < survey->len; i++) {
+        const enum edit_kind kind = kind_of(survey, &survey->at[i]);
+        digest->changes.at[survey->first + i].cause = survey->at[i].cause;
+        if (survey->at[i].cause != NONE)
+            continue;
+        struct instance *instance = add_to_instance(digest, survey->first + i,
+                                                    survey->first + survey_leader(survey, i), kind);
+        instance->kind = kind == EDIT_RULE ? kind : instance->kind;
+    }
+}
+
+static void find_instances(struct digest *digest)
+{
+    struct precedents precedents = {{.arena = digest->arena}};
+    struct members *roots = ARENA_NEW(digest->arena, struct members, SIDES);
+    digest->surveys = ARENA_NEW(digest->arena, struct survey *, digest->diff->sections.len);
+    for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
+        const struct section *section = digest->diff->sections.at[i];
+        const uint32_t first = digest->first_change[i], end = digest->first_change[i + 1];
+        const bool is_whole = !section->item[EXPECTED] != !section->item[ACTUAL];
+        if (section->depth == 0)
+            precedents = (struct precedents){{.arena = digest->arena}};
+        if (first < end && section->view == &graph_view) {
+            digest->surveys[i] = survey_of(digest, i);
+            digest->surveys[i]->roots = roots;
+        }
+        if (digest->surveys[i] && !is_whole) {
+            sort_nodes(digest, digest->surveys[i], &precedents);
+            continue;
+        }
+        for (uint32_t k = first; k < end; k++) {
+            const bool goes_on = k > first && (is_whole || lines_go_on(digest, k));
+            add_to_instance(digest, k, k - goes_on, is_whole ? EDIT_WHOLE : EDIT_LINES);
+            if (digest->surveys[i])
+                survey_join(digest->surveys[i], 0, k - first);
+        }
+    }
+}
+
+/* Instances under a key that leaves sizes out, and that read the same shapes. */
+struct cohort {
+    struct slice sizes; /* of the first */
+    bool disagrees;
+};
+
+struct keyed {
+    struct slice key, sizes;
+    uint32_t family, cohort;
+};
+
+/* Sizes are left out of a key because the operands' shapes give them. Where two instances read the
+ * same shapes and still differ in sizes, that was wrong. */
+static struct keyed *key_instances(const struct digest *digest, struct arena *scratch)
+{
+    struct keyed *all = ARENA_NEW(scratch, struct keyed, digest->instances.len);
+    struct instance_key key = {
+        {.arena = scratch}, {.arena = scratch}, {.arena = scratch}, {.arena = scratch}};
+    struct intern families = {.arena = scratch}, cohort_ids = families;
+    VEC(struct cohort) cohorts = {0};
+    for (size_t i = 0; i < digest->instances.len; i++) {
+        instance_key_of(digest, &digest->instances.at[i], &key);
+        all[i] = (struct keyed){.family = intern_copy(&families, buf_slice(&key.family)), NONE};
+        buf_add(&key.family, buf_slice(&key.rest));
+        all[i].key = arena_copy(digest->arena, buf_slice(&key.family));
+        if (key.sizes.len == 0)
+            continue;
+        all[i].sizes = arena_copy(scratch, buf_slice(&key.sizes));
+        buf_add(&key.family, buf_slice(&key.shapes));
+        all[i].cohort = intern_copy(&cohort_ids, buf_slice(&key.family));
+        if (all[i].cohort == cohorts.len)
+            VEC_PUSH(scratch, cohorts, (struct cohort){all[i].sizes});
+        cohorts.at[all[i].cohort].disagrees |=
+            !slice_equal(cohorts.at[all[i].cohort].sizes, all[i].sizes);
+    }
+    for (size_t i = 0; i < digest->instances.len; i++) {
+        if (all[i].cohort == NONE || !cohorts.at[all[i].cohort].disagrees)
+            continue;
+        struct buf exact = {.arena = digest->arena};
+        buf_add(&exact, all[i].key);
+        buf_add(&exact, all[i].sizes);
+        all[i].key = buf_slice(&exact);
+    }
+    return all;
+}
+
+/* An instance stays if it, or something that follows from it, lies in the module. */
+static bool *narrow(struct digest *digest, struct arena *scratch)
+{
+    bool *left_out = ARENA_NEW(scratch, bool, digest->instances.len);
+    if (!digest->module)
+        return left_out;
+    memset(left_out, true, digest->instances.len);
+    for (uint32_t i = 0; i < digest->changes.len; i++) {
+        struct change *change = &digest->changes.at[i];
+        change->outside = !change_is_under(digest, i, slice_of(digest->module));
+        digest->outside += change->outside;
+        left_out[digest->changes.at[change->cause == NONE ? i : change->cause].instance] &=
+            change->outside;
+    }
+    return left_out;
+}
+
+static int compare_edits(const void *a, const void *b)
+{
+    const struct edit *x = a, *y = b;
+    return x->times != y->times ? (x->times > y->times) - (x->times < y->times)
+                                : (x->first > y->first) - (x->first < y->first);
+}
+
+static void group_instances(struct digest *digest, struct arena *scratch)
+{
+    const struct keyed *keyed = key_instances(digest, scratch);
+    const bool *left_out = narrow(digest, scratch);
+    struct intern keys = {.arena = scratch};
+    index_vec last = {0};
+    for (uint32_t i = 0; i < digest->instances.len; i++) {
+        if (left_out[i])
+            continue;
+        const uint32_t id = intern_borrow(&keys, keyed[i].key);
+        if (id == last.len) {
+            VEC_PUSH(digest->arena, digest->edits,
+                     (struct edit){keyed[i].key, i, .family = keyed[i].family});
+            VEC_PUSH(scratch, last, i);
+        } else {
+            last.at[id] = digest->instances.at[last.at[id]].next = i;
+        }
+        digest->edits.at[id].times++;
+    }
+    sort_array(digest->edits.at, digest->edits.len, sizeof *digest->edits.at, compare_edits);
+}
+
+static void link_edits(struct digest *digest, struct arena *scratch)
+{
+    uint32_t *commonest = arena_nones(scratch, digest->instances.len); /* by family */
+    for (uint32_t id = (uint32_t)digest->edits.len; id-- > 0;) {
+        struct edit *edit = &digest->edits.at[id];
+        edit->sibling = commonest[edit->family];
+        if (edit->sibling == NONE)
+            commonest[edit->family] = id;
+        else if (digest->edits.at[edit->sibling].sibling == NONE)
+            digest->edits.at[edit->sibling].sibling = id;
+        for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next)
+            for (size_t k = 0; k < digest->instances.at[i].changes.len; k++)
+                digest->changes.at[digest->instances.at[i].changes.at[k]].edit = id;
+    }
+    for (size_t i = 0; i < digest->changes.len; i++) {
+        struct change *change = &digest->changes.at[i];
+        if (change->cause == NONE)
+            continue;
+        change->edit = digest->changes.at[change->cause].edit;
+        if (change->edit != NONE)
+            digest->edits.at[change->edit].followers += !change->outside;
+    }
+}
+
+struct digest digest_of(struct arena *arena, const struct diff *diff, const char *module)
+{
+    struct digest digest = {diff, .module = module, .arena = arena};
+    struct arena scratch = {0};
+    list_changes(&digest);
+    find_instances(&digest);
+    group_instances(&digest, &scratch);
+    link_edits(&digest, &scratch);
+    arena_free(&scratch);
+    return digest;
+}

@@ -1,0 +1,103 @@
+#include "digest/paths.h"
+
+#include "base/intern.h"
+#include "render/clip.h"
+
+enum { DEEPEST = 12 };
+
+/* Paths in groups that share something, in the order of their first members. */
+struct groups {
+    struct intern shared;
+    VEC(slice_list) members;
+};
+
+static void add_to_group(struct groups *groups, struct slice shared, struct slice member)
+{
+    const uint32_t id = intern_borrow(&groups->shared, shared);
+    if (id == groups->members.len)
+        VEC_PUSH(groups->shared.arena, groups->members, (slice_list){0});
+    VEC_PUSH(groups->shared.arena, groups->members.at[id], member);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* False, with nothing written, unless all are numbers. */
+static bool put_ranges(struct buf *out, slice_list words)
+{
+    uint32_t *numbers = ARENA_NEW(out->arena, uint32_t, words.len);
+    for (size_t i = 0; i < words.len; i++)
+        if (!slice_to_u32(words.at[i], &numbers[i]))
+            return false;
+    sort_array(numbers, words.len, sizeof *numbers, compare_numbers);
+    for (size_t i = 0; i < words.len; i++) {
+        size_t last = i;
+        while (last + 1 < words.len && numbers[last + 1] == numbers[last] + 1)
+            last++;
+        buf_printf(out, "%s%u", i ? "," : "", numbers[i]);
+        if (last > i + 1)
+            buf_printf(out, "..%u", numbers[i = last]);
+    }
+    return true;
+}
+
+static void put_words(struct buf *out, slice_list words, bool braced)
+{
+    buf_text(out, braced ? "{" : "");
+    if (words.len == 1 || !put_ranges(out, words))
+        for (size_t i = 0; i < words.len; i++)
+            buf_printf(out, "%s%.*s", i ? "," : "", SLICE_ARGS(words.at[i]));
+    buf_text(out, braced ? "}" : "");
+}
+
+/* First words whose rests read alike share their braces. */
+static struct slice braced(struct arena *arena, slice_list paths, int depth)
+{
+    struct groups by_head = {{.arena = arena}}, by_tail = by_head;
+    for (size_t i = 0; i < paths.len; i++) {
+        const struct slice head = slice_upto(paths.at[i], slice_find_byte(paths.at[i], '.'));
+        const bool ends = head.len == paths.at[i].len;
+        /* With its dot, a head is told from the path that ends there. */
+        add_to_group(&by_head, slice_upto(paths.at[i], head.len + !ends),
+                     slice_from(paths.at[i], head.len + 1));
+    }
+    for (size_t i = 0; i < by_head.members.len; i++) {
+        struct slice head = by_head.shared.keys.at[i];
+        const struct slice tail = !slice_eat_suffix(&head, ".") ? SLICE("")
+                                  : depth > 1 ? braced(arena, by_head.members.at[i], depth - 1)
+                                              : SLICE("*");
+        add_to_group(&by_tail, tail, head);
+    }
+    struct buf out = {.arena = arena};
+    const bool forks = by_tail.members.len > 1;
+    for (size_t i = 0; i < by_tail.members.len; i++) {
+        const struct slice tail = by_tail.shared.keys.at[i];
+        buf_text(&out, i ? "," : forks ? "{" : "");
+        put_words(&out, by_tail.members.at[i],
+                  by_tail.members.at[i].len > 1 && (!forks || tail.len > 0));
+        buf_text(&out, tail.len > 0 ? "." : "");
+        buf_add(&out, tail);
+    }
+    buf_text(&out, forks ? "}" : "");
+    return buf_slice(&out);
+}
+
+struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns)
+{
+    if (paths.len == 1)
+        return paths.at[0];
+    struct arena scratch = {0};
+    struct slice text = braced(&scratch, paths, DEEPEST);
+    /* One fork hides nothing and is easy to read, however long the names. */
+    const bool is_plain =
+        slice_count_byte(text, '{') == 1 && text.len <= paths.at[0].len + columns / 2;
+    for (int depth = DEEPEST / 2 + 1; !is_plain && text.len > columns && depth > 0; depth--)
+        text = braced(&scratch, paths, depth);
+    const struct slice kept = is_plain ? text : clip_bytes(text, columns);
+    text = arena_printf(arena, "%.*s%s", SLICE_ARGS(kept), kept.len < text.len ? ELLIPSIS : "");
+    arena_free(&scratch);
+    return text;
+}

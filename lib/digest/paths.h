@@ -1,0 +1,11 @@
+/* Many paths in a few words. */
+#ifndef DIGEST_PATHS_H
+#define DIGEST_PATHS_H
+#include "digest/digest.h"
+
+enum { PLACE_COLUMNS = 52 };
+
+/* As a shell would expand them: "layers.{0..3,7}.{attn,mlp}". Where that takes over `columns`, "*"
+ * stands for the deepest parts. No path is empty. */
+struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns);
+#endif

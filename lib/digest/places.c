@@ -1,0 +1,224 @@
+#include "digest/places.h"
+
+#include "base/intern.h"
+#include "diff/wrappers.h"
+#include "digest/blocks.h"
+#include "digest/lines.h"
+#include "digest/modules.h"
+#include "digest/paths.h"
+#include "digest/phrases.h"
+#include "graph/source_line.h"
+#include "render/clip.h"
+
+enum { LISTED_PLACES = 3, NAMED_COLUMNS = 72 };
+
+bool change_is_under(const struct digest *digest, uint32_t change, struct slice module)
+{
+    struct survey *survey = digest->surveys[digest->changes.at[change].section];
+    const struct step *step = change_step(digest, change);
+    if (!survey)
+        return false;
+    struct slice path = member_at(survey, step_side(step), step->element[step_side(step)]), head;
+    path = path.len > 0 ? path : module_of_step(survey, step);
+    slice_eat(&module, "self.");
+    while (!path_is_under(path, module))
+        if (!slice_cut(path, ".", &head, &path))
+            return false;
+    return true;
+}
+
+enum change_rank change_rank(const struct digest *digest, uint32_t change)
+{
+    const struct survey *survey = digest->surveys[digest->changes.at[change].section];
+    const struct step *step = change_step(digest, change);
+    if (!survey)
+        return RANK_NEW;
+    if (wrapper_step_of(survey->pair, step).part == WRAPPER_CALL)
+        return RANK_WRAPPER_CALL;
+    if (survey_is_trailer(survey, step) || survey_is_leaf(survey, step))
+        return survey_is_leaf(survey, step) ? RANK_LEAF : RANK_TRAILER;
+    return step_side(step) == ACTUAL ? RANK_NEW : RANK_OLD;
+}
+
+uint32_t instance_lead(const struct digest *digest, const struct instance *instance)
+{
+    uint32_t lead = instance->changes.at[0];
+    for (size_t i = 1; instance->kind != EDIT_WHOLE && i < instance->changes.len; i++)
+        if (change_rank(digest, instance->changes.at[i]) < change_rank(digest, lead))
+            lead = instance->changes.at[i];
+    return lead;
+}
+
+/* What its changes have in common. Parameters know their module, so they outvote the guesses. */
+static struct slice instance_module(const struct digest *digest, const struct instance *instance)
+{
+    struct survey *survey = digest->surveys[instance->section];
+    struct slice common[2] = {{0}};
+    bool known[2] = {false};
+    for (size_t i = 0; survey && i < instance->changes.len; i++) {
+        const struct step *step = change_step(digest, instance->changes.at[i]);
+        const struct slice module = module_of_step(survey, step);
+        const bool is_leaf = survey_is_leaf(survey, step) || survey_is_trailer(survey, step);
+        if (module.len == 0)
+            continue;
+        common[is_leaf] = known[is_leaf] ? path_common(common[is_leaf], module) : module;
+        known[is_leaf] = true;
+    }
+    return common[known[true]];
+}
+
+struct gathering {
+    struct intern seen;
+    slice_list paths;
+    bool has_unknown;
+};
+
+static void gather(struct gathering *gathering, struct slice path)
+{
+    gathering->has_unknown |= path.len == 0;
+    if (path.len > 0 && intern_borrow(&gathering->seen, path) == gathering->paths.len)
+        VEC_PUSH(gathering->seen.arena, gathering->paths, path);
+}
+
+static void gather_modules(const struct digest *digest, const struct instance *instance,
+                           struct gathering *gathering)
+{
+    const slice_list layers = instance->kind == EDIT_BLOCK
+                                ? block_names(digest->surveys[instance->section], instance)
+                                : (slice_list){0};
+    for (size_t i = 0; i < layers.len; i++)
+        gather(gathering, layers.at[i]);
+    if (layers.len == 0)
+        gather(gathering, instance_module(digest, instance));
+}
+
+slice_list edit_modules(const struct digest *digest, const struct edit *edit)
+{
+    struct gathering gathering = {{.arena = digest->arena}};
+    for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next)
+        gather_modules(digest, &digest->instances.at[i], &gathering);
+    return gathering.paths;
+}
+
+static struct slice input_name(const struct digest *digest, const struct instance *instance)
+{
+    struct survey *survey = digest->surveys[instance->section];
+    const uint32_t element = change_step(digest, instance->changes.at[0])->element[ACTUAL];
+    const struct slice path = member_at(survey, ACTUAL, element);
+    return path.len > 0 ? path : flow_node(&survey->pair->flows[ACTUAL], element)->name;
+}
+
+/* " (3rd of 9)", where the line was traced several times. */
+static void put_turn(const struct survey *survey, enum side side, const struct node *node,
+                     struct buf *out)
+{
+    const struct graph *graph = survey->pair->flows[side].graph;
+    const struct line *lines = survey->pair->programs[side]->lines.at;
+    uint32_t turn = 0, turns = 0, last = NONE;
+    for (const struct node *at = graph->nodes.at; at < graph->nodes.at + graph->nodes.len; at++) {
+        if (at->comment != last && at->comment != NONE)
+            turns += slice_equal(lines[at->comment].text, lines[node->comment].text);
+        last = at->comment;
+        turn = at == node ? turns : turn;
+    }
+    if (turns > 1)
+        buf_printf(out, " (pass %u of %u)", turn, turns);
+}
+
+/* Empty if the graph does not say. */
+static struct slice source_place(const struct digest *digest, const struct instance *instance,
+                                 bool with_turn)
+{
+    const struct survey *survey = digest->surveys[instance->section];
+    const struct step *step = change_step(digest, instance_lead(digest, instance));
+    const enum side side = step_side(step);
+    const struct node *node = flow_node(&survey->pair->flows[side], step->element[side]);
+    struct source_line line;
+    struct buf out = {.arena = digest->arena};
+    if (!source_line_of(survey->pair->programs[side], node, &line) || line.line == 0)
+        return SLICE("");
+    phrase_value(&out, slice_from(line.file, slice_find_last(line.file, "/") + 1));
+    buf_printf(&out, ":%u", line.line);
+    if (with_turn)
+        put_turn(survey, side, node, &out);
+    return buf_slice(&out);
+}
+
+static struct slice line_place(const struct digest *digest, const struct instance *instance)
+{
+    const struct step *step = change_step(digest, instance_lead(digest, instance));
+    return arena_printf(
+        digest->arena, "line %u",
+        section_line(digest->diff->sections.at[instance->section], step, step_side(step)));
+}
+
+/* For an instance that has no module. */
+static struct slice other_place(const struct digest *digest, const struct instance *instance,
+                                bool alone)
+{
+    const struct section *section = digest->diff->sections.at[instance->section];
+    const struct item *item = section->item[section->item[ACTUAL] ? ACTUAL : EXPECTED];
+    if (instance->kind == EDIT_WHOLE && section->depth == 0 && item->origin.compile_id.len > 0)
+        return arena_printf(digest->arena, "compile %.*s", SLICE_ARGS(item->origin.compile_id));
+    const struct slice place = instance->kind == EDIT_WHOLE ? section->title
+                               : digest->surveys[instance->section]
+                                   ? source_place(digest, instance, alone)
+                                   : lines_subject(digest, instance);
+    return place.len > 0 ? place : line_place(digest, instance);
+}
+
+static struct slice list_places(struct arena *arena, slice_list places)
+{
+    struct buf out = {.arena = arena};
+    size_t shown = 0;
+    for (; shown < places.len && shown < LISTED_PLACES; shown++) {
+        struct slice place = places.at[shown];
+        const struct slice file = slice_upto(place, slice_find_last(place, ":") + 1);
+        if (shown > 0 && slice_starts(places.at[shown - 1], "line "))
+            slice_eat(&place, "line ");
+        else if (shown > 0 && slice_equal(slice_upto(places.at[shown - 1], file.len), file))
+            place = slice_from(place, file.len);
+        if (shown > 0 && out.len + place.len > PLACE_COLUMNS - 12)
+            break;
+        const struct slice kept = slice_from(
+            place,
+            place.len > NAMED_COLUMNS ? clip_bytes(place, place.len - NAMED_COLUMNS).len : 0);
+        buf_printf(&out, "%s%s%.*s", shown ? ", " : "", kept.len < place.len ? ELLIPSIS : "",
+                   SLICE_ARGS(kept));
+    }
+    buf_text(&out, shown < places.len ? ", " ELLIPSIS : "");
+    return buf_slice(&out);
+}
+
+/* Of the instances from `first` on, or of that one alone. */
+static struct slice place_of(const struct digest *digest, const struct instance *first, bool alone)
+{
+    struct gathering paths = {{.arena = digest->arena}}, others = paths;
+    for (const struct instance *at = first; at;
+         at = alone || at->next == NONE ? NULL : &digest->instances.at[at->next]) {
+        paths.has_unknown = false;
+        if (at->kind == EDIT_INPUT)
+            gather(&paths, input_name(digest, at));
+        else
+            gather_modules(digest, at, &paths);
+        if (paths.has_unknown && others.paths.len <= LISTED_PLACES)
+            gather(&others, other_place(digest, at, alone));
+    }
+    if (paths.paths.len == 0)
+        return list_places(digest->arena, others.paths);
+    const struct slice place = paths_abridge(
+        digest->arena, paths.paths, first->kind == EDIT_INPUT ? NAMED_COLUMNS : PLACE_COLUMNS);
+    return others.paths.len == 0
+               ? place
+               : arena_printf(digest->arena, "%.*s, " ELLIPSIS, SLICE_ARGS(place));
+}
+
+struct slice edit_place(const struct digest *digest, const struct edit *edit)
+{
+    return place_of(digest, &digest->instances.at[edit->first], edit->times == 1);
+}
+
+struct slice instance_place(const struct digest *digest, const struct instance *instance)
+{
+    return place_of(digest, instance, true);
+}

@@ -1,0 +1,367 @@
+/* An edit in one line. */
+#include "digest/blocks.h"
+#include "digest/lines.h"
+#include "digest/modules.h"
+#include "digest/paths.h"
+#include "digest/phrases.h"
+#include "digest/sizes.h"
+#include "digest/terms.h"
+#include "digest/tweaks.h"
+#include "digest/wrapping.h"
+
+#include "base/intern.h"
+
+enum { LISTED_IN_ORDER = 6, MOST_OPERATORS = 12, MOST_PARAMETERS = 4, MOST_TWEAKS = 3 };
+
+struct teller {
+    struct arena arena;
+    struct survey *survey;
+    struct terms terms;
+    struct terms sibling; /* the same operators in another edit; or empty */
+    bool shows_floats[SIDES], shows_sizes;
+    bool told_apart; /* from the sibling */
+    struct buf *out;
+};
+
+static const struct rule_literal *literal_at(const struct rule_term *term,
+                                             const struct rule_literal *like)
+{
+    for (size_t i = 0; i < term->literals.len; i++)
+        if (like->name.len > 0 ? slice_equal(term->literals.at[i].name, like->name)
+                               : term->literals.at[i].position == like->position)
+            return &term->literals.at[i];
+    return NULL;
+}
+
+static bool differs_from_sibling(const struct teller *teller, enum side side, size_t index,
+                                 const struct rule_literal *literal)
+{
+    if (index >= teller->sibling.of[side].len)
+        return false;
+    const struct rule_literal *other = literal_at(&teller->sibling.of[side].at[index], literal);
+    if (literal->standing != LITERAL_COUNTS && !teller->shows_sizes)
+        return false;
+    return !other || !slice_equal(other->value, literal->value) ||
+           other->standing != literal->standing;
+}
+
+/* Whether its two neighbours with the same operator agree on another value. */
+static bool stands_out(const term_vec *terms, size_t index, const struct rule_literal *literal)
+{
+    const struct rule_literal *others[2];
+    size_t found = 0;
+    if (literal->standing != LITERAL_COUNTS || terms->at[index].form->op <= OP_ATTRIBUTE ||
+        sizing_of(terms->at[index].form, literal->position) != SIZING_NONE)
+        return false;
+    for (size_t i = 1; i < terms->len && i < 256; i++) {
+        const struct rule_term *term = &terms->at[(index + i) % terms->len];
+        const struct rule_literal *other =
+            slice_equal(term->name, terms->at[index].name) ? literal_at(term, literal) : NULL;
+        if (other && slice_equal(other->value, literal->value))
+            return false;
+        if (other && found < 2)
+            others[found++] = other;
+    }
+    return found == 2 && slice_equal(others[0]->value, others[1]->value);
+}
+
+/* "(eps=3e-05)": the floats, and whatever sets it apart from its like. */
+static void put_literals(struct teller *teller, enum side side, size_t index, struct buf *out)
+{
+    const struct rule_term *term = &teller->terms.of[side].at[index];
+    size_t shown = 0;
+    for (size_t i = 0; i < term->literals.len; i++) {
+        const struct rule_literal *literal = &term->literals.at[i];
+        const bool differs = differs_from_sibling(teller, side, index, literal);
+        const bool is_float = literal->standing == LITERAL_COUNTS && teller->shows_floats[side] &&
+                              literal_is_float(literal->value);
+        const bool is_cast =
+            literal->standing == LITERAL_COUNTS && side == ACTUAL &&
+            slice_is(literal->name, "dtype") &&
+            slice_among(operator_stem(term->form), "to _to_copy convert_element_type");
+        if (!differs && !is_float && !is_cast &&
+            !stands_out(&teller->terms.of[side], index, literal))
+            continue;
+        teller->told_apart |= differs;
+        buf_text(out, shown++ ? ", " : "(");
+        if (literal->name.len > 0 && !slice_among(literal->name, "other size shape dims"))
+            buf_printf(out, "%.*s=", SLICE_ARGS(literal->name));
+        phrase_value(out, literal->value);
+    }
+    buf_text(out, shown ? ")" : "");
+}
+
+/* Phrases, each once and with its count. */
+struct tally {
+    struct intern phrases;
+    index_vec counts, order;
+};
+
+static void tally_add(struct tally *tally, struct slice phrase)
+{
+    const uint32_t id = intern_copy(&tally->phrases, phrase);
+    if (id == tally->counts.len)
+        VEC_PUSH(tally->phrases.arena, tally->counts, 0);
+    tally->counts.at[id]++;
+    VEC_PUSH(tally->phrases.arena, tally->order, id);
+}
+
+/* Where there are too many, those with literals are the last to go. */
+static void tally_print(const struct tally *tally, size_t most, struct buf *out)
+{
+    const struct slice *phrases = tally->phrases.keys.at;
+    size_t special = 0, shown = 0;
+    for (size_t i = 0; i < tally->counts.len; i++)
+        special += slice_ends(phrases[i], ")");
+    size_t plain_left = special < most ? most - special : 0;
+    for (size_t i = 0; i < tally->counts.len && shown < 2 * most; i++) {
+        if (!slice_ends(phrases[i], ")") && plain_left == 0)
+            continue;
+        plain_left -= !slice_ends(phrases[i], ")");
+        buf_printf(out, "%s%.*s", shown++ ? ", " : "", SLICE_ARGS(phrases[i]));
+        if (tally->counts.at[i] > 1)
+            buf_printf(out, " ×%u", tally->counts.at[i]);
+    }
+    if (shown < tally->counts.len)
+        buf_printf(out, " and %zu more", tally->counts.len - shown);
+}
+
+static bool computes(const struct rule_term *term)
+{
+    return term->form->op >= OP_FUNCTION && term->form->op <= OP_OPAQUE;
+}
+
+static size_t count_operators(const term_vec *terms)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < terms->len; i++)
+        count += computes(&terms->at[i]);
+    return count;
+}
+
+static void put_operators(struct teller *teller, enum side side)
+{
+    const term_vec *terms = &teller->terms.of[side];
+    const size_t count = count_operators(terms);
+    struct tally tally = {{.arena = &teller->arena}};
+    struct buf phrase = {.arena = &teller->arena};
+    for (size_t i = 0; i < terms->len; i++) {
+        if (!computes(&terms->at[i]))
+            continue;
+        phrase.len = 0;
+        const bool is_brief = count > 1 && terms->at[i].form->op == OP_FUNCTION;
+        phrase_operator(&phrase, is_brief ? operator_stem(terms->at[i].form) : terms->at[i].name);
+        put_literals(teller, side, i, &phrase);
+        tally_add(&tally, buf_slice(&phrase));
+    }
+    if (count > LISTED_IN_ORDER) {
+        tally_print(&tally, MOST_OPERATORS, teller->out);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        buf_printf(teller->out, "%s%.*s", i ? ", " : "",
+                   SLICE_ARGS(tally.phrases.keys.at[tally.order.at[i]]));
+}
+
+/* lora_A.weight, of the whole path. */
+static struct slice leaf_name(struct teller *teller, enum side side, const struct rule_term *term)
+{
+    const uint32_t element = term->step->element[side];
+    const struct slice path = member_at(teller->survey, side, element);
+    const size_t skipped = path_parent(path_parent(path)).len;
+    return path.len > 0 ? slice_from(path, skipped + (skipped > 0))
+                        : flow_node(&teller->survey->pair->flows[side], element)->name;
+}
+
+/* Inputs and attributes; or, if there is nothing else, outputs and the like. */
+static void put_others(struct teller *teller, enum side side, const char *lead)
+{
+    const term_vec *terms = &teller->terms.of[side];
+    struct tally tally = {{.arena = &teller->arena}};
+    struct buf phrase = {.arena = &teller->arena};
+    for (size_t i = 0; i < terms->len; i++) {
+        const struct rule_term *term = &terms->at[i];
+        const bool is_leaf = term->form->op <= OP_ATTRIBUTE;
+        if (computes(term) || (!is_leaf && i > 0 && term->form->op != OP_OUTPUT))
+            continue;
+        phrase.len = 0;
+        if (is_leaf && count_operators(terms) == 0 && tally.order.len == 0)
+            buf_text(&phrase, term->form->op == OP_INPUT ? "input " : "attribute ");
+        phrase_value(&phrase, is_leaf ? leaf_name(teller, side, term) : term->name);
+        put_literals(teller, side, i, &phrase);
+        tally_add(&tally, buf_slice(&phrase));
+    }
+    buf_text(teller->out, tally.order.len > 0 ? lead : "");
+    tally_print(&tally, MOST_PARAMETERS, teller->out);
+}
+
+static bool has_floats(const term_vec *terms)
+{
+    for (size_t i = 0; i < terms->len; i++)
+        for (size_t k = 0; k < terms->at[i].literals.len; k++)
+            if (terms->at[i].literals.at[k].standing == LITERAL_COUNTS &&
+                literal_is_float(terms->at[i].literals.at[k].value))
+                return true;
+    return false;
+}
+
+static void put_rule(struct teller *teller, enum edit_kind kind)
+{
+    const term_vec *terms = teller->terms.of;
+    const bool loses = count_operators(&terms[EXPECTED]) > 0,
+               gains = count_operators(&terms[ACTUAL]) > 0;
+    const char *const verbs[SIDES] = {"removed ", kind == EDIT_MOVE ? "moved " : "added "};
+    const size_t start = teller->out->len;
+    teller->shows_floats[EXPECTED] = teller->shows_floats[ACTUAL] = has_floats(&terms[ACTUAL]);
+    buf_text(teller->out, loses == gains ? "" : verbs[gains]);
+    put_operators(teller, EXPECTED);
+    buf_text(teller->out, loses && gains ? " → " : "");
+    put_operators(teller, ACTUAL);
+    for (int side = 0; side < SIDES; side++) {
+        const char *const leads[SIDES] = {"; removed ",
+                                          kind == EDIT_MOVE ? "; moved " : "; added "};
+        const bool same_verb = loses != gains && side == (gains ? ACTUAL : EXPECTED);
+        put_others(teller, side,
+                   teller->out->len == start ? verbs[side]
+                   : same_verb               ? ", with "
+                                             : leads[side]);
+    }
+}
+
+static void put_tweaks(struct survey *survey, const struct instance *instance, struct buf *out)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < instance->changes.len; i++) {
+        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        if (finding->nature <= NATURE_TWEAKED && ++count <= MOST_TWEAKS) {
+            buf_text(out, "; ");
+            tweak_summary(survey, finding, false, out);
+        }
+    }
+    if (count > MOST_TWEAKS)
+        buf_printf(out, "; %zu more nodes with other arguments", count - MOST_TWEAKS);
+}
+
+static void summarise_rule(const struct digest *digest, const struct edit *edit, struct buf *out)
+{
+    const struct instance *instance = &digest->instances.at[edit->first];
+    struct teller teller = {.survey = digest->surveys[instance->section], .out = out};
+    teller.terms = terms_of(&teller.arena, teller.survey, instance);
+    if (edit->sibling != NONE) {
+        const struct instance *other = &digest->instances.at[digest->edits.at[edit->sibling].first];
+        teller.sibling = terms_of(&teller.arena, digest->surveys[other->section], other);
+    }
+    put_rule(&teller, instance->kind);
+    const bool is_rarer = edit->sibling != NONE && edit < &digest->edits.at[edit->sibling];
+    if (is_rarer && !teller.told_apart) {
+        out->len = 0;
+        teller.shows_sizes = true;
+        put_rule(&teller, instance->kind);
+    }
+    const size_t rule_end = out->len;
+    put_tweaks(teller.survey, instance, out);
+    if (is_rarer && !teller.told_apart && out->len == rule_end)
+        buf_text(out, ", with other operands");
+    arena_free(&teller.arena);
+}
+
+static void put_extent(const struct survey *survey, const struct instance *instance,
+                       const char *leaf_noun, struct buf *out)
+{
+    size_t nodes = 0, leaves = 0;
+    for (size_t i = 0; i < instance->changes.len; i++) {
+        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        const enum op op = survey_form(survey, finding->step, step_side(finding->step))->op;
+        leaves += finding_is_one_sided(finding) && op <= OP_ATTRIBUTE;
+        nodes += finding_is_one_sided(finding) && op >= OP_FUNCTION && op <= OP_OPAQUE;
+    }
+    buf_count(out, nodes, "node");
+    buf_text(out, ", ");
+    buf_count(out, leaves, leaf_noun);
+}
+
+static void summarise_block(struct survey *survey, const struct instance *instance, struct buf *out)
+{
+    const slice_list names = block_names(survey, instance);
+    enum nature nature = NATURE_TWEAKED;
+    for (size_t i = 0; nature == NATURE_TWEAKED; i++)
+        nature = survey_finding(survey, instance->changes.at[i])->nature;
+    if (names.len == 0)
+        buf_text(out, "a block");
+    else
+        buf_add(out, paths_abridge(survey->arena, names, PLACE_COLUMNS));
+    buf_printf(out, " %s, like the %s: ", nature == NATURE_ADDED ? "added" : "removed",
+               names.len > 0 ? "other layers" : "code around it");
+    put_extent(survey, instance, names.len > 0 ? "parameter" : "input", out);
+}
+
+static void summarise_whole(const struct digest *digest, const struct instance *instance,
+                            struct buf *out)
+{
+    const struct section *section = digest->diff->sections.at[instance->section];
+    static const char *const nouns[] = {[ITEM_GRAPH] = "graph",
+                                        [ITEM_GUARDS] = "guard set",
+                                        [ITEM_FAILURE] = "failure report",
+                                        [ITEM_TEXT] = "text"};
+    buf_printf(out, "%s %s%s: ", section->item[ACTUAL] ? "added" : "removed",
+               section->depth > 0 ? "nested " : "", nouns[section->kind]);
+    struct teller teller = {.survey = digest->surveys[instance->section], .out = out};
+    if (!teller.survey) {
+        buf_count(out, instance->changes.len, "line");
+        return;
+    }
+    const enum side side = section->item[ACTUAL] ? ACTUAL : EXPECTED;
+    teller.terms = terms_of(&teller.arena, teller.survey, instance);
+    teller.shows_floats[side] = true;
+    if (count_operators(&teller.terms.of[side]) == 0)
+        put_extent(teller.survey, instance, "input", out);
+    put_operators(&teller, side);
+    arena_free(&teller.arena);
+}
+
+static bool shapes_vary(const struct digest *digest, const struct edit *edit)
+{
+    struct slice first = {0};
+    for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next) {
+        const struct instance *instance = &digest->instances.at[i];
+        const struct slice shape =
+            survey_annotation(digest->surveys[instance->section], ACTUAL,
+                              change_step(digest, instance->changes.at[0])->element[ACTUAL])
+                ->text[PART_SHAPE];
+        if (i != edit->first && !slice_equal(shape, first))
+            return true;
+        first = shape;
+    }
+    return false;
+}
+
+struct slice edit_summary(const struct digest *digest, const struct edit *edit)
+{
+    const struct instance *instance = &digest->instances.at[edit->first];
+    struct survey *survey = digest->surveys[instance->section];
+    struct buf out = {.arena = digest->arena};
+    switch (instance->kind) {
+    case EDIT_RULE:
+    case EDIT_MOVE:
+        summarise_rule(digest, edit, &out);
+        break;
+    case EDIT_BLOCK:
+        summarise_block(survey, instance, &out);
+        break;
+    case EDIT_WRAPPER:
+        wrapping_describe(survey, instance, &out);
+        break;
+    case EDIT_ARGUMENT:
+    case EDIT_INPUT:
+        tweak_summary(survey, survey_finding(survey, instance->changes.at[0]),
+                      shapes_vary(digest, edit), &out);
+        break;
+    case EDIT_WHOLE:
+        summarise_whole(digest, instance, &out);
+        break;
+    case EDIT_LINES:
+        lines_summary(digest, instance, &out);
+        break;
+    }
+    return buf_slice(&out);
+}

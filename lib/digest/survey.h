@@ -1,0 +1,80 @@
+/* The changes of one graph section, while they are sorted into instances. */
+#ifndef DIGEST_SURVEY_H
+#define DIGEST_SURVEY_H
+#include "diff/arguments.h"
+#include "diff/graph_pair.h"
+#include "digest/digest.h"
+#include "graph/members.h"
+
+enum nature {
+    NATURE_ANNOTATED, /* only the annotation differs */
+    NATURE_TWEAKED,   /* the same operator */
+    NATURE_REPLACED,
+    NATURE_ADDED,
+    NATURE_REMOVED,
+    NATURE_MOVED,
+    NATURE_WRAPPER, /* a wrapper's own node */
+};
+
+/* What is known about one change. */
+struct finding {
+    const struct step *step;
+    enum nature nature;
+    argument_changes arguments; /* of a tweak: those that no cause explains */
+    unsigned parts;             /* of annotations, that it can change in its users */
+    uint32_t cause;             /* the change that it follows from, or NONE */
+    uint32_t leader;            /* towards the first finding of its instance */
+    uint32_t kept_before;       /* how many earlier steps have both sides */
+    uint8_t sides;              /* of a leader: a bit for each side that loses or gains a node */
+    bool in_block;
+};
+
+struct survey {
+    struct arena *arena;
+    const struct section *section;
+    const struct graph_pair *pair;
+    uint32_t first; /* the change of finding 0 */
+    uint32_t len;
+    struct finding *at;
+    uint32_t *finding_of[SIDES];      /* by element, or NONE */
+    uint32_t *wrapper_finding[SIDES]; /* by wrapper: the first of its own, or NONE */
+    /* By node, from first use on. */
+    struct members *roots; /* by side: of the program last asked about, for all sections */
+    const struct members *members[SIDES];
+    const struct slice *modules[SIDES];
+};
+
+struct survey *survey_of(const struct digest *digest, uint32_t section);
+
+uint32_t survey_leader(struct survey *survey, uint32_t finding);
+void survey_join(struct survey *survey, uint32_t a, uint32_t b);
+/* The finding of operand `k` of a step that has that side, or NONE. */
+uint32_t survey_operand(const struct survey *survey, const struct step *step, enum side side,
+                        uint32_t k);
+/* 0 on a side that the step lacks. */
+uint32_t survey_arity(const struct survey *survey, const struct step *step, enum side side);
+const struct form *survey_form(const struct survey *survey, const struct step *step,
+                               enum side side);
+const struct compared_annotation *survey_annotation(const struct survey *survey, enum side side,
+                                                    uint32_t element);
+/* An input or an attribute. */
+bool survey_is_leaf(const struct survey *survey, const struct step *step);
+/* An output, or an entry of the signature: it only names another node. */
+bool survey_is_trailer(const struct survey *survey, const struct step *step);
+
+/* ACTUAL, if the step has it. */
+static inline enum side step_side(const struct step *step)
+{
+    return step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
+}
+
+static inline bool finding_is_one_sided(const struct finding *finding)
+{
+    return finding->nature == NATURE_ADDED || finding->nature == NATURE_REMOVED;
+}
+
+static inline struct finding *survey_finding(const struct survey *survey, uint32_t change)
+{
+    return &survey->at[change - survey->first];
+}
+#endif

@@ -1,0 +1,221 @@
+#include "digest/terms.h"
+
+#include "base/intern.h"
+#include "digest/sizes.h"
+#include "graph/nesting.h"
+#include "graph/schema.h"
+#include "graph/target.h"
+
+#include <stdio.h>
+
+/* Past this many nodes on a side, an instance is no rule, and all its literals count. */
+enum { LONGEST_RULE = 64, MOST_AXES = 8 };
+
+static struct slice without_indexes(struct arena *arena, struct slice path)
+{
+    struct buf out = {.arena = arena};
+    buf_text(&out, "self.");
+    for (char before = '.'; path.len > 0; before = VEC_LAST(out)) {
+        const bool is_index =
+            (before == '.' || before == '_') && slice_take(&path, is_digit).len > 0;
+        buf_add(&out, is_index ? SLICE("N") : slice_advance(&path, 1));
+    }
+    return buf_slice(&out);
+}
+
+struct slice operator_of(struct arena *arena, const struct form *form)
+{
+    static const char *const nouns[] = {
+        [OP_INPUT] = "input",    [OP_VALUE] = "value",   [OP_OUTPUT] = "output",
+        [OP_RETURN] = "return",  [OP_RANGES] = "ranges", [OP_SIGNATURE] = "signature",
+        [OP_CUT_OFF] = "cut-off"};
+    if (form_names_member(form))
+        return without_indexes(arena, form->target);
+    if (form->op == OP_FUNCTION || form->op == OP_METHOD || form->op == OP_OPAQUE)
+        return target_short(form->target);
+    return slice_of(nouns[form->op]);
+}
+
+bool literal_is_float(struct slice value)
+{
+    slice_eat(&value, "-");
+    if (slice_among(value, "inf nan"))
+        return true;
+    return slice_take(&value, is_digit).len > 0 && value.len > 0 &&
+           (value.ptr[0] == '.' || value.ptr[0] == 'e');
+}
+
+static struct slice schema_target(const struct survey *survey, const struct rule_term *term,
+                                  enum side side)
+{
+    const struct word *word = flow_word(&survey->pair->flows[side], term->step->element[side]);
+    return term->form->op == OP_FUNCTION ? word->printed->target : SLICE("");
+}
+
+static void add_annotation(struct arena *arena, const struct survey *survey, enum side side,
+                           struct rule_term *term)
+{
+    const struct slice *parts = survey_annotation(survey, side, term->step->element[side])->text;
+    const struct slice text =
+        arena_printf(arena, "%.*s%.*s%.*s", SLICE_ARGS(parts[PART_DTYPE]),
+                     SLICE_ARGS(parts[PART_SHAPE]), SLICE_ARGS(parts[PART_TYPE]));
+    if (text.len > 0)
+        VEC_PUSH(arena, term->literals, (struct rule_literal){.value = text, NONE, .origin = NONE});
+}
+
+static struct rule_term term_of(struct arena *arena, const struct survey *survey,
+                                const struct step *step, enum side side)
+{
+    const struct form *form = survey_form(survey, step, side);
+    struct rule_term term = {step, form, operator_of(arena, form)};
+    const struct slice target = schema_target(survey, &term, side);
+    const size_t positional = form_positional(form);
+    for (uint32_t i = 0; i < form->arguments.len; i++) {
+        const struct argument *argument = &form->arguments.at[i];
+        struct parameter parameter = {argument->key};
+        if ((value_is_hole(argument->value) && i < positional) ||
+            (form->op == OP_SIGNATURE && form->holes > 0 && !slice_is(argument->key, "persistent")))
+            continue;
+        if (i < positional && target.len > 0 &&
+            !schema_positional(target, i, positional, &parameter))
+            parameter.name = SLICE("");
+        VEC_PUSH(arena, term.literals,
+                 (struct rule_literal){parameter.name, argument->value, i, .origin = NONE});
+    }
+    if (form->op <= OP_ATTRIBUTE && step->kind == STEP_INSERT)
+        add_annotation(arena, survey, side, &term);
+    return term;
+}
+
+/* Each size of a shape, and each product of neighbouring ones. */
+static void add_sizes(struct intern *sizes, struct slice shape)
+{
+    uint64_t products[MOST_AXES];
+    size_t count = 0;
+    for (struct slice size; sizes_next(&shape, &size);) {
+        uint32_t number = 0;
+        intern_borrow(sizes, size);
+        if (!slice_to_u32(size, &number) || count == MOST_AXES) {
+            count = 0;
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            char digits[24];
+            snprintf(digits, sizeof digits, "%llu", (unsigned long long)(products[i] *= number));
+            intern_copy(sizes, slice_of(digits));
+        }
+        products[count++] = number;
+    }
+}
+
+static void add_operand_sizes(struct intern *sizes, const struct survey *survey,
+                              const struct step *step, enum side side)
+{
+    const uint32_t *operands = flow_operands(&survey->pair->flows[side], step->element[side]);
+    for (uint32_t k = 0; k < survey_arity(survey, step, side); k++)
+        add_sizes(sizes, survey_annotation(survey, side, operands[k])->text[PART_SHAPE]);
+}
+
+static bool are_among(const struct intern *sizes, struct slice value)
+{
+    for (struct slice size; sizes_next(&value, &size);)
+        if (!slice_among(size, "1 -1") && !value_is_hole(size) && intern_find(sizes, size) == NONE)
+            return false;
+    return sizes->keys.len > 0;
+}
+
+/* A node's sizes may come from what it or an earlier node of the instance reads, and from what the
+ * old nodes gave. */
+static void mark_derived(struct arena *arena, const struct survey *survey, struct terms *terms)
+{
+    struct intern sizes = {.arena = arena};
+    for (int side = 0; side < SIDES; side++) {
+        size_t added = 0;
+        for (size_t i = 0; i < terms->of[side].len; i++) {
+            struct rule_term *term = &terms->of[side].at[i];
+            if (side == EXPECTED && terms->of[ACTUAL].len > 0)
+                add_sizes(
+                    &sizes,
+                    survey_annotation(survey, side, term->step->element[side])->text[PART_SHAPE]);
+            for (size_t k = 0; k < term->literals.len; k++) {
+                struct rule_literal *literal = &term->literals.at[k];
+                const enum sizing sizing = sizing_of(term->form, literal->position);
+                if (sizing != SIZING_RESHAPES && sizing != SIZING_FILLS)
+                    continue;
+                for (; added <= i; added++)
+                    add_operand_sizes(&sizes, survey, terms->of[side].at[added].step, side);
+                if (are_among(&sizes, literal->value))
+                    literal->standing = LITERAL_DERIVED;
+            }
+        }
+    }
+}
+
+/* The one old literal that has the new one's name, or else its value if that is a float. */
+static struct rule_literal *origin_of(const term_vec *older, const struct rule_literal *newer,
+                                      bool by_name, uint32_t *number)
+{
+    struct rule_literal *found = NULL;
+    for (uint32_t i = 0, counted = 0; i < older->len; i++) {
+        for (size_t k = 0; k < older->at[i].literals.len; k++, counted++) {
+            struct rule_literal *literal = &older->at[i].literals.at[k];
+            if (!(by_name ? slice_equal(literal->name, newer->name)
+                          : slice_equal(literal->value, newer->value)))
+                continue;
+            if (found)
+                return NULL;
+            found = literal;
+            *number = counted;
+        }
+    }
+    return found && slice_equal(found->value, newer->value) ? found : NULL;
+}
+
+/* conv2d leaves out the padding that convolution has to spell. */
+static bool was_default(const struct survey *survey, const term_vec *older,
+                        const struct rule_literal *newer)
+{
+    struct parameter parameter;
+    if (older->len != 1)
+        return false;
+    for (size_t k = 0; k < older->at[0].literals.len; k++)
+        if (slice_equal(older->at[0].literals.at[k].name, newer->name))
+            return false;
+    return schema_keyword(schema_target(survey, &older->at[0], EXPECTED), newer->name,
+                          form_positional(older->at[0].form), &parameter) &&
+           slice_equal(parameter.default_value, newer->value);
+}
+
+static void mark_carried(const struct survey *survey, const term_vec *older,
+                         struct rule_literal *newer)
+{
+    uint32_t number = NONE;
+    struct rule_literal *origin =
+        newer->name.len > 0 ? origin_of(older, newer, true, &number) : NULL;
+    if (!origin && literal_is_float(newer->value) &&
+        (origin = origin_of(older, newer, false, &number)))
+        newer->origin = number;
+    if (origin)
+        origin->standing = LITERAL_CARRIED;
+    if (origin || (newer->name.len > 0 && was_default(survey, older, newer)))
+        newer->standing = LITERAL_CARRIED;
+}
+
+struct terms terms_of(struct arena *arena, const struct survey *survey,
+                      const struct instance *instance)
+{
+    struct terms terms = {0};
+    for (size_t i = 0; i < instance->changes.len; i++) {
+        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        for (int side = finding->nature == NATURE_MOVED; side < SIDES; side++)
+            if (finding->nature > NATURE_TWEAKED && finding->step->element[side] != NONE)
+                VEC_PUSH(arena, terms.of[side], term_of(arena, survey, finding->step, side));
+    }
+    if (terms.of[EXPECTED].len > LONGEST_RULE || terms.of[ACTUAL].len > LONGEST_RULE)
+        return terms;
+    mark_derived(arena, survey, &terms);
+    for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
+        for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
+            mark_carried(survey, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);
+    return terms;
+}

@@ -1,0 +1,41 @@
+/* An instance as operators and literals, which both its key and its summary are made of. */
+#ifndef DIGEST_TERMS_H
+#define DIGEST_TERMS_H
+#include "digest/survey.h"
+
+enum standing {
+    LITERAL_COUNTS,
+    LITERAL_CARRIED, /* the replaced operator had it too */
+    LITERAL_DERIVED, /* sizes that the operands' shapes give */
+};
+
+/* An argument other than a plain node; or the annotation of a new input. */
+struct rule_literal {
+    struct slice name; /* by the schema; may be empty */
+    struct slice value;
+    uint32_t position;
+    enum standing standing;
+    uint32_t origin; /* of a float that was carried to another name: the old literal's number */
+};
+
+/* One side of one change. */
+struct rule_term {
+    const struct step *step;
+    const struct form *form;
+    struct slice name; /* without a layer's index */
+    VEC(struct rule_literal) literals;
+};
+
+typedef VEC(struct rule_term) term_vec;
+
+/* Of the nodes that came, went, moved or were replaced. Tweaks are not among them. */
+struct terms {
+    term_vec of[SIDES];
+};
+
+struct terms terms_of(struct arena *arena, const struct survey *survey,
+                      const struct instance *instance);
+/* "aten.add.Tensor", "self.layers.N.act", "output" */
+struct slice operator_of(struct arena *arena, const struct form *form);
+bool literal_is_float(struct slice value);
+#endif
