@@ -13,7 +13,7 @@ struct stretch {
 };
 
 struct search {
-    struct survey *survey;
+    struct ledger *ledger;
     enum side side;
     struct arena arena;
     struct intern layers; /* of the other side */
@@ -35,49 +35,49 @@ static bool next_layer(struct slice path, struct slice *prefix)
     return false;
 }
 
-static void list_layers(struct survey *survey, enum side side, struct intern *layers)
+static void list_layers(struct ledger *ledger, enum side side, struct intern *layers)
 {
-    for (uint32_t element = 0; element < survey->pair->flows[side].len; element++) {
-        const struct slice path = member_at(survey, side, element);
+    for (uint32_t element = 0; element < ledger->pair->flows[side].len; element++) {
+        const struct slice path = member_at(ledger, side, element);
         for (struct slice prefix = {0}; next_layer(path, &prefix);)
             intern_borrow(layers, prefix);
     }
 }
 
-static struct slice new_layer(struct survey *survey, const struct intern *layers,
+static struct slice new_layer(struct ledger *ledger, const struct intern *layers,
                               const struct step *step)
 {
-    const struct slice path = member_at(survey, step_side(step), step->element[step_side(step)]);
+    const struct slice path = member_at(ledger, step_side(step), step->element[step_side(step)]);
     for (struct slice prefix = {0}; next_layer(path, &prefix);)
         if (intern_find(layers, prefix) == NONE)
             return prefix;
     return SLICE("");
 }
 
-slice_list block_names(struct survey *survey, const struct instance *instance)
+slice_list block_names(struct ledger *ledger, const struct instance *instance)
 {
-    struct intern layers = {.arena = survey->arena}, names = layers;
+    struct intern layers = {.arena = ledger->arena}, names = layers;
     slice_list found = {0};
     for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
         if (i == 0)
-            list_layers(survey, !step_side(finding->step), &layers);
+            list_layers(ledger, !step_side(finding->step), &layers);
         const struct slice name =
-            finding_is_one_sided(finding) ? new_layer(survey, &layers, finding->step) : SLICE("");
+            finding_is_one_sided(finding) ? new_layer(ledger, &layers, finding->step) : SLICE("");
         if (name.len > 0 && intern_borrow(&names, name) == found.len)
-            VEC_PUSH(survey->arena, found, name);
+            VEC_PUSH(ledger->arena, found, name);
     }
     return found;
 }
 
 static bool is_lone(const struct search *search, uint32_t finding)
 {
-    return finding != NONE && finding_is_one_sided(&search->survey->at[finding]) &&
-           step_side(search->survey->at[finding].step) == search->side;
+    return finding != NONE && finding_is_one_sided(&search->ledger->at[finding]) &&
+           step_side(search->ledger->at[finding].step) == search->side;
 }
 
 /* Where a layer meets its neighbours, a node of one may be paired with its like in the other. */
-static bool is_seam(const struct finding *finding)
+static bool is_seam(const struct node_finding *finding)
 {
     bool only_rewired = finding->arguments.len > 0 && finding->cause == NONE;
     for (size_t i = 0; i < finding->arguments.len; i++)
@@ -87,24 +87,24 @@ static bool is_seam(const struct finding *finding)
 
 static void join_stretches(struct search *search)
 {
-    struct survey *survey = search->survey;
+    struct ledger *ledger = search->ledger;
     struct intern names = {.arena = &search->arena};
     index_vec first_of_name = {0};
-    for (uint32_t i = 0; i < survey->len; i++) {
-        const struct step *step = survey->at[i].step;
+    for (uint32_t i = 0; i < ledger->len; i++) {
+        const struct step *step = ledger->at[i].step;
         const bool lone = is_lone(search, i);
-        if (!lone && !is_seam(&survey->at[i]))
+        if (!lone && !is_seam(&ledger->at[i]))
             continue;
-        for (uint32_t k = 0; k < survey_arity(survey, step, search->side); k++)
-            if (is_lone(search, survey_operand(survey, step, search->side, k)))
-                survey_join(survey, i, survey_operand(survey, step, search->side, k));
-        const struct slice name = lone ? new_layer(survey, &search->layers, step) : SLICE("");
+        for (uint32_t k = 0; k < ledger_arity(ledger, step, search->side); k++)
+            if (is_lone(search, ledger_operand(ledger, step, search->side, k)))
+                ledger_join(ledger, i, ledger_operand(ledger, step, search->side, k));
+        const struct slice name = lone ? new_layer(ledger, &search->layers, step) : SLICE("");
         if (name.len == 0)
             continue;
         const uint32_t id = intern_borrow(&names, name);
         if (id == first_of_name.len)
             VEC_PUSH(&search->arena, first_of_name, i);
-        survey_join(survey, i, first_of_name.at[id]);
+        ledger_join(ledger, i, first_of_name.at[id]);
     }
 }
 
@@ -124,12 +124,12 @@ static uint64_t setting_of(const struct flow *flow, uint32_t element)
 /* A node is odd if no node that both sides have does the same to the same operators. */
 static void mark_odd(struct search *search)
 {
-    const struct survey *survey = search->survey;
-    const struct flow *flow = &survey->pair->flows[search->side];
+    const struct ledger *ledger = search->ledger;
+    const struct flow *flow = &ledger->pair->flows[search->side];
     struct intern settings = {.arena = &search->arena};
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t element = 0; element < flow->len; element++) {
-            const uint32_t finding = survey->finding_of[search->side][element];
+            const uint32_t finding = ledger->finding_of[search->side][element];
             if (flow->role[element] != ROLE_BODY || is_lone(search, finding) != pass)
                 continue;
             const uint64_t setting = setting_of(flow, element);
@@ -152,22 +152,22 @@ static bool is_block(const struct stretch *stretch)
 
 static void keep_blocks(struct search *search)
 {
-    struct survey *survey = search->survey;
-    struct stretch *stretches = ARENA_NEW(&search->arena, struct stretch, survey->len);
-    uint32_t *leaders = arena_nones(&search->arena, survey->len);
-    for (uint32_t i = 0; i < survey->len; i++) {
-        const struct step *step = survey->at[i].step;
-        struct stretch *stretch = &stretches[leaders[i] = survey_leader(survey, i)];
-        if (!is_lone(search, i) || survey_is_trailer(survey, step))
+    struct ledger *ledger = search->ledger;
+    struct stretch *stretches = ARENA_NEW(&search->arena, struct stretch, ledger->len);
+    uint32_t *leaders = arena_nones(&search->arena, ledger->len);
+    for (uint32_t i = 0; i < ledger->len; i++) {
+        const struct step *step = ledger->at[i].step;
+        struct stretch *stretch = &stretches[leaders[i] = ledger_leader(ledger, i)];
+        if (!is_lone(search, i) || ledger_is_trailer(ledger, step))
             continue;
-        stretch->parameters += survey_is_leaf(survey, step);
-        stretch->nodes += !survey_is_leaf(survey, step);
+        stretch->parameters += ledger_is_leaf(ledger, step);
+        stretch->nodes += !ledger_is_leaf(ledger, step);
         stretch->odd += search->odd[i];
-        stretch->named |= new_layer(survey, &search->layers, step).len > 0;
+        stretch->named |= new_layer(ledger, &search->layers, step).len > 0;
     }
-    uint32_t *first = arena_nones(&search->arena, survey->len);
-    for (uint32_t i = 0; i < survey->len; i++) {
-        struct finding *finding = &survey->at[i];
+    uint32_t *first = arena_nones(&search->arena, ledger->len);
+    for (uint32_t i = 0; i < ledger->len; i++) {
+        struct node_finding *finding = &ledger->at[i];
         if (finding->in_block || (!is_lone(search, i) && !is_seam(finding)))
             continue;
         finding->in_block = is_block(&stretches[leaders[i]]) && !search->odd[i];
@@ -180,10 +180,10 @@ static void keep_blocks(struct search *search)
 static bool may_have_block(const struct search *search)
 {
     size_t nodes = 0, members = 0;
-    for (uint32_t i = 0; i < search->survey->len; i++) {
+    for (uint32_t i = 0; i < search->ledger->len; i++) {
         if (is_lone(search, i)) {
             const struct form *form =
-                survey_form(search->survey, search->survey->at[i].step, search->side);
+                ledger_form(search->ledger, search->ledger->at[i].step, search->side);
             members += form->op == OP_INPUT || form_names_member(form);
             nodes++;
         }
@@ -191,15 +191,15 @@ static bool may_have_block(const struct search *search)
     return members > 0 && nodes >= FEWEST_NAMED;
 }
 
-void blocks_find(struct survey *survey)
+void blocks_find(struct ledger *ledger)
 {
     for (int side = 0; side < SIDES; side++) {
-        struct search search = {survey, side};
+        struct search search = {ledger, side};
         if (!may_have_block(&search))
             continue;
         search.layers.arena = &search.arena;
-        search.odd = ARENA_NEW(&search.arena, bool, survey->len);
-        list_layers(survey, !side, &search.layers);
+        search.odd = ARENA_NEW(&search.arena, bool, ledger->len);
+        list_layers(ledger, !side, &search.layers);
         join_stretches(&search);
         mark_odd(&search);
         keep_blocks(&search);

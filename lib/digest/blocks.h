@@ -2,10 +2,10 @@
  * other code of their graph. A node that repeats nothing is left out, to be an edit of its own. */
 #ifndef DIGEST_BLOCKS_H
 #define DIGEST_BLOCKS_H
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 /* Joins the findings of each block, and marks them. */
-void blocks_find(struct survey *survey);
+void blocks_find(struct ledger *ledger);
 /* The layers of a block's instance that the other side lacks, such as model.layers.4. */
-slice_list block_names(struct survey *survey, const struct instance *instance);
+slice_list block_names(struct ledger *ledger, const struct instance *instance);
 #endif

@@ -7,11 +7,11 @@ enum { ALL_PARTS = (1U << PARTS) - 1, LAYOUT = 1U << PART_SHAPE | 1U << PART_STR
 enum { MOST_RATIOS = 8, TUPLE_DEPTH = 3 };
 
 struct inquiry {
-    struct survey *survey;
+    struct ledger *ledger;
     struct precedents *precedents;
     struct buf key;
     /* Of the finding at hand: */
-    const struct finding *finding;
+    const struct node_finding *finding;
     shift_vec shifts;
     uint32_t inherited; /* the operand's finding that can explain them, or NONE */
     struct precedent found;
@@ -58,44 +58,44 @@ static void record(struct inquiry *inquiry, struct precedent precedent, bool is_
 }
 
 /* A tuple has no annotation, but passes a change on to its elements. */
-static uint32_t carrier(const struct survey *survey, enum side side, uint32_t element,
+static uint32_t carrier(const struct ledger *ledger, enum side side, uint32_t element,
                         unsigned parts, int depth)
 {
-    const struct flow *flow = &survey->pair->flows[side];
+    const struct flow *flow = &ledger->pair->flows[side];
     uint32_t best = NONE;
     for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
         const uint32_t operand = flow_operands(flow, element)[k];
-        uint32_t found = survey->finding_of[side][operand];
-        if ((found == NONE || survey->at[found].nature == NATURE_MOVED) && depth > 0 &&
+        uint32_t found = ledger->finding_of[side][operand];
+        if ((found == NONE || ledger->at[found].nature == NATURE_MOVED) && depth > 0 &&
             flow_node(flow, operand)->annotation <= ANNOTATION_HIDDEN_TYPE &&
             (depth == TUPLE_DEPTH || k == 0))
-            found = carrier(survey, side, operand, parts, depth - 1);
-        if (found == NONE || !(survey->at[found].parts & parts))
+            found = carrier(ledger, side, operand, parts, depth - 1);
+        if (found == NONE || !(ledger->at[found].parts & parts))
             continue;
-        if (survey->at[found].parts != ALL_PARTS)
+        if (ledger->at[found].parts != ALL_PARTS)
             return found;
         best = best == NONE ? found : best;
     }
     return best;
 }
 
-static uint32_t inherited_finding(const struct survey *survey, const struct step *step,
+static uint32_t inherited_finding(const struct ledger *ledger, const struct step *step,
                                   unsigned parts)
 {
-    const uint32_t found = carrier(survey, ACTUAL, step->element[ACTUAL], parts, TUPLE_DEPTH);
+    const uint32_t found = carrier(ledger, ACTUAL, step->element[ACTUAL], parts, TUPLE_DEPTH);
     return found != NONE ? found
-                         : carrier(survey, EXPECTED, step->element[EXPECTED], parts, TUPLE_DEPTH);
+                         : carrier(ledger, EXPECTED, step->element[EXPECTED], parts, TUPLE_DEPTH);
 }
 
 static struct precedent inherited_cause(const struct inquiry *inquiry, uint32_t finding)
 {
-    const struct survey *survey = inquiry->survey;
+    const struct ledger *ledger = inquiry->ledger;
     const uint32_t cause =
-        survey->at[finding].cause == NONE ? survey->first + finding : survey->at[finding].cause;
+        ledger->at[finding].cause == NONE ? ledger->first + finding : ledger->at[finding].cause;
     return (struct precedent){cause,
-                              cause >= survey->first &&
-                                  survey_is_leaf(survey, survey_finding(survey, cause)->step) &&
-                                  survey_finding(survey, cause)->nature == NATURE_ANNOTATED};
+                              cause >= ledger->first &&
+                                  ledger_is_leaf(ledger, ledger_finding(ledger, cause)->step) &&
+                                  ledger_finding(ledger, cause)->nature == NATURE_ANNOTATED};
 }
 
 /* What a node in the middle of the graph changed explains only what lies downstream of a change,
@@ -104,7 +104,7 @@ static bool has_precedent(struct inquiry *inquiry, const struct shift *shift)
 {
     const struct precedent *precedent = precedent_of(inquiry, shift);
     if (!precedent || (!precedent->from_input && inquiry->inherited == NONE &&
-                       survey_arity(inquiry->survey, inquiry->finding->step, ACTUAL) > 0))
+                       ledger_arity(inquiry->ledger, inquiry->finding->step, ACTUAL) > 0))
         return false;
     inquiry->found = *precedent;
     return true;
@@ -143,7 +143,7 @@ static bool spells(struct slice literal, struct slice size)
 static bool size_follows(struct inquiry *inquiry, enum sizing sizing, const struct shift *literal)
 {
     const struct step *step = inquiry->finding->step;
-    if (survey_annotation(inquiry->survey, ACTUAL, step->element[ACTUAL])->text[PART_SHAPE].len ==
+    if (ledger_annotation(inquiry->ledger, ACTUAL, step->element[ACTUAL])->text[PART_SHAPE].len ==
         0)
         return inquiry->inherited != NONE && has_precedent(inquiry, literal);
     const struct shift *own = NULL;
@@ -213,16 +213,16 @@ static enum annotation_part as_annotated(struct arena *arena, struct slice *lite
 static bool type_follows(struct inquiry *inquiry, const struct argument_change *argument)
 {
     struct shift literal = {.value = {argument->value[EXPECTED], argument->value[ACTUAL]}};
-    literal.part = as_annotated(inquiry->survey->arena, &literal.value[EXPECTED]);
+    literal.part = as_annotated(inquiry->ledger->arena, &literal.value[EXPECTED]);
     if (literal.part == PARTS ||
-        as_annotated(inquiry->survey->arena, &literal.value[ACTUAL]) != literal.part)
+        as_annotated(inquiry->ledger->arena, &literal.value[ACTUAL]) != literal.part)
         return false;
     const struct step *step = inquiry->finding->step;
     const unsigned part = 1U << literal.part;
-    const uint32_t operand = inherited_finding(inquiry->survey, step, part);
+    const uint32_t operand = inherited_finding(inquiry->ledger, step, part);
     const struct precedent *precedent = precedent_of(inquiry, &literal);
     if (!precedent ||
-        (operand == NONE && !(precedent->from_input && step_parts(inquiry->survey, step) & part)))
+        (operand == NONE && !(precedent->from_input && step_parts(inquiry->ledger, step) & part)))
         return false;
     inquiry->found = *precedent;
     return true;
@@ -233,12 +233,12 @@ static bool argument_follows(struct inquiry *inquiry, const struct argument_chan
     if (argument->rewired || argument->value[EXPECTED].len == 0 || argument->value[ACTUAL].len == 0)
         return false;
     const enum sizing sizing =
-        sizing_of(survey_form(inquiry->survey, inquiry->finding->step, ACTUAL), argument->position);
+        sizing_of(ledger_form(inquiry->ledger, inquiry->finding->step, ACTUAL), argument->position);
     return sizing == SIZING_NONE ? type_follows(inquiry, argument)
                                  : sizes_follow(inquiry, sizing, argument);
 }
 
-static bool tweak_follows(struct inquiry *inquiry, struct finding *finding)
+static bool tweak_follows(struct inquiry *inquiry, struct node_finding *finding)
 {
     const size_t count = finding->arguments.len;
     finding->arguments.len = 0;
@@ -251,9 +251,9 @@ static bool tweak_follows(struct inquiry *inquiry, struct finding *finding)
 /* Autocast changes what its body computes, though not what the body says. */
 static bool follows_from_wrapper(struct inquiry *inquiry)
 {
-    const struct survey *survey = inquiry->survey;
-    const uint32_t call = wrapped_by(survey, inquiry->finding->step);
-    inquiry->found = (struct precedent){survey->first + call};
+    const struct ledger *ledger = inquiry->ledger;
+    const uint32_t call = wrapped_by(ledger, inquiry->finding->step);
+    inquiry->found = (struct precedent){ledger->first + call};
     return call != NONE;
 }
 
@@ -270,19 +270,19 @@ static bool annotation_follows(struct inquiry *inquiry)
 
 static void inquire(struct inquiry *inquiry, uint32_t index)
 {
-    struct survey *survey = inquiry->survey;
-    struct finding *finding = &survey->at[index];
+    struct ledger *ledger = inquiry->ledger;
+    struct node_finding *finding = &ledger->at[index];
     const struct step *step = finding->step;
-    unsigned parts = step_parts(survey, step);
+    unsigned parts = step_parts(ledger, step);
     parts |= parts & LAYOUT ? LAYOUT : 0;
-    step_shifts(survey, step, &inquiry->shifts);
+    step_shifts(ledger, step, &inquiry->shifts);
     inquiry->finding = finding;
-    inquiry->inherited = inherited_finding(survey, step, parts ? parts : ALL_PARTS);
+    inquiry->inherited = inherited_finding(ledger, step, parts ? parts : ALL_PARTS);
     inquiry->found = (struct precedent){NONE};
 
     const bool annotated = finding->nature == NATURE_ANNOTATED;
-    const bool is_input = annotated && survey_is_leaf(survey, step) &&
-                          survey->section->depth == 0 && !is_wrapper_input(survey, step);
+    const bool is_input = annotated && ledger_is_leaf(ledger, step) &&
+                          ledger->section->depth == 0 && !is_wrapper_input(ledger, step);
     const bool follows = annotated
                              ? !is_input && annotation_follows(inquiry)
                              : finding->nature == NATURE_TWEAKED && tweak_follows(inquiry, finding);
@@ -292,15 +292,15 @@ static void inquire(struct inquiry *inquiry, uint32_t index)
         finding->parts = parts;
     if (follows || annotated || finding->nature == NATURE_TWEAKED)
         record(inquiry,
-               follows ? inquiry->found : (struct precedent){survey->first + index, is_input},
+               follows ? inquiry->found : (struct precedent){ledger->first + index, is_input},
                is_input);
 }
 
-void causes_find(struct survey *survey, struct precedents *precedents)
+void causes_find(struct ledger *ledger, struct precedents *precedents)
 {
-    struct inquiry inquiry = {survey, precedents, {.arena = survey->arena}};
-    for (uint32_t i = 0; i < survey->len; i++) {
-        struct finding *finding = &survey->at[i];
+    struct inquiry inquiry = {ledger, precedents, {.arena = ledger->arena}};
+    for (uint32_t i = 0; i < ledger->len; i++) {
+        struct node_finding *finding = &ledger->at[i];
         finding->parts = finding->nature == NATURE_MOVED ? 0 : ALL_PARTS;
         if (finding->nature == NATURE_ANNOTATED || finding->nature == NATURE_TWEAKED)
             inquire(&inquiry, i);

@@ -3,7 +3,7 @@
 #ifndef DIGEST_CAUSES_H
 #define DIGEST_CAUSES_H
 #include "base/intern.h"
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 /* The differences of annotations, such as 2 → 3, that a graph and its nested graphs have shown so
  * far. Start it with an arena in `shifts`. */
@@ -20,5 +20,5 @@ struct precedents {
 };
 
 /* Sets each finding's cause, and drops the arguments that are explained. */
-void causes_find(struct survey *survey, struct precedents *precedents);
+void causes_find(struct ledger *ledger, struct precedents *precedents);
 #endif

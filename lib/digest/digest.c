@@ -37,31 +37,31 @@ static struct instance *add_to_instance(struct digest *digest, uint32_t change, 
     return instance;
 }
 
-static enum edit_kind kind_of(const struct survey *survey, const struct finding *finding)
+static enum edit_kind kind_of(const struct ledger *ledger, const struct node_finding *finding)
 {
     static const enum edit_kind kinds[] = {
         [NATURE_ANNOTATED] = EDIT_ARGUMENT, [NATURE_TWEAKED] = EDIT_ARGUMENT,
         [NATURE_REPLACED] = EDIT_RULE,      [NATURE_ADDED] = EDIT_RULE,
         [NATURE_REMOVED] = EDIT_RULE,       [NATURE_MOVED] = EDIT_MOVE,
         [NATURE_WRAPPER] = EDIT_WRAPPER};
-    if (finding->nature == NATURE_ANNOTATED && survey_is_leaf(survey, finding->step))
+    if (finding->nature == NATURE_ANNOTATED && ledger_is_leaf(ledger, finding->step))
         return EDIT_INPUT;
     return finding->in_block ? EDIT_BLOCK : kinds[finding->nature];
 }
 
-static void sort_nodes(struct digest *digest, struct survey *survey, struct precedents *precedents)
+static void sort_nodes(struct digest *digest, struct ledger *ledger, struct precedents *precedents)
 {
-    wrapping_join(survey);
-    causes_find(survey, precedents);
-    blocks_find(survey);
-    clusters_join(survey);
-    for (uint32_t i = 0; i < survey->len; i++) {
-        const enum edit_kind kind = kind_of(survey, &survey->at[i]);
-        digest->changes.at[survey->first + i].cause = survey->at[i].cause;
-        if (survey->at[i].cause != NONE)
+    wrapping_join(ledger);
+    causes_find(ledger, precedents);
+    blocks_find(ledger);
+    clusters_join(ledger);
+    for (uint32_t i = 0; i < ledger->len; i++) {
+        const enum edit_kind kind = kind_of(ledger, &ledger->at[i]);
+        digest->changes.at[ledger->first + i].cause = ledger->at[i].cause;
+        if (ledger->at[i].cause != NONE)
             continue;
-        struct instance *instance = add_to_instance(digest, survey->first + i,
-                                                    survey->first + survey_leader(survey, i), kind);
+        struct instance *instance = add_to_instance(digest, ledger->first + i,
+                                                    ledger->first + ledger_leader(ledger, i), kind);
         instance->kind = kind == EDIT_RULE ? kind : instance->kind;
     }
 }
@@ -70,7 +70,7 @@ static void find_instances(struct digest *digest)
 {
     struct precedents precedents = {{.arena = digest->arena}};
     struct members *roots = ARENA_NEW(digest->arena, struct members, SIDES);
-    digest->surveys = ARENA_NEW(digest->arena, struct survey *, digest->diff->sections.len);
+    digest->ledgers = ARENA_NEW(digest->arena, struct ledger *, digest->diff->sections.len);
     for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
         const struct section *section = digest->diff->sections.at[i];
         const uint32_t first = digest->first_change[i], end = digest->first_change[i + 1];
@@ -78,18 +78,18 @@ static void find_instances(struct digest *digest)
         if (section->depth == 0)
             precedents = (struct precedents){{.arena = digest->arena}};
         if (first < end && section->view == &graph_view) {
-            digest->surveys[i] = survey_of(digest, i);
-            digest->surveys[i]->roots = roots;
+            digest->ledgers[i] = ledger_of(digest, i);
+            digest->ledgers[i]->roots = roots;
         }
-        if (digest->surveys[i] && !is_whole) {
-            sort_nodes(digest, digest->surveys[i], &precedents);
+        if (digest->ledgers[i] && !is_whole) {
+            sort_nodes(digest, digest->ledgers[i], &precedents);
             continue;
         }
         for (uint32_t k = first; k < end; k++) {
             const bool goes_on = k > first && (is_whole || lines_go_on(digest, k));
             add_to_instance(digest, k, k - goes_on, is_whole ? EDIT_WHOLE : EDIT_LINES);
-            if (digest->surveys[i])
-                survey_join(digest->surveys[i], 0, k - first);
+            if (digest->ledgers[i])
+                ledger_join(digest->ledgers[i], 0, k - first);
         }
     }
 }

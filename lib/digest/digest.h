@@ -53,7 +53,7 @@ struct digest {
     VEC(struct edit) edits;  /* the rarest first */
     const char *module;      /* that it is narrowed to, or NULL */
     size_t outside;          /* changes */
-    struct survey **surveys; /* by section; NULL unless it is a graph with changes */
+    struct ledger **ledgers; /* by section; NULL unless it is a graph with changes */
     struct arena *arena;
 };
 

@@ -10,7 +10,7 @@
 enum { LOOK_THROUGH = 8 };
 
 struct keyer {
-    struct survey *survey;
+    struct ledger *ledger;
     uint32_t leader;
     struct instance_key *key;
     struct intern values; /* numbered as they come: the instance's own, and those that it reads */
@@ -28,22 +28,22 @@ static uint32_t number_of(struct keyer *keyer, struct value value)
 /* One name on both sides for a value that the instance reads, whatever other edits did to it. */
 static struct value value_read(struct keyer *keyer, enum side side, uint32_t element)
 {
-    struct survey *survey = keyer->survey;
-    const struct flow *flow = &survey->pair->flows[side];
+    struct ledger *ledger = keyer->ledger;
+    const struct flow *flow = &ledger->pair->flows[side];
     for (int i = 0; i < LOOK_THROUGH; i++) {
-        const uint32_t finding = survey->finding_of[side][element];
-        if (finding == NONE || survey->at[finding].nature <= NATURE_TWEAKED)
+        const uint32_t finding = ledger->finding_of[side][element];
+        if (finding == NONE || ledger->at[finding].nature <= NATURE_TWEAKED)
             break;
-        const uint32_t leader = survey_leader(survey, finding);
+        const uint32_t leader = ledger_leader(ledger, finding);
         if (leader == keyer->leader)
             return (struct value){side, element};
-        if (survey->at[leader].sides == (1U << SIDES) - 1)
+        if (ledger->at[leader].sides == (1U << SIDES) - 1)
             return (struct value){SIDES, leader};
-        if (!finding_is_one_sided(&survey->at[finding]) || flow_arity(flow, element) == 0)
+        if (!finding_is_one_sided(&ledger->at[finding]) || flow_arity(flow, element) == 0)
             break;
         element = flow_operands(flow, element)[0];
     }
-    const uint32_t partner = survey->pair->match.pairing.of[side][element];
+    const uint32_t partner = ledger->pair->match.pairing.of[side][element];
     return side == EXPECTED && partner != NONE ? (struct value){ACTUAL, partner}
                                                : (struct value){side, element};
 }
@@ -70,42 +70,42 @@ static void key_literals(struct instance_key *key, const struct rule_term *term)
 
 static void key_term(struct keyer *keyer, enum side side, const struct rule_term *term)
 {
-    const struct survey *survey = keyer->survey;
+    const struct ledger *ledger = keyer->ledger;
     const uint32_t element = term->step->element[side];
     buf_byte(&keyer->key->family, (char)(side * 32 + term->form->op));
     key_text(&keyer->key->family, term->name);
     if (term->form->op == OP_INPUT || term->form->op >= OP_OUTPUT)
         key_text(&keyer->key->rest, term->form->target);
     key_literals(keyer->key, term);
-    key_number(&keyer->key->rest, survey_arity(survey, term->step, side));
-    for (uint32_t k = 0; k < survey_arity(survey, term->step, side); k++) {
-        const uint32_t operand = flow_operands(&survey->pair->flows[side], element)[k];
-        const uint32_t finding = survey->finding_of[side][operand];
+    key_number(&keyer->key->rest, ledger_arity(ledger, term->step, side));
+    for (uint32_t k = 0; k < ledger_arity(ledger, term->step, side); k++) {
+        const uint32_t operand = flow_operands(&ledger->pair->flows[side], element)[k];
+        const uint32_t finding = ledger->finding_of[side][operand];
         key_number(&keyer->key->rest, number_of(keyer, value_read(keyer, side, operand)));
-        if (finding == NONE || survey_leader(keyer->survey, finding) != keyer->leader ||
-            survey_arity(survey, survey->at[finding].step, side) == 0)
+        if (finding == NONE || ledger_leader(keyer->ledger, finding) != keyer->leader ||
+            ledger_arity(ledger, ledger->at[finding].step, side) == 0)
             key_text(&keyer->key->shapes,
-                     survey_annotation(survey, side, operand)->text[PART_SHAPE]);
+                     ledger_annotation(ledger, side, operand)->text[PART_SHAPE]);
     }
     if (side == EXPECTED)
-        key_text(&keyer->key->shapes, survey_annotation(survey, side, element)->text[PART_SHAPE]);
+        key_text(&keyer->key->shapes, ledger_annotation(ledger, side, element)->text[PART_SHAPE]);
     number_of(keyer, (struct value){side, element});
 }
 
-static void key_nodes(struct survey *survey, const struct instance *instance,
+static void key_nodes(struct ledger *ledger, const struct instance *instance,
                       struct instance_key *key)
 {
     struct arena scratch = {0};
-    const struct terms terms = terms_of(&scratch, survey, instance);
+    const struct terms terms = terms_of(&scratch, ledger, instance);
     struct keyer keyer = {
-        survey, instance->changes.at[0] - survey->first, key, {.arena = &scratch}};
+        ledger, instance->changes.at[0] - ledger->first, key, {.arena = &scratch}};
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; i < terms.of[side].len; i++)
             key_term(&keyer, side, &terms.of[side].at[i]);
     for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
         if (finding->nature <= NATURE_TWEAKED)
-            tweak_key(survey, finding, &key->family, &key->rest);
+            tweak_key(ledger, finding, &key->family, &key->rest);
     }
     arena_free(&scratch);
 }
@@ -113,14 +113,14 @@ static void key_nodes(struct survey *survey, const struct instance *instance,
 void instance_key_of(const struct digest *digest, const struct instance *instance,
                      struct instance_key *key)
 {
-    struct survey *survey = digest->surveys[instance->section];
+    struct ledger *ledger = digest->ledgers[instance->section];
     key->family.len = key->rest.len = key->sizes.len = key->shapes.len = 0;
     buf_byte(&key->family, (char)instance->kind);
-    if (!survey)
+    if (!ledger)
         lines_key(digest, instance, &key->family, &key->rest);
     else if (instance->kind == EDIT_WRAPPER)
-        wrapping_describe(survey, instance, &key->family);
+        wrapping_describe(ledger, instance, &key->family);
     else
-        key_nodes(survey, instance, key);
+        key_nodes(ledger, instance, key);
     buf_byte(&key->family, (char)0xff);
 }

@@ -1,7 +1,7 @@
 /* What makes two instances the same edit. */
 #ifndef DIGEST_KEYS_H
 #define DIGEST_KEYS_H
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 /* The key is `family` followed by `rest`. Start each buffer with an arena. */
 struct instance_key {

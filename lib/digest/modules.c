@@ -11,34 +11,34 @@ static const struct members *find_members(const struct members *members, const s
 }
 
 /* The nested graphs of a program share one tree of members. */
-static const struct members *members_on(struct survey *survey, enum side side)
+static const struct members *members_on(struct ledger *ledger, enum side side)
 {
-    const struct program *program = survey->pair->programs[side];
-    struct members *root = &survey->roots[side];
-    if (!survey->members[side]) {
+    const struct program *program = ledger->pair->programs[side];
+    struct members *root = &ledger->roots[side];
+    if (!ledger->members[side]) {
         if (root->graph != program->root)
-            *root = members_of(survey->arena, program);
-        struct members *own = ARENA_NEW(survey->arena, struct members, 1);
-        *own = *find_members(root, survey->pair->flows[side].graph);
-        survey->members[side] = own;
+            *root = members_of(ledger->arena, program);
+        struct members *own = ARENA_NEW(ledger->arena, struct members, 1);
+        *own = *find_members(root, ledger->pair->flows[side].graph);
+        ledger->members[side] = own;
     }
-    return survey->members[side];
+    return ledger->members[side];
 }
 
-struct slice member_at(struct survey *survey, enum side side, uint32_t element)
+struct slice member_at(struct ledger *ledger, enum side side, uint32_t element)
 {
-    return members_on(survey, side)->paths[survey->pair->flows[side].node[element]];
+    return members_on(ledger, side)->paths[ledger->pair->flows[side].node[element]];
 }
 
-struct slice module_of_step(struct survey *survey, const struct step *step)
+struct slice module_of_step(struct ledger *ledger, const struct step *step)
 {
     const enum side side = step_side(step);
-    const struct flow *flow = &survey->pair->flows[side];
+    const struct flow *flow = &ledger->pair->flows[side];
     uint32_t element = step->element[side];
-    if (survey_is_trailer(survey, step) && flow_arity(flow, element) > 0)
+    if (ledger_is_trailer(ledger, step) && flow_arity(flow, element) > 0)
         element = flow_operands(flow, element)[0];
-    if (!survey->modules[side])
-        survey->modules[side] =
-            modules_of(survey->arena, survey->pair->programs[side], members_on(survey, side));
-    return survey->modules[side][flow->node[element]];
+    if (!ledger->modules[side])
+        ledger->modules[side] =
+            modules_of(ledger->arena, ledger->pair->programs[side], members_on(ledger, side));
+    return ledger->modules[side][flow->node[element]];
 }

@@ -14,12 +14,12 @@ enum { LISTED_PLACES = 3, NAMED_COLUMNS = 72 };
 
 bool change_is_under(const struct digest *digest, uint32_t change, struct slice module)
 {
-    struct survey *survey = digest->surveys[digest->changes.at[change].section];
+    struct ledger *ledger = digest->ledgers[digest->changes.at[change].section];
     const struct step *step = change_step(digest, change);
-    if (!survey)
+    if (!ledger)
         return false;
-    struct slice path = member_at(survey, step_side(step), step->element[step_side(step)]), head;
-    path = path.len > 0 ? path : module_of_step(survey, step);
+    struct slice path = member_at(ledger, step_side(step), step->element[step_side(step)]), head;
+    path = path.len > 0 ? path : module_of_step(ledger, step);
     slice_eat(&module, "self.");
     while (!path_is_under(path, module))
         if (!slice_cut(path, ".", &head, &path))
@@ -29,14 +29,14 @@ bool change_is_under(const struct digest *digest, uint32_t change, struct slice 
 
 enum change_rank change_rank(const struct digest *digest, uint32_t change)
 {
-    const struct survey *survey = digest->surveys[digest->changes.at[change].section];
+    const struct ledger *ledger = digest->ledgers[digest->changes.at[change].section];
     const struct step *step = change_step(digest, change);
-    if (!survey)
+    if (!ledger)
         return RANK_NEW;
-    if (wrapper_step_of(survey->pair, step).part == WRAPPER_CALL)
+    if (wrapper_step_of(ledger->pair, step).part == WRAPPER_CALL)
         return RANK_WRAPPER_CALL;
-    if (survey_is_trailer(survey, step) || survey_is_leaf(survey, step))
-        return survey_is_leaf(survey, step) ? RANK_LEAF : RANK_TRAILER;
+    if (ledger_is_trailer(ledger, step) || ledger_is_leaf(ledger, step))
+        return ledger_is_leaf(ledger, step) ? RANK_LEAF : RANK_TRAILER;
     return step_side(step) == ACTUAL ? RANK_NEW : RANK_OLD;
 }
 
@@ -52,13 +52,13 @@ uint32_t instance_lead(const struct digest *digest, const struct instance *insta
 /* What its changes have in common. Parameters know their module, so they outvote the guesses. */
 static struct slice instance_module(const struct digest *digest, const struct instance *instance)
 {
-    struct survey *survey = digest->surveys[instance->section];
+    struct ledger *ledger = digest->ledgers[instance->section];
     struct slice common[2] = {{0}};
     bool known[2] = {false};
-    for (size_t i = 0; survey && i < instance->changes.len; i++) {
+    for (size_t i = 0; ledger && i < instance->changes.len; i++) {
         const struct step *step = change_step(digest, instance->changes.at[i]);
-        const struct slice module = module_of_step(survey, step);
-        const bool is_leaf = survey_is_leaf(survey, step) || survey_is_trailer(survey, step);
+        const struct slice module = module_of_step(ledger, step);
+        const bool is_leaf = ledger_is_leaf(ledger, step) || ledger_is_trailer(ledger, step);
         if (module.len == 0)
             continue;
         common[is_leaf] = known[is_leaf] ? path_common(common[is_leaf], module) : module;
@@ -84,8 +84,8 @@ static void gather_modules(const struct digest *digest, const struct instance *i
                            struct gathering *gathering)
 {
     const slice_list layers = instance->kind == EDIT_BLOCK
-                                ? block_names(digest->surveys[instance->section], instance)
-                                : (slice_list){0};
+                                  ? block_names(digest->ledgers[instance->section], instance)
+                                  : (slice_list){0};
     for (size_t i = 0; i < layers.len; i++)
         gather(gathering, layers.at[i]);
     if (layers.len == 0)
@@ -102,18 +102,18 @@ slice_list edit_modules(const struct digest *digest, const struct edit *edit)
 
 static struct slice input_name(const struct digest *digest, const struct instance *instance)
 {
-    struct survey *survey = digest->surveys[instance->section];
+    struct ledger *ledger = digest->ledgers[instance->section];
     const uint32_t element = change_step(digest, instance->changes.at[0])->element[ACTUAL];
-    const struct slice path = member_at(survey, ACTUAL, element);
-    return path.len > 0 ? path : flow_node(&survey->pair->flows[ACTUAL], element)->name;
+    const struct slice path = member_at(ledger, ACTUAL, element);
+    return path.len > 0 ? path : flow_node(&ledger->pair->flows[ACTUAL], element)->name;
 }
 
 /* " (3rd of 9)", where the line was traced several times. */
-static void put_turn(const struct survey *survey, enum side side, const struct node *node,
+static void put_turn(const struct ledger *ledger, enum side side, const struct node *node,
                      struct buf *out)
 {
-    const struct graph *graph = survey->pair->flows[side].graph;
-    const struct line *lines = survey->pair->programs[side]->lines.at;
+    const struct graph *graph = ledger->pair->flows[side].graph;
+    const struct line *lines = ledger->pair->programs[side]->lines.at;
     uint32_t turn = 0, turns = 0, last = NONE;
     for (const struct node *at = graph->nodes.at; at < graph->nodes.at + graph->nodes.len; at++) {
         if (at->comment != last && at->comment != NONE)
@@ -129,18 +129,18 @@ static void put_turn(const struct survey *survey, enum side side, const struct n
 static struct slice source_place(const struct digest *digest, const struct instance *instance,
                                  bool with_turn)
 {
-    const struct survey *survey = digest->surveys[instance->section];
+    const struct ledger *ledger = digest->ledgers[instance->section];
     const struct step *step = change_step(digest, instance_lead(digest, instance));
     const enum side side = step_side(step);
-    const struct node *node = flow_node(&survey->pair->flows[side], step->element[side]);
+    const struct node *node = flow_node(&ledger->pair->flows[side], step->element[side]);
     struct source_line line;
     struct buf out = {.arena = digest->arena};
-    if (!source_line_of(survey->pair->programs[side], node, &line) || line.line == 0)
+    if (!source_line_of(ledger->pair->programs[side], node, &line) || line.line == 0)
         return SLICE("");
     phrase_value(&out, slice_from(line.file, slice_find_last(line.file, "/") + 1));
     buf_printf(&out, ":%u", line.line);
     if (with_turn)
-        put_turn(survey, side, node, &out);
+        put_turn(ledger, side, node, &out);
     return buf_slice(&out);
 }
 
@@ -161,7 +161,7 @@ static struct slice other_place(const struct digest *digest, const struct instan
     if (instance->kind == EDIT_WHOLE && section->depth == 0 && item->origin.compile_id.len > 0)
         return arena_printf(digest->arena, "compile %.*s", SLICE_ARGS(item->origin.compile_id));
     const struct slice place = instance->kind == EDIT_WHOLE ? section->title
-                               : digest->surveys[instance->section]
+                               : digest->ledgers[instance->section]
                                    ? source_place(digest, instance, alone)
                                    : lines_subject(digest, instance);
     return place.len > 0 ? place : line_place(digest, instance);

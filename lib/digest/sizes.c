@@ -70,9 +70,9 @@ bool sizes_next(struct slice *rest, struct slice *size)
     return size->len > 0 || rest->len > 0;
 }
 
-unsigned step_parts(const struct survey *survey, const struct step *step)
+unsigned step_parts(const struct ledger *ledger, const struct step *step)
 {
-    const struct graph_pair *pair = survey->pair;
+    const struct graph_pair *pair = ledger->pair;
     return annotations_differences(
         pair->annotations, flow_node(&pair->flows[EXPECTED], step->element[EXPECTED])->annotation,
         flow_node(&pair->flows[ACTUAL], step->element[ACTUAL])->annotation);
@@ -95,13 +95,13 @@ static bool add_axes(struct arena *arena, struct shift shapes, shift_vec *out)
     }
 }
 
-void step_shifts(const struct survey *survey, const struct step *step, shift_vec *out)
+void step_shifts(const struct ledger *ledger, const struct step *step, shift_vec *out)
 {
-    const struct compared_annotation *older = survey_annotation(survey, EXPECTED,
+    const struct compared_annotation *older = ledger_annotation(ledger, EXPECTED,
                                                                 step->element[EXPECTED]),
                                      *newer =
-                                         survey_annotation(survey, ACTUAL, step->element[ACTUAL]);
-    unsigned parts = step_parts(survey, step);
+                                         ledger_annotation(ledger, ACTUAL, step->element[ACTUAL]);
+    unsigned parts = step_parts(ledger, step);
     if (parts & 1U << PART_SHAPE)
         parts &= ~(1U << PART_STRIDE);
     out->len = 0;
@@ -110,11 +110,11 @@ void step_shifts(const struct survey *survey, const struct step *step, shift_vec
             continue;
         struct shift shift = {part, NONE, {older->text[part], newer->text[part]}};
         if (older->symbolic) {
-            struct buf renamed = {.arena = survey->arena};
-            renaming_print(survey->pair->annotations, EXPECTED, older->text[part], &renamed);
+            struct buf renamed = {.arena = ledger->arena};
+            renaming_print(ledger->pair->annotations, EXPECTED, older->text[part], &renamed);
             shift.value[EXPECTED] = buf_slice(&renamed);
         }
-        if (part != PART_SHAPE || !add_axes(survey->arena, shift, out))
-            VEC_PUSH(survey->arena, *out, shift);
+        if (part != PART_SHAPE || !add_axes(ledger->arena, shift, out))
+            VEC_PUSH(ledger->arena, *out, shift);
     }
 }

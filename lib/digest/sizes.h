@@ -1,7 +1,7 @@
 /* Which arguments are sizes, and how two annotations differ. */
 #ifndef DIGEST_SIZES_H
 #define DIGEST_SIZES_H
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 enum sizing {
     SIZING_NONE,
@@ -26,7 +26,7 @@ struct shift {
 typedef VEC(struct shift) shift_vec;
 
 /* A bit for each part that differs in a step that has both sides. */
-unsigned step_parts(const struct survey *survey, const struct step *step);
+unsigned step_parts(const struct ledger *ledger, const struct step *step);
 /* Refills `out`. Strides are left out where the shape differs. */
-void step_shifts(const struct survey *survey, const struct step *step, shift_vec *out);
+void step_shifts(const struct ledger *ledger, const struct step *step, shift_vec *out);
 #endif

@@ -15,7 +15,7 @@ enum { LISTED_IN_ORDER = 6, MOST_OPERATORS = 12, MOST_PARAMETERS = 4, MOST_TWEAK
 
 struct teller {
     struct arena arena;
-    struct survey *survey;
+    struct ledger *ledger;
     struct terms terms;
     struct terms sibling; /* the same operators in another edit; or empty */
     bool shows_floats[SIDES], shows_sizes;
@@ -167,10 +167,10 @@ static void put_operators(struct teller *teller, enum side side)
 static struct slice leaf_name(struct teller *teller, enum side side, const struct rule_term *term)
 {
     const uint32_t element = term->step->element[side];
-    const struct slice path = member_at(teller->survey, side, element);
+    const struct slice path = member_at(teller->ledger, side, element);
     const size_t skipped = path_parent(path_parent(path)).len;
     return path.len > 0 ? slice_from(path, skipped + (skipped > 0))
-                        : flow_node(&teller->survey->pair->flows[side], element)->name;
+                        : flow_node(&teller->ledger->pair->flows[side], element)->name;
 }
 
 /* Inputs and attributes; or, if there is nothing else, outputs and the like. */
@@ -228,14 +228,14 @@ static void put_rule(struct teller *teller, enum edit_kind kind)
     }
 }
 
-static void put_tweaks(struct survey *survey, const struct instance *instance, struct buf *out)
+static void put_tweaks(struct ledger *ledger, const struct instance *instance, struct buf *out)
 {
     size_t count = 0;
     for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
         if (finding->nature <= NATURE_TWEAKED && ++count <= MOST_TWEAKS) {
             buf_text(out, "; ");
-            tweak_summary(survey, finding, false, out);
+            tweak_summary(ledger, finding, false, out);
         }
     }
     if (count > MOST_TWEAKS)
@@ -245,11 +245,11 @@ static void put_tweaks(struct survey *survey, const struct instance *instance, s
 static void summarise_rule(const struct digest *digest, const struct edit *edit, struct buf *out)
 {
     const struct instance *instance = &digest->instances.at[edit->first];
-    struct teller teller = {.survey = digest->surveys[instance->section], .out = out};
-    teller.terms = terms_of(&teller.arena, teller.survey, instance);
+    struct teller teller = {.ledger = digest->ledgers[instance->section], .out = out};
+    teller.terms = terms_of(&teller.arena, teller.ledger, instance);
     if (edit->sibling != NONE) {
         const struct instance *other = &digest->instances.at[digest->edits.at[edit->sibling].first];
-        teller.sibling = terms_of(&teller.arena, digest->surveys[other->section], other);
+        teller.sibling = terms_of(&teller.arena, digest->ledgers[other->section], other);
     }
     put_rule(&teller, instance->kind);
     const bool is_rarer = edit->sibling != NONE && edit < &digest->edits.at[edit->sibling];
@@ -259,19 +259,19 @@ static void summarise_rule(const struct digest *digest, const struct edit *edit,
         put_rule(&teller, instance->kind);
     }
     const size_t rule_end = out->len;
-    put_tweaks(teller.survey, instance, out);
+    put_tweaks(teller.ledger, instance, out);
     if (is_rarer && !teller.told_apart && out->len == rule_end)
         buf_text(out, ", with other operands");
     arena_free(&teller.arena);
 }
 
-static void put_extent(const struct survey *survey, const struct instance *instance,
+static void put_extent(const struct ledger *ledger, const struct instance *instance,
                        const char *leaf_noun, struct buf *out)
 {
     size_t nodes = 0, leaves = 0;
     for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
-        const enum op op = survey_form(survey, finding->step, step_side(finding->step))->op;
+        const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
+        const enum op op = ledger_form(ledger, finding->step, step_side(finding->step))->op;
         leaves += finding_is_one_sided(finding) && op <= OP_ATTRIBUTE;
         nodes += finding_is_one_sided(finding) && op >= OP_FUNCTION && op <= OP_OPAQUE;
     }
@@ -280,19 +280,19 @@ static void put_extent(const struct survey *survey, const struct instance *insta
     buf_count(out, leaves, leaf_noun);
 }
 
-static void summarise_block(struct survey *survey, const struct instance *instance, struct buf *out)
+static void summarise_block(struct ledger *ledger, const struct instance *instance, struct buf *out)
 {
-    const slice_list names = block_names(survey, instance);
+    const slice_list names = block_names(ledger, instance);
     enum nature nature = NATURE_TWEAKED;
     for (size_t i = 0; nature == NATURE_TWEAKED; i++)
-        nature = survey_finding(survey, instance->changes.at[i])->nature;
+        nature = ledger_finding(ledger, instance->changes.at[i])->nature;
     if (names.len == 0)
         buf_text(out, "a block");
     else
-        buf_add(out, paths_abridge(survey->arena, names, PLACE_COLUMNS));
+        buf_add(out, paths_abridge(ledger->arena, names, PLACE_COLUMNS));
     buf_printf(out, " %s, like the %s: ", nature == NATURE_ADDED ? "added" : "removed",
                names.len > 0 ? "other layers" : "code around it");
-    put_extent(survey, instance, names.len > 0 ? "parameter" : "input", out);
+    put_extent(ledger, instance, names.len > 0 ? "parameter" : "input", out);
 }
 
 static void summarise_whole(const struct digest *digest, const struct instance *instance,
@@ -305,16 +305,16 @@ static void summarise_whole(const struct digest *digest, const struct instance *
                                         [ITEM_TEXT] = "text"};
     buf_printf(out, "%s %s%s: ", section->item[ACTUAL] ? "added" : "removed",
                section->depth > 0 ? "nested " : "", nouns[section->kind]);
-    struct teller teller = {.survey = digest->surveys[instance->section], .out = out};
-    if (!teller.survey) {
+    struct teller teller = {.ledger = digest->ledgers[instance->section], .out = out};
+    if (!teller.ledger) {
         buf_count(out, instance->changes.len, "line");
         return;
     }
     const enum side side = section->item[ACTUAL] ? ACTUAL : EXPECTED;
-    teller.terms = terms_of(&teller.arena, teller.survey, instance);
+    teller.terms = terms_of(&teller.arena, teller.ledger, instance);
     teller.shows_floats[side] = true;
     if (count_operators(&teller.terms.of[side]) == 0)
-        put_extent(teller.survey, instance, "input", out);
+        put_extent(teller.ledger, instance, "input", out);
     put_operators(&teller, side);
     arena_free(&teller.arena);
 }
@@ -325,7 +325,7 @@ static bool shapes_vary(const struct digest *digest, const struct edit *edit)
     for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next) {
         const struct instance *instance = &digest->instances.at[i];
         const struct slice shape =
-            survey_annotation(digest->surveys[instance->section], ACTUAL,
+            ledger_annotation(digest->ledgers[instance->section], ACTUAL,
                               change_step(digest, instance->changes.at[0])->element[ACTUAL])
                 ->text[PART_SHAPE];
         if (i != edit->first && !slice_equal(shape, first))
@@ -338,7 +338,7 @@ static bool shapes_vary(const struct digest *digest, const struct edit *edit)
 struct slice edit_summary(const struct digest *digest, const struct edit *edit)
 {
     const struct instance *instance = &digest->instances.at[edit->first];
-    struct survey *survey = digest->surveys[instance->section];
+    struct ledger *ledger = digest->ledgers[instance->section];
     struct buf out = {.arena = digest->arena};
     switch (instance->kind) {
     case EDIT_RULE:
@@ -346,14 +346,14 @@ struct slice edit_summary(const struct digest *digest, const struct edit *edit)
         summarise_rule(digest, edit, &out);
         break;
     case EDIT_BLOCK:
-        summarise_block(survey, instance, &out);
+        summarise_block(ledger, instance, &out);
         break;
     case EDIT_WRAPPER:
-        wrapping_describe(survey, instance, &out);
+        wrapping_describe(ledger, instance, &out);
         break;
     case EDIT_ARGUMENT:
     case EDIT_INPUT:
-        tweak_summary(survey, survey_finding(survey, instance->changes.at[0]),
+        tweak_summary(ledger, ledger_finding(ledger, instance->changes.at[0]),
                       shapes_vary(digest, edit), &out);
         break;
     case EDIT_WHOLE:

@@ -45,17 +45,17 @@ bool literal_is_float(struct slice value)
            (value.ptr[0] == '.' || value.ptr[0] == 'e');
 }
 
-static struct slice schema_target(const struct survey *survey, const struct rule_term *term,
+static struct slice schema_target(const struct ledger *ledger, const struct rule_term *term,
                                   enum side side)
 {
-    const struct word *word = flow_word(&survey->pair->flows[side], term->step->element[side]);
+    const struct word *word = flow_word(&ledger->pair->flows[side], term->step->element[side]);
     return term->form->op == OP_FUNCTION ? word->printed->target : SLICE("");
 }
 
-static void add_annotation(struct arena *arena, const struct survey *survey, enum side side,
+static void add_annotation(struct arena *arena, const struct ledger *ledger, enum side side,
                            struct rule_term *term)
 {
-    const struct slice *parts = survey_annotation(survey, side, term->step->element[side])->text;
+    const struct slice *parts = ledger_annotation(ledger, side, term->step->element[side])->text;
     const struct slice text =
         arena_printf(arena, "%.*s%.*s%.*s", SLICE_ARGS(parts[PART_DTYPE]),
                      SLICE_ARGS(parts[PART_SHAPE]), SLICE_ARGS(parts[PART_TYPE]));
@@ -63,12 +63,12 @@ static void add_annotation(struct arena *arena, const struct survey *survey, enu
         VEC_PUSH(arena, term->literals, (struct rule_literal){.value = text, NONE, .origin = NONE});
 }
 
-static struct rule_term term_of(struct arena *arena, const struct survey *survey,
+static struct rule_term term_of(struct arena *arena, const struct ledger *ledger,
                                 const struct step *step, enum side side)
 {
-    const struct form *form = survey_form(survey, step, side);
+    const struct form *form = ledger_form(ledger, step, side);
     struct rule_term term = {step, form, operator_of(arena, form)};
-    const struct slice target = schema_target(survey, &term, side);
+    const struct slice target = schema_target(ledger, &term, side);
     const size_t positional = form_positional(form);
     for (uint32_t i = 0; i < form->arguments.len; i++) {
         const struct argument *argument = &form->arguments.at[i];
@@ -83,7 +83,7 @@ static struct rule_term term_of(struct arena *arena, const struct survey *survey
                  (struct rule_literal){parameter.name, argument->value, i, .origin = NONE});
     }
     if (form->op <= OP_ATTRIBUTE && step->kind == STEP_INSERT)
-        add_annotation(arena, survey, side, &term);
+        add_annotation(arena, ledger, side, &term);
     return term;
 }
 
@@ -108,12 +108,12 @@ static void add_sizes(struct intern *sizes, struct slice shape)
     }
 }
 
-static void add_operand_sizes(struct intern *sizes, const struct survey *survey,
+static void add_operand_sizes(struct intern *sizes, const struct ledger *ledger,
                               const struct step *step, enum side side)
 {
-    const uint32_t *operands = flow_operands(&survey->pair->flows[side], step->element[side]);
-    for (uint32_t k = 0; k < survey_arity(survey, step, side); k++)
-        add_sizes(sizes, survey_annotation(survey, side, operands[k])->text[PART_SHAPE]);
+    const uint32_t *operands = flow_operands(&ledger->pair->flows[side], step->element[side]);
+    for (uint32_t k = 0; k < ledger_arity(ledger, step, side); k++)
+        add_sizes(sizes, ledger_annotation(ledger, side, operands[k])->text[PART_SHAPE]);
 }
 
 static bool are_among(const struct intern *sizes, struct slice value)
@@ -126,7 +126,7 @@ static bool are_among(const struct intern *sizes, struct slice value)
 
 /* A node's sizes may come from what it or an earlier node of the instance reads, and from what the
  * old nodes gave. */
-static void mark_derived(struct arena *arena, const struct survey *survey, struct terms *terms)
+static void mark_derived(struct arena *arena, const struct ledger *ledger, struct terms *terms)
 {
     struct intern sizes = {.arena = arena};
     for (int side = 0; side < SIDES; side++) {
@@ -136,14 +136,14 @@ static void mark_derived(struct arena *arena, const struct survey *survey, struc
             if (side == EXPECTED && terms->of[ACTUAL].len > 0)
                 add_sizes(
                     &sizes,
-                    survey_annotation(survey, side, term->step->element[side])->text[PART_SHAPE]);
+                    ledger_annotation(ledger, side, term->step->element[side])->text[PART_SHAPE]);
             for (size_t k = 0; k < term->literals.len; k++) {
                 struct rule_literal *literal = &term->literals.at[k];
                 const enum sizing sizing = sizing_of(term->form, literal->position);
                 if (sizing != SIZING_RESHAPES && sizing != SIZING_FILLS)
                     continue;
                 for (; added <= i; added++)
-                    add_operand_sizes(&sizes, survey, terms->of[side].at[added].step, side);
+                    add_operand_sizes(&sizes, ledger, terms->of[side].at[added].step, side);
                 if (are_among(&sizes, literal->value))
                     literal->standing = LITERAL_DERIVED;
             }
@@ -172,7 +172,7 @@ static struct rule_literal *origin_of(const term_vec *older, const struct rule_l
 }
 
 /* conv2d leaves out the padding that convolution has to spell. */
-static bool was_default(const struct survey *survey, const term_vec *older,
+static bool was_default(const struct ledger *ledger, const term_vec *older,
                         const struct rule_literal *newer)
 {
     struct parameter parameter;
@@ -181,12 +181,12 @@ static bool was_default(const struct survey *survey, const term_vec *older,
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
             return false;
-    return schema_keyword(schema_target(survey, &older->at[0], EXPECTED), newer->name,
+    return schema_keyword(schema_target(ledger, &older->at[0], EXPECTED), newer->name,
                           form_positional(older->at[0].form), &parameter) &&
            slice_equal(parameter.default_value, newer->value);
 }
 
-static void mark_carried(const struct survey *survey, const term_vec *older,
+static void mark_carried(const struct ledger *ledger, const term_vec *older,
                          struct rule_literal *newer)
 {
     uint32_t number = NONE;
@@ -197,25 +197,25 @@ static void mark_carried(const struct survey *survey, const term_vec *older,
         newer->origin = number;
     if (origin)
         origin->standing = LITERAL_CARRIED;
-    if (origin || (newer->name.len > 0 && was_default(survey, older, newer)))
+    if (origin || (newer->name.len > 0 && was_default(ledger, older, newer)))
         newer->standing = LITERAL_CARRIED;
 }
 
-struct terms terms_of(struct arena *arena, const struct survey *survey,
+struct terms terms_of(struct arena *arena, const struct ledger *ledger,
                       const struct instance *instance)
 {
     struct terms terms = {0};
     for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct finding *finding = survey_finding(survey, instance->changes.at[i]);
+        const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
         for (int side = finding->nature == NATURE_MOVED; side < SIDES; side++)
             if (finding->nature > NATURE_TWEAKED && finding->step->element[side] != NONE)
-                VEC_PUSH(arena, terms.of[side], term_of(arena, survey, finding->step, side));
+                VEC_PUSH(arena, terms.of[side], term_of(arena, ledger, finding->step, side));
     }
     if (terms.of[EXPECTED].len > LONGEST_RULE || terms.of[ACTUAL].len > LONGEST_RULE)
         return terms;
-    mark_derived(arena, survey, &terms);
+    mark_derived(arena, ledger, &terms);
     for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
         for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
-            mark_carried(survey, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);
+            mark_carried(ledger, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);
     return terms;
 }

@@ -1,7 +1,7 @@
 /* An instance as operators and literals, which both its key and its summary are made of. */
 #ifndef DIGEST_TERMS_H
 #define DIGEST_TERMS_H
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 enum standing {
     LITERAL_COUNTS,
@@ -33,7 +33,7 @@ struct terms {
     term_vec of[SIDES];
 };
 
-struct terms terms_of(struct arena *arena, const struct survey *survey,
+struct terms terms_of(struct arena *arena, const struct ledger *ledger,
                       const struct instance *instance);
 /* "aten.add.Tensor", "self.layers.N.act", "output" */
 struct slice operator_of(struct arena *arena, const struct form *form);

@@ -16,78 +16,78 @@ static bool reads_first(const struct flow *flow, uint32_t element, uint32_t oper
            flow_operands(flow, element)[0] == operand;
 }
 
-static void put_operator(const struct survey *survey, enum side side, uint32_t element,
+static void put_operator(const struct ledger *ledger, enum side side, uint32_t element,
                          struct buf *out)
 {
     phrase_operator(
-        out, operator_of(survey->arena, &flow_word(&survey->pair->flows[side], element)->form));
+        out, operator_of(ledger->arena, &flow_word(&ledger->pair->flows[side], element)->form));
 }
 
-static void describe_source(const struct survey *survey, uint32_t older, uint32_t newer,
+static void describe_source(const struct ledger *ledger, uint32_t older, uint32_t newer,
                             struct buf *out)
 {
-    const struct flow *flows = survey->pair->flows;
-    uint32_t *const *partner = survey->pair->match.pairing.of;
+    const struct flow *flows = ledger->pair->flows;
+    uint32_t *const *partner = ledger->pair->match.pairing.of;
     if (reads_first(&flows[EXPECTED], older, partner[ACTUAL][newer])) {
         buf_text(out, " bypasses ");
-        put_operator(survey, EXPECTED, older, out);
+        put_operator(ledger, EXPECTED, older, out);
     } else if (reads_first(&flows[ACTUAL], newer, partner[EXPECTED][older])) {
         buf_text(out, " goes through ");
-        put_operator(survey, ACTUAL, newer, out);
+        put_operator(ledger, ACTUAL, newer, out);
     } else {
         const bool alike =
             flow_word(&flows[EXPECTED], older)->target == flow_word(&flows[ACTUAL], newer)->target;
         buf_text(out, alike ? " comes from another " : " comes from ");
-        put_operator(survey, ACTUAL, newer, out);
+        put_operator(ledger, ACTUAL, newer, out);
         if (!alike) {
             buf_text(out, ", not ");
-            put_operator(survey, EXPECTED, older, out);
+            put_operator(ledger, EXPECTED, older, out);
         }
     }
 }
 
 /* By the operators of the argument's first node that differs, since names say nothing. */
-static void describe_rewiring(const struct survey *survey, const struct step *step,
+static void describe_rewiring(const struct ledger *ledger, const struct step *step,
                               const struct argument_change *change, struct buf *out)
 {
-    const struct flow *flows = survey->pair->flows;
-    const uint32_t arity = survey_arity(survey, step, ACTUAL);
+    const struct flow *flows = ledger->pair->flows;
+    const uint32_t arity = ledger_arity(ledger, step, ACTUAL);
     const struct word *word = flow_word(&flows[ACTUAL], step->element[ACTUAL]);
-    for (uint32_t k = 0; k < arity && arity == survey_arity(survey, step, EXPECTED); k++) {
+    for (uint32_t k = 0; k < arity && arity == ledger_arity(ledger, step, EXPECTED); k++) {
         const uint32_t older = flow_operands(&flows[EXPECTED], step->element[EXPECTED])[k],
                        newer = flow_operands(&flows[ACTUAL], step->element[ACTUAL])[k];
         if (word->holes[k] >= word->form.arguments.at[change->position].first_hole &&
-            check_is_rewired(flows, &survey->pair->match.pairing, older, newer)) {
-            describe_source(survey, older, newer, out);
+            check_is_rewired(flows, &ledger->pair->match.pairing, older, newer)) {
+            describe_source(ledger, older, newer, out);
             return;
         }
     }
     buf_text(out, " comes from another node");
 }
 
-static bool has_other_target(const struct survey *survey, const struct step *step)
+static bool has_other_target(const struct ledger *ledger, const struct step *step)
 {
-    const struct form *older = survey_form(survey, step, EXPECTED),
-                      *newer = survey_form(survey, step, ACTUAL);
+    const struct form *older = ledger_form(ledger, step, EXPECTED),
+                      *newer = ledger_form(ledger, step, ACTUAL);
     return older->op != newer->op || !slice_equal(older->target, newer->target);
 }
 
 /* Whether arguments and annotations are not all that there is to say. */
-static bool is_unusual(const struct survey *survey, const struct finding *finding)
+static bool is_unusual(const struct ledger *ledger, const struct node_finding *finding)
 {
     const struct step *step = finding->step;
-    const enum op op = survey_form(survey, step, ACTUAL)->op;
+    const enum op op = ledger_form(ledger, step, ACTUAL)->op;
     return op == OP_RANGES || (finding->nature == NATURE_TWEAKED &&
-                               (finding->arguments.len == 0 || has_other_target(survey, step) ||
-                                !check_source_names(survey->pair->flows, step->element[EXPECTED],
+                               (finding->arguments.len == 0 || has_other_target(ledger, step) ||
+                                !check_source_names(ledger->pair->flows, step->element[EXPECTED],
                                                     step->element[ACTUAL])));
 }
 
 /* Each difference once, so that [2, 7] → [3, 7] and [2] → [3] are alike. */
-static shift_vec distinct_shifts(const struct survey *survey, const struct step *step)
+static shift_vec distinct_shifts(const struct ledger *ledger, const struct step *step)
 {
     shift_vec shifts = {0};
-    step_shifts(survey, step, &shifts);
+    step_shifts(ledger, step, &shifts);
     size_t kept = 0;
     for (size_t i = 0; i < shifts.len; i++) {
         const struct shift *shift = &shifts.at[i], *last = &shifts.at[kept ? kept - 1 : 0];
@@ -100,9 +100,9 @@ static shift_vec distinct_shifts(const struct survey *survey, const struct step 
     return shifts;
 }
 
-static void key_shifts(const struct survey *survey, const struct step *step, struct buf *key)
+static void key_shifts(const struct ledger *ledger, const struct step *step, struct buf *key)
 {
-    const shift_vec shifts = distinct_shifts(survey, step);
+    const shift_vec shifts = distinct_shifts(ledger, step);
     for (size_t i = 0; i < shifts.len; i++) {
         key_number(key, shifts.at[i].part);
         key_text(key, shifts.at[i].value[EXPECTED]);
@@ -110,30 +110,30 @@ static void key_shifts(const struct survey *survey, const struct step *step, str
     }
 }
 
-static void key_unusual(const struct survey *survey, const struct step *step, struct buf *key)
+static void key_unusual(const struct ledger *ledger, const struct step *step, struct buf *key)
 {
-    graph_explain(survey->section, step, key);
-    key_shifts(survey, step, key);
+    graph_explain(ledger->section, step, key);
+    key_shifts(ledger, step, key);
     const bool renamed =
-        !check_source_names(survey->pair->flows, step->element[EXPECTED], step->element[ACTUAL]);
+        !check_source_names(ledger->pair->flows, step->element[EXPECTED], step->element[ACTUAL]);
     for (int side = 0; side < SIDES; side++) {
-        const struct flow *flow = &survey->pair->flows[side];
+        const struct flow *flow = &ledger->pair->flows[side];
         const struct node *node = flow_node(flow, step->element[side]);
-        key_text(key, has_other_target(survey, step) ? survey_form(survey, step, side)->target
+        key_text(key, has_other_target(ledger, step) ? ledger_form(ledger, step, side)->target
                                                      : SLICE(""));
-        key_text(key, survey_form(survey, step, side)->bare);
+        key_text(key, ledger_form(ledger, step, side)->bare);
         key_text(key, renamed ? node->name : SLICE(""));
         if (flow->role[step->element[side]] == ROLE_RANGES)
-            key_text(key, survey->pair->programs[side]->annotations.at[node->annotation].text);
+            key_text(key, ledger->pair->programs[side]->annotations.at[node->annotation].text);
     }
 }
 
-void tweak_key(struct survey *survey, const struct finding *finding, struct buf *family,
+void tweak_key(struct ledger *ledger, const struct node_finding *finding, struct buf *family,
                struct buf *key)
 {
-    const struct form *form = survey_form(survey, finding->step, ACTUAL);
+    const struct form *form = ledger_form(ledger, finding->step, ACTUAL);
     const bool is_input = finding->nature == NATURE_ANNOTATED && form->op <= OP_ATTRIBUTE;
-    key_text(family, is_input ? SLICE("input") : operator_of(survey->arena, form));
+    key_text(family, is_input ? SLICE("input") : operator_of(ledger->arena, form));
     for (size_t i = 0; i < finding->arguments.len; i++) {
         const struct argument_change *change = &finding->arguments.at[i];
         key_text(family, change->name);
@@ -141,13 +141,13 @@ void tweak_key(struct survey *survey, const struct finding *finding, struct buf 
         key_text(key, change->value[EXPECTED]);
         key_text(key, change->value[ACTUAL]);
         if (change->rewired)
-            describe_rewiring(survey, finding->step, change, key);
+            describe_rewiring(ledger, finding->step, change, key);
         buf_byte(key, '\n');
     }
-    if (is_unusual(survey, finding))
-        key_unusual(survey, finding->step, key);
+    if (is_unusual(ledger, finding))
+        key_unusual(ledger, finding->step, key);
     else if (finding->nature == NATURE_ANNOTATED)
-        key_shifts(survey, finding->step, key);
+        key_shifts(ledger, finding->step, key);
 }
 
 static void put_argument_value(struct buf *out, struct slice value)
@@ -158,10 +158,10 @@ static void put_argument_value(struct buf *out, struct slice value)
         phrase_value(out, value);
 }
 
-static void describe_argument(const struct survey *survey, const struct step *step,
+static void describe_argument(const struct ledger *ledger, const struct step *step,
                               const struct argument_change *change, struct buf *out)
 {
-    const enum op op = survey_form(survey, step, ACTUAL)->op;
+    const enum op op = ledger_form(ledger, step, ACTUAL)->op;
     if (change->name.len > 0)
         phrase_value(out, change->name);
     else if (op == OP_METHOD && change->position == 0)
@@ -175,7 +175,7 @@ static void describe_argument(const struct survey *survey, const struct step *st
                        newer = change->value[ACTUAL].len ? change->value[ACTUAL]
                                                          : change->default_value;
     if (change->rewired) {
-        describe_rewiring(survey, step, change, out);
+        describe_rewiring(ledger, step, change, out);
     } else if (change->only_spelling) {
         buf_byte(out, '=');
         phrase_value(out, newer);
@@ -196,10 +196,10 @@ static void describe_argument(const struct survey *survey, const struct step *st
     }
 }
 
-static void describe_shifts(const struct survey *survey, const struct step *step, bool sizes_only,
+static void describe_shifts(const struct ledger *ledger, const struct step *step, bool sizes_only,
                             struct buf *out)
 {
-    const shift_vec shifts = distinct_shifts(survey, step);
+    const shift_vec shifts = distinct_shifts(ledger, step);
     for (size_t i = 0; i < shifts.len; i++) {
         const struct shift *shift = &shifts.at[i];
         const bool goes_on = i > 0 && shift[-1].part == shift->part;
@@ -214,31 +214,31 @@ static void describe_shifts(const struct survey *survey, const struct step *step
             value[side] =
                 is_size || shift->axis == NONE
                     ? shift->value[side]
-                    : survey_annotation(survey, side, step->element[side])->text[PART_SHAPE];
+                    : ledger_annotation(ledger, side, step->element[side])->text[PART_SHAPE];
             value[side] = value[side].len > 0 ? value[side] : SLICE("none");
         }
         phrase_change(out, value[EXPECTED], value[ACTUAL]);
     }
 }
 
-void tweak_summary(struct survey *survey, const struct finding *finding, bool sizes_only,
+void tweak_summary(struct ledger *ledger, const struct node_finding *finding, bool sizes_only,
                    struct buf *out)
 {
-    const struct form *form = survey_form(survey, finding->step, ACTUAL);
+    const struct form *form = ledger_form(ledger, finding->step, ACTUAL);
     if (form->op == OP_ATTRIBUTE)
         buf_text(out, "attribute");
     else
-        phrase_operator(out, operator_of(survey->arena, form));
-    if (is_unusual(survey, finding)) {
+        phrase_operator(out, operator_of(ledger->arena, form));
+    if (is_unusual(ledger, finding)) {
         buf_text(out, ": ");
-        survey->section->view->explain(survey->section, finding->step, out);
+        ledger->section->view->explain(ledger->section, finding->step, out);
         return;
     }
     if (finding->nature == NATURE_ANNOTATED)
-        describe_shifts(survey, finding->step, sizes_only, out);
+        describe_shifts(ledger, finding->step, sizes_only, out);
     for (size_t i = 0; i < finding->arguments.len && i < MOST_ARGUMENTS; i++) {
         buf_text(out, i > 0 ? "; " : " ");
-        describe_argument(survey, finding->step, &finding->arguments.at[i], out);
+        describe_argument(ledger, finding->step, &finding->arguments.at[i], out);
     }
     if (finding->arguments.len > MOST_ARGUMENTS)
         buf_printf(out, "; %zu more", finding->arguments.len - MOST_ARGUMENTS);

@@ -1,12 +1,12 @@
 /* A node that kept its operator: what differs, as a key and in words. */
 #ifndef DIGEST_TWEAKS_H
 #define DIGEST_TWEAKS_H
-#include "digest/survey.h"
+#include "digest/ledger.h"
 
 /* `family` gets the operator and which arguments differ, and `key` how they do. */
-void tweak_key(struct survey *survey, const struct finding *finding, struct buf *family,
+void tweak_key(struct ledger *ledger, const struct node_finding *finding, struct buf *family,
                struct buf *key);
 /* "aten.add.Tensor other: 1e-06 → 3e-05". With `sizes_only`, "2 → 3" stands for whole shapes. */
-void tweak_summary(struct survey *survey, const struct finding *finding, bool sizes_only,
+void tweak_summary(struct ledger *ledger, const struct node_finding *finding, bool sizes_only,
                    struct buf *out);
 #endif

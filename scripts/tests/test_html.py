@@ -11,7 +11,7 @@ MARKUP = "</td></script><script>window.ran = 1</script><img src=x.png>&amp;"
 class PageSizeTest(ScratchTest):
     def test_the_page_of_a_large_graph_is_small(self):
         page = self.report(model(50_000), model(50_000, 10), "--format=html")
-        self.assertEqual(page.count(b"class=stop"), 10)
+        self.assertEqual(page.count(b"<tr id=c"), 10)
         self.assertLess(len(page), 200_000)
 
     def test_past_two_thousand_changes_the_rest_is_counted(self):
@@ -38,7 +38,7 @@ class BrowserTest(ScratchTest):
         return self.browser
 
     def test_keys_visit_each_change_and_bring_it_on_screen(self):
-        browser = self.show(model(400), model(400, 6))
+        browser = self.show(model(400), model(400, 6), "--expand")
         for keys, position in ("n", 1), ("nj", 3), ("p", 2), ("kk", 6):
             browser.press(keys)
             self.assertEqual(browser.texts("output"), [f"{position} of 6"])

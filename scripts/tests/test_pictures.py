@@ -32,7 +32,7 @@ class SideTest(ScratchTest):
         for columns, divider in ("", 50), ("61", 30):
             done = self.call("graphdiff", "--format=side", "a.txt", "b.txt", stderr=theirs,
                              env={**os.environ, "COLUMNS": columns})
-            self.assertEqual(done.stdout.decode().index("│"), divider)
+            self.assertEqual(done.stdout.decode().splitlines()[2].index("│"), divider)
 
 
 @unittest.skipUnless(shutil.which("dot"), "no Graphviz here")

@@ -1,6 +1,6 @@
 /* The changes of one graph section, while they are sorted into instances. */
-#ifndef DIGEST_SURVEY_H
-#define DIGEST_SURVEY_H
+#ifndef DIGEST_LEDGER_H
+#define DIGEST_LEDGER_H
 #include "diff/arguments.h"
 #include "diff/graph_pair.h"
 #include "digest/digest.h"
@@ -17,7 +17,7 @@ enum nature {
 };
 
 /* What is known about one change. */
-struct finding {
+struct node_finding {
     const struct step *step;
     enum nature nature;
     argument_changes arguments; /* of a tweak: those that no cause explains */
@@ -29,13 +29,13 @@ struct finding {
     bool in_block;
 };
 
-struct survey {
+struct ledger {
     struct arena *arena;
     const struct section *section;
     const struct graph_pair *pair;
     uint32_t first; /* the change of finding 0 */
     uint32_t len;
-    struct finding *at;
+    struct node_finding *at;
     uint32_t *finding_of[SIDES];      /* by element, or NONE */
     uint32_t *wrapper_finding[SIDES]; /* by wrapper: the first of its own, or NONE */
     /* By node, from first use on. */
@@ -44,23 +44,23 @@ struct survey {
     const struct slice *modules[SIDES];
 };
 
-struct survey *survey_of(const struct digest *digest, uint32_t section);
+struct ledger *ledger_of(const struct digest *digest, uint32_t section);
 
-uint32_t survey_leader(struct survey *survey, uint32_t finding);
-void survey_join(struct survey *survey, uint32_t a, uint32_t b);
+uint32_t ledger_leader(struct ledger *ledger, uint32_t finding);
+void ledger_join(struct ledger *ledger, uint32_t a, uint32_t b);
 /* The finding of operand `k` of a step that has that side, or NONE. */
-uint32_t survey_operand(const struct survey *survey, const struct step *step, enum side side,
+uint32_t ledger_operand(const struct ledger *ledger, const struct step *step, enum side side,
                         uint32_t k);
 /* 0 on a side that the step lacks. */
-uint32_t survey_arity(const struct survey *survey, const struct step *step, enum side side);
-const struct form *survey_form(const struct survey *survey, const struct step *step,
+uint32_t ledger_arity(const struct ledger *ledger, const struct step *step, enum side side);
+const struct form *ledger_form(const struct ledger *ledger, const struct step *step,
                                enum side side);
-const struct compared_annotation *survey_annotation(const struct survey *survey, enum side side,
+const struct compared_annotation *ledger_annotation(const struct ledger *ledger, enum side side,
                                                     uint32_t element);
 /* An input or an attribute. */
-bool survey_is_leaf(const struct survey *survey, const struct step *step);
+bool ledger_is_leaf(const struct ledger *ledger, const struct step *step);
 /* An output, or an entry of the signature: it only names another node. */
-bool survey_is_trailer(const struct survey *survey, const struct step *step);
+bool ledger_is_trailer(const struct ledger *ledger, const struct step *step);
 
 /* ACTUAL, if the step has it. */
 static inline enum side step_side(const struct step *step)
@@ -68,13 +68,13 @@ static inline enum side step_side(const struct step *step)
     return step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
 }
 
-static inline bool finding_is_one_sided(const struct finding *finding)
+static inline bool finding_is_one_sided(const struct node_finding *finding)
 {
     return finding->nature == NATURE_ADDED || finding->nature == NATURE_REMOVED;
 }
 
-static inline struct finding *survey_finding(const struct survey *survey, uint32_t change)
+static inline struct node_finding *ledger_finding(const struct ledger *ledger, uint32_t change)
 {
-    return &survey->at[change - survey->first];
+    return &ledger->at[change - ledger->first];
 }
 #endif
