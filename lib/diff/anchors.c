@@ -36,7 +36,8 @@ static bool may_read_alike(const struct matcher *matcher, uint32_t e, uint32_t a
 }
 
 /* Layers begin alike, so what follows the last old layer looks like the start of a new one. Only
- * the parameter that it leads to tells them apart, so this climbs up from the parameters' readers. */
+ * the parameter that it leads to tells them apart, so this climbs up from the parameters' readers.
+ */
 void pair_from_inputs(struct matcher *matcher)
 {
     const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
@@ -52,7 +53,8 @@ void pair_from_inputs(struct matcher *matcher)
         for (uint32_t k = 0; partner[user] != NONE && k < flow_arity(older, user); k++) {
             const uint32_t e = flow_operands(older, user)[k],
                            a = flow_operands(newer, partner[user])[k];
-            if (e >= older->inputs && are_free_twins(matcher, e, a) && may_read_alike(matcher, e, a))
+            if (e >= older->inputs && are_free_twins(matcher, e, a) &&
+                may_read_alike(matcher, e, a))
                 pairing_join(&matcher->pairing, e, a);
         }
     }

@@ -96,12 +96,13 @@ static bool compare_argument(const struct graph_pair *pair, const struct call ca
         change->value[side] = arguments[side]->value;
         change->position = index[side];
         /* A position that two operators name differently goes by neither name. */
-        const bool agrees = side == EXPECTED || !arguments[EXPECTED] ||
-                            slice_equal(change->name, parameter->name);
+        const bool agrees =
+            side == EXPECTED || !arguments[EXPECTED] || slice_equal(change->name, parameter->name);
         change->name = agrees ? parameter->name : SLICE("");
         change->default_value = agrees ? parameter->default_value : SLICE("");
     }
-    const bool same_operator = slice_equal(calls[EXPECTED].form->target, calls[ACTUAL].form->target);
+    const bool same_operator =
+        slice_equal(calls[EXPECTED].form->target, calls[ACTUAL].form->target);
     if (!arguments[EXPECTED] || !arguments[ACTUAL]) {
         const struct slice given = change->value[arguments[ACTUAL] != NULL];
         /* The side that leaves it out may have another default, if it has another operator. */

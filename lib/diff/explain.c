@@ -243,7 +243,8 @@ static void explain_move(const struct graph_pair *pair, const struct step *step,
 void graph_explain(const struct section *section, const struct step *step, struct buf *out)
 {
     const struct graph_pair *pair = section->data;
-    struct explainer explainer = {pair, step, {step->element[EXPECTED], step->element[ACTUAL]}, out};
+    struct explainer explainer = {
+        pair, step, {step->element[EXPECTED], step->element[ACTUAL]}, out};
     if (step->kind == STEP_MOVE)
         explain_move(pair, step, out);
     if (step->kind != STEP_CHANGE)

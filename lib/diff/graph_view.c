@@ -176,8 +176,10 @@ static void print_input(const struct section *section, enum side side, uint32_t 
     const struct flow *flow = &pair->flows[side];
     /* Where the name carries meaning, each side shows its own. */
     const struct slice key = keys_of_input(form);
-    const bool is_source = flow->sources && element < flow->inputs && flow->sources[element].path != NONE;
-    const struct slice name = (key.len > 0 || is_source ? own_name : node_name)(section, side, element);
+    const bool is_source =
+        flow->sources && element < flow->inputs && flow->sources[element].path != NONE;
+    const struct slice name =
+        (key.len > 0 || is_source ? own_name : node_name)(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
     print_annotation(pair, side, element, ": ", out);
     if (key.len > 0) {

@@ -16,7 +16,7 @@ struct job {
     VEC(struct graph_pair *) pairs;
     struct renamed_parts renamed_parts;
     struct intern annotation_changes;
-    bool inlines;     /* matches through wrappers */
+    bool inlines; /* matches through wrappers */
     struct wrapper_tally tally;
 };
 
@@ -114,7 +114,8 @@ static bool add_lone_bodies(struct job *job, struct lexicon *lexicon)
     lexicon->facets |= facet;
     for (size_t i = 0; i < root->children.len; i++)
         match_graphs(job, side == EXPECTED ? root->children.at[i] : NULL,
-                     side == ACTUAL ? root->children.at[i] : NULL, job->pairs.at[0]->section, false);
+                     side == ACTUAL ? root->children.at[i] : NULL, job->pairs.at[0]->section,
+                     false);
     return true;
 }
 
@@ -132,10 +133,8 @@ static bool may_have_crossed(const struct job *job)
 static void match_through_wrappers(struct job *job)
 {
     struct diff *diff = job->diff;
-    struct job inlined = {diff,
-                          {job->items[EXPECTED], job->items[ACTUAL]},
-                          job->annotations,
-                          .inlines = true};
+    struct job inlined = {
+        diff, {job->items[EXPECTED], job->items[ACTUAL]}, job->annotations, .inlines = true};
     diff->sections.len -= job->pairs.len;
     match_graphs(&inlined, job->items[EXPECTED]->program->root, job->items[ACTUAL]->program->root,
                  NULL, false);

@@ -26,8 +26,8 @@ static void print_graph(struct chain *chain, struct buf *out, const char *name, 
     static const char *const operators[] = {"add", "mul", "sub"};
     struct buf bodies = {.arena = out->arena};
     const int indent = 4 * depth;
-    buf_printf(out, "%*sclass %s(torch.nn.Module):\n%*s    def forward(self, v%u, w):\n", indent, "",
-               name, indent, "", first);
+    buf_printf(out, "%*sclass %s(torch.nn.Module):\n%*s    def forward(self, v%u, w):\n", indent,
+               "", name, indent, "", first);
     for (uint32_t i = first; i < end;) {
         buf_printf(out, "%*s", indent + 8, "");
         if (!wraps || depth == DEEPEST || (random_below(chain->random, 5) && i + 1 < end) ||

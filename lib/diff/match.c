@@ -19,7 +19,8 @@ static const struct strategy {
     {.doubts = true, .depth_first = true, .starts_from = POSITIONS},
 };
 
-/* Where parameters came or went, their names say best which layers did. It goes first, to win ties. */
+/* Where parameters came or went, their names say best which layers did. It goes first, to win ties.
+ */
 static const struct strategy by_parameters = {.starts_from = READERS};
 
 struct contest {

@@ -48,8 +48,8 @@ static bool is_replaced(const struct flow flows[SIDES], uint32_t e, uint32_t a)
            !are_akin(flow_word(&flows[EXPECTED], e), flow_word(&flows[ACTUAL], a));
 }
 
-/* Unpairs the `replaced` elements whose partners serve other users. Going backwards, one pass climbs
- * a whole chain. */
+/* Unpairs the `replaced` elements whose partners serve other users. Going backwards, one pass
+ * climbs a whole chain. */
 static bool prune_by_users(struct arena *arena, const struct flow flows[SIDES],
                            struct pairing *pairing, const bool *replaced)
 {

@@ -53,11 +53,12 @@ TEST(a_decomposition_is_no_change_of_its_last_node)
 
 TEST(a_new_layer_is_the_whole_one_whose_parameters_are_new)
 {
-    assert_changes("def forward(self, p_layers_0_weight, p_norm_weight, x):\n" LAYER("0", "x")
-                       NORM("9", "out0", "p_norm_weight") "    return norm9\n",
-                   "def forward(self, p_layers_0_weight, p_layers_1_weight, p_norm_weight, x):\n" LAYER(
-                       "0", "x") LAYER("1", "out0") NORM("9", "out1", "p_norm_weight") "    return norm9\n",
-                   "|p_layers_1_weight|\n|check1|\n|to1|\n|norm1|\n|out1|\n");
+    assert_changes(
+        "def forward(self, p_layers_0_weight, p_norm_weight, x):\n" LAYER("0", "x")
+            NORM("9", "out0", "p_norm_weight") "    return norm9\n",
+        "def forward(self, p_layers_0_weight, p_layers_1_weight, p_norm_weight, x):\n" LAYER(
+            "0", "x") LAYER("1", "out0") NORM("9", "out1", "p_norm_weight") "    return norm9\n",
+        "|p_layers_1_weight|\n|check1|\n|to1|\n|norm1|\n|out1|\n");
 }
 
 #define READS(source)                                                                              \

@@ -82,7 +82,8 @@ static bool find_key(const struct part_matcher *matcher, enum side side, uint32_
         return false;
     *key = (struct part_key){wrapper_at(pair, side, element), part, flow->role[element], NONE};
     if (part == WRAPPER_INPUT || part == WRAPPER_RESULT)
-        key->carried = matcher->element_of[side][pair->inlined[side]->source.at[flow->node[element]]];
+        key->carried =
+            matcher->element_of[side][pair->inlined[side]->source.at[flow->node[element]]];
     else if (part == WRAPPER_OUTPUT && flow_arity(flow, element) > 0)
         key->carried = flow_operands(flow, element)[0];
     if (side == EXPECTED) {

@@ -1,4 +1,5 @@
-/* Pairs the wrappers of two inlined graphs, and their own nodes, once the code in them is paired. */
+/* Pairs the wrappers of two inlined graphs, and their own nodes, once the code in them is paired.
+ */
 #ifndef DIFF_WRAPPER_PARTS_H
 #define DIFF_WRAPPER_PARTS_H
 #include "diff/graph_pair.h"

@@ -75,21 +75,26 @@ static struct flow narrow_flow(struct arena *arena, const struct flow *flow, con
     return part;
 }
 
-/* The wrappers' own nodes would mislead the matcher: their inputs and outputs all look alike. */
-static struct pairing pair_code(struct arena *arena, const struct graph_pair *pair, bool unordered)
+/* The wrappers' own nodes would mislead the matcher: their inputs and outputs all look alike.
+ * `in_place` says which expected elements kept their order among the code. */
+static struct pairing pair_code(struct arena *arena, const struct graph_pair *pair, bool unordered,
+                                bool *in_place)
 {
     struct arena scratch = {0};
     struct flow code[SIDES];
     uint32_t *origin[SIDES];
     for (int side = 0; side < SIDES; side++)
-        code[side] =
-            narrow_flow(&scratch, &pair->flows[side], find_code(&scratch, pair, side), &origin[side]);
+        code[side] = narrow_flow(&scratch, &pair->flows[side], find_code(&scratch, pair, side),
+                                 &origin[side]);
     const struct match match = match_flows(&scratch, code, unordered);
     struct pairing pairing = pairing_new(arena, pair->flows);
-    for (uint32_t e = 0; e < code[EXPECTED].len; e++)
-        if (match.pairing.of[EXPECTED][e] != NONE)
-            pairing_join(&pairing, origin[EXPECTED][e],
-                         origin[ACTUAL][match.pairing.of[EXPECTED][e]]);
+    for (uint32_t e = 0; e < code[EXPECTED].len; e++) {
+        const uint32_t a = match.pairing.of[EXPECTED][e];
+        if (a == NONE)
+            continue;
+        pairing_join(&pairing, origin[EXPECTED][e], origin[ACTUAL][a]);
+        in_place[origin[EXPECTED][e]] = match.kinds[e] == STEP_SAME;
+    }
     arena_free(&scratch);
     return pairing;
 }
@@ -107,7 +112,8 @@ static void unname_bodies(struct graph_pair *pair, enum side side)
     }
 }
 
-/* The attribute or module that an element reads, with underscores for dots, and how it is called. */
+/* The attribute or module that an element reads, with underscores for dots, and how it is called.
+ */
 static struct slice member_key(struct buf *key, const struct word *word)
 {
     key->len = 0;
@@ -176,14 +182,16 @@ static size_t count_own_changes(const struct graph_pair *pair)
     return changes;
 }
 
-void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered, struct wrapper_tally *tally)
+void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered,
+                    struct wrapper_tally *tally)
 {
     struct match *match = &pair->match;
     for (int side = 0; side < SIDES; side++)
         unname_bodies(pair, side);
     for (int side = 0; side < SIDES; side++)
         rejoin_split_members(pair, side);
-    *match = (struct match){pair_code(arena, pair, unordered),
+    bool *in_place = ARENA_NEW(arena, bool, pair->flows[EXPECTED].len);
+    *match = (struct match){pair_code(arena, pair, unordered, in_place),
                             ARENA_NEW(arena, uint8_t, pair->flows[EXPECTED].len)};
     wrapper_parts_pair(arena, pair);
     match->cost = check_pairing(pair->flows, &match->pairing, unordered, match->kinds);
@@ -191,9 +199,15 @@ void wrappers_match(struct arena *arena, struct graph_pair *pair, bool unordered
         const uint32_t a = match->pairing.of[EXPECTED][e];
         if (a == NONE || wrapper_part_of(pair, EXPECTED, e) != WRAPPER_NONE)
             continue;
+        /* Where a wrapper passed over code, the code did not move. */
+        if (match->kinds[e] == STEP_MOVE && in_place[e]) {
+            match->kinds[e] = STEP_SAME;
+            match->cost.changes--;
+        }
         const bool moved = changes_wrapper(pair, e, a);
-        tally->crossings += moved || shared_wrapper(pair, EXPECTED, e) != wrapper_at(pair, EXPECTED, e) ||
-                      shared_wrapper(pair, ACTUAL, a) != wrapper_at(pair, ACTUAL, a);
+        tally->crossings += moved ||
+                            shared_wrapper(pair, EXPECTED, e) != wrapper_at(pair, EXPECTED, e) ||
+                            shared_wrapper(pair, ACTUAL, a) != wrapper_at(pair, ACTUAL, a);
         if (moved && match->kinds[e] == STEP_SAME) {
             match->kinds[e] = STEP_MOVE;
             match->cost.changes++;

@@ -245,14 +245,16 @@ const struct inlined *graph_inline(struct arena *arena, const struct program *pr
                                    const struct graph *graph, size_t most_nodes)
 {
     struct inlined *out = ARENA_NEW(arena, struct inlined, 1);
-    out->graph = (struct graph){.name = graph->name, .line = graph->line, .returns = graph->returns};
+    out->graph =
+        (struct graph){.name = graph->name, .line = graph->line, .returns = graph->returns};
     struct inliner inliner = {arena, .program = program, .out = out, .most_nodes = most_nodes};
     inliner.kept.arena = &inliner.scratch;
     struct frame frame = open_frame(&inliner, graph, NONE);
     const bool fits = copy_graph(&inliner, &frame);
     for (size_t i = 0; i < graph->inputs.len; i++)
-        VEC_PUSH(arena, out->graph.inputs,
-                 (struct input){frame.copy[graph->inputs.at[i].node], graph->inputs.at[i].parameter});
+        VEC_PUSH(
+            arena, out->graph.inputs,
+            (struct input){frame.copy[graph->inputs.at[i].node], graph->inputs.at[i].parameter});
     arena_free(&inliner.scratch);
     return fits ? out : NULL;
 }

@@ -19,8 +19,8 @@ struct wrapper {
     struct slice name; /* "wrap_with_autocast", or "submodule" */
     const struct graph *body;
     uint32_t call;
-    uint32_t first, end; /* the nodes that came from the body */
-    uint32_t parent;     /* the wrapper around it, or NONE */
+    uint32_t first, end;   /* the nodes that came from the body */
+    uint32_t parent;       /* the wrapper around it, or NONE */
     bool reads_attributes; /* a submodule with parameters of its own, so that its name counts */
 };
 
