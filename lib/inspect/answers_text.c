@@ -17,9 +17,27 @@ struct printer {
     size_t line_columns, size_columns;
 };
 
+/* Eight bytes at a time: a top bit comes out for one below a blank, or above a tilde. */
+static bool is_printable_ascii(struct slice text)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t found = 0, word = 0;
+    for (size_t i = 0; text.len >= sizeof word && i < text.len; i += sizeof word) {
+        memcpy(&word, text.ptr + (i + sizeof word <= text.len ? i : text.len - sizeof word),
+               sizeof word);
+        found |= word | (word + ones) | (word - ' ' * ones);
+    }
+    return text.len >= sizeof word && !(found & 0x80 * ones);
+}
+
+/* A selection may be the whole graph, and then escaping would be half of the work. */
 static void end_line(struct printer *printer, enum style style)
 {
-    style_write(printer->out, printer->colour, style, buf_slice(&printer->text));
+    const struct slice line = buf_slice(&printer->text);
+    if ((!printer->colour || style == STYLE_PLAIN) && is_printable_ascii(line))
+        fwrite(line.ptr, 1, line.len, printer->out);
+    else
+        style_write(printer->out, printer->colour, style, line);
     fputc('\n', printer->out);
     printer->text.len = 0;
 }

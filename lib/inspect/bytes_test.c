@@ -22,10 +22,10 @@ static void every_type_has_its_width(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"b8[3]", "3 B"},          {"bf16[3, 2][2, 1]cpu", "12 B"},
-        {"f8e4m3fn[5]", "5 B"},    {"f4e2m1fnx2[5]", "5 B"},
-        {"c128[]", "16 B"},        {"i64[0, s0]", "0 B"},
-        {"f32[256]", "1.0 KiB"},   {"f32[32000, 4096]", "500.0 MiB"},
+        {"b8[3]", "3 B"},        {"bf16[3, 2][2, 1]cpu", "12 B"},
+        {"f8e4m3fn[5]", "5 B"},  {"f4e2m1fnx2[5]", "5 B"},
+        {"c128[]", "16 B"},      {"i64[0, s0]", "0 B"},
+        {"f32[256]", "1.0 KiB"}, {"f32[32000, 4096]", "500.0 MiB"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_string_equal(spelled(cases[i][0]), cases[i][1]);
@@ -59,7 +59,8 @@ static void sizes_rank_with_a_nominal_symbol(void **state)
 static void a_sum_gathers_like_terms(void **state)
 {
     (void)state;
-    static const char *const terms[] = {"f32[2]", "f32[s0, s1]", "Sym(s0)", "f16[s1, s0]", "u8[s0]"};
+    static const char *const terms[] = {"f32[2]", "f32[s0, s1]", "Sym(s0)", "f16[s1, s0]",
+                                        "u8[s0]"};
     struct size_sum sum = {{.arena = &test_arena}};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         const struct tensor_size size = size_of(terms[i]);

@@ -81,7 +81,7 @@ class SelectorTest(ScratchTest):
                 self.assertCountEqual([row["name"] for row in rows], wanted, (seed, options))
 
     def folds(self, operators):
-        names = [f"p_layers_{number}_weight" for number in range(len(operators))]
+        names = [f"p_layers_{number}_fc_weight" for number in range(len(operators))]
         lines = [f"def forward(self, h0, {', '.join(names)}):"]
         for number, operator in enumerate(operators):
             lines += [f"    g{number} = torch.mm(h{number}, {names[number]})",
