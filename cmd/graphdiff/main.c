@@ -156,6 +156,7 @@ int main(int argc, char **argv)
     struct error err;
     const bool parsed =
         options_parse(table, argc, argv, &settings, &arena, &settings.operands, &err);
+    settings.report.module = settings.query.module;
     settings.report.colour = program_wants_colour(settings.colour);
     const enum status status = parsed ? run_with_rules(&settings) : program_usage("%s", err.text);
     arena_free(&arena);

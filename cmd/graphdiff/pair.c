@@ -3,6 +3,7 @@
 
 #include "base/walk.h"
 #include "golden/call.h"
+#include "inspect/names.h"
 #include "item/address.h"
 #include "render/style.h"
 
@@ -21,6 +22,23 @@ static bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0 || (strncmp(path, "-:", 2) == 0 && address_names_item(path));
 }
 
+/* A module that neither side has would make an empty report. */
+static bool show_comparison(const struct settings *settings, const struct comparison *comparison,
+                            struct error *err)
+{
+    struct settings narrowed = *settings;
+    struct arena arena = {0};
+    struct slice module = {0};
+    const char *typed = settings->query.module;
+    const bool known =
+        !typed || module_resolve_in(&arena, comparison->docs, SIDES, typed, &module, err);
+    narrowed.report.module = typed ? arena_copy(&arena, module).ptr : NULL;
+    if (known)
+        show_diff(&narrowed, &comparison->diff);
+    arena_free(&arena);
+    return known;
+}
+
 /* Copies neither input, and compares once. */
 static enum status compare_files(const struct settings *settings)
 {
@@ -31,8 +49,8 @@ static enum status compare_files(const struct settings *settings)
     enum status status = STATUS_TROUBLE;
     if (open_both(sources, paths, &err) &&
         compare_sources(&comparison, &sources[EXPECTED], &sources[ACTUAL], &settings->compare,
-                        &err)) {
-        show_diff(settings, &comparison.diff);
+                        &err) &&
+        show_comparison(settings, &comparison, &err)) {
         status = diff_is_equal(&comparison.diff) ? STATUS_OK : STATUS_DIFFERENT;
     } else {
         program_trouble(&err);
@@ -68,9 +86,8 @@ static bool show_golden(const struct settings *settings, const struct golden *go
         return error_set(err, place_at(NULL, 0), "%s", golden->reason);
     }
     struct opened opened;
-    const bool compared = golden_open(&shown, &opened, err);
-    if (compared)
-        show_diff(settings, &opened.comparison.diff);
+    const bool compared =
+        golden_open(&shown, &opened, err) && show_comparison(settings, &opened.comparison, err);
     opened_close(&opened);
     return compared;
 }

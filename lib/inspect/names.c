@@ -87,8 +87,9 @@ static bool unknown(const struct suggestions *best, const char *what, const char
 bool no_such_node(struct surveys surveys, const char *typed, const char *file, struct error *err)
 {
     struct suggestions best = {slice_of(typed)};
-    for (const struct survey *survey = surveys.at; survey < surveys.at + surveys.len; survey++)
-        for (const struct spot *spot = survey->spots; spot < survey->spots + survey->count; spot++)
+    for (size_t s = 0; s < surveys.len; s++)
+        for (const struct spot *spot = surveys.at[s].spots;
+             spot < surveys.at[s].spots + surveys.at[s].count; spot++)
             if (spot_is_value(spot) && spot->node->name.len > 0)
                 suggest(&best, spot->node->name, spot->node->name);
     return unknown(&best, "node", file, err);
@@ -96,16 +97,17 @@ bool no_such_node(struct surveys surveys, const char *typed, const char *file, s
 
 static bool is_known(struct surveys surveys, struct slice path)
 {
-    for (const struct survey *survey = surveys.at; survey < surveys.at + surveys.len; survey++)
-        for (uint32_t id = 0; path.len > 0 && id < survey->count; id++)
-            if (path_is_under(survey_member(survey, id), path))
+    for (size_t s = 0; s < surveys.len; s++)
+        for (uint32_t id = 0; path.len > 0 && id < surveys.at[s].count; id++)
+            if (path_is_under(survey_member(&surveys.at[s], id), path))
                 return true;
     return false;
 }
 
 static void list_modules(struct surveys surveys, struct intern *modules)
 {
-    for (const struct survey *survey = surveys.at; survey < surveys.at + surveys.len; survey++) {
+    for (size_t s = 0; s < surveys.len; s++) {
+        const struct survey *survey = &surveys.at[s];
         for (uint32_t id = 0; id < survey->count; id++) {
             struct slice path = survey_member(survey, id);
             if (survey->spots[id].op != OP_MODULE && path_parent(path).len > 0)
@@ -154,4 +156,15 @@ bool module_resolve(struct arena *arena, struct surveys surveys, const char *typ
         suggest(&best, module, fits ? best.typed : module);
     }
     return matches == 1 || unknown(&best, "module", file, err);
+}
+
+bool module_resolve_in(struct arena *arena, const struct doc *docs, size_t count, const char *typed,
+                       struct slice *path, struct error *err)
+{
+    VEC(struct survey) all = {0};
+    for (const struct doc *doc = docs; doc < docs + count; doc++)
+        for (size_t i = 0; i < doc->items.len; i++)
+            if (doc->items.at[i].kind == ITEM_GRAPH)
+                VEC_PUSH(arena, all, survey_of(arena, doc->items.at[i].program));
+    return module_resolve(arena, (struct surveys){all.at, all.len}, typed, NULL, path, err);
 }

@@ -2,6 +2,7 @@
 #ifndef INSPECT_NAMES_H
 #define INSPECT_NAMES_H
 #include "inspect/survey.h"
+#include "item/doc.h"
 
 struct surveys {
     const struct survey *at;
@@ -17,4 +18,7 @@ bool no_such_node(struct surveys surveys, const char *typed, const char *file, s
 /* The path as the graphs spell it. Leading parts may be left out where that leaves one module. */
 bool module_resolve(struct arena *arena, struct surveys surveys, const char *typed,
                     const char *file, struct slice *path, struct error *err);
+/* The same among the graphs of `count` inputs. */
+bool module_resolve_in(struct arena *arena, const struct doc *docs, size_t count, const char *typed,
+                       struct slice *path, struct error *err);
 #endif

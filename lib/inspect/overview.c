@@ -223,6 +223,11 @@ struct columns {
     int64_t *counts; /* the same */
 };
 
+static size_t operators_start(const struct columns *columns)
+{
+    return 2 + columns->label + 2 + columns->nodes + columns->members + 2;
+}
+
 static void put_operators(struct sheet *sheet, const struct layout *layout,
                           const struct overview_row *row, const struct columns *columns)
 {
@@ -252,7 +257,8 @@ static void put_operators(struct sheet *sheet, const struct layout *layout,
                    count, SLICE_ARGS(name));
     }
     buf_text(&text, differs && shown == 0 ? "arguments, types or wiring" : "");
-    sheet_put(sheet, STYLE_PLAIN, text.len > 0 ? SLICE("  ") : SLICE(""));
+    if (text.len > 0)
+        sheet_pad(sheet, operators_start(columns));
     sheet_put(sheet, differs ? STYLE_WARN : STYLE_DIM, buf_slice(&text));
 }
 
@@ -300,7 +306,7 @@ static struct columns measure(const struct layout *layout, const char *title)
         columns.members =
             wider(columns.members, members ? wider(members, strlen("params")) + 2 : 0);
     }
-    const size_t taken = 2 + columns.label + 2 + columns.nodes + columns.members + 2;
+    const size_t taken = operators_start(&columns);
     columns.operators = wider(SCREEN_COLUMNS, taken + LEAST_OPERATOR_COLUMNS) - taken;
     return columns;
 }
@@ -325,9 +331,11 @@ void overview_add(struct sheet *sheet, const struct part_tree *tree, bool expand
         sheet_pad(sheet, 2 + 2 * row->depth);
         sheet_put(sheet, row->model == NONE ? STYLE_PLAIN : STYLE_WARN, row->label);
         sheet_pad(sheet, 2 + columns.label);
-        sheet_printf(sheet, STYLE_PLAIN, "  %*" PRIu64 "%*.*s", (int)columns.nodes,
-                     figures_of(&layout, row->part).nodes, (int)columns.members,
-                     SLICE_ARGS(members_text(&layout, row->part)));
+        sheet_printf(sheet, STYLE_PLAIN, "  %*" PRIu64, (int)columns.nodes,
+                     figures_of(&layout, row->part).nodes);
+        const struct slice members = members_text(&layout, row->part);
+        if (members.len > 0)
+            sheet_printf(sheet, STYLE_PLAIN, "%*.*s", (int)columns.members, SLICE_ARGS(members));
         put_operators(sheet, &layout, row, &columns);
     }
     if (overflows) {

@@ -41,6 +41,7 @@ class ManualTest(ScratchTest):
             "failed.log": sample("review/ci.log"), "old.py": sample("review/old.py"),
             "train.log": sample("guards/sizes-2.8.log"),
             "model.txt": sample("inspect/model.txt"), "step.log": sample("inspect/train.log"),
+            "new.txt": sample("inspect/model.txt").replace("aten.relu", "aten.silu"),
             "traced.log": sample("guards/trace-2.5.log"),
             "decompositions.yaml": sample("rules/export-variants.yaml"),
             "goldens.yaml": displays("graphdiff-suite.5")[0],
