@@ -1,8 +1,10 @@
 #include "explain/summary.h"
 
 #include "explain/why.h"
+#include "render/clip.h"
 
 enum { COST_WIDTH = 9, COUNT_WIDTH = 5, INDENT = 3, SLOWEST = 3 };
+enum { REASON_HEAD = 160, REASON_TAIL = 40 };
 
 void summary_seconds(struct buf *out, double seconds)
 {
@@ -93,8 +95,10 @@ static void put_cost(struct sheet *sheet, double seconds)
     sheet_printf(sheet, STYLE_WARN, "%*.*s ", COST_WIDTH - 1, SLICE_ARGS(buf_slice(&cost)));
 }
 
+enum detail { DETAIL_REASON, DETAIL_ADVICE, DETAIL_WHOLE };
+
 static void put_problem(struct sheet *sheet, const struct findings *findings,
-                        const struct problem *problem, bool timed, bool whole)
+                        const struct problem *problem, bool timed, enum detail detail)
 {
     const size_t indent = (timed ? COST_WIDTH : 0) + COUNT_WIDTH;
     struct buf reason = {.arena = sheet->arena};
@@ -104,12 +108,35 @@ static void put_problem(struct sheet *sheet, const struct findings *findings,
         put_cost(sheet, problem->seconds);
     sheet_printf(sheet, STYLE_WARN, "%*zu× ", COUNT_WIDTH - 2, problem->times);
     put_title(sheet, findings, problem);
-    const struct slice details[] = {buf_slice(&reason), problem_advice(sheet->arena, problem)};
-    for (size_t i = 0; i < COUNT_OF(details) && details[i].len > 0; i++) {
-        sheet_line(sheet);
-        sheet_pad(sheet, indent);
-        put_detail(sheet, i == 0 ? STYLE_PLAIN : STYLE_DIM, details[i], whole);
+    sheet_line(sheet);
+    sheet_pad(sheet, indent);
+    put_detail(sheet, STYLE_PLAIN,
+               detail == DETAIL_WHOLE
+                   ? buf_slice(&reason)
+                   : clip_middle(sheet->arena, buf_slice(&reason), REASON_HEAD, REASON_TAIL),
+               true);
+    const struct slice advice = problem_advice(sheet->arena, problem);
+    if (detail == DETAIL_REASON || advice.len == 0)
+        return;
+    sheet_line(sheet);
+    sheet_pad(sheet, indent);
+    put_detail(sheet, STYLE_DIM, advice, detail == DETAIL_WHOLE);
+}
+
+/* Returns how many fit above line `end`, with a line to spare if not all do. The first always does.
+ */
+static size_t put_problems(struct sheet *sheet, const struct findings *findings,
+                           problem_vec problems, bool timed, enum detail detail, size_t end)
+{
+    for (size_t i = 0; i < problems.len; i++) {
+        const size_t before = sheet->lines.len;
+        put_problem(sheet, findings, &problems.at[i], timed, detail);
+        if (i > 0 && sheet->lines.len + (i + 1 < problems.len) > end) {
+            sheet->lines.len = before;
+            return i;
+        }
     }
+    return problems.len;
 }
 
 /* The longest first, since the end of a line may be clipped. */
@@ -129,13 +156,16 @@ static void add_phases(struct buf *out, const double *phases)
     }
 }
 
-static void put_totals(struct sheet *sheet, const struct run_totals *totals)
+static void put_totals(struct sheet *sheet, const struct run_totals *totals, bool whole)
 {
     static const char *const caches[CACHES] = {"AOTAutograd", "FX graph"};
     static const char *const results[CACHE_RESULTS] = {"hit", "missed", "bypassed"};
     struct buf time = {.arena = sheet->arena}, text = {.arena = sheet->arena};
     add_phases(&time, totals->phases);
-    labelled_line(sheet, 0, "time", buf_slice(&time));
+    if (time.len > 0) {
+        why_label(sheet, 0, "time");
+        put_detail(sheet, STYLE_PLAIN, buf_slice(&time), whole);
+    }
     for (int cache = 0; cache < CACHES; cache++) {
         const size_t start = text.len;
         for (int result = 0; result < CACHE_RESULTS; result++) {
@@ -220,7 +250,7 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
     /* The name of a trace's file is long, and tells nothing. */
     put_note(sheet, STYLE_BOLD,
              slice_from(buf_slice(&heading), heading.len > sheet->width ? name_len : 0));
-    put_totals(sheet, &totals);
+    put_totals(sheet, &totals, whole);
     why_caveats(sheet, findings);
     summary_caveats(sheet, run);
     sheet_line(sheet);
@@ -228,14 +258,14 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
         put_note(sheet, STYLE_GOOD, SLICE("No recompile, graph break or failure is recorded."));
     struct sheet ending = {sheet->arena, sheet->width};
     put_ending(&ending, run, whole);
-    size_t shown = 0;
-    for (; shown < problems.len; shown++) {
-        const size_t before = sheet->lines.len;
-        put_problem(sheet, findings, &problems.at[shown], totals.timed > 0, whole);
-        if (shown > 0 && sheet->lines.len + ending.lines.len + (shown + 1 < problems.len) > rows) {
-            sheet->lines.len = before;
-            break;
-        }
+    const size_t start = sheet->lines.len,
+                 end = rows > ending.lines.len ? rows - ending.lines.len : 0;
+    const bool timed = totals.timed > 0;
+    size_t shown =
+        put_problems(sheet, findings, problems, timed, whole ? DETAIL_WHOLE : DETAIL_ADVICE, end);
+    if (shown < problems.len) {
+        sheet->lines.len = start;
+        shown = put_problems(sheet, findings, problems, timed, DETAIL_REASON, end);
     }
     if (shown < problems.len)
         put_note(sheet, STYLE_DIM,

@@ -1,7 +1,7 @@
 #include "item/listen.h"
 
 /* Without a prefix, nothing marks the end of a message. */
-enum { MOST_LINES_AFTER_EXCEPTION = 200, MOST_LINES = 5000, LONGEST_LINE = 2000 };
+enum { MOST_LOOSE_LINES = 200, MOST_LINES = 5000, LONGEST_LINE = 2000 };
 
 void listener_begin(struct listener *listener, struct doc *doc, struct arena *scratch)
 {
@@ -79,8 +79,10 @@ static void add_line(struct message *message, struct slice text, enum message_fo
     message->chained = message_chains(slice_trim_left(text));
     message->has_exception =
         !message->chained && (message->has_exception || form == MESSAGE_EXCEPTION);
-    const bool in_stack = !message->has_exception && slice_indent(text) > 0;
-    message->lines_after_exception = in_stack ? 0 : message->lines_after_exception + 1;
+    if (slice_indent(text) == 0)
+        message->loose_lines++;
+    else if (!message->has_exception)
+        message->loose_lines = 0;
 }
 
 static void start_message(struct listener *listener, struct message *message, struct line line,
@@ -120,7 +122,7 @@ static bool continues(const struct message *message, struct slice text, const st
         !is_inner(message, text, form))
         return false;
     if (!prefix->origin.logged)
-        return message->lines_after_exception < MOST_LINES_AFTER_EXCEPTION &&
+        return message->loose_lines < MOST_LOOSE_LINES &&
                (!origin->logged || message->bare || message->lines == 1);
     return origin->logged && slice_equal(buf_slice(&message->site), prefix->site) &&
            slice_equal(origin->compile_id, prefix->origin.compile_id);

@@ -12,8 +12,9 @@ struct message {
     enum message_form form; /* MESSAGE_NONE between messages */
     struct event event;     /* where it starts */
     struct buf text, site;
-    uint32_t lines, lines_after_exception;
-    bool bare; /* its later lines have no log prefix */
+    uint32_t lines;
+    uint32_t loose_lines; /* without indentation, since its stack ended */
+    bool bare;            /* its later lines have no log prefix */
     bool has_exception, chained;
 };
 

@@ -318,8 +318,22 @@ static struct slice last_exception_of(struct slice text)
     return found;
 }
 
+/* The error of an operator comes last, after all its fake arguments. */
+static void lead_with_own_error(struct trouble *trouble)
+{
+    const struct slice call =
+        slice_contains(trouble->explanation, "}): ") ? trouble->explanation : trouble->reason;
+    struct slice own = slice_from(call, slice_find_last(call, "}): "));
+    if (!slice_is(trouble->type, "TorchRuntimeError") || !slice_eat(&own, "}): "))
+        return;
+    trouble->explanation = slice_between(call.ptr, own.ptr - strlen(": "));
+    slice_eat(&own, "got ");
+    trouble->reason = own;
+}
+
 static void classify_error(struct event *event)
 {
+    lead_with_own_error(&event->trouble);
     const struct trouble *trouble = &event->trouble;
     const bool is_limit = slice_among(trouble->type, "RecompileLimitExceeded CacheLimitExceeded") ||
                           slice_starts(trouble->reason, "Dynamo recompile limit exceeded") ||

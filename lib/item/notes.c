@@ -293,16 +293,14 @@ bool notes_take(struct listener *listener, struct trace_record *record, uint32_t
     note.event.origin = record->origin;
     record->origin.compile_id = (struct slice){0};
     doc->is_trace |= whole;
-    if (!whole) {
-        tally_record(&doc->corrupt, line);
-    } else if (type->kind == EVENT_BREAK) {
+    if (whole && type->kind == EVENT_BREAK) {
         *pending = note.event;
         pending->origin.compile_id = arena_copy(listener->scratch, note.event.origin.compile_id);
-    } else if (!type->read || type->read(&note)) {
+    } else if (whole && (!type->read || type->read(&note))) {
         listener_emit(listener, &note.event);
-    } else if (note.corrupt) {
-        tally_record(&doc->corrupt, line);
     }
+    if (!whole || note.corrupt)
+        tally_record(&doc->corrupt, line);
     arena_free(&note.arena);
     return whole && type->kind == EVENT_BREAK;
 }

@@ -28,17 +28,14 @@ static uint32_t latest_of(const struct compiles *compiles, const char *file,
     return id == NONE || origin->compile_id.len == 0 ? NONE : compiles->latest.at[id];
 }
 
-/* A recompile's reasons come just before its start. */
 uint32_t compiles_find(const struct compiles *compiles, const char *file, uint32_t line,
                        const struct origin *origin)
 {
     uint32_t index = latest_of(compiles, file, origin);
-    while (index != NONE && compiles->all.at[index].earlier != NONE) {
-        const struct frame_compile *compile = &compiles->all.at[index];
-        const uint32_t earlier_line = compiles->all.at[compile->earlier].line;
-        if (line > earlier_line + (compile->line - earlier_line) / 2)
+    for (uint32_t at = index; at != NONE; at = compiles->all.at[at].earlier) {
+        if (compiles->all.at[at].last_line < line)
             break;
-        index = compile->earlier;
+        index = at;
     }
     return index;
 }
@@ -242,6 +239,7 @@ void compiles_add_event(struct compiles *compiles, const char *file, const struc
     if (index == NONE)
         return;
     struct frame_compile *compile = &compiles->all.at[index];
+    compile->last_line = event->line;
     if (event->function.name.len > 0)
         compile->function = event->function;
     switch (event->kind) {

@@ -22,6 +22,7 @@ struct frame_compile {
     index_vec breaks;
     bool has_start, has_end; /* in a trace */
     bool has_warning;        /* of the limit, so the history has it too */
+    uint32_t last_line;      /* of its latest event */
     uint32_t earlier;        /* with the same id, before Dynamo was reset; or NONE */
 };
 

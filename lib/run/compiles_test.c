@@ -107,6 +107,23 @@ TEST(only_the_compilers_uncaught_errors_are_failures)
                "[] f suppressed at 0: AssertionError: x\n");
 }
 
+TEST(an_operators_own_error_comes_before_its_arguments)
+{
+    assert_run("torch._dynamo.exc.TorchRuntimeError: Failed running mm(*(a, b), **{}):\nno fit\n",
+               "[]  raised at 0: TorchRuntimeError: no fit\n");
+}
+
+TEST(a_compile_is_found_among_those_of_its_id)
+{
+    struct trial trial;
+    const struct run *run = read_run(&trial, START("f", 0, 0) END(TOOK(1), 0, 0) "\n"
+                                             START("g", 0, 0) END(TOOK(1), 0, 0));
+    for (uint32_t line = 1; line < 8; line++)
+        assert_int_equal(compiles_find(&run->compiles, run->docs[0].name, line,
+                                       &run->compiles.all.at[0].origin), line > 2);
+    trial_end(&trial);
+}
+
 TEST(an_error_at_the_limit_belongs_to_the_warning_before_it)
 {
     assert_run(LOG "[0/8] torch._dynamo hit config.recompile_limit (8)\n"
@@ -214,6 +231,8 @@ int main(void)
         cmocka_unit_test(the_notice_of_item_yields_to_the_break_itself),
         cmocka_unit_test(the_messages_of_two_ranks_may_interleave),
         cmocka_unit_test(only_the_compilers_uncaught_errors_are_failures),
+        cmocka_unit_test(an_operators_own_error_comes_before_its_arguments),
+        cmocka_unit_test(a_compile_is_found_among_those_of_its_id),
         cmocka_unit_test(an_error_at_the_limit_belongs_to_the_warning_before_it),
         cmocka_unit_test(each_message_is_found_after_chatter),
         cmocka_unit_test(a_trace_may_reuse_an_id_or_lack_a_start_or_an_end),

@@ -59,7 +59,9 @@ static const struct shape_note *shape_behind(const struct lister *lister,
     struct origin origin = recompile->origin;
     origin.compile_id = failure->failed_id;
     const struct compiles *compiles = &lister->run->compiles;
-    const uint32_t index = compiles_find(compiles, recompile->file, recompile->line, &origin);
+    uint32_t index = compiles_find(compiles, recompile->file, recompile->line, &origin);
+    if (index != NONE && compiles->all.at[index].line > recompile->line)
+        index = compiles->all.at[index].earlier;
     const struct frame_compile *compile = index == NONE ? NULL : &compiles->all.at[index];
     const uint32_t line = user_line_of(failure->comment).line;
     for (size_t i = 0; compile && i < compile->shapes.len; i++) {
