@@ -72,7 +72,7 @@ static inline bool is_mark(const char *at, const struct mark *mark)
 {
     const char fold = mark->any_case ? 'a' ^ 'A' : 0, *bytes = mark->bytes;
     return (bytes[0] != 0) & ((at[0] | fold) == bytes[0]) & ((at[1] | fold) == bytes[1]) &
-           ((at[2] | fold) == bytes[2]) & ((at[3] | fold) == bytes[3]);
+           (!bytes[2] | ((at[2] | fold) == bytes[2])) & (!bytes[3] | ((at[3] | fold) == bytes[3]));
 }
 
 /* It stands beside the table so that the marks become constants. Unrolled, the loop over a block
@@ -80,7 +80,7 @@ static inline bool is_mark(const char *at, const struct mark *mark)
 static bool has_mark(const char *block)
 {
     /* A record, then the events: Graph break, WON'T CONVERT, Traceback, torch._dynamo.exc. */
-    static const struct mark others[] = {{TRACE_MARK}, {"h br"}, {"WON'"}, {"ebac"}, {".exc"}};
+    static const struct mark others[] = {{TRACE_MARK}, {"h b"}, {"N'"}, {"eba"}, {"xc."}};
     unsigned char found = 0;
     for (size_t i = 0; i < MARK_BLOCK; i++) {
         bool here = false;

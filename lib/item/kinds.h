@@ -12,8 +12,8 @@ enum split_mode {
 enum { MOST_MARKS = 2, MOST_READERS = 3, MOST_RECORDS = 2, MARK_BYTES = 4, MARK_BLOCK = 64 };
 
 struct mark {
-    char bytes[MARK_BYTES + 1];
-    bool any_case; /* then it is in lower case */
+    char bytes[MARK_BYTES + 1]; /* at least two; each more costs time */
+    bool any_case;              /* then it is in lower case */
 };
 
 /* One way in which an item starts. */
