@@ -194,5 +194,4 @@ void batch_accept(struct batch *batch, bool force)
         else
             accept_shared_file(batch, group, end - first, force);
     }
-    batch_link_edits(batch);
 }

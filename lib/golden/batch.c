@@ -1,6 +1,5 @@
 #include "golden/batch.h"
 
-#include "base/intern.h"
 #include "base/thread.h"
 #include "diff/rules.h"
 
@@ -145,28 +144,6 @@ void batch_judge(struct batch *batch, const struct judging *judging)
             pthread_join(workers[i].thread, NULL);
         VEC_PUSH(&batch->arena, batch->worker_arenas, &workers[i].arena);
     }
-    batch_link_edits(batch);
-}
-
-void batch_link_edits(struct batch *batch)
-{
-    struct arena scratch = {0};
-    struct intern edits = {.arena = &scratch};
-    VEC(struct golden *) latest = {0};
-    for (size_t i = 0; i < batch->goldens.len; i++) {
-        struct golden *golden = &batch->goldens.at[i];
-        golden->next_alike = NULL;
-        golden->follows_alike = false;
-        if (!golden_has_diff(golden) || golden->xfail)
-            continue;
-        const uint32_t id = intern_borrow(&edits, golden->edit);
-        golden->follows_alike = id < latest.len;
-        if (golden->follows_alike)
-            latest.at[id] = latest.at[id]->next_alike = golden;
-        else
-            VEC_PUSH(&scratch, latest, golden);
-    }
-    arena_free(&scratch);
 }
 
 void batch_free(struct batch *batch)

@@ -43,8 +43,7 @@ bool batch_add_pair(struct batch *batch, const char *address, const char *actual
 /* Whether `address` names an inline golden. A file of just that name comes first. */
 bool address_is_inline(const char *address);
 
-/* Gives each golden its verdict, and links those with the same edit. */
+/* Gives each golden its verdict. */
 void batch_judge(struct batch *batch, const struct judging *judging);
-void batch_link_edits(struct batch *batch);
 void batch_free(struct batch *batch);
 #endif

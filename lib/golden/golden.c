@@ -1,6 +1,5 @@
 #include "golden/golden.h"
 
-#include "golden/likeness.h"
 #include "item/address.h"
 
 #include <errno.h>
@@ -119,8 +118,8 @@ static void record(struct golden *golden, struct arena *arena, const struct diff
         return;
     }
     golden->verdict = diff_is_only_reordered(diff) ? VERDICT_REORDERED : VERDICT_DIFFERENT;
-    golden->edit = edit_key(arena, diff);
-    golden->edit_line = edit_line(diff);
+    golden->edits = golden_edits_of(arena, diff);
+    golden->edit_line = first_changed_line(diff);
 }
 
 static void judge_texts(struct golden *golden, struct arena *arena)

@@ -3,6 +3,7 @@
 #ifndef GOLDEN_GOLDEN_H
 #define GOLDEN_GOLDEN_H
 #include "diff/compare.h"
+#include "golden/edits.h"
 #include "input/command.h"
 #include "python/pyfile.h"
 
@@ -60,12 +61,10 @@ struct golden {
     enum outcome outcome;
     const char *reason; /* or NULL */
     bool command_failed;
-    struct slice edit;  /* the same for goldens with the same edit; empty without a diff */
-    uint32_t edit_line; /* of the golden, at or before the first change; may be 0 */
+    golden_edit_vec edits; /* if it has a diff */
+    uint32_t edit_line;    /* of the golden, at or before the first change; may be 0 */
     uint32_t not_compared;
     VEC(struct fired_rule) fired;
-    struct golden *next_alike; /* the next with the same edit */
-    bool follows_alike;        /* an earlier one has the same edit */
 };
 
 /* A golden and its actual, compared. It must not move. */

@@ -46,23 +46,78 @@ static void write_diff(FILE *out, const struct golden *golden, const struct repo
     opened_close(&opened);
 }
 
-static void write_edit(FILE *out, const struct golden *first, const struct report_options *options,
-                       bool with_diff)
+static void write_part_of_diff(FILE *out, const struct topics *topics, const struct topic *topic,
+                               const struct report_options *options)
 {
-    fputs("<section>\n", out);
-    write_line(out, first, !with_diff);
-    if (first->next_alike && !options->expand) {
-        fprintf(out, "<details><summary>The same edit in %zu goldens</summary>\n",
-                golden_count_alike(first));
-        for (const struct golden *golden = first->next_alike; golden; golden = golden->next_alike)
-            write_line(out, golden, false);
+    struct opened opened;
+    struct error err;
+    if (golden_open(topic->example, &opened, &err)) {
+        const struct digest digest = digest_of(&opened.arena, &opened.comparison.diff, NULL);
+        for (size_t i = 0; i < digest.edits.len; i++)
+            if (topic_has(topics, topic, &digest, &digest.edits.at[i]))
+                report_html_instance(out, &digest, &digest.edits.at[i], options);
+    } else {
+        page_element(out, "p", "note", slice_of(err.text));
+    }
+    opened_close(&opened);
+}
+
+static void write_topic(FILE *out, const struct batch *batch, const struct topics *topics,
+                        size_t index, const struct report_options *options)
+{
+    const struct topic *topic = &topics->list.at[index];
+    fprintf(out, "<section id=topic%zu>\n", index);
+    write_line(out, topic->example, index >= MAX_DIFFS);
+    if (topic->goldens.len > 1) {
+        struct buf sharing = {.arena = topics->keys.arena};
+        topic_sharing(topics, topic, &sharing);
+        fputs("<details>", out);
+        page_element(out, "summary", NULL, buf_slice(&sharing));
+        for (size_t i = 0; i < topic->goldens.len; i++)
+            if (&batch->goldens.at[topic->goldens.at[i]] != topic->example)
+                write_line(out, &batch->goldens.at[topic->goldens.at[i]], false);
         fputs("</details>\n", out);
     }
-    if (with_diff)
-        write_diff(out, first, options);
-    else
+    if (index >= MAX_DIFFS) {
+        for (size_t i = 0; i < topic->edits.len; i++)
+            page_element(out, "p", "code", topics->edits.at[topic->edits.at[i]].summary);
         fputs("<p class=dim>--expand shows this diff too.</p>\n", out);
+    } else if (topic_is_whole_diff(topic)) {
+        write_diff(out, topic->example, options);
+    } else {
+        write_part_of_diff(out, topics, topic, options);
+    }
     fputs("</section>\n", out);
+}
+
+static void write_topics(FILE *out, const struct batch *batch, const struct report_options *options)
+{
+    struct arena arena = {0};
+    struct buf heading = {.arena = &arena};
+    const struct topics topics = topics_of(&arena, batch, batch_has_topic_for);
+    for (size_t i = 0; topics.list.len > 1 && i < topics.list.len; i++) {
+        heading.len = 0;
+        topic_heading(&topics, &topics.list.at[i], &heading);
+        fprintf(out, "<div class=golden><a href=\"#topic%zu\">", i);
+        page_element(out, "code", NULL, buf_slice(&heading));
+        fputs("</a></div>\n", out);
+    }
+    for (size_t i = 0; i < topics.list.len; i++)
+        write_topic(out, batch, &topics, i, options);
+    arena_free(&arena);
+}
+
+static void write_every_diff(FILE *out, const struct batch *batch,
+                             const struct report_options *options)
+{
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        if (!golden_has_diff(&batch->goldens.at[i]))
+            continue;
+        fputs("<section>\n", out);
+        write_line(out, &batch->goldens.at[i], false);
+        write_diff(out, &batch->goldens.at[i], options);
+        fputs("</section>\n", out);
+    }
 }
 
 static void write_summary(FILE *out, const struct batch *batch)
@@ -88,16 +143,15 @@ void batch_report_html(FILE *out, const struct batch *batch, const struct report
     page_begin(out, slice_of(batch->title), style);
     write_summary(out, batch);
     const struct golden *goldens = batch->goldens.at;
-    size_t diffs = 0, quiet = 0;
+    size_t quiet = 0;
+    (options->expand ? write_every_diff : write_topics)(out, batch, options);
+    fputs("<p></p>\n", out);
     for (size_t i = 0; i < batch->goldens.len; i++) {
         if (batch_lists(batch, &goldens[i], options->expand))
             write_line(out, &goldens[i], golden_fails(&goldens[i]));
         else
             quiet += golden_is_equal(&goldens[i]);
     }
-    for (size_t i = 0; i < batch->goldens.len; i++)
-        if (batch_shows_diff(batch, &goldens[i], options->expand))
-            write_edit(out, &goldens[i], options, options->expand || diffs++ < MAX_DIFFS);
     if (quiet > 0) {
         fprintf(out, "<section><details><summary>%zu with the same program</summary>\n", quiet);
         for (size_t i = 0; i < batch->goldens.len; i++)

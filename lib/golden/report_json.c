@@ -24,7 +24,38 @@ static void write_diff(struct json_writer *json, const struct golden *golden)
     opened_close(&opened);
 }
 
-static void write_golden(struct json_writer *json, const struct golden *golden, uint32_t edit)
+static int by_number(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* "edit" is shared by the goldens whose "edits" are the same. */
+static void write_edit_numbers(struct json_writer *json, const struct golden *golden,
+                               const struct topics *topics, struct intern *sets)
+{
+    const size_t count = golden_has_diff(golden) ? golden->edits.len : 0;
+    uint32_t *numbers = ARENA_NEW(sets->arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = intern_find(&topics->keys, golden->edits.at[i].key);
+    sort_array(numbers, count, sizeof *numbers, by_number);
+    const struct slice set = {(const char *)numbers, count * sizeof *numbers};
+    json_put_index(json, "edit", count > 0 ? intern_borrow(sets, set) : NONE);
+    json_begin_array(json, "edits");
+    for (size_t i = 0; i < count; i++)
+        json_put_number(json, NULL, numbers[i]);
+    json_end_array(json);
+}
+
+static bool takes_any(const struct batch *batch, const struct golden *golden)
+{
+    (void)batch;
+    (void)golden;
+    return true;
+}
+
+static void write_golden(struct json_writer *json, const struct golden *golden,
+                         const struct topics *topics, struct intern *sets)
 {
     json_begin_object(json, NULL);
     json_put_text(json, "file", golden->texts[EXPECTED].name);
@@ -38,7 +69,7 @@ static void write_golden(struct json_writer *json, const struct golden *golden, 
         json_put_text(json, "xfail", golden->xfail);
     if (golden->outcome == OUTCOME_WRITTEN)
         json_put_text(json, "written", golden->own_path ? golden->own_path : golden->path);
-    json_put_index(json, "edit", edit);
+    write_edit_numbers(json, golden, topics, sets);
     report_json_caveats(json, golden->not_compared, golden->fired.at, golden->fired.len);
     if (golden_has_diff(golden))
         write_diff(json, golden);
@@ -50,17 +81,21 @@ void batch_report_json(FILE *out, const struct batch *batch, const struct report
     (void)options;
     struct arena arena = {0};
     struct json_writer json = {.out = out};
-    uint32_t *edits = arena_nones(&arena, batch->goldens.len), edit_count = 0;
+    const struct topics topics = topics_of(&arena, batch, takes_any);
+    struct intern sets = {.arena = &arena};
     json_begin_object(&json, NULL);
     json_put_number(&json, "failures", batch_count_failures(batch));
     json_begin_array(&json, "goldens");
-    for (size_t i = 0; i < batch->goldens.len; i++) {
-        const struct golden *golden = &batch->goldens.at[i];
-        if (golden_has_diff(golden) && !golden->follows_alike)
-            edits[i] = edit_count++;
-        if (golden->next_alike)
-            edits[golden->next_alike - batch->goldens.at] = edits[i];
-        write_golden(&json, golden, edits[i]);
+    for (size_t i = 0; i < batch->goldens.len; i++)
+        write_golden(&json, &batch->goldens.at[i], &topics, &sets);
+    json_end_array(&json);
+    json_begin_array(&json, "edits");
+    for (size_t i = 0; i < topics.edits.len; i++) {
+        json_begin_object(&json, NULL);
+        json_put_optional(&json, "summary", topics.edits.at[i].summary);
+        json_put_number(&json, "goldens", topics.edits.at[i].goldens.len);
+        json_put_number(&json, "times", topics.edits.at[i].times);
+        json_end_object(&json);
     }
     json_end_array(&json);
     json_end_object(&json);

@@ -1,7 +1,7 @@
 /* The reports on many goldens. Each compares again the goldens whose diff it shows. */
 #ifndef GOLDEN_REPORTS_H
 #define GOLDEN_REPORTS_H
-#include "golden/batch.h"
+#include "golden/topics.h"
 #include "report/rows.h"
 
 #include <stdio.h>
@@ -15,6 +15,10 @@ void golden_report_line(FILE *out, const struct golden *golden,
                         const struct report_options *options);
 void golden_report_diff(FILE *out, const struct golden *golden,
                         const struct report_options *options);
+
+/* A topic's goldens, and its edits as its example has them. */
+void topic_report(FILE *out, const struct batch *batch, const struct topics *topics,
+                  const struct topic *topic, const struct report_options *options);
 
 void batch_report_html(FILE *out, const struct batch *batch, const struct report_options *options);
 /* Fields may be added; none may be renamed. */

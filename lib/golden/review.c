@@ -8,19 +8,24 @@
 
 enum { NEW_TEXT_LINES = 20 };
 
-static const char help[] = "y - accept this golden\n"
-                           "n - skip it\n"
-                           "a - accept it and all the others with this same edit\n"
-                           "d - skip it and all the others with this same edit\n"
-                           "q - quit; write what has been accepted so far\n"
+static const char help[] = "y - approve this, in every golden that has it\n"
+                           "n - skip every golden that has it\n"
+                           "q - quit; write the goldens whose edits have all been approved\n"
                            "? - show this help\n";
+
+/* One question: a topic, a missing golden, or all the goldens that were only renamed. */
+struct question {
+    const struct topic *topic; /* or NULL */
+    index_vec goldens;
+};
 
 struct review {
     struct batch *batch;
     FILE *answers, *out;
     const struct report_options *options;
-    bool *undecided; /* by golden */
-    size_t decided, total;
+    struct topics topics;
+    VEC(struct question) questions;
+    uint32_t *unanswered; /* by golden: its questions still to approve; NONE once it is skipped */
 };
 
 static void show_new_text(const struct review *review, const struct golden *golden)
@@ -40,30 +45,6 @@ static void show_new_text(const struct review *review, const struct golden *gold
     source_close(&source);
 }
 
-/* All the goldens that were only renamed have one edit. */
-static struct golden *next_alike(const struct review *review, struct golden *golden)
-{
-    if (golden->verdict != VERDICT_EQUAL)
-        return golden->next_alike;
-    const struct golden *end = review->batch->goldens.at + review->batch->goldens.len;
-    while (++golden < end)
-        if (golden->verdict == VERDICT_EQUAL)
-            return golden;
-    return NULL;
-}
-
-static void decide(struct review *review, struct golden *golden, bool accept, bool all_alike)
-{
-    for (; golden; golden = all_alike ? next_alike(review, golden) : NULL) {
-        bool *undecided = &review->undecided[golden - review->batch->goldens.at];
-        if (!*undecided)
-            continue;
-        *undecided = false;
-        review->decided++;
-        golden->outcome = accept ? OUTCOME_CHOSEN : OUTCOME_NONE;
-    }
-}
-
 static char read_answer(const struct review *review)
 {
     fflush(review->out);
@@ -78,22 +59,75 @@ static char read_answer(const struct review *review)
     return (char)(is_upper((char)answer) ? answer - 'A' + 'a' : answer);
 }
 
-static char ask(const struct review *review, struct golden *golden)
+/* As in `git add -p`, a and d answer for all the like. */
+static char ask(const struct review *review, size_t index, size_t open)
 {
-    size_t alike = 0;
-    for (struct golden *other = golden; (other = next_alike(review, other));)
-        alike += review->undecided[other - review->batch->goldens.at];
+    struct buf prompt = {.arena = &review->batch->arena};
+    buf_printf(&prompt, "(%zu/%zu) Accept", index + 1, review->questions.len);
+    if (open > 1)
+        buf_printf(&prompt, " in %zu goldens", open);
+    buf_text(&prompt, " [y,n,q,?]? ");
     for (;;) {
-        char prompt[128], more[64] = "";
-        if (alike > 0)
-            snprintf(more, sizeof more, " (%zu more with this same edit)", alike);
-        snprintf(prompt, sizeof prompt, "(%zu/%zu) Accept%s [y,n,a,d,q,?]? ", review->decided + 1,
-                 review->total, more);
-        style_write(review->out, review->options->colour, STYLE_PROMPT, slice_of(prompt));
+        style_write(review->out, review->options->colour, STYLE_PROMPT, buf_slice(&prompt));
         const char answer = read_answer(review);
         if (strchr("ynadq", answer))
-            return answer;
+            return (char)(answer == 'a' ? 'y' : answer == 'd' ? 'n' : answer);
         fputs(help, review->out);
+    }
+}
+
+static void add_question(struct review *review, const struct topic *topic, index_vec goldens)
+{
+    if (goldens.len > 0)
+        VEC_PUSH(&review->batch->arena, review->questions, (struct question){topic, goldens});
+    for (size_t i = 0; i < goldens.len; i++)
+        review->unanswered[goldens.at[i]]++;
+}
+
+static void plan_questions(struct review *review, bool only_equal)
+{
+    struct batch *batch = review->batch;
+    if (!only_equal)
+        review->topics = topics_of(&batch->arena, batch, batch_may_accept);
+    for (size_t i = 0; i < review->topics.list.len; i++)
+        add_question(review, &review->topics.list.at[i], review->topics.list.at[i].goldens);
+    index_vec renamed = {0};
+    for (uint32_t i = 0; i < batch->goldens.len; i++) {
+        const struct golden *golden = &batch->goldens.at[i];
+        index_vec alone = {0};
+        if (!batch_may_accept(batch, golden))
+            continue;
+        if (golden_is_equal(golden))
+            VEC_PUSH(&batch->arena, renamed, i);
+        else if (golden->verdict == VERDICT_MISSING && !only_equal)
+            VEC_PUSH(&batch->arena, alone, i);
+        add_question(review, NULL, alone);
+    }
+    add_question(review, NULL, renamed);
+}
+
+static void show(const struct review *review, const struct question *question)
+{
+    if (question->topic) {
+        topic_report(review->out, review->batch, &review->topics, question->topic, review->options);
+        return;
+    }
+    for (size_t i = 0; i < question->goldens.len; i++) {
+        const struct golden *golden = &review->batch->goldens.at[question->goldens.at[i]];
+        golden_report_line(review->out, golden, review->options);
+        if (golden->verdict == VERDICT_MISSING)
+            show_new_text(review, golden);
+    }
+}
+
+static void decide(struct review *review, const index_vec *goldens, bool approved)
+{
+    for (size_t i = 0; i < goldens->len; i++) {
+        uint32_t *unanswered = &review->unanswered[goldens->at[i]];
+        if (!approved)
+            *unanswered = NONE;
+        else if (*unanswered != NONE && --*unanswered == 0)
+            review->batch->goldens.at[goldens->at[i]].outcome = OUTCOME_CHOSEN;
     }
 }
 
@@ -101,26 +135,20 @@ void batch_review(struct batch *batch, bool only_equal, FILE *answers, FILE *out
                   const struct report_options *options)
 {
     struct review review = {batch, answers, out, options,
-                            ARENA_NEW(&batch->arena, bool, batch->goldens.len)};
-    for (size_t i = 0; i < batch->goldens.len; i++) {
-        const struct golden *golden = &batch->goldens.at[i];
-        review.undecided[i] =
-            batch_may_accept(batch, golden) && (!only_equal || golden_is_equal(golden));
-        review.total += review.undecided[i];
-    }
-    for (size_t i = 0; i < batch->goldens.len; i++) {
-        struct golden *golden = &batch->goldens.at[i];
-        if (!review.undecided[i])
+                            .unanswered = ARENA_NEW(&batch->arena, uint32_t, batch->goldens.len)};
+    plan_questions(&review, only_equal);
+    for (size_t i = 0; i < review.questions.len; i++) {
+        const struct question *question = &review.questions.at[i];
+        size_t open = 0;
+        for (size_t k = 0; k < question->goldens.len; k++)
+            open += review.unanswered[question->goldens.at[k]] != NONE;
+        if (open == 0)
             continue;
-        golden_report_line(out, golden, options);
-        if (golden_has_diff(golden))
-            golden_report_diff(out, golden, options);
-        else if (golden->verdict == VERDICT_MISSING)
-            show_new_text(&review, golden);
-        const char answer = ask(&review, golden);
+        show(&review, question);
+        const char answer = ask(&review, i, open);
         fputc('\n', out);
         if (answer == 'q')
             return;
-        decide(&review, golden, answer == 'y' || answer == 'a', answer == 'a' || answer == 'd');
+        decide(&review, &question->goldens, answer == 'y');
     }
 }

@@ -1,4 +1,4 @@
-/* Asks about each golden that could be accepted, as `git add -p` asks about hunks. */
+/* Asks about each edit of the goldens that could be accepted, as `git add -p` asks about hunks. */
 #ifndef GOLDEN_REVIEW_H
 #define GOLDEN_REVIEW_H
 #include "golden/reports.h"

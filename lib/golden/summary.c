@@ -80,28 +80,15 @@ void golden_notes(const struct golden *golden, struct buf *out)
     }
 }
 
-size_t golden_count_alike(const struct golden *golden)
+bool batch_has_topic_for(const struct batch *batch, const struct golden *golden)
 {
-    size_t count = 0;
-    for (; golden; golden = golden->next_alike)
-        count++;
-    return count;
-}
-
-static bool has_shown_edit(const struct batch *batch, const struct golden *golden, bool expand)
-{
-    return golden_has_diff(golden) && (expand || !golden->xfail) &&
-           (expand || golden->verdict != VERDICT_REORDERED || batch->kind != BATCH_REWRITE);
-}
-
-bool batch_shows_diff(const struct batch *batch, const struct golden *golden, bool expand)
-{
-    return has_shown_edit(batch, golden, expand) && (expand || !golden->follows_alike);
+    return golden_has_diff(golden) && !golden->xfail &&
+           (golden->verdict != VERDICT_REORDERED || batch->kind != BATCH_REWRITE);
 }
 
 bool batch_lists(const struct batch *batch, const struct golden *golden, bool expand)
 {
-    if (has_shown_edit(batch, golden, expand))
+    if (expand ? golden_has_diff(golden) : batch_has_topic_for(batch, golden))
         return false;
     return !golden_is_equal(golden) || golden->xfail || expand || batch->kind == BATCH_LOG ||
            category_of(golden) == BY_RULES;
