@@ -35,6 +35,19 @@ static struct slice page_text(size_t page)
     return (struct slice){pages[page], sizeof pages[page]};
 }
 
+/* From a line of `page` that sorts before `name`, or its first, and is at most a few lines off. */
+static struct slice skip_towards(struct slice page, struct slice name)
+{
+    enum { FEW_LINES = 128 };
+    for (size_t span = strnlen(page.ptr, page.len); span > FEW_LINES; span /= 2) {
+        struct slice rest = slice_from(page, span / 2), line;
+        slice_next_line(&rest, &line);
+        if (rest.len > 0 && rest.ptr[0] != '\0' && slice_compare(name_of(rest), name) < 0)
+            page = rest;
+    }
+    return page;
+}
+
 static struct rows rows_of(struct slice name)
 {
     size_t low = 0, high = COUNT_OF(pages);
@@ -43,7 +56,7 @@ static struct rows rows_of(struct slice name)
         *(slice_compare(name_of(page_text(middle)), name) < 0 ? &low : &high) = middle;
     }
     const bool is_packet = !slice_starts(name, "torch.") && slice_count_byte(name, '.') == 1;
-    return (struct rows){name, page_text(low), low, is_packet};
+    return (struct rows){name, skip_towards(page_text(low), name), low, is_packet};
 }
 
 static bool next_line(struct rows *rows, struct slice *line)
