@@ -72,16 +72,35 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
     }
 }
 
+/* A reason that names no line borrows that of another entry's reason about the same value. */
+static const struct failure *with_a_line(const struct history *history, const struct miss *miss)
+{
+    enum { MOST_LOOKED_AT = 16 };
+    const struct recompile *recompile = &history->recompiles.at[miss->recompile];
+    const struct reading reading = reason_read(miss->failure->reason);
+    const struct slice subject = reading.subject;
+    if (subject.len == 0 || reading.cause == CAUSE_EQUAL_SIZES || miss->guard != NONE || user_line_of(miss->failure->comment).line > 0)
+        return miss->failure;
+    for (uint32_t i = 0; i < recompile->miss_count && i < MOST_LOOKED_AT; i++) {
+        const struct failure *other = history->misses.at[recompile->first_miss + i].failure;
+        if (user_line_of(other->comment).line > 0 &&
+            slice_equal(reason_read(other->reason).subject, subject))
+            return other;
+    }
+    return miss->failure;
+}
+
 static struct diagnosis examine(struct arena *arena, struct history *history,
                                 const struct recompile *recompile, const struct miss *miss)
 {
     struct diagnosis diagnosis = {.entry = NONE, .guard = NONE};
     struct evidence evidence = {arena, history, recompile, NONE, .reading = &diagnosis.reading};
+    const struct failure *placed = miss ? with_a_line(history, miss) : NULL;
     if (miss) {
         diagnosis.reason = miss->failure->reason;
         diagnosis.entry = evidence.failed = miss->entry;
         diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
-        evidence.comment = miss->failure->comment;
+        evidence.comment = placed->comment;
         evidence.older_tensor = entry_tensor(history, miss->entry, miss->guard);
         if (miss->guard != NONE)
             evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
@@ -100,7 +119,7 @@ static struct diagnosis examine(struct arena *arena, struct history *history,
             evidence.comment = set->at[diagnosis.guard + 1].comment;
     }
     refine(&evidence);
-    blame(&evidence, miss ? miss->failure : NULL, &diagnosis);
+    blame(&evidence, placed, &diagnosis);
     return diagnosis;
 }
 

@@ -102,6 +102,7 @@ static const struct shape {
     {"$s.size()[$d] == $o.size()[$n]", CAUSE_EQUAL_SIZES},
     {"$s.size()[$d] == $o", CAUSE_FIXED_SIZE},
 
+    {"___as_tensor($s).item() == $o", CAUSE_VALUE},
     {"$s is not None", CAUSE_VALUE, "not None"},
     {"$s is None", CAUSE_VALUE, "None"},
     {"$s == $o", CAUSE_VALUE},

@@ -161,7 +161,8 @@ static void refine_tensor(const struct evidence *evidence)
         const bool did = slice_among(reading->older, "1 True");
         reading->older = did ? SLICE("True") : SLICE("False");
         reading->newer = did ? SLICE("False") : SLICE("True");
-        if (reading->on_parameter || slice_contains(reading->subject, "._parameters["))
+        if (reading->on_parameter || slice_contains(reading->subject, "._parameters[") ||
+            (evidence->older_tensor && slice_is(evidence->older_tensor->class_name, "Parameter")))
             reading->cause = CAUSE_FROZEN;
     } else if (reading->cause == CAUSE_TENSOR_TYPE) {
         refine_tensor_type(evidence);
@@ -177,8 +178,11 @@ static struct slice opposite(struct slice value)
     return SLICE("");
 }
 
+/* A KeyError on an attribute comes from a module's table of members too. */
 static bool is_member_of_module(struct slice source)
 {
+    if (!slice_ends(source, "]"))
+        return slice_starts(source, "self.") || slice_starts(source, "L['self'].");
     const size_t key = slice_find_last(source, "[");
     const struct slice table = slice_upto(source, key);
     return key != NOT_FOUND && (slice_ends(table, "._parameters") ||

@@ -99,14 +99,14 @@ void values_refine(const struct evidence *evidence)
 {
     struct reading *reading = evidence->reading;
     reading->newer = evidence_new_reading(evidence, CAUSE_VALUE).older;
-    if (slice_starts(reading->newer, "___as_tensor(")) {
+    const bool is_dynamic = slice_starts(reading->newer, "___as_tensor(");
+    if (is_dynamic)
         reading->newer = SLICE("");
-        reading->cause = CAUSE_DYNAMIC_FLOAT;
-        return;
-    }
     if (reading->newer.len == 0 && evidence_new_tensor(evidence))
         reading->newer = SLICE("a tensor");
     if (reading->newer.len == 0 && slice_among(reading->older, "True False"))
         reading->newer = slice_is(reading->older, "True") ? SLICE("False") : SLICE("True");
     reading->cause = cause_of_value(evidence);
+    if (is_dynamic && reading->cause == CAUSE_FLOAT)
+        reading->cause = CAUSE_DYNAMIC_FLOAT;
 }

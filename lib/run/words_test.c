@@ -51,6 +51,8 @@ TEST(a_remedy_comes_with_its_risk_and_its_doubt)
         {"- 0/0: Duplicate tensors found: [a, b]", "loses an in-place write"},
         {"- 0/0: rate == 0.5", "A tensor breaks the graph"},
         {"- 0/0: n == 4  # for i in range(n):  # a.py:2 in f", "plain number", "torch.tensor("},
+        {"- 0/1: ___as_tensor(p).item() == 0.2  # (unknown source)\n"
+         "- 0/0: p == 0.1  # F.dropout(x, p)  # a.py:2 in f", "p changed | The code seems to need"},
         {"- 0/0: p == 0.1  # if p > 0:  # a.py:2 in f", "plain number", "torch.tensor("},
         {MISMATCH("x", "stride mismatch at index 0. expected 4, actual 8"), "contiguous_format"},
         {"- 0/0:", "dispatch mode"},
@@ -72,6 +74,8 @@ TEST(layers_and_caches_are_known_from_a_reason_alone)
         {"- 0/0: self.eps == 0.1", "several layers share"},
         {"- 0/0: eps == 0.1", "This float", "layers"},
         {"- 0/0: KeyError on self._buffers['mask']", "lacks self.mask"},
+        {"- 0/0: KeyError on self.gain", "another module"},
+        {"- 0/0: KeyError on self.table['a']", "Pass the same keys"},
         {"- ___check_obj_id(L['self'], 94)", "From PyTorch 2.5"},
         {SIZE("input_ids", "5, actual 1"), "prefill against decode", "mark_unbacked("},
         {SIZE("x", "5, actual 1"), "mark_unbacked(x, 1)", "prefill"},

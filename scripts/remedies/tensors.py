@@ -211,11 +211,11 @@ def some_inputs_need_gradients(trial: Trial) -> None:
 
 @program("frozen_parameter", words("Freeze before the first call"))
 def frozen_late(trial: Trial) -> None:
-    layer = Projection(4, 4).requires_grad_(not trial.edited)
-    step = trial.compile(layer)
+    weight = nn.Parameter(torch.randn(4), requires_grad=not trial.edited)
+    step = trial.compile(add)
     for _ in range(2):
-        trial.call(step, x=torch.randn(2, 4))
-        layer.requires_grad_(False)
+        trial.call(step, x=torch.randn(4), y=weight)
+        weight.requires_grad_(False)
 
 
 @program("dispatch_keys", words("Convert x before the call"))
@@ -318,9 +318,9 @@ def passed_twice(trial: Trial) -> None:
 @program("overlap", words("write it outside the compiled function"), never="clone")
 def views_that_overlap(trial: Trial) -> None:
     step = trial.compile((lambda x, y: x + y.sum()) if trial.edited
-                         else lambda x, y: x.add_(y.sum()), backend="aot_eager")
-    for start in (4, 2):
-        whole = torch.randn(8)
-        x, y = whole[:4], whole[start:start + 4]
+                         else lambda x, y: x.add_(y.sum()), backend="aot_eager", dynamic=True)
+    for start in (8, 4):
+        whole = torch.randn(16)
+        x, y = whole[2:7], whole[start:start + 3]
         x.copy_(step(x, y))
         trial.keep(whole)

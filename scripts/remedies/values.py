@@ -227,7 +227,7 @@ def registered_late(trial: Trial) -> None:
     from torch.utils import _pytree as pytree
 
     def register() -> None:
-        pytree.register_pytree_node(type("Node", (), {}), lambda _: ([], None), lambda *_: None)
+        pytree.SUPPORTED_NODES[list] = pytree.SUPPORTED_NODES[list]._replace()
 
     step = trial.compile(lambda xs: sum(pytree.tree_leaves(xs)))
     for call in range(2):
