@@ -1,11 +1,8 @@
 /* The views of recompiles: what changed, where, why it matters and what to do. */
 #ifndef EXPLAIN_WHY_H
 #define EXPLAIN_WHY_H
-#include "render/sheet.h"
-#include "run/findings.h"
+#include "explain/card.h"
 
-/* "stdin" for "-". */
-const char *why_input_name(const char *path);
 /* "train.log", or "4 files". Unescaped. */
 void why_inputs(struct buf *out, const struct run *run, bool with_folders);
 /* "3 recompiles, 5 cache entries, 61 guards". */
@@ -18,11 +15,7 @@ void why_headline(struct buf *out, const struct diagnosis *diagnosis);
 void why_headline_within(struct buf *out, const struct diagnosis *diagnosis, size_t columns);
 /* "step (model.py:4)", or "frame 0"; it may add nothing. Unescaped. */
 void why_function(struct buf *out, const struct frame *frame);
-/* "model.py:12", without folders. Unescaped. */
-void why_place(struct buf *out, struct slice file, uint32_t line);
 
-/* Starts a line with a label, for text to flow after it. */
-void why_label(struct sheet *sheet, size_t indent, const char *label);
 /* The labelled lines that explain one failure. */
 void why_card(struct sheet *sheet, struct history *history, const struct finding *finding,
               size_t indent);

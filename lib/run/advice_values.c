@@ -9,6 +9,7 @@
         "Limit it to a few values, or move the step that uses it out of the compiled function.",   \
         "A tensor in its place would break the graph, or raise."
 #define IN_BUFFER "If the code only computes with it, keep it in a buffer and update that in place"
+#define IF_INDEX " If it is a layer's index, look up what it selects outside the compiled code."
 #define OR_RAISE_LIMIT "Or compile the whole model, or raise the limit above the number of layers."
 #define SHARED_CODE "All layers of a class share one forward, and so one cache. "
 
@@ -26,10 +27,11 @@ const struct advice advice_on_values[CAUSES] = {
                            "so it costs this one recompile.",
                            "To save that too, compile with dynamic=True."},
     [CAUSE_MODULE_INT] = {"module_int", "$s changed", "An int that a module holds " BAKED_IN,
-                          IN_BUFFER ", or set "
-                                    "torch._dynamo.config.allow_unspec_int_on_nn_module = True.",
+                          IN_BUFFER
+                          ", or set "
+                          "torch._dynamo.config.allow_unspec_int_on_nn_module = True." IF_INDEX,
                           TENSOR_BREAKS " The setting does not help there either.", RELEASE_2_7,
-                          IN_BUFFER ".", TENSOR_BREAKS, true},
+                          IN_BUFFER "." IF_INDEX, TENSOR_BREAKS, true},
     [CAUSE_LAYER_INDEX] = {"module_int", "$s changed",
                            SHARED_CODE "Most likely each has its own index here, and an int that "
                                        "a module holds is a constant.",

@@ -5,14 +5,16 @@ static bool same_place(struct user_line a, struct user_line b)
     return a.line == b.line && slice_equal(a.file, b.file);
 }
 
-/* The user's line that reached the nearest object above a leaf, such as the layer of a weight. */
+/* The user's line that reached the nearest object above a leaf, such as the layer of a weight.
+ * The first use of `self` says nothing about its members. */
 static struct user_line line_of_owner(const struct guard_set *set, uint32_t leaf)
 {
     for (uint32_t at = set->at[leaf].parent; at != NONE; at = set->at[at].parent) {
         const struct guard *first = &set->at[at + 1];
         const struct user_line found = user_line_of(first->comment);
-        if (first->role == GUARD_LEAF && found.line > 0 && !user_line_in_library(found.file))
-            return set->at[at].depth > 2 ? found : (struct user_line){0};
+        if (set->at[at].role != GUARD_ROOT && first->role == GUARD_LEAF && found.line > 0 &&
+            !user_line_in_library(found.file))
+            return slice_is(set->at[at].code, "L['self']") ? (struct user_line){0} : found;
     }
     return (struct user_line){0};
 }
@@ -26,7 +28,7 @@ static struct user_line line_of_caller(const struct guard_set *set, uint32_t lea
     if (found.line > 0)
         return found;
     for (uint32_t i = 0; i < set->len; i++) {
-        if (!slice_is(set->at[i].kind, "TENSOR_MATCH") ||
+        if (i == leaf || !slice_is(set->at[i].kind, "TENSOR_MATCH") ||
             !same_place(user_line_of(set->at[i].comment), inside))
             continue;
         const struct user_line caller = line_of_owner(set, i);

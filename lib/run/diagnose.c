@@ -79,7 +79,11 @@ static const struct failure *with_a_line(const struct history *history, const st
     const struct recompile *recompile = &history->recompiles.at[miss->recompile];
     const struct reading reading = reason_read(miss->failure->reason);
     const struct slice subject = reading.subject;
-    if (subject.len == 0 || reading.cause == CAUSE_EQUAL_SIZES || miss->guard != NONE || user_line_of(miss->failure->comment).line > 0)
+    const bool leaf_has_line =
+        miss->guard != NONE &&
+        user_line_of(history->entries.at[miss->entry].set->at[miss->guard].comment).line > 0;
+    if (subject.len == 0 || reading.cause == CAUSE_EQUAL_SIZES || leaf_has_line ||
+        user_line_of(miss->failure->comment).line > 0)
         return miss->failure;
     for (uint32_t i = 0; i < recompile->miss_count && i < MOST_LOOKED_AT; i++) {
         const struct failure *other = history->misses.at[recompile->first_miss + i].failure;

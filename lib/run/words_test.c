@@ -52,7 +52,8 @@ TEST(a_remedy_comes_with_its_risk_and_its_doubt)
         {"- 0/0: rate == 0.5", "A tensor breaks the graph"},
         {"- 0/0: n == 4  # for i in range(n):  # a.py:2 in f", "plain number", "torch.tensor("},
         {"- 0/1: ___as_tensor(p).item() == 0.2  # (unknown source)\n"
-         "- 0/0: p == 0.1  # F.dropout(x, p)  # a.py:2 in f", "p changed | The code seems to need"},
+         "- 0/0: p == 0.1  # F.dropout(x, p)  # a.py:2 in f",
+         "p changed | The code seems to need"},
         {"- 0/0: p == 0.1  # if p > 0:  # a.py:2 in f", "plain number", "torch.tensor("},
         {MISMATCH("x", "stride mismatch at index 0. expected 4, actual 8"), "contiguous_format"},
         {"- 0/0:", "dispatch mode"},
