@@ -113,15 +113,16 @@ void why_card(struct sheet *sheet, struct history *history, const struct finding
     card_put(sheet, history, finding, finding->recompile->limit, false, indent);
 }
 
-/* Whether the next failure after the warning is the error that it became. */
+/* Whether the input shows the error that the warning became. */
 static bool limit_raised(const struct run *run, const struct failure_report *warning)
 {
     for (size_t i = 0; warning && i < run->compiles.all.len; i++) {
         const struct frame_compile *compile = &run->compiles.all.at[i];
-        if (compile->file != warning->file || compile->line <= warning->line ||
-            compile->origin.rank != warning->origin.rank || !compile_failed(compile))
-            continue;
-        return slice_ends(compile->trouble.type, "FailOnRecompileLimitHit");
+        if (compile->has_warning && compile->fate == FATE_RAISED &&
+            compile->file == warning->file && compile->origin.rank == warning->origin.rank &&
+            slice_equal(compile->origin.compile_id, warning->origin.compile_id) &&
+            slice_equal(compile->function.name, warning->function.name))
+            return true;
     }
     return false;
 }

@@ -17,7 +17,8 @@
 #define DECODE_ONLY                                                                                \
     "Accept one compile for each phase, or compile only the decode step and run the prompt "       \
     "uncompiled."
-#define NO_UNBACKED "Do not use mark_unbacked here: a model tests this size, so the graph breaks."
+#define NO_UNBACKED                                                                                \
+    "Do not use mark_unbacked here: models test this size, which then breaks the graph or raises."
 #define FREE_PARAMETERS                                                                            \
     "Set torch._dynamo.config.force_parameter_static_shapes = False and "                          \
     "torch._dynamo.config.force_nn_module_property_static_shapes = False. With few widths, "       \
@@ -33,8 +34,14 @@
 
 const struct advice advice_on_tensors[CAUSES] = {
     [CAUSE_SIZE] = {"size", NEW_SIZE, EXACT_SIZES, MARK_IT,
-                    MARK_RAISES "; maybe_mark_dynamic does not."},
+                    MARK_RAISES
+                    ", or another input of that size is not marked; maybe_mark_dynamic does not."},
     [CAUSE_DYNAMIC_SIZE] = {"size", NEW_SIZE, EXACT_SIZES, MARK_IT},
+    [CAUSE_LINKED_SIZES] =
+        {"size", NEW_SIZE, EXACT_SIZES " $t changed with it.",
+         "Compile with dynamic=True. Or call torch._dynamo.mark_dynamic($s, $d) before the first "
+         "call, and mark every input that changes with it too.",
+         "mark_dynamic raises if an input that must match this size is left unmarked."},
     [CAUSE_SIZE_AFTER_BREAK] = {"size", NEW_SIZE,
                                 EXACT_SIZES " After a graph break, it starts anew.",
                                 "Compile with dynamic=True, or remove the graph break.",

@@ -28,7 +28,8 @@ static struct user_line line_of_caller(const struct guard_set *set, uint32_t lea
     if (found.line > 0)
         return found;
     for (uint32_t i = 0; i < set->len; i++) {
-        if (i == leaf || !slice_is(set->at[i].kind, "TENSOR_MATCH") ||
+        if (i == leaf ||
+            !slice_equal(slice_upto(set->at[i].comment, inside.code.len), inside.code) ||
             !same_place(user_line_of(set->at[i].comment), inside))
             continue;
         const struct user_line caller = line_of_owner(set, i);

@@ -80,6 +80,7 @@ enum cause {
     CAUSE_EMPTY_REASON,
     CAUSE_BACKEND_OR_MODE,
     CAUSE_DYNAMIC_SIZE,
+    CAUSE_LINKED_SIZES,
     CAUSE_SIZE_AFTER_BREAK,
     CAUSE_SIZE_AT_LIMIT,
     CAUSE_SMALL_BATCH,
@@ -110,7 +111,7 @@ struct reading {
     struct slice subject, older, newer;
     struct slice detail; /* a dimension, a key or an attribute */
     bool on_parameter;   /* as PyTorch remarks */
-    struct slice other;  /* the parameter that a size follows, or the dtype to cast to */
+    struct slice other;  /* the tensor that a size follows, or the dtype to cast to */
 };
 
 struct reading reason_read(struct slice text);

@@ -31,17 +31,19 @@ static bool is_static(struct slice size)
 }
 
 static bool changed_alike(const struct tensor_guard *older, const struct tensor_guard *newer,
-                          const struct reading *reading)
+                          struct slice from, struct slice to)
 {
     struct slice old_list = older->size, new_list = newer->size, was, is;
     while (scan_next_part(&old_list, ',', &was) && scan_next_part(&new_list, ',', &is))
-        if (slice_equal(was, reading->older) && slice_equal(is, reading->newer))
+        if (slice_equal(was, from) && slice_equal(is, to))
             return true;
     return false;
 }
 
-/* The parameter of the most dimensions whose size changed as the subject's did, or nothing. */
-static struct slice parameter_followed(const struct evidence *evidence)
+/* Another tensor of that class whose size went from the subject's old one to `now`, or nothing. A
+ * weight says more than its bias, so one of several dimensions is preferred. */
+static struct slice companion(const struct evidence *evidence, const char *class_name,
+                              struct slice now)
 {
     const uint32_t entry = evidence->recompile->entry;
     if (evidence->failed == NONE || entry == NONE)
@@ -50,11 +52,11 @@ static struct slice parameter_followed(const struct evidence *evidence)
     const struct tensor_guard *found = NULL;
     for (uint32_t i = 0; i < set->len && !(found && found->rank > 1); i++) {
         const struct tensor_guard *older = entry_tensor(evidence->history, evidence->failed, i);
-        if (!older || !slice_is(older->class_name, "Parameter") ||
+        if (!older || older == evidence->older_tensor || !slice_is(older->class_name, class_name) ||
             (found && older->rank <= found->rank))
             continue;
         const struct tensor_guard *newer = evidence_tensor(evidence, entry, older->source);
-        if (newer && changed_alike(older, newer, evidence->reading))
+        if (newer && changed_alike(older, newer, evidence->reading->older, now))
             found = older;
     }
     return found ? found->source : SLICE("");
@@ -132,7 +134,10 @@ static enum cause cause_of_plain_size(const struct evidence *evidence, struct sl
         return CAUSE_SIZE_AT_LIMIT;
     if (evidence_follows_break(evidence))
         return CAUSE_SIZE_AFTER_BREAK;
-    return now.len > 0 ? CAUSE_DYNAMIC_SIZE : CAUSE_SIZE;
+    if (now.len == 0)
+        return CAUSE_SIZE;
+    evidence->reading->other = companion(evidence, "Tensor", now);
+    return evidence->reading->other.len > 0 ? CAUSE_LINKED_SIZES : CAUSE_DYNAMIC_SIZE;
 }
 
 void sizes_refine_size(const struct evidence *evidence)
@@ -142,7 +147,7 @@ void sizes_refine_size(const struct evidence *evidence)
     const bool is_dynamic = slice_is(now, "None");
     if (!is_dynamic && (reading->on_parameter || slice_contains(reading->subject, "._parameters[")))
         reading->cause = CAUSE_PARAMETER_SIZE;
-    else if ((reading->other = parameter_followed(evidence)).len > 0)
+    else if ((reading->other = companion(evidence, "Parameter", reading->newer)).len > 0)
         reading->cause = CAUSE_FOLLOWS_PARAMETER;
     else if (sizes_names_cache(reading->subject) && has_grown(reading))
         reading->cause = CAUSE_GROWING_CACHE;

@@ -98,6 +98,7 @@ void words_write(struct arena *arena, struct diagnosis *diagnosis, enum release 
     reading->other = plain(arena, reading->other);
     struct reading said = *reading;
     said.subject = spoken(arena, said.subject);
+    said.other = spoken(arena, said.other);
     said.detail = spoken(arena, said.detail);
     if (names_two) {
         said.older = spoken(arena, plain(arena, said.older));

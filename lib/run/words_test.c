@@ -104,6 +104,9 @@ TEST(advice_fits_the_release)
     NEXT_LEAF "TENSOR_MATCH: check_tensor(L['m']._parameters['w'], Parameter, "                    \
               "DispatchKeySet(CPU), torch.float32, device=None, requires_grad=True, size=[" size   \
               "], stride=[1])"
+#define MASK(size)                                                                                 \
+    NEXT_LEAF "TENSOR_MATCH: check_tensor(L['mask'], Tensor, DispatchKeySet(CPU), torch.bool, "    \
+              "device=None, requires_grad=False, size=[" size "], stride=[1])"
 #define CACHE NEXT_LEAF "A: len(L['kv_cache']) == 2"
 
 TEST(the_guard_sets_tell_sizes_apart)
@@ -113,6 +116,10 @@ TEST(the_guard_sets_tell_sizes_apart)
          "The parameter m.w changed alike"},
         {TENSOR("2, 8") WEIGHT("8"), SIZE("x", "8, actual 9"), TENSOR("2, 9") WEIGHT("8"),
          "This size stays static"},
+        {TENSOR("2, 8") MASK("8"), SIZE("x", "8, actual 9"), TENSOR("2, None") MASK("None"),
+         "mask changed with it"},
+        {TENSOR("2, 8") MASK("8"), SIZE("x", "8, actual 9"), TENSOR("2, None") MASK("8"),
+         "first. | Call"},
         {TENSOR("2, 8") CACHE, SIZE("x", "8, actual 1"), TENSOR("2, 1") CACHE, "prefill"},
         {TENSOR("2, 8") CACHE, MISMATCH("x", "size mismatch at index 0. expected 2, actual 1"),
          TENSOR("1, 8") CACHE, "Do not use mark_unbacked"},

@@ -27,6 +27,16 @@ def batch_size(trial: Trial) -> None:
         trial.call(step, x=torch.randn(rows, 4))
 
 
+@program("size", DYNAMIC, (MARK, words("mark every input that changes with it")))
+def sizes_that_must_match(trial: Trial) -> None:
+    step = trial.compile(add)
+    for rows in (2, 3, 5):
+        y = torch.randn(rows, 4)
+        if trial.edited:
+            torch._dynamo.mark_dynamic(y, 0)
+        trial.call(step, x=torch.randn(rows, 4), y=y)
+
+
 @program("size", DYNAMIC, never="___|mark_dynamic")
 def size_after_break(trial: Trial) -> None:
     @torch.compiler.disable
@@ -278,7 +288,7 @@ class Scaled(Tensor):
     """A wrapper whose scale is either metadata or an inner tensor."""
 
     @staticmethod
-    def __new__(cls, data: Tensor, scale: Any) -> Any:
+    def __new__(cls: Any, data: Tensor, scale: Any) -> Any:
         return Tensor._make_wrapper_subclass(cls, data.shape, dtype=data.dtype)
 
     def __init__(self, data: Tensor, scale: Any) -> None:
@@ -288,7 +298,9 @@ class Scaled(Tensor):
         return "Scaled"
 
     def __tensor_flatten__(self) -> tuple[list[str], Any]:
-        return (["inner", "scale"], None) if torch.is_tensor(self.scale) else (["inner"], self.scale)
+        if torch.is_tensor(self.scale):
+            return ["inner", "scale"], None
+        return ["inner"], self.scale
 
     @staticmethod
     def __tensor_unflatten__(parts: Any, scale: Any, size: Any, stride: Any) -> Any:

@@ -297,7 +297,8 @@ def class_that_is_freed(trial: Trial) -> None:
 @program("function", words("call it outside the compiled function"))
 def callback(trial: Trial) -> None:
     step = trial.compile(lambda x, then: x * 2 if trial.edited else then(x * 2))
-    for then in (lambda x: x + 1, lambda x: x - 1):
+    callbacks: list[Any] = [lambda x: x + 1, lambda x: x - 1]
+    for then in callbacks:
         result = step(torch.ones(4), then)
         trial.keep(then(result) if trial.edited else result)
 
