@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
@@ -9,7 +10,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any, NamedTuple, Sequence
+from typing import Any, Iterable, NamedTuple, Sequence
 
 VERSION = "0.1.0"
 
@@ -40,12 +41,12 @@ def _installed_program() -> str | None:
     return shutil.which("graphdiff", path=os.pathsep.join(map(str, folders)))
 
 
-def _spawn(command: Sequence[str]) -> subprocess.CompletedProcess[bytes]:
+def _spawn(command: Sequence[str], files: Sequence[int] = ()) -> subprocess.CompletedProcess[bytes]:
     # The program would take the variable for --accept.
     environment = ({**os.environ, "EXPECTTEST_ACCEPT": ""} if os.environ.get("EXPECTTEST_ACCEPT")
                    else None)
     try:
-        return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL,
+        return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, pass_fds=files,
                               capture_output=True, check=False)
     except OSError as cause:
         raise Error(f"cannot run {command[0]}: {cause.strerror}; install it on PATH, or name it "
@@ -70,16 +71,20 @@ def program() -> str:
     return _checked(os.environ.get("GRAPHDIFF") or _installed_program() or "graphdiff")
 
 
-def run(options: Sequence[str], *paths: str, **texts: bytes) -> Outcome:
-    """The operands are the paths, and then a file for each text, which is named by its keyword."""
+def _as_list(options: Sequence[str]) -> list[str]:
     if isinstance(options, str):
         raise TypeError("graphdiff's options are a list of arguments, such as ['--unordered']")
+    return list(options)
+
+
+def run(options: Sequence[str], *paths: str, **texts: bytes) -> Outcome:
+    """The operands are the paths, and then a file for each text, which is named by its keyword."""
     with tempfile.TemporaryDirectory(prefix="graphdiff-") as folder:
         files = [os.path.join(folder, name) for name in texts]
         for name, text in zip(files, texts.values()):
             with open(name, "wb") as file:
                 file.write(text)
-        done = _spawn([program(), *options, "--", *paths, *files])
+        done = _spawn([program(), *_as_list(options), "--", *paths, *files])
     report, messages = (stream.decode(errors="replace").replace(folder + os.sep, "")
                         for stream in (done.stdout, done.stderr))
     if done.returncode not in (0, 1):
@@ -87,11 +92,25 @@ def run(options: Sequence[str], *paths: str, **texts: bytes) -> Outcome:
     return Outcome(done.returncode == 0, report, messages)
 
 
+def _run_unnamed(options: Sequence[str], texts: Iterable[bytes]) -> bytes:
+    """What is printed. Making and removing a folder for each golden would slow a test run."""
+    with contextlib.ExitStack() as stack:
+        numbers = []
+        for text in texts:
+            file = stack.enter_context(tempfile.TemporaryFile())
+            file.write(text)
+            file.seek(0)
+            numbers.append(file.fileno())
+        done = _spawn([program(), *options, "--", *(f"/dev/fd/{n}" for n in numbers)], numbers)
+    return done.stdout if done.returncode in (0, 1) else b""
+
+
 def run_json(options: Sequence[str], **texts: bytes) -> dict[str, Any]:
-    # A string stays whole, for run to refuse.
-    outcome = run(options if isinstance(options, str) else [*options, "--format=json"], **texts)
+    command = [*_as_list(options), "--format=json"]
     try:
-        return dict(json.loads(outcome.report))
+        # Trouble is met again, under names that its message can use.
+        printed = _run_unnamed(command, texts.values()) or run(command, **texts).report
+        return dict(json.loads(printed))
     except ValueError:
         raise Error(f"graphdiff gives no verdict with the options {' '.join(options)}") from None
 
