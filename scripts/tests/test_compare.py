@@ -32,6 +32,9 @@ class CompareTests(ScratchTest):
         frame = re.fullmatch(r'<iframe [^<>]* srcdoc="([^"<]*)"></iframe>', result._repr_html_())
         self.assertEqual(html.unescape(frame[1]), result.html)
         self.assertIn("cos", result.html)
+        (edit,) = graphdiff.compare(graph(), graph("cos")).edits
+        self.assertRegex(edit.summary, "sin.*cos")
+        self.assertEqual((edit.times, edit.modules), (1, ()))
 
     def test_each_kind_of_object_is_printed_in_its_fullest_form(self):
         def print_readable(print_output=True, include_stride=False):

@@ -31,7 +31,7 @@ class Comparison:
         self._options = list(options)
         self.equal: bool = self.json["equal"]
         self.edits = [Edit(edit["summary"], edit["times"], tuple(edit["modules"]))
-                      for edit in self.json.get("edits", ())]
+                      for edit in self.json["edits"]]
 
     @functools.cached_property
     def report(self) -> str:
