@@ -20,10 +20,10 @@ struct step {
 
 struct section;
 
-/* How a section shows its elements. Text is appended unescaped. The last four may be NULL. */
+/* How a section shows its elements. Text is appended unescaped. The last five may be NULL. */
 struct section_view {
     uint32_t (*line)(const struct section *, enum side, uint32_t element);
-    /* One line, without noise. Nodes of the expected side take the actual side's names. */
+    /* One line, without noise. Each side's nodes go by its own names. */
     void (*text)(const struct section *, enum side, uint32_t element, struct buf *out);
     /* What a step changed, in words and without node names; it may add nothing. */
     void (*explain)(const struct section *, const struct step *, struct buf *out);
@@ -33,6 +33,8 @@ struct section_view {
     size_t (*operands)(const struct section *, enum side, uint32_t element, const uint32_t **out);
     /* The name by which `text` calls the element; empty if it has none. */
     struct slice (*name)(const struct section *, enum side, uint32_t element);
+    /* The name of an expected element's partner; empty if it has none. */
+    struct slice (*partner_name)(const struct section *, uint32_t element);
 };
 
 /* A pair of graphs, nested graphs, guard sets, failures or runs of text. */

@@ -24,15 +24,11 @@ struct graph_pair {
     uint8_t *reasons;      /* by expected element, from check_renamed_parts */
     bool skips_input_annotations; /* one side does not annotate the inputs of this nested graph */
     VEC(struct slice) member_names[SIDES]; /* by element, as far as any has one; else empty */
-    struct intern deleted_names;
-    struct slice *shown_names; /* for each of those */
     struct section *section;
 };
 
 extern const struct section_view graph_view;
 
-/* Primes the names of deleted nodes that the actual side gives to others. */
-void graph_name_deleted(struct arena *arena, struct graph_pair *pair);
 /* Lets the view show l_self_modules_fc_parameters_weight_ as self.fc.weight. */
 void graph_name_members(struct arena *arena, struct graph_pair *pair);
 /* What a step changed, in words. */

@@ -12,7 +12,7 @@ static uint32_t node_line(const struct section *section, enum side side, uint32_
     return flow_node(&pair->flows[side], element)->line;
 }
 
-static struct slice own_name(const struct section *section, enum side side, uint32_t element)
+static struct slice node_name(const struct section *section, enum side side, uint32_t element)
 {
     const struct graph_pair *pair = section->data;
     const struct flow *flow = &pair->flows[side];
@@ -22,46 +22,11 @@ static struct slice own_name(const struct section *section, enum side side, uint
     return flow_node(flow, element)->name;
 }
 
-static struct slice node_name(const struct section *section, enum side side, uint32_t element)
+static struct slice partner_name(const struct section *section, uint32_t element)
 {
     const struct graph_pair *pair = section->data;
-    const struct slice own = own_name(section, side, element);
-    if (own.ptr != flow_node(&pair->flows[side], element)->name.ptr)
-        return own;
-    const uint32_t partner = side == EXPECTED ? pair->match.pairing.of[EXPECTED][element] : NONE;
-    if (partner != NONE && flow_node(&pair->flows[ACTUAL], partner)->name.len > 0 &&
-        flow_node(&pair->flows[side], element)->name.len > 0)
-        return flow_node(&pair->flows[ACTUAL], partner)->name;
-    const struct slice name = flow_node(&pair->flows[side], element)->name;
-    const uint32_t deleted = side == EXPECTED ? intern_find(&pair->deleted_names, name) : NONE;
-    return deleted == NONE ? name : pair->shown_names[deleted];
-}
-
-void graph_name_deleted(struct arena *arena, struct graph_pair *pair)
-{
-    struct intern *names = &pair->deleted_names;
-    names->arena = arena;
-    enum { FILTER = 4096 };
-    bool may_be_deleted[FILTER] = {0}; /* by hash */
-    for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
-        const struct node *node = pair->match.pairing.of[EXPECTED][e] == NONE
-                                      ? flow_node(&pair->flows[EXPECTED], e)
-                                      : NULL;
-        if (node && node->name.len > 0) {
-            intern_borrow(names, node->name);
-            may_be_deleted[node->name_hash % FILTER] = true;
-        }
-    }
-    pair->shown_names = ARENA_NEW(arena, struct slice, names->keys.len);
-    for (size_t i = 0; i < names->keys.len; i++)
-        pair->shown_names[i] = names->keys.at[i];
-    for (uint32_t a = 0; names->keys.len > 0 && a < pair->flows[ACTUAL].len; a++) {
-        const struct node *node = flow_node(&pair->flows[ACTUAL], a);
-        const uint32_t id =
-            may_be_deleted[node->name_hash % FILTER] ? intern_find(names, node->name) : NONE;
-        if (id != NONE)
-            pair->shown_names[id] = arena_printf(arena, "%.*s′", SLICE_ARGS(names->keys.at[id]));
-    }
+    const uint32_t partner = pair->match.pairing.of[EXPECTED][element];
+    return partner == NONE ? SLICE("") : node_name(section, ACTUAL, partner);
 }
 
 static void spell_members(struct arena *arena, struct graph_pair *pair, enum side side)
@@ -173,13 +138,7 @@ static void print_input(const struct section *section, enum side side, uint32_t 
 {
     const struct graph_pair *pair = section->data;
     const struct form *form = shown_form(pair, side, element);
-    const struct flow *flow = &pair->flows[side];
-    /* Where the name carries meaning, each side shows its own. */
-    const struct slice key = keys_of_input(form);
-    const bool is_source =
-        flow->sources && element < flow->inputs && flow->sources[element].path != NONE;
-    const struct slice name =
-        (key.len > 0 || is_source ? own_name : node_name)(section, side, element);
+    const struct slice key = keys_of_input(form), name = node_name(section, side, element);
     buf_printf(out, "input %.*s%.*s", SLICE_ARGS(form->target), SLICE_ARGS(name));
     print_annotation(pair, side, element, ": ", out);
     if (key.len > 0) {
@@ -267,5 +226,5 @@ static void node_change(const struct section *section, const struct step *step, 
         graph_explain(section, step, out);
 }
 
-const struct section_view graph_view = {node_line,   node_text,     node_change,
-                                        node_source, node_operands, node_name};
+const struct section_view graph_view = {node_line,     node_text, node_change, node_source,
+                                        node_operands, node_name, partner_name};

@@ -154,7 +154,6 @@ static void finish_section(struct job *job, struct graph_pair *pair)
     struct section *section = pair->section;
     const size_t count[SIDES] = {pair->flows[EXPECTED].len, pair->flows[ACTUAL].len};
     section_align(job->diff, section, count, pair->match.pairing.of[EXPECTED], pair->match.kinds);
-    graph_name_deleted(&job->diff->arena, pair);
     graph_name_members(&job->diff->arena, pair);
     bool any_annotated = false;
     for (size_t i = 0; i < section->steps.len; i++) {

@@ -37,6 +37,13 @@ TEST(arguments_go_by_their_schema_names)
                    "y|y|alpha=1 only spells out the default\n");
 }
 
+TEST(each_side_keeps_its_own_names)
+{
+    assert_changes("def forward(self, x):\n    silu = x.silu()\n    return silu\n",
+                   "def forward(self, x):\n    gelu = x.gelu()\n    return gelu\n",
+                   "silu|gelu|method silu → gelu\n");
+}
+
 TEST(a_decomposition_is_no_change_of_its_last_node)
 {
     assert_changes("def forward(self, x, w):\n    y = torch.ops.aten.linear.default(x, w)\n"
@@ -75,6 +82,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arguments_go_by_their_schema_names),
+        cmocka_unit_test(each_side_keeps_its_own_names),
         cmocka_unit_test(a_decomposition_is_no_change_of_its_last_node),
         cmocka_unit_test(a_new_layer_is_the_whole_one_whose_parameters_are_new),
         cmocka_unit_test(dynamo_inputs_go_by_their_paths),

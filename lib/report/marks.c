@@ -34,12 +34,41 @@ static struct tokens tokenize(struct intern *table, struct slice text)
     return tokens;
 }
 
-static void mark_differences(struct arena *arena, const struct slice texts[SIDES],
+/* Gives each node name in the expected text the id of its partner's, so that renumbering is not
+ * marked and rewiring is. Attributes, keywords and functions are no node names. */
+static void follow_renames(struct intern *table, const struct section *section, uint32_t element,
+                           const struct tokens *tokens)
+{
+    const struct section_view *view = section->view;
+    const uint32_t *operands = NULL;
+    const size_t count = view->operands(section, EXPECTED, element, &operands);
+    struct intern names = {.arena = table->arena};
+    uint32_t *named = arena_nones(table->arena, count + 1);
+    for (size_t k = 0; k < count; k++)
+        named[intern_borrow(&names, view->name(section, EXPECTED, operands[k]))] = operands[k];
+    const struct slice own = view->name(section, EXPECTED, element), *texts = tokens->texts.at;
+    for (size_t i = 0, len = tokens->texts.len; i < len; i++) {
+        const bool defines =
+            (i == 0 || (i == 2 && slice_is(texts[0], "input"))) && slice_equal(texts[i], own);
+        const bool is_other = (i > 0 && slice_is(texts[i - 1], ".")) ||
+                              (i + 1 < len && slice_is(texts[i + 1], "(")) ||
+                              (i + 2 < len && slice_is(texts[i + 2], "="));
+        const uint32_t id = is_other ? NONE : intern_find(&names, texts[i]);
+        if (defines || id != NONE)
+            tokens->ids.at[i] =
+                intern_borrow(table, view->partner_name(section, defines ? element : named[id]));
+    }
+}
+
+static void mark_differences(struct arena *arena, const struct section *section,
+                             const struct step *step, const struct slice texts[SIDES],
                              span_vec spans[SIDES])
 {
     struct intern table = {.arena = arena};
     const struct tokens tokens[SIDES] = {tokenize(&table, texts[EXPECTED]),
                                          tokenize(&table, texts[ACTUAL])};
+    if (section->view->partner_name)
+        follow_renames(&table, section, step->element[EXPECTED], &tokens[EXPECTED]);
     uint32_t *partner[SIDES] = {arena_nones(arena, tokens[EXPECTED].ids.len),
                                 arena_nones(arena, tokens[ACTUAL].ids.len)};
     seqdiff(tokens[EXPECTED].ids.at, tokens[EXPECTED].ids.len, tokens[ACTUAL].ids.at,
@@ -79,7 +108,7 @@ void step_spans(struct arena *arena, const struct section *section, const struct
             VEC_PUSH(arena, spans[side], (struct span){texts[side], false});
     }
     if (step->kind == STEP_CHANGE)
-        mark_differences(arena, texts, spans);
+        mark_differences(arena, section, step, texts, spans);
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; !whole && texts[side].len > LONG_LINE && i < spans[side].len; i++)
             shorten(arena, &spans[side].at[i],
