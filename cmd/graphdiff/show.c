@@ -6,6 +6,8 @@
 #include "report/side.h"
 #include "report/text.h"
 
+#include <unistd.h>
+
 /* An equal verdict prints nothing, so what it left out is said here. */
 static void mention_caveats(const struct diff *diff)
 {
@@ -50,6 +52,8 @@ void show_diff(const struct settings *settings, const struct diff *diff)
     } else if (settings->format == FORMAT_HTML) {
         report_html(stdout, diff, &options);
     } else {
+        if (options.width == 0 && isatty(STDOUT_FILENO))
+            options.width = program_terminal_width();
         report_text(stdout, diff, &options);
     }
     if (diff_is_equal(diff))

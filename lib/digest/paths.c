@@ -54,7 +54,7 @@ static void put_words(struct buf *out, slice_list words, bool braced)
 }
 
 /* First words whose rests read alike share their braces. */
-static struct slice braced(struct arena *arena, slice_list paths, int depth)
+static struct slice braced(struct arena *arena, slice_list paths, int depth, bool is_top)
 {
     struct groups by_head = {{.arena = arena}}, by_tail = by_head;
     for (size_t i = 0; i < paths.len; i++) {
@@ -67,7 +67,7 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth)
     for (size_t i = 0; i < by_head.members.len; i++) {
         struct slice head = by_head.shared.keys.at[i];
         const struct slice tail = !slice_eat_suffix(&head, ".") ? SLICE("")
-                                  : depth > 1 ? braced(arena, by_head.members.at[i], depth - 1)
+                                  : depth > 1 ? braced(arena, by_head.members.at[i], depth - 1, false)
                                               : SLICE("*");
         add_to_group(&by_tail, tail, head);
     }
@@ -75,13 +75,13 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth)
     const bool forks = by_tail.members.len > 1;
     for (size_t i = 0; i < by_tail.members.len; i++) {
         const struct slice tail = by_tail.shared.keys.at[i];
-        buf_text(&out, i ? "," : forks ? "{" : "");
+        buf_text(&out, i ? (is_top ? ", " : ",") : forks && !is_top ? "{" : "");
         put_words(&out, by_tail.members.at[i],
                   by_tail.members.at[i].len > 1 && (!forks || tail.len > 0));
         buf_text(&out, tail.len > 0 ? "." : "");
         buf_add(&out, tail);
     }
-    buf_text(&out, forks ? "}" : "");
+    buf_text(&out, forks && !is_top ? "}" : "");
     return buf_slice(&out);
 }
 
@@ -90,12 +90,12 @@ struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns
     if (paths.len == 1)
         return paths.at[0];
     struct arena scratch = {0};
-    struct slice text = braced(&scratch, paths, DEEPEST);
+    struct slice text = braced(&scratch, paths, DEEPEST, true);
     /* One fork hides nothing and is easy to read, however long the names. */
     const bool is_plain =
         slice_count_byte(text, '{') == 1 && text.len <= paths.at[0].len + columns / 2;
     for (int depth = DEEPEST / 2 + 1; !is_plain && text.len > columns && depth > 0; depth--)
-        text = braced(&scratch, paths, depth);
+        text = braced(&scratch, paths, depth, true);
     const struct slice kept = is_plain ? text : clip_bytes(text, columns);
     text = arena_printf(arena, "%.*s%s", SLICE_ARGS(kept), kept.len < text.len ? ELLIPSIS : "");
     arena_free(&scratch);

@@ -18,7 +18,8 @@ struct teller {
     struct ledger *ledger;
     struct terms terms;
     struct terms sibling; /* the same operators in another edit; or empty */
-    bool shows_floats[SIDES], shows_sizes;
+    bool shows_floats;
+    bool looks_closer; /* also at sizes, and at what the sibling leaves out */
     bool told_apart; /* from the sibling */
     struct buf *out;
 };
@@ -39,8 +40,8 @@ static bool differs_from_sibling(const struct teller *teller, enum side side, si
     if (index >= teller->sibling.of[side].len)
         return false;
     const struct rule_literal *other = literal_at(&teller->sibling.of[side].at[index], literal);
-    if (literal->standing != LITERAL_COUNTS && !teller->shows_sizes)
-        return false;
+    if ((!other || literal->standing != LITERAL_COUNTS) && !teller->looks_closer)
+ return false;
     return !other || !slice_equal(other->value, literal->value) ||
            other->standing != literal->standing;
 }
@@ -73,7 +74,7 @@ static void put_literals(struct teller *teller, enum side side, size_t index, st
     for (size_t i = 0; i < term->literals.len; i++) {
         const struct rule_literal *literal = &term->literals.at[i];
         const bool differs = differs_from_sibling(teller, side, index, literal);
-        const bool is_float = literal->standing == LITERAL_COUNTS && teller->shows_floats[side] &&
+        const bool is_float = literal->standing == LITERAL_COUNTS && teller->shows_floats &&
                               literal_is_float(literal->value);
         const bool is_cast =
             literal->standing == LITERAL_COUNTS && side == ACTUAL &&
@@ -212,7 +213,7 @@ static void put_rule(struct teller *teller, enum edit_kind kind)
                gains = count_operators(&terms[ACTUAL]) > 0;
     const char *const verbs[SIDES] = {"removed ", kind == EDIT_MOVE ? "moved " : "added "};
     const size_t start = teller->out->len;
-    teller->shows_floats[EXPECTED] = teller->shows_floats[ACTUAL] = has_floats(&terms[ACTUAL]);
+    teller->shows_floats = has_floats(&terms[ACTUAL]);
     buf_text(teller->out, loses == gains ? "" : verbs[gains]);
     put_operators(teller, EXPECTED);
     buf_text(teller->out, loses && gains ? " → " : "");
@@ -242,6 +243,25 @@ static void put_tweaks(struct ledger *ledger, const struct instance *instance, s
         buf_printf(out, "; %zu more nodes with other arguments", count - MOST_TWEAKS);
 }
 
+/* What is left to set an edit apart from its sibling, if none of its own literals does. */
+static void put_lack(const struct teller *teller)
+{
+    for (int side = SIDES; side-- > 0;) {
+        for (size_t i = 0; i < teller->sibling.of[side].len && i < teller->terms.of[side].len; i++) {
+            const struct rule_term *other = &teller->sibling.of[side].at[i];
+            for (size_t k = 0; k < other->literals.len; k++) {
+                const struct rule_literal *literal = &other->literals.at[k];
+                if (literal_at(&teller->terms.of[side].at[i], literal))
+                    continue;
+                buf_printf(teller->out, ", without %.*s%s", SLICE_ARGS(literal->name), literal->name.len ? "=" : "");
+                phrase_value(teller->out, literal->value);
+                return;
+            }
+        }
+    }
+    buf_text(teller->out, ", with other operands");
+}
+
 static void summarise_rule(const struct digest *digest, const struct edit *edit, struct buf *out)
 {
     const struct instance *instance = &digest->instances.at[edit->first];
@@ -255,13 +275,13 @@ static void summarise_rule(const struct digest *digest, const struct edit *edit,
     const bool is_rarer = edit->sibling != NONE && edit < &digest->edits.at[edit->sibling];
     if (is_rarer && !teller.told_apart) {
         out->len = 0;
-        teller.shows_sizes = true;
+        teller.looks_closer = true;
         put_rule(&teller, instance->kind);
     }
     const size_t rule_end = out->len;
     put_tweaks(teller.ledger, instance, out);
     if (is_rarer && !teller.told_apart && out->len == rule_end)
-        buf_text(out, ", with other operands");
+        put_lack(&teller);
     arena_free(&teller.arena);
 }
 
@@ -312,7 +332,7 @@ static void summarise_whole(const struct digest *digest, const struct instance *
     }
     const enum side side = section->item[ACTUAL] ? ACTUAL : EXPECTED;
     teller.terms = terms_of(&teller.arena, teller.ledger, instance);
-    teller.shows_floats[side] = true;
+    teller.shows_floats = true;
     if (count_operators(&teller.terms.of[side]) == 0)
         put_extent(teller.ledger, instance, "input", out);
     put_operators(&teller, side);

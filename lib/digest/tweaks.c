@@ -2,6 +2,7 @@
 
 #include "diff/check_inputs.h"
 #include "digest/phrases.h"
+#include "digest/renames.h"
 #include "digest/sizes.h"
 #include "digest/terms.h"
 
@@ -132,6 +133,14 @@ void tweak_key(struct ledger *ledger, const struct node_finding *finding, struct
                struct buf *key)
 {
     const struct form *form = ledger_form(ledger, finding->step, ACTUAL);
+    struct slice words[SIDES];
+    if (renamed_words(ledger, finding, words)) {
+        key_text(family, SLICE("renamed"));
+        key_text(key, words[EXPECTED]);
+        key_text(key, words[ACTUAL]);
+        key_shifts(ledger, finding->step, key);
+        return;
+    }
     const bool is_input = finding->nature == NATURE_ANNOTATED && form->op <= OP_ATTRIBUTE;
     key_text(family, is_input ? SLICE("input") : operator_of(ledger->arena, form));
     for (size_t i = 0; i < finding->arguments.len; i++) {
@@ -225,6 +234,14 @@ void tweak_summary(struct ledger *ledger, const struct node_finding *finding, bo
                    struct buf *out)
 {
     const struct form *form = ledger_form(ledger, finding->step, ACTUAL);
+    struct slice words[SIDES];
+    if (renamed_words(ledger, finding, words)) {
+        buf_text(out, "input source: ");
+        phrase_change(out, words[EXPECTED], words[ACTUAL]);
+        buf_text(out, step_parts(ledger, finding->step) ? ";" : "");
+        describe_shifts(ledger, finding->step, sizes_only, out);
+        return;
+    }
     if (form->op == OP_ATTRIBUTE)
         buf_text(out, "attribute");
     else

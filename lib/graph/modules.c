@@ -1,5 +1,6 @@
 #include "graph/modules.h"
 
+#include "base/intern.h"
 #include "graph/source_line.h"
 
 /* Two lines of one function are taken to be no further apart than this. */
@@ -102,29 +103,52 @@ static void place_by_source(struct placing *placing)
     }
 }
 
-/* A list of layers computes nothing, so what lies between two of them ends the first. */
-static struct slice module_between(struct slice before, struct slice after)
+/* The element of a list of layers that `path` is in and `other` is not; or empty. */
+static struct slice layer_left(struct slice path, struct slice other)
 {
-    const struct slice common = path_common(before, after);
-    struct slice rest = slice_from(before, common.len + (common.len > 0));
-    const bool in_list = common.len > 0 && slice_take(&rest, is_digit).len > 0 &&
-                         slice_starts(rest, ".") && after.len > common.len;
-    return in_list ? slice_between(before.ptr, rest.ptr) : common;
+    const size_t common = path_common(path, other).len;
+    struct slice rest = slice_from(path, common + (common > 0)), word;
+    for (uint32_t index = 0; slice_cut(rest, ".", &word, &rest);)
+        if (slice_to_u32(word, &index))
+            return slice_between(path.ptr, slice_end(word));
+    return SLICE("");
+}
+
+/* A list of layers computes nothing, so what lies between two of them ends the first. After the
+ * last one, that holds for the source lines which ended others. */
+static void place_gap(struct placing *placing, size_t previous, size_t next, struct intern *endings)
+{
+    const struct slice before = placing->modules[previous], after = placing->modules[next];
+    const struct slice common = path_common(before, after), layer = layer_left(before, after);
+    const bool in_list = layer.len > 0 && path_parent(layer).len == common.len && common.len > 0 &&
+                         after.len > common.len;
+    for (size_t k = previous + 1; k < next; k++) {
+        if (placing->known[k] || !computes(placing, k))
+            continue;
+        const uint32_t comment = placing->members->graph->nodes.at[k].comment;
+        bool ends_layer = in_list;
+        if (layer.len > 0 && comment != NONE && in_list)
+            intern_borrow(endings, placing->program->lines.at[comment].text);
+        else if (layer.len > 0 && comment != NONE)
+            ends_layer = intern_find(endings, placing->program->lines.at[comment].text) != NONE;
+        placing->modules[k] = ends_layer ? layer : common;
+    }
 }
 
 /* The rest lie in what their nearest neighbours have in common. */
 static void place_between(struct placing *placing)
 {
+    struct arena scratch = {0};
+    struct intern endings = {.arena = &scratch};
     size_t previous = NOT_FOUND;
     for (size_t i = 0; i < placing->members->graph->nodes.len; i++) {
         if (!placing->known[i] || !computes(placing, i))
             continue;
-        for (size_t k = previous + 1; previous != NOT_FOUND && k < i; k++)
-            if (!placing->known[k] && computes(placing, k))
-                placing->modules[k] =
-                    module_between(placing->modules[previous], placing->modules[i]);
+        if (previous != NOT_FOUND && previous + 1 < i)
+            place_gap(placing, previous, i, &endings);
         previous = i;
     }
+    arena_free(&scratch);
 }
 
 /* A body that reads the parameters of one module lies wholly in it. */

@@ -1,40 +1,28 @@
-"""Writes expected.txt and actual.txt (with PyTorch 2.14): run it in this folder.
+"""Writes the demo's pair with PyTorch 2.14 and transformers: a small Llama, and the same with
+another activation in every layer and another epsilon in one."""
 
-The two graphs differ by one line of the model, which scales the input.
-"""
+from __future__ import annotations
+
 import re
+from pathlib import Path
 
 import torch
-from torch import nn
+from transformers import LlamaConfig, LlamaModel
 
 
-class Block(nn.Module):
-    def __init__(self, width):
-        super().__init__()
-        self.gate = nn.Linear(width, width)
-        self.out = nn.Linear(width, width)
-
-    def forward(self, x):
-        h = self.gate(x)
-        return x + self.out(h * h.sigmoid()) * 0.5
+def llama(activation: str) -> LlamaModel:
+    config = LlamaConfig(vocab_size=99, hidden_size=32, intermediate_size=64, num_hidden_layers=6,
+                         num_attention_heads=4, hidden_act=activation, use_cache=False)
+    return LlamaModel(config).eval()
 
 
-class Model(nn.Module):
-    def __init__(self, scaled, width=16, depth=12):
-        super().__init__()
-        self.scaled = scaled
-        self.embed = nn.Embedding(100, width)
-        self.blocks = nn.Sequential(*(Block(width) for _ in range(depth)))
-
-    def forward(self, tokens):
-        x = self.embed(tokens)
-        if self.scaled:
-            x = x * 4.0
-        return self.blocks(x).softmax(-1)
+def write(name: str, model: LlamaModel) -> None:
+    program = torch.export.export(model, (torch.zeros(2, 7, dtype=torch.long),))
+    text = re.sub(r"# File: \S*/site-packages/", "# File: ", str(program))
+    (Path(__file__).parent / name).write_text(text, encoding="utf-8")
 
 
-for name, scaled in ("expected.txt", False), ("actual.txt", True):
-    program = torch.export.export(Model(scaled), (torch.zeros(2, 8, dtype=torch.long),))
-    text = program.graph_module.print_readable(print_output=False)
-    with open(name, "w") as file:
-        file.write(re.sub(r"# File: \S*?/(torch/|model\.py)", r"# File: \1", text))
+write("expected.txt", llama("silu"))
+changed = llama("quick_gelu")
+changed.layers[2].post_attention_layernorm.variance_epsilon = 3e-05
+write("actual.txt", changed)
