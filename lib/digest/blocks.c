@@ -98,6 +98,11 @@ static void join_stretches(struct search *search)
         for (uint32_t k = 0; k < ledger_arity(ledger, step, search->side); k++)
             if (is_lone(search, ledger_operand(ledger, step, search->side, k)))
                 ledger_join(ledger, i, ledger_operand(ledger, step, search->side, k));
+        /* An assertion has no user, and may read what the layer before gave. */
+        if (lone && i > 0 && is_lone(search, i - 1) && ledger->at[i - 1].step + 1 == step &&
+            !ledger_is_leaf(ledger, step) && !ledger_is_trailer(ledger, step) &&
+            !ledger_is_leaf(ledger, step - 1))
+            ledger_join(ledger, i - 1, i);
         const struct slice name = lone ? new_layer(ledger, &search->layers, step) : SLICE("");
         if (name.len == 0)
             continue;
@@ -146,7 +151,8 @@ static bool is_block(const struct stretch *stretch)
 {
     if (stretch->named)
         return stretch->nodes >= FEWEST_NAMED && stretch->odd * ODD_IN_NAMED <= stretch->nodes;
-    return stretch->parameters > 0 && stretch->nodes >= FEWEST_UNNAMED &&
+    /* A layer's backward pass has no inputs of its own. */
+ return stretch->nodes >= (stretch->parameters > 0 ? 1U : 2U) * FEWEST_UNNAMED &&
            stretch->odd * ODD_IN_UNNAMED <= stretch->nodes;
 }
 

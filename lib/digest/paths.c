@@ -57,18 +57,19 @@ static void put_words(struct buf *out, slice_list words, bool braced)
 static struct slice braced(struct arena *arena, slice_list paths, int depth, bool is_top)
 {
     struct groups by_head = {{.arena = arena}}, by_tail = by_head;
+    bool is_cut = false;
+    for (size_t i = 0; i < paths.len; i++)
+        is_cut |= depth == 1 && slice_find_byte(paths.at[i], '.') != NOT_FOUND;
     for (size_t i = 0; i < paths.len; i++) {
         const struct slice head = slice_upto(paths.at[i], slice_find_byte(paths.at[i], '.'));
-        const bool ends = head.len == paths.at[i].len;
+        const bool ends = is_cut || head.len == paths.at[i].len;
         /* With its dot, a head is told from the path that ends there. */
         add_to_group(&by_head, slice_upto(paths.at[i], head.len + !ends),
                      slice_from(paths.at[i], head.len + 1));
     }
     for (size_t i = 0; i < by_head.members.len; i++) {
         struct slice head = by_head.shared.keys.at[i];
-        const struct slice tail = !slice_eat_suffix(&head, ".") ? SLICE("")
-                                  : depth > 1 ? braced(arena, by_head.members.at[i], depth - 1, false)
-                                              : SLICE("*");
+        const struct slice tail = is_cut ? SLICE("*") : !slice_eat_suffix(&head, ".") ? SLICE("") : braced(arena, by_head.members.at[i], depth - 1, false);
         add_to_group(&by_tail, tail, head);
     }
     struct buf out = {.arena = arena};
@@ -85,6 +86,14 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     return buf_slice(&out);
 }
 
+static bool has_nested_braces(struct slice text)
+{
+    size_t open = 0;
+    for (size_t i = 0; i < text.len && open < 2; i++)
+        open = text.ptr[i] == '}' ? 0 : open + (text.ptr[i] == '{');
+    return open == 2;
+}
+
 struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns)
 {
     if (paths.len == 1)
@@ -94,7 +103,7 @@ struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns
     /* One fork hides nothing and is easy to read, however long the names. */
     const bool is_plain =
         slice_count_byte(text, '{') == 1 && text.len <= paths.at[0].len + columns / 2;
-    for (int depth = DEEPEST / 2 + 1; !is_plain && text.len > columns && depth > 0; depth--)
+    for (int depth = DEEPEST / 2 + 1; !is_plain && (text.len > columns || (slice_contains(text, "*") && has_nested_braces(text))) && depth > 0; depth--)
         text = braced(&scratch, paths, depth, true);
     const struct slice kept = is_plain ? text : clip_bytes(text, columns);
     text = arena_printf(arena, "%.*s%s", SLICE_ARGS(kept), kept.len < text.len ? ELLIPSIS : "");
