@@ -39,6 +39,8 @@ static const struct option_spec options[] = {
     {OPTION_NUMBER, 0, "max-graph-breaks", "N", AT(limits.breaks),
      "lines at which the graph breaks"},
     {OPTION_FLAG, 0, "no-failures", NULL, AT(limits.no_failures), "no failed or skipped compile"},
+    {OPTION_TEXT, 0, "baseline", "FILE", AT(baseline), "nothing worse: guardtree-baseline(5)"},
+    {OPTION_FLAG, 0, "accept", NULL, AT(accept), "write the run as that baseline"},
 
     {.help = "Other"},
     {OPTION_FLAG, 'h', "help", NULL, AT(help), "show this help"},
@@ -72,7 +74,9 @@ static void fill_in_defaults(struct settings *settings)
     limits->limits_breaks = limits->breaks != NONE;
     settings->check |= limits->limits_breaks || limits->no_failures || limits->recompiles != NONE ||
                        limits->guards != NONE || limits->no_duplicates;
-    limits->recompiles = limits->recompiles == NONE ? 0 : limits->recompiles;
+    settings->check |= settings->baseline != NULL;
+    if (limits->recompiles == NONE && !settings->baseline)
+        limits->recompiles = 0;
     settings->width = settings->width > 0 ? settings->width : program_terminal_width();
 }
 
@@ -103,6 +107,8 @@ static bool read_inputs(const struct settings *settings, struct run *run, struct
 static enum status show(const struct settings *settings, struct run *run)
 {
     const struct findings findings = findings_of(run);
+    if (settings->accept)
+        return accept_baseline(settings, &findings);
     const bool prints = settings->print || settings->summary || settings->why || settings->stats ||
                         settings->diff || settings->check || settings->format != FORMAT_TEXT;
     if (!prints && run->entries.len + run->recompiles.len > 0 &&
@@ -132,6 +138,10 @@ static enum status run_program(struct settings *settings, struct arena *arena)
         !compile_pattern(settings->kind, &settings->filter.kind, &err) ||
         !compile_pattern(settings->source, &settings->filter.source, &err))
         return program_usage("%s", err.text);
+    if (settings->accept && !settings->baseline)
+        return program_usage("--accept goes with --baseline FILE");
+    if (settings->baseline && strcmp(settings->baseline, "-") == 0)
+        return program_usage("--baseline takes a file, not standard input");
     fill_in_defaults(settings);
     struct run run;
     const enum status status =

@@ -96,7 +96,8 @@ static void mention_ungated(struct sheet *sheet, const struct limits *limits, co
 static void print_verdict(struct printer *printer, breach_vec breaches)
 {
     struct sheet *sheet = next_paragraph(printer);
-    mention_ungated(sheet, &printer->settings->limits, printer->findings->run);
+    if (!printer->settings->baseline)
+        mention_ungated(sheet, &printer->settings->limits, printer->findings->run);
     for (size_t i = 0; i < breaches.len; i++) {
         const struct breach *breach = &breaches.at[i];
         sheet_line(sheet);
@@ -157,9 +158,12 @@ static void print_text(const struct settings *settings, const struct findings *f
 
 enum status print_views(const struct settings *settings, const struct findings *findings)
 {
-    const breach_vec breaches = settings->check
-                                    ? limits_check(findings, &settings->limits, &settings->filter)
-                                    : (breach_vec){0};
+    breach_vec breaches = settings->check
+                              ? limits_check(findings, &settings->limits, &settings->filter)
+                              : (breach_vec){0};
+    struct error err;
+    if (settings->baseline && !check_baseline(settings, findings, &breaches, &err))
+        return program_trouble(&err);
     for (enum limit limit = 0; settings->check && limit < LIMIT_KINDS; limit++) {
         const char *doubt = limit_doubt(findings->run, &settings->limits, limit);
         if (doubt && !limit_is_broken(breaches, limit))

@@ -14,6 +14,8 @@ struct settings {
     const char *kind, *source;
     struct limits limits; /* NONE where not given */
     bool print, summary, why, stats, diff, check;
+    const char *baseline;
+    bool accept;
     uint32_t format, colour, width;
     bool help, version;
     operand_vec operands;
@@ -21,4 +23,8 @@ struct settings {
 
 /* Writes the chosen views to stdout, and returns the verdict of --check. */
 enum status print_views(const struct settings *settings, const struct findings *findings);
+enum status accept_baseline(const struct settings *settings, const struct findings *findings);
+/* Appends what the run has and the baseline lacks. It fails if that cannot be read. */
+bool check_baseline(const struct settings *settings, const struct findings *findings,
+                    breach_vec *breaches, struct error *err);
 #endif

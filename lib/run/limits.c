@@ -5,7 +5,7 @@ const char *limit_name(enum limit limit)
     static const char *const names[] = {
         [LIMIT_RECOMPILES] = "max-recompiles", [LIMIT_GUARDS] = "max-guards",
         [LIMIT_DUPLICATES] = "no-duplicates",  [LIMIT_BREAKS] = "max-graph-breaks",
-        [LIMIT_FAILURES] = "no-failures",
+        [LIMIT_FAILURES] = "no-failures",      [LIMIT_BASELINE] = "baseline",
     };
     _Static_assert(COUNT_OF(names) == LIMIT_KINDS, "a name for each limit");
     return names[limit];
@@ -43,6 +43,15 @@ static rank_count_vec count_recompiles(struct arena *arena, const struct finding
         counts.at[id].recompiles += by_frame[recompile->frame] - before;
     }
     return counts;
+}
+
+uint32_t most_recompiles(const struct findings *findings)
+{
+    const rank_count_vec counts = count_recompiles(&findings->run->arena, findings);
+    uint64_t most = 0;
+    for (size_t i = 0; i < counts.len; i++)
+        most = counts.at[i].recompiles > most ? counts.at[i].recompiles : most;
+    return most < NONE ? (uint32_t)most : NONE - 1;
 }
 
 static void check_recompiles(struct arena *arena, const struct findings *findings, uint32_t limit,
@@ -136,7 +145,7 @@ const char *limit_doubt(const struct run *run, const struct limits *limits, enum
                               (limit == LIMIT_DUPLICATES && limits->no_duplicates);
     if (needs_guards && run->history.entries.len == 0)
         return "the input has no guards; TORCH_LOGS=guards prints them";
-    if (limit == LIMIT_RECOMPILES && !shows_recompiles(run))
+    if (limit == LIMIT_RECOMPILES && limits->recompiles != NONE && !shows_recompiles(run))
         return "a log shows every recompile only with TORCH_LOGS=recompiles";
     if (limit == LIMIT_FAILURES && limits->no_failures && !run->has_trace &&
         !run->compiles.logs_breaks)

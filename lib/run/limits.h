@@ -9,6 +9,7 @@ enum limit {
     LIMIT_DUPLICATES,
     LIMIT_BREAKS,
     LIMIT_FAILURES,
+    LIMIT_BASELINE,
     LIMIT_KINDS
 };
 
@@ -33,6 +34,8 @@ breach_vec limits_check(const struct findings *findings, const struct limits *li
                         const struct guard_filter *filter);
 /* Why the run cannot show whether a limit that is set holds; NULL if it can. */
 const char *limit_doubt(const struct run *run, const struct limits *limits, enum limit limit);
+/* On one rank, as --max-recompiles counts them. */
+uint32_t most_recompiles(const struct findings *findings);
 bool limit_is_broken(breach_vec breaches, enum limit limit);
 /* The option that sets it, without dashes; also its name in JSON. */
 const char *limit_name(enum limit limit);

@@ -1,0 +1,205 @@
+#include "run/baseline.h"
+
+#include "base/escape.h"
+
+/* Releases guard one thing in different ways, and a log without guards tells less than one with
+ * them. So a baseline knows only what kind of thing changed. These words are stored. */
+static const char *what_changed(enum cause cause)
+{
+    static const struct {
+        enum cause first, last;
+        const char *word;
+    } kinds[] = {
+        {CAUSE_NOT_PRINTED, CAUSE_NOT_PRINTED, "unknown"},
+        {CAUSE_SIZE, CAUSE_SIZE, "size"},
+        {CAUSE_STRIDE, CAUSE_STRIDE, "stride"},
+        {CAUSE_LAYOUT, CAUSE_LAYOUT, "stride"},
+        {CAUSE_DTYPE, CAUSE_DTYPE, "dtype"},
+        {CAUSE_RANK, CAUSE_RANK, "rank"},
+        {CAUSE_REQUIRES_GRAD, CAUSE_REQUIRES_GRAD, "requires_grad"},
+        {CAUSE_DISPATCH_KEYS, CAUSE_DEVICE, "dispatch_keys"},
+        {CAUSE_MISSING_ITEM, CAUSE_MISSING_ITEM, "contents"},
+        {CAUSE_DICT_LENGTH, CAUSE_DICT_LENGTH, "contents"},
+        {CAUSE_LENGTH, CAUSE_DICT_VERSION, "contents"},
+        {CAUSE_ZERO_ONE, CAUSE_DYNAMIC_MARK, "size"},
+        {CAUSE_NOW_ALIASED, CAUSE_OVERLAP, "aliasing"},
+        {CAUSE_GLOBAL_STATE, CAUSE_BACKEND, "global_state"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (cause >= kinds[i].first && cause <= kinds[i].last)
+            return kinds[i].word;
+    return "value";
+}
+
+static struct slice printable(struct arena *arena, struct slice text)
+{
+    struct buf out = {.arena = arena};
+    escape_append(&out, slice_trim(text), ESCAPE_TERMINAL);
+    return buf_slice(&out);
+}
+
+/* Without the ids and counters in Dynamo's own names: ___stack0, __builtins_dict___3. */
+static struct slice without_ids(struct arena *arena, struct slice text)
+{
+    enum { DIGITS_OF_AN_ID = 9 };
+    struct buf out = {.arena = arena};
+    while (text.len > 0) {
+        struct slice word = slice_take(&text, is_word), rest = word;
+        const bool is_address = slice_starts(word, "0x");
+        const bool is_id = slice_take(&rest, is_digit).len >= DIGITS_OF_AN_ID;
+        for (size_t i = 0; !is_address && !is_id && i < word.len; i++)
+            if (!slice_starts(word, "__") || !is_digit(word.ptr[i]))
+                buf_byte(&out, word.ptr[i]);
+        buf_add(&out, slice_advance(&text, text.len > 0));
+    }
+    return printable(arena, buf_slice(&out));
+}
+
+static struct slice file_name(struct slice path)
+{
+    path = slice_from(path, slice_find_last(path, "/") + 1);
+    return slice_from(path, slice_find_last(path, "\\") + 1);
+}
+
+static struct known known_cause(struct arena *arena, const struct findings *findings,
+                                const struct finding *finding)
+{
+    const struct diagnosis *diagnosis = &finding->diagnosis;
+    const struct frame *frame = &findings->history->frames.at[finding->recompile->frame];
+    const struct slice function = function_resumed(frame->function.name);
+    const struct reading plain = reason_read(diagnosis->reason);
+    const char *changed = what_changed(diagnosis->reason.len ? plain.cause : CAUSE_NOT_PRINTED);
+    const struct slice source =
+        plain.cause == CAUSE_GLOBAL_STATE ? plain.newer : diagnosis->reading.subject;
+    return (struct known){
+        {printable(arena, function), without_ids(arena, source), slice_of(changed)},
+        arena_printf(arena, "new recompile%s%.*s: %.*s", function.len ? " of " : "",
+                     SLICE_ARGS(function), SLICE_ARGS(diagnosis->headline))};
+}
+
+/* A break is known by its code, since its reason is worded anew in each release. */
+static struct known known_break(struct arena *arena, const struct graph_break *graph_break)
+{
+    const struct user_line *at = trouble_place(&graph_break->trouble);
+    const struct slice file = file_name(at->file);
+    struct buf news = {.arena = arena};
+    buf_text(&news, "new graph break");
+    if (file.len > 0)
+        buf_printf(&news, " at %.*s:%u", SLICE_ARGS(file), at->line);
+    if (graph_break->trouble.reason.len > 0)
+        buf_printf(&news, ": %.*s", SLICE_ARGS(graph_break->trouble.reason));
+    return (struct known){{printable(arena, file), printable(arena, at->code)}, buf_slice(&news)};
+}
+
+static struct known known_failure(struct arena *arena, const struct frame_compile *compile)
+{
+    const struct slice function = function_resumed(compile->function.name);
+    struct buf news = {.arena = arena};
+    if (function.len > 0)
+        buf_printf(&news, "`%.*s` now fails: ", SLICE_ARGS(function));
+    else
+        buf_text(&news, "a compile now fails: ");
+    compile_error(&news, compile);
+    const struct slice error = function.len > 0 ? SLICE("") : compile->trouble.type;
+    return (struct known){{printable(arena, function), printable(arena, error)}, buf_slice(&news)};
+}
+
+static int compare_known(const void *left, const void *right)
+{
+    const struct known *a = left, *b = right;
+    int order = 0;
+    for (size_t i = 0; order == 0 && i < KNOWN_FIELDS; i++)
+        order = slice_compare(a->fields[i], b->fields[i]);
+    return order;
+}
+
+void baseline_sort(struct baseline *baseline)
+{
+    for (enum known_kind kind = 0; kind < KNOWN_KINDS; kind++) {
+        known_vec *list = &baseline->lists[kind];
+        sort_array(list->at, list->len, sizeof *list->at, compare_known);
+        size_t kept = 0;
+        for (size_t i = 0; i < list->len; i++)
+            if (kind == KNOWN_BREAK || kept == 0 ||
+                compare_known(&list->at[kept - 1], &list->at[i]) != 0)
+                list->at[kept++] = list->at[i];
+        list->len = kept;
+    }
+}
+
+struct baseline baseline_of(const struct findings *findings)
+{
+    struct run *run = findings->run;
+    struct arena *arena = &run->arena;
+    struct baseline baseline = {most_recompiles(findings)};
+    for (size_t i = 0; i < findings->len; i++)
+        VEC_PUSH(arena, baseline.lists[KNOWN_CAUSE],
+                 known_cause(arena, findings, &findings->at[i]));
+    for (size_t i = 0; i < run->selected_breaks.len; i++)
+        VEC_PUSH(arena, baseline.lists[KNOWN_BREAK],
+                 known_break(arena, &run->compiles.breaks.at[run->selected_breaks.at[i].index]));
+    for (size_t i = 0; i < run->selected_compiles.len; i++) {
+        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+        if (compile_failed(compile))
+            VEC_PUSH(arena, baseline.lists[KNOWN_FAILURE], known_failure(arena, compile));
+    }
+    baseline_sort(&baseline);
+    return baseline;
+}
+
+/* The entries of `list` that `other` has not, or has fewer of. */
+static known_vec lacking(struct arena *arena, const known_vec *list, const known_vec *other)
+{
+    known_vec result = {0};
+    for (size_t i = 0, k = 0; i < list->len; i++) {
+        while (k < other->len && compare_known(&other->at[k], &list->at[i]) < 0)
+            k++;
+        if (k < other->len && compare_known(&other->at[k], &list->at[i]) == 0)
+            k++;
+        else
+            VEC_PUSH(arena, result, list->at[i]);
+    }
+    return result;
+}
+
+/* Some traces do not quote the code. Such a break stands for any one in its file. */
+static bool take_break_like(known_vec *spare, const struct known *wanted)
+{
+    enum { FILE_NAME, CODE };
+    for (size_t i = spare->len; i-- > 0;) {
+        const struct slice *fields = spare->at[i].fields;
+        if (slice_equal(fields[FILE_NAME], wanted->fields[FILE_NAME]) &&
+            (fields[CODE].len == 0 || wanted->fields[CODE].len == 0)) {
+            memmove(&spare->at[i], &spare->at[i + 1], (--spare->len - i) * sizeof *spare->at);
+            return true;
+        }
+    }
+    return false;
+}
+
+void baseline_check(struct arena *arena, const struct baseline *allowed, const struct baseline *run,
+                    breach_vec *breaches)
+{
+    if (run->recompiles > allowed->recompiles)
+        VEC_PUSH(arena, *breaches,
+                 (struct breach){LIMIT_BASELINE,
+                                 .message = arena_printf(arena, "recompiles %u → %u",
+                                                         allowed->recompiles, run->recompiles)});
+    for (enum known_kind kind = 0; kind < KNOWN_KINDS; kind++) {
+        known_vec added = lacking(arena, &run->lists[kind], &allowed->lists[kind]);
+        known_vec spare = lacking(arena, &allowed->lists[kind], &run->lists[kind]);
+        for (size_t i = 0; i < added.len; i++)
+            if (kind != KNOWN_BREAK || !take_break_like(&spare, &added.at[i]))
+                VEC_PUSH(arena, *breaches,
+                         (struct breach){LIMIT_BASELINE, .message = added.at[i].news});
+    }
+}
+
+bool baseline_is_within(const struct baseline *a, const struct baseline *b)
+{
+    struct arena scratch = {0};
+    breach_vec breaches = {0};
+    baseline_check(&scratch, b, a, &breaches);
+    arena_free(&scratch);
+    return breaches.len == 0;
+}

@@ -1,0 +1,16 @@
+/* A baseline as YAML. */
+#ifndef RUN_BASELINE_FILE_H
+#define RUN_BASELINE_FILE_H
+#include "run/baseline.h"
+
+/* The result lives in `arena`. */
+bool baseline_read(struct arena *arena, const char *path, struct baseline *baseline,
+                   struct error *err);
+bool baseline_parse(struct arena *arena, const char *name, struct slice text,
+                    struct baseline *baseline, struct error *err);
+struct slice baseline_print(struct arena *arena, const struct baseline *baseline);
+/* Creates or replaces `path`, unless it says the same already; `*written` tells. A file that is
+ * neither blank nor a baseline is refused. */
+bool baseline_write(const char *path, const struct baseline *baseline, bool *written,
+                    struct error *err);
+#endif
