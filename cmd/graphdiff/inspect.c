@@ -21,6 +21,9 @@ static enum status draw_graphs(const struct settings *settings, const struct doc
 
 static enum status answer(const struct settings *settings, const struct subject *subject)
 {
+    /* An answer may be megabytes long, and a pipe's default buffer is one page. */
+    static char buffer[64 * 1024];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     struct arena arena = {0};
     struct answers answers;
     struct error err;
