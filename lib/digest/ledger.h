@@ -41,7 +41,8 @@ struct ledger {
     /* By node, from first use on. */
     struct members *roots; /* by side: of the program last asked about, for all sections */
     const struct members *members[SIDES];
-    const struct slice *modules[SIDES];
+    const struct slice **modules[SIDES]; /* by stretch of nodes, and then by node */
+    struct rule_term **terms[SIDES];     /* by form: as terms.c first read it */
 };
 
 struct ledger *ledger_of(const struct digest *digest, uint32_t section);

@@ -2,6 +2,9 @@
 
 #include "graph/modules.h"
 
+/* Only the stretches that hold a change are placed, each with its surroundings. */
+enum { STRETCH = 2048, MARGIN = 256 };
+
 static const struct members *find_members(const struct members *members, const struct graph *graph)
 {
     const struct members *found = members->graph == graph ? members : NULL;
@@ -30,6 +33,21 @@ struct slice member_at(struct ledger *ledger, enum side side, uint32_t element)
     return members_on(ledger, side)->paths[ledger->pair->flows[side].node[element]];
 }
 
+static struct slice module_of_node(struct ledger *ledger, enum side side, uint32_t node)
+{
+    const size_t count = ledger->pair->flows[side].graph->nodes.len, index = node / STRETCH;
+    if (!ledger->modules[side])
+        ledger->modules[side] = ARENA_NEW(ledger->arena, const struct slice *, count / STRETCH + 1);
+    if (!ledger->modules[side][index]) {
+        const size_t start = index * STRETCH, first = start > MARGIN ? start - MARGIN : 0;
+        const size_t end = start + STRETCH + MARGIN < count ? start + STRETCH + MARGIN : count;
+        struct slice *modules = ARENA_NEW(ledger->arena, struct slice, end - first);
+        modules_of_range(ledger->pair->programs[side], members_on(ledger, side), first, end, modules);
+        ledger->modules[side][index] = modules + (start - first);
+    }
+    return ledger->modules[side][index][node % STRETCH];
+}
+
 struct slice module_of_step(struct ledger *ledger, const struct step *step)
 {
     const enum side side = step_side(step);
@@ -37,8 +55,5 @@ struct slice module_of_step(struct ledger *ledger, const struct step *step)
     uint32_t element = step->element[side];
     if (ledger_is_trailer(ledger, step) && flow_arity(flow, element) > 0)
         element = flow_operands(flow, element)[0];
-    if (!ledger->modules[side])
-        ledger->modules[side] =
-            modules_of(ledger->arena, ledger->pair->programs[side], members_on(ledger, side));
-    return ledger->modules[side][flow->node[element]];
+    return module_of_node(ledger, side, flow->node[element]);
 }

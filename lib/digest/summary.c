@@ -52,7 +52,7 @@ static bool stands_out(const term_vec *terms, size_t index, const struct rule_li
     const struct rule_literal *others[2];
     size_t found = 0;
     if (literal->standing != LITERAL_COUNTS || terms->at[index].form->op <= OP_ATTRIBUTE ||
-        sizing_of(terms->at[index].form, literal->position) != SIZING_NONE)
+        literal->sizing != SIZING_NONE)
         return false;
     for (size_t i = 1; i < terms->len && i < 256; i++) {
         const struct rule_term *term = &terms->at[(index + i) % terms->len];

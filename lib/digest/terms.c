@@ -63,7 +63,7 @@ static void add_annotation(struct arena *arena, const struct ledger *ledger, enu
         VEC_PUSH(arena, term->literals, (struct rule_literal){.value = text, NONE, .origin = NONE});
 }
 
-static struct rule_term term_of(struct arena *arena, const struct ledger *ledger,
+static struct rule_term read_term(struct arena *arena, const struct ledger *ledger,
                                 const struct step *step, enum side side)
 {
     const struct form *form = ledger_form(ledger, step, side);
@@ -80,9 +80,25 @@ static struct rule_term term_of(struct arena *arena, const struct ledger *ledger
             !schema_positional(target, i, positional, &parameter))
             parameter.name = SLICE("");
         VEC_PUSH(arena, term.literals,
-                 (struct rule_literal){parameter.name, argument->value, i, .origin = NONE});
+                 (struct rule_literal){parameter.name, argument->value, i, .origin = NONE, .sizing = sizing_of(form, i)});
     }
-    if (form->op <= OP_ATTRIBUTE && step->kind == STEP_INSERT)
+    return term;
+}
+
+/* Layers repeat, so the schema is asked once for each form. */
+static struct rule_term term_of(struct arena *arena, struct ledger *ledger, const struct step *step, enum side side)
+{
+    if (!ledger->terms[side])
+        ledger->terms[side] = ARENA_NEW(ledger->arena, struct rule_term *, ledger->pair->programs[side]->forms.len);
+    struct rule_term **known = &ledger->terms[side][flow_node(&ledger->pair->flows[side], step->element[side])->form];
+    if (!*known) {
+        *known = ARENA_NEW(ledger->arena, struct rule_term, 1);
+        **known = read_term(ledger->arena, ledger, step, side);
+    }
+    struct rule_term term = {step, (*known)->form, (*known)->name};
+    for (size_t i = 0; i < (*known)->literals.len; i++)
+        VEC_PUSH(arena, term.literals, (*known)->literals.at[i]);
+    if (term.form->op <= OP_ATTRIBUTE && step->kind == STEP_INSERT)
         add_annotation(arena, ledger, side, &term);
     return term;
 }
@@ -124,6 +140,16 @@ static bool are_among(const struct intern *sizes, struct slice value)
     return sizes->keys.len > 0;
 }
 
+static bool has_sizes(const struct terms *terms)
+{
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < terms->of[side].len; i++)
+            for (size_t k = 0; k < terms->of[side].at[i].literals.len; k++)
+                if (terms->of[side].at[i].literals.at[k].sizing != SIZING_NONE)
+                    return true;
+    return false;
+}
+
 /* A node's sizes may come from what it or an earlier node of the instance reads, and from what the
  * old nodes gave. */
 static void mark_derived(struct arena *arena, const struct ledger *ledger, struct terms *terms)
@@ -139,8 +165,7 @@ static void mark_derived(struct arena *arena, const struct ledger *ledger, struc
                     ledger_annotation(ledger, side, term->step->element[side])->text[PART_SHAPE]);
             for (size_t k = 0; k < term->literals.len; k++) {
                 struct rule_literal *literal = &term->literals.at[k];
-                const enum sizing sizing = sizing_of(term->form, literal->position);
-                if (sizing != SIZING_RESHAPES && sizing != SIZING_FILLS)
+                if (literal->sizing != SIZING_RESHAPES && literal->sizing != SIZING_FILLS)
                     continue;
                 for (; added <= i; added++)
                     add_operand_sizes(&sizes, ledger, terms->of[side].at[added].step, side);
@@ -176,8 +201,8 @@ static bool was_default(const struct ledger *ledger, const term_vec *older,
                         const struct rule_literal *newer)
 {
     struct parameter parameter;
-    if (older->len != 1)
-        return false;
+    if (older->len != 1 || literal_is_float(newer->value))
+ return false;
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
             return false;
@@ -201,7 +226,7 @@ static void mark_carried(const struct ledger *ledger, const term_vec *older,
         newer->standing = LITERAL_CARRIED;
 }
 
-struct terms terms_of(struct arena *arena, const struct ledger *ledger,
+struct terms terms_of(struct arena *arena, struct ledger *ledger,
                       const struct instance *instance)
 {
     struct terms terms = {0};
@@ -213,7 +238,8 @@ struct terms terms_of(struct arena *arena, const struct ledger *ledger,
     }
     if (terms.of[EXPECTED].len > LONGEST_RULE || terms.of[ACTUAL].len > LONGEST_RULE)
         return terms;
-    mark_derived(arena, ledger, &terms);
+    if (has_sizes(&terms))
+ mark_derived(arena, ledger, &terms);
     for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
         for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
             mark_carried(ledger, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);

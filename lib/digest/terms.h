@@ -1,7 +1,7 @@
 /* An instance as operators and literals, which both its key and its summary are made of. */
 #ifndef DIGEST_TERMS_H
 #define DIGEST_TERMS_H
-#include "digest/ledger.h"
+#include "digest/sizes.h"
 
 enum standing {
     LITERAL_COUNTS,
@@ -16,6 +16,7 @@ struct rule_literal {
     uint32_t position;
     enum standing standing;
     uint32_t origin; /* of a float that was carried to another name: the old literal's number */
+    enum sizing sizing;
 };
 
 /* One side of one change. */
@@ -33,7 +34,7 @@ struct terms {
     term_vec of[SIDES];
 };
 
-struct terms terms_of(struct arena *arena, const struct ledger *ledger,
+struct terms terms_of(struct arena *arena, struct ledger *ledger,
                       const struct instance *instance);
 /* "aten.add.Tensor", "self.layers.N.act", "output" */
 struct slice operator_of(struct arena *arena, const struct form *form);

@@ -27,10 +27,12 @@ struct slice path_common(struct slice a, struct slice b)
 struct slice member_spelled_by_dynamo(struct arena *arena, struct slice name)
 {
     static const char *const marks[] = {"_modules_", "_parameters_", "_buffers_"};
-    size_t first = NOT_FOUND;
+    if (!dynamo_is_source_name(name))
+ return SLICE("");
+ size_t first = NOT_FOUND;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         first = slice_find(name, marks[i]) < first ? slice_find(name, marks[i]) : first;
-    if (first == NOT_FOUND || !dynamo_is_source_name(name))
+    if (first == NOT_FOUND)
         return SLICE("");
     struct buf path = {.arena = arena};
     buf_add(&path, slice_from(slice_upto(name, first), strlen("L_")));

@@ -8,4 +8,8 @@
  * where nothing is known. */
 const struct slice *modules_of(struct arena *arena, const struct program *program,
                                const struct members *members);
+/* The same for the nodes from `first` up to `end`, as if there were no others, into a zeroed array
+ * of that length. */
+void modules_of_range(const struct program *program, const struct members *members, size_t first,
+                      size_t end, struct slice *modules);
 #endif
