@@ -61,7 +61,7 @@ static const struct wrapper {
     {"[rank1]:" LOG, .first_front = BAR "[rank1]:" LOG},
     {"", .first_front = LOG, .after = "step 1: loss 0.3\n"},
     {"\t", "",
-     "V1225 11:22:49.167000 6916 torch/guards.py:47] {\"dynamo_output_graph\": {}, "
+     "V1225 11:22:49.167000 6916 torch/guards.py:47] {\"dynamo_cpp_guards_str\": {}, "
      "\"frame_id\": 0, \"frame_compile_id\": 0, \"has_payload\": \"41\"}\n"},
 };
 
