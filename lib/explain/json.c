@@ -46,6 +46,7 @@ static void write_diagnosis(struct json_writer *json, const struct diagnosis *di
     json_put_line(json, "user_line", diagnosis->at.line);
     json_put_slice(json, "summary", diagnosis->headline);
     json_put_slice(json, "remedy", diagnosis->remedy);
+    json_put_optional(json, "risk", diagnosis->risk);
 }
 
 static uint32_t line_of(const struct history *history, uint32_t entry, uint32_t guard)
@@ -68,7 +69,8 @@ static void write_failure(struct json_writer *json, struct history *history, uin
     json_put_line(json, "guard_line", line_of(history, miss->entry, miss->guard));
     json_put_line(json, "manager_line", line_of(history, miss->entry, miss->manager));
     json_put_text(json, "file", recompile->file);
-    json_put_bool(json, "newest", recompile->lead == index);
+    json_put_bool(json, "newest", recompile->newest == index);
+    json_put_bool(json, "leads", recompile->lead == index);
     write_diagnosis(json, &diagnosis);
     json_end_object(json);
     arena_free(&arena);

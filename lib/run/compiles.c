@@ -287,8 +287,10 @@ void compiles_add_item(struct compiles *compiles, const char *file, const struct
     if (is_limit) {
         compile->has_warning = true;
         compile->fate = FATE_LIMIT;
-        compile->trouble.reason = arena_printf(compiles->arena, "hit %.*s (%u)",
-                                               SLICE_ARGS(report->limit_name), report->limit);
+        compile->trouble.reason = report->limit_name.len == 0
+                                      ? SLICE("hit the recompile limit")
+                                      : arena_printf(compiles->arena, "hit %.*s (%u)",
+                                                     SLICE_ARGS(report->limit_name), report->limit);
     }
 }
 
