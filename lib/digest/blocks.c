@@ -152,7 +152,7 @@ static bool is_block(const struct stretch *stretch)
     if (stretch->named)
         return stretch->nodes >= FEWEST_NAMED && stretch->odd * ODD_IN_NAMED <= stretch->nodes;
     /* A layer's backward pass has no inputs of its own. */
- return stretch->nodes >= (stretch->parameters > 0 ? 1U : 2U) * FEWEST_UNNAMED &&
+    return stretch->nodes >= (stretch->parameters > 0 ? 1U : 2U) * FEWEST_UNNAMED &&
            stretch->odd * ODD_IN_UNNAMED <= stretch->nodes;
 }
 

@@ -36,7 +36,8 @@ static void put_node(struct printer *printer, int source, const char *sizes, con
     struct slice before = slice_of(call), after = SLICE("");
     slice_cut(before, "%u", &before, &after);
     if (printer->model->has_sources)
-        buf_printf(&printer->text, "        # File: net.py:%d in forward, code: s%d\n", source, source);
+        buf_printf(&printer->text, "        # File: net.py:%d in forward, code: s%d\n", source,
+                   source);
     buf_printf(&printer->text, "        v%u: \"f32[%u, %s]\" = torch.ops.aten.%.*s%u%.*s\n",
                printer->last + 1, printer->model->batch, sizes, SLICE_ARGS(before), printer->last,
                SLICE_ARGS(after));
@@ -48,18 +49,26 @@ static struct slice printed(struct arena *arena, const struct model *model)
     struct printer printer = {model, {.arena = arena}};
     buf_text(&printer.text, "class GraphModule(torch.nn.Module):\n    def forward(self, ");
     for (uint32_t i = 0; i < model->layers; i++)
-        buf_printf(&printer.text, "p_layers_%u_up_weight: \"f32[32, 32]\", p_layers_%u_down_weight: \"f32[32, 32]\", ", i, i);
+        buf_printf(
+            &printer.text,
+            "p_layers_%u_up_weight: \"f32[32, 32]\", p_layers_%u_down_weight: \"f32[32, 32]\", ", i,
+            i);
     buf_printf(&printer.text, "v0: \"f32[%u, 32]\"):\n", model->batch);
     for (uint32_t i = 0; i < model->layers; i++) {
         const struct layer *layer = &model->at[i];
-        put_node(&printer, 1, "32", arena_printf(arena, "linear.default(v%%u, p_layers_%u_up_weight)", i).ptr);
+        put_node(&printer, 1, "32",
+                 arena_printf(arena, "linear.default(v%%u, p_layers_%u_up_weight)", i).ptr);
         put_node(&printer, 2, "32", layer->activation);
-        put_node(&printer, 3, "32", arena_printf(arena, "add.Tensor(v%%u, %s)", layer->epsilon).ptr);
+        put_node(&printer, 3, "32",
+                 arena_printf(arena, "add.Tensor(v%%u, %s)", layer->epsilon).ptr);
         if (layer->extra)
             put_node(&printer, 4, "32", layer->extra);
-        put_node(&printer, 5, layer->heads, arena_printf(arena, "view.default(v%%u, [%u, %s])", model->batch, layer->heads).ptr);
+        put_node(
+            &printer, 5, layer->heads,
+            arena_printf(arena, "view.default(v%%u, [%u, %s])", model->batch, layer->heads).ptr);
         put_node(&printer, 6, "32", "flatten.using_ints(v%u, 1)");
-        put_node(&printer, 7, "32", arena_printf(arena, "linear.default(v%%u, p_layers_%u_down_weight)", i).ptr);
+        put_node(&printer, 7, "32",
+                 arena_printf(arena, "linear.default(v%%u, p_layers_%u_down_weight)", i).ptr);
     }
     buf_printf(&printer.text, "        return (v%u,)\n", printer.last);
     return buf_slice(&printer.text);
@@ -73,7 +82,8 @@ static void assert_each_change_has_one_edit(const struct digest *digest)
         counted += digest->edits.at[id].followers;
         for (uint32_t i = digest->edits.at[id].first; i != NONE; i = digest->instances.at[i].next)
             for (size_t k = 0; k < digest->instances.at[i].changes.len; k++, counted++)
-                assert_int_equal(digest->changes.at[digest->instances.at[i].changes.at[k]].edit, id);
+                assert_int_equal(digest->changes.at[digest->instances.at[i].changes.at[k]].edit,
+                                 id);
     }
     assert_int_equal(counted, digest->changes.len);
 }
@@ -87,12 +97,14 @@ static struct outcome digested(struct arena *arena, const struct model *older,
                                const struct model *newer, const char *module)
 {
     struct trial trial = {0};
-    const struct diff *diff = trial_run(&trial, printed(arena, older), printed(arena, newer), (struct diff_options){0});
+    const struct diff *diff =
+        trial_run(&trial, printed(arena, older), printed(arena, newer), (struct diff_options){0});
     const struct digest digest = digest_of(arena, diff, module);
     struct buf list = {.arena = arena};
     if (!module)
         assert_each_change_has_one_edit(&digest);
-    for (const struct edit *edit = digest.edits.at; edit < digest.edits.at + digest.edits.len; edit++) {
+    for (const struct edit *edit = digest.edits.at; edit < digest.edits.at + digest.edits.len;
+         edit++) {
         const struct slice place = edit_place(&digest, edit), summary = edit_summary(&digest, edit);
         buf_printf(&list, "%u %.*s: %.*s\n", edit->times, SLICE_ARGS(place), SLICE_ARGS(summary));
     }
@@ -198,7 +210,8 @@ TEST(one_edit_in_every_layer_and_an_odd_one_are_two_edits)
         older.has_sources = random_below(&random, 2);
         struct model newer = older;
         const size_t usual = random_below(&random, COUNT_OF(ideas));
-        const size_t odd = (usual + 1 + random_below(&random, COUNT_OF(ideas) - 1)) % COUNT_OF(ideas);
+        const size_t odd =
+            (usual + 1 + random_below(&random, COUNT_OF(ideas) - 1)) % COUNT_OF(ideas);
         const uint32_t place = random_below(&random, older.layers);
         for (size_t i = 0; i < older.layers; i++)
             apply(&newer.at[i], usual);
@@ -206,9 +219,11 @@ TEST(one_edit_in_every_layer_and_an_odd_one_are_two_edits)
         const struct outcome outcome = digested(&arena, &older, &newer, NULL);
         struct slice rest = outcome.list, first;
         slice_next_line(&rest, &first);
-        if (outcome.edits != 2 || !slice_contains(first, ideas[odd].word) || !slice_contains(rest, ideas[usual].word) ||
+        if (outcome.edits != 2 || !slice_contains(first, ideas[odd].word) ||
+            !slice_contains(rest, ideas[usual].word) ||
             !slice_starts(first, arena_printf(&arena, "1 layers.%u:", place).ptr))
-            fail_msg("ideas %zu and %zu, in layer %u:\n%.*s", usual, odd, place, SLICE_ARGS(outcome.list));
+            fail_msg("ideas %zu and %zu, in layer %u:\n%.*s", usual, odd, place,
+                     SLICE_ARGS(outcome.list));
         arena_free(&arena);
     }
 }

@@ -120,8 +120,18 @@ static void summarise_change(const struct digest *digest, const struct section *
     if (section->view->explain)
         section->view->explain(section, step, &words);
     if (words.len == 0) {
-        phrase_change(out, text_of(digest, section, step, EXPECTED),
-                      text_of(digest, section, step, ACTUAL));
+        const struct slice older = text_of(digest, section, step, EXPECTED),
+                           newer = text_of(digest, section, step, ACTUAL);
+        /* The subject is the place, and another in each repeat. */
+        const struct slice subject = subject_of(section, step, ACTUAL);
+        const size_t at = subject.len > 0 ? slice_find_slice(newer, subject) : NOT_FOUND;
+        const size_t end = at == NOT_FOUND ? 0 : at + subject.len + 1;
+        const size_t shared = end > 0 && slice_starts(slice_from(newer, end - 1), " ") &&
+                                      slice_equal(slice_upto(older, end), slice_upto(newer, end))
+                                  ? end
+                                  : 0;
+        buf_add(out, slice_upto(newer, shared > 0 ? at : 0));
+        phrase_change(out, slice_from(older, shared), slice_from(newer, shared));
         return;
     }
     if (guard && guard->kind.len > 0)

@@ -42,7 +42,8 @@ static struct slice module_of_node(struct ledger *ledger, enum side side, uint32
         const size_t start = index * STRETCH, first = start > MARGIN ? start - MARGIN : 0;
         const size_t end = start + STRETCH + MARGIN < count ? start + STRETCH + MARGIN : count;
         struct slice *modules = ARENA_NEW(ledger->arena, struct slice, end - first);
-        modules_of_range(ledger->pair->programs[side], members_on(ledger, side), first, end, modules);
+        modules_of_range(ledger->pair->programs[side], members_on(ledger, side), first, end,
+                         modules);
         ledger->modules[side][index] = modules + (start - first);
     }
     return ledger->modules[side][index][node % STRETCH];

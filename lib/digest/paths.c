@@ -69,7 +69,10 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     }
     for (size_t i = 0; i < by_head.members.len; i++) {
         struct slice head = by_head.shared.keys.at[i];
-        const struct slice tail = is_cut ? SLICE("*") : !slice_eat_suffix(&head, ".") ? SLICE("") : braced(arena, by_head.members.at[i], depth - 1, false);
+        const struct slice tail = is_cut ? SLICE("*")
+                                  : !slice_eat_suffix(&head, ".")
+                                      ? SLICE("")
+                                      : braced(arena, by_head.members.at[i], depth - 1, false);
         add_to_group(&by_tail, tail, head);
     }
     struct buf out = {.arena = arena};
@@ -103,7 +106,11 @@ struct slice paths_abridge(struct arena *arena, slice_list paths, size_t columns
     /* One fork hides nothing and is easy to read, however long the names. */
     const bool is_plain =
         slice_count_byte(text, '{') == 1 && text.len <= paths.at[0].len + columns / 2;
-    for (int depth = DEEPEST / 2 + 1; !is_plain && (text.len > columns || (slice_contains(text, "*") && has_nested_braces(text))) && depth > 0; depth--)
+    for (int depth = DEEPEST / 2 + 1;
+         !is_plain &&
+         (text.len > columns || (slice_contains(text, "*") && has_nested_braces(text))) &&
+         depth > 0;
+         depth--)
         text = braced(&scratch, paths, depth, true);
     const struct slice kept = is_plain ? text : clip_bytes(text, columns);
     text = arena_printf(arena, "%.*s%s", SLICE_ARGS(kept), kept.len < text.len ? ELLIPSIS : "");

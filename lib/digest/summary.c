@@ -20,7 +20,7 @@ struct teller {
     struct terms sibling; /* the same operators in another edit; or empty */
     bool shows_floats;
     bool looks_closer; /* also at sizes, and at what the sibling leaves out */
-    bool told_apart; /* from the sibling */
+    bool told_apart;   /* from the sibling */
     struct buf *out;
 };
 
@@ -41,7 +41,7 @@ static bool differs_from_sibling(const struct teller *teller, enum side side, si
         return false;
     const struct rule_literal *other = literal_at(&teller->sibling.of[side].at[index], literal);
     if ((!other || literal->standing != LITERAL_COUNTS) && !teller->looks_closer)
- return false;
+        return false;
     return !other || !slice_equal(other->value, literal->value) ||
            other->standing != literal->standing;
 }
@@ -247,13 +247,15 @@ static void put_tweaks(struct ledger *ledger, const struct instance *instance, s
 static void put_lack(const struct teller *teller)
 {
     for (int side = SIDES; side-- > 0;) {
-        for (size_t i = 0; i < teller->sibling.of[side].len && i < teller->terms.of[side].len; i++) {
+        for (size_t i = 0; i < teller->sibling.of[side].len && i < teller->terms.of[side].len;
+             i++) {
             const struct rule_term *other = &teller->sibling.of[side].at[i];
             for (size_t k = 0; k < other->literals.len; k++) {
                 const struct rule_literal *literal = &other->literals.at[k];
                 if (literal_at(&teller->terms.of[side].at[i], literal))
                     continue;
-                buf_printf(teller->out, ", without %.*s%s", SLICE_ARGS(literal->name), literal->name.len ? "=" : "");
+                buf_printf(teller->out, ", without %.*s%s", SLICE_ARGS(literal->name),
+                           literal->name.len ? "=" : "");
                 phrase_value(teller->out, literal->value);
                 return;
             }

@@ -64,7 +64,7 @@ static void add_annotation(struct arena *arena, const struct ledger *ledger, enu
 }
 
 static struct rule_term read_term(struct arena *arena, const struct ledger *ledger,
-                                const struct step *step, enum side side)
+                                  const struct step *step, enum side side)
 {
     const struct form *form = ledger_form(ledger, step, side);
     struct rule_term term = {step, form, operator_of(arena, form)};
@@ -80,17 +80,21 @@ static struct rule_term read_term(struct arena *arena, const struct ledger *ledg
             !schema_positional(target, i, positional, &parameter))
             parameter.name = SLICE("");
         VEC_PUSH(arena, term.literals,
-                 (struct rule_literal){parameter.name, argument->value, i, .origin = NONE, .sizing = sizing_of(form, i)});
+                 (struct rule_literal){parameter.name, argument->value, i, .origin = NONE,
+                                       .sizing = sizing_of(form, i)});
     }
     return term;
 }
 
 /* Layers repeat, so the schema is asked once for each form. */
-static struct rule_term term_of(struct arena *arena, struct ledger *ledger, const struct step *step, enum side side)
+static struct rule_term term_of(struct arena *arena, struct ledger *ledger, const struct step *step,
+                                enum side side)
 {
     if (!ledger->terms[side])
-        ledger->terms[side] = ARENA_NEW(ledger->arena, struct rule_term *, ledger->pair->programs[side]->forms.len);
-    struct rule_term **known = &ledger->terms[side][flow_node(&ledger->pair->flows[side], step->element[side])->form];
+        ledger->terms[side] =
+            ARENA_NEW(ledger->arena, struct rule_term *, ledger->pair->programs[side]->forms.len);
+    struct rule_term **known =
+        &ledger->terms[side][flow_node(&ledger->pair->flows[side], step->element[side])->form];
     if (!*known) {
         *known = ARENA_NEW(ledger->arena, struct rule_term, 1);
         **known = read_term(ledger->arena, ledger, step, side);
@@ -202,7 +206,7 @@ static bool was_default(const struct ledger *ledger, const term_vec *older,
 {
     struct parameter parameter;
     if (older->len != 1 || literal_is_float(newer->value))
- return false;
+        return false;
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
             return false;
@@ -226,8 +230,7 @@ static void mark_carried(const struct ledger *ledger, const term_vec *older,
         newer->standing = LITERAL_CARRIED;
 }
 
-struct terms terms_of(struct arena *arena, struct ledger *ledger,
-                      const struct instance *instance)
+struct terms terms_of(struct arena *arena, struct ledger *ledger, const struct instance *instance)
 {
     struct terms terms = {0};
     for (size_t i = 0; i < instance->changes.len; i++) {
@@ -239,7 +242,7 @@ struct terms terms_of(struct arena *arena, struct ledger *ledger,
     if (terms.of[EXPECTED].len > LONGEST_RULE || terms.of[ACTUAL].len > LONGEST_RULE)
         return terms;
     if (has_sizes(&terms))
- mark_derived(arena, ledger, &terms);
+        mark_derived(arena, ledger, &terms);
     for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
         for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
             mark_carried(ledger, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);

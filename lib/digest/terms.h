@@ -34,8 +34,7 @@ struct terms {
     term_vec of[SIDES];
 };
 
-struct terms terms_of(struct arena *arena, struct ledger *ledger,
-                      const struct instance *instance);
+struct terms terms_of(struct arena *arena, struct ledger *ledger, const struct instance *instance);
 /* "aten.add.Tensor", "self.layers.N.act", "output" */
 struct slice operator_of(struct arena *arena, const struct form *form);
 bool literal_is_float(struct slice value);

@@ -7,8 +7,9 @@
 
 struct slice path_parent(struct slice path)
 {
-    const size_t dot = slice_find_last(path, ".");
-    return slice_upto(path, dot == NOT_FOUND ? 0 : dot);
+    while (path.len > 0 && path.ptr[--path.len] != '.')
+        continue;
+    return path;
 }
 
 bool path_is_under(struct slice path, struct slice ancestor)
@@ -28,8 +29,8 @@ struct slice member_spelled_by_dynamo(struct arena *arena, struct slice name)
 {
     static const char *const marks[] = {"_modules_", "_parameters_", "_buffers_"};
     if (!dynamo_is_source_name(name))
- return SLICE("");
- size_t first = NOT_FOUND;
+        return SLICE("");
+    size_t first = NOT_FOUND;
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         first = slice_find(name, marks[i]) < first ? slice_find(name, marks[i]) : first;
     if (first == NOT_FOUND)
@@ -74,10 +75,23 @@ static struct slice word_after(struct slice joined, size_t underscore)
     return slice_upto(rest, slice_find_byte(rest, '_'));
 }
 
+static bool is_index(struct slice word)
+{
+    return slice_take(&word, is_digit).len > 0 && word.len == 0;
+}
+
+static bool follows_index(struct slice joined, size_t underscore)
+{
+    size_t start = underscore;
+    while (start > 0 && is_digit(joined.ptr[start - 1]))
+        start--;
+    return start < underscore && (start == 0 || joined.ptr[start - 1] == '_');
+}
+
 static void add_branches(struct branches *branches, struct slice joined)
 {
     for (size_t i = 1; i < joined.len; i++) {
-        if (joined.ptr[i] != '_')
+        if (joined.ptr[i] != '_' || follows_index(joined, i))
             continue;
         const uint32_t id = intern_borrow(&branches->starts, slice_upto(joined, i));
         if (id == branches->at.len)
@@ -92,17 +106,14 @@ static struct slice split_joined(struct arena *arena, const struct branches *bra
 {
     struct buf path = {.arena = arena};
     buf_add(&path, joined);
-    bool after_index = is_digit(joined.ptr[0]);
     for (size_t i = 1; i < joined.len; i++) {
         if (joined.ptr[i] != '_')
             continue;
-        uint32_t index = 0;
-        const bool before_index = slice_to_u32(word_after(joined, i), &index);
-        const uint32_t id = intern_find(&branches->starts, slice_upto(joined, i));
-        if (after_index || before_index || branches->at.at[id].forks ||
-            slice_among(slice_from(joined, i + 1), "weight bias"))
+        const struct slice rest = slice_from(joined, i + 1);
+        if (follows_index(joined, i) || slice_is(rest, "weight") || slice_is(rest, "bias") ||
+            is_index(word_after(joined, i)) ||
+            branches->at.at[intern_find(&branches->starts, slice_upto(joined, i))].forks)
             path.at[i] = '.';
-        after_index = before_index;
     }
     return buf_slice(&path);
 }
@@ -127,7 +138,8 @@ static void read_names(struct arena *arena, const struct program *program,
     const struct slice *names = telling_names(&scratch, program, graph);
     struct branches branches = {{.arena = &scratch}};
     for (size_t i = 0; i < graph->nodes.len; i++)
-        add_branches(&branches, joined_path(names[i]));
+        if (names[i].len > 0)
+            add_branches(&branches, joined_path(names[i]));
     for (size_t i = 0; i < graph->nodes.len; i++) {
         if (members[i].len > 0 || names[i].len == 0)
             continue;

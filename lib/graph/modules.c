@@ -42,14 +42,15 @@ static void place_readers(struct placing *placing)
     const struct graph *graph = placing->members->graph;
     const struct slice *paths = placing->members->paths;
     for (size_t i = placing->first; i < placing->end; i++) {
- const struct form *form = form_at(placing, i);
+        const struct form *form = form_at(placing, i);
         if (paths[i].len > 0)
             narrow_to(&placing->modules[i - placing->first], &placing->known[i - placing->first],
                       form->op == OP_MODULE ? paths[i] : path_parent(paths[i]));
         for (uint32_t k = 0; form->op != OP_MODULE && k < form->holes; k++) {
             const uint32_t operand = operands_of(graph, &graph->nodes.at[i])[k];
             if (paths[operand].len > 0 && !computes(placing, operand))
-                narrow_to(&placing->modules[i - placing->first], &placing->known[i - placing->first], path_parent(paths[operand]));
+                narrow_to(&placing->modules[i - placing->first],
+                          &placing->known[i - placing->first], path_parent(paths[operand]));
         }
     }
 }
@@ -89,8 +90,7 @@ static bool read_source(struct placing *placing, const struct node *node, struct
 
 /* The end of the nodes from `start` that come from one call of one function. If some of them read
  * parameters, `*module` is the one that the function belongs to. */
-static size_t end_of_call(struct placing *placing, size_t start, struct slice *module,
-                          bool *known)
+static size_t end_of_call(struct placing *placing, size_t start, struct slice *module, bool *known)
 {
     const struct graph *graph = placing->members->graph;
     struct source_line last = {0}, next = {0};
@@ -101,14 +101,14 @@ static size_t end_of_call(struct placing *placing, size_t start, struct slice *m
         if (!computes(placing, end))
             continue;
         if (node->comment != comment || comment == NONE) {
-            if (!read_source(placing, node, &next) ||
-                (comment != NONE && !goes_on(&last, &next)))
+            if (!read_source(placing, node, &next) || (comment != NONE && !goes_on(&last, &next)))
                 break;
             comment = node->comment;
             last = next;
         }
         if (placing->known[end - placing->first])
-            narrow_to(module, known, module_of_line(placing->modules[end - placing->first], last.code));
+            narrow_to(module, known,
+                      module_of_line(placing->modules[end - placing->first], last.code));
     }
     return end > start ? end : start + 1;
 }
@@ -121,7 +121,8 @@ static void place_by_source(struct placing *placing)
         end = end_of_call(placing, start, &module, &known);
         for (size_t i = start; known && i < end; i++)
             if (!placing->known[i - placing->first] && computes(placing, i))
-                narrow_to(&placing->modules[i - placing->first], &placing->known[i - placing->first], module);
+                narrow_to(&placing->modules[i - placing->first],
+                          &placing->known[i - placing->first], module);
     }
 }
 
@@ -140,7 +141,8 @@ static struct slice layer_left(struct slice path, struct slice other)
  * last one, that holds for the source lines which ended others. */
 static void place_gap(struct placing *placing, size_t previous, size_t next, struct intern *endings)
 {
-    const struct slice before = placing->modules[previous - placing->first], after = placing->modules[next - placing->first];
+    const struct slice before = placing->modules[previous - placing->first],
+                       after = placing->modules[next - placing->first];
     const struct slice common = path_common(before, after), layer = layer_left(before, after);
     const bool in_list = layer.len > 0 && path_parent(layer).len == common.len && common.len > 0 &&
                          after.len > common.len;
@@ -176,7 +178,7 @@ static void place_between(struct placing *placing)
 /* A body that reads the parameters of one module lies wholly in it. */
 static void place_in_body(struct placing *placing)
 {
-    
+
     struct slice module = {0};
     bool known = false;
     for (size_t i = placing->first; i < placing->end; i++)
@@ -191,7 +193,8 @@ void modules_of_range(const struct program *program, const struct members *membe
                       size_t end, struct slice *modules)
 {
     struct arena scratch = {0};
-    struct placing placing = {program, members, modules, ARENA_NEW(&scratch, bool, end - first), first, end};
+    struct placing placing = {program, members, modules, ARENA_NEW(&scratch, bool, end - first),
+                              first,   end};
     place_readers(&placing);
     place_by_source(&placing);
     place_between(&placing);

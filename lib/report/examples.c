@@ -28,8 +28,8 @@ bool lists_every_change(const struct digest *digest, const struct report_options
 }
 
 /* The `most` changes that say most, in reading order. */
-static index_vec choose_steps(const struct digest *digest, const struct instance *instance,
-                              size_t most)
+static index_vec choose_changes(const struct digest *digest, const struct instance *instance,
+                                size_t most)
 {
     size_t room[CHANGE_RANKS] = {0};
     const bool ranked = instance->kind != EDIT_WHOLE;
@@ -43,15 +43,15 @@ static index_vec choose_steps(const struct digest *digest, const struct instance
                    ? 0
                    : most - room[rank];
     }
-    index_vec steps = {0};
+    index_vec chosen = {0};
     for (size_t i = 0; i < instance->changes.len; i++) {
         size_t *left = &room[ranked ? change_rank(digest, instance->changes.at[i]) : 0];
         if (*left > 0) {
             --*left;
-            VEC_PUSH(digest->arena, steps, digest->changes.at[instance->changes.at[i]].step);
+            VEC_PUSH(digest->arena, chosen, instance->changes.at[i]);
         }
     }
-    return steps;
+    return chosen;
 }
 
 /* Context ends at another edit. */
@@ -66,19 +66,23 @@ struct example example_of(const struct digest *digest, const struct edit *edit, 
 {
     const struct instance *instance = &digest->instances.at[edit->first];
     const struct section *section = digest->diff->sections.at[instance->section];
-    const index_vec steps = choose_steps(digest, instance, most);
+    const index_vec chosen = choose_changes(digest, instance, most);
+    const bool has_operators = change_rank(digest, instance_lead(digest, instance)) < RANK_LEAF;
     VEC(struct row) rows = {0};
-    for (uint32_t i = 0, next = 0; i < steps.len; i++) {
-        const uint32_t step = steps.at[i], end = i + 1 < steps.len ? steps.at[i + 1] : NONE;
+    for (uint32_t i = 0, next = 0; i < chosen.len; i++) {
+        const uint32_t step = digest->changes.at[chosen.at[i]].step;
+        const uint32_t end = i + 1 < chosen.len ? digest->changes.at[chosen.at[i + 1]].step : NONE;
+        const uint32_t reach =
+            has_operators && change_rank(digest, chosen.at[i]) >= RANK_LEAF ? 0 : context;
         uint32_t start = step;
-        while (start > next && step - start < context && is_context(section, start - 1))
+        while (start > next && step - start < reach && is_context(section, start - 1))
             start--;
         for (next = start;
-             next <= step || (next < end && next - step <= context && is_context(section, next));
+             next <= step || (next < end && next - step <= reach && is_context(section, next));
              next++)
             VEC_PUSH(digest->arena, rows, (struct row){.is_change = next == step, .step = next});
     }
-    return (struct example){edit, section, {rows.at, rows.len, instance->changes.len - steps.len}};
+    return (struct example){edit, section, {rows.at, rows.len, instance->changes.len - chosen.len}};
 }
 
 static size_t height_of_text(span_vec spans)

@@ -6,7 +6,7 @@
 
 enum { MOST_LINES = 200, SHOWN_OF_LARGE_FAMILY = 3 };
 /* A place that is wider than this does not move the others' summaries. */
-enum { ALIGNED_COLUMNS = 44, FEWEST_COLUMNS_FOR_SUMMARY = 32 };
+enum { ALIGNED_COLUMNS = 44, FEWEST_COLUMNS_FOR_SUMMARY = 64 };
 
 static struct overview_line line_of(const struct digest *digest, const struct edit *edit)
 {

@@ -26,8 +26,8 @@ struct rows {
     size_t left_out; /* changes of an example that was cut */
 };
 
-/* Covers every step in order. Empty if the section has no change to show. */
-struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t section,
+/* Covers every step of section `index` in order. Empty if the section has no change to show. */
+struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t index,
                       const struct report_options *options);
 /* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
 void row_remarks(const struct section *section, const struct row *row, struct buf *out);

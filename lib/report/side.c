@@ -8,7 +8,7 @@
 #include "report/overview.h"
 
 #define DIVIDER " │"
-enum { DIVIDER_WIDTH = 3, MAX_WIDTH = 2000 };
+enum { DIVIDER_WIDTH = 3, MAX_WIDTH = 2000, SHORTEST_CUT = 6 };
 
 struct printer {
     FILE *out;
@@ -144,6 +144,25 @@ static struct cell step_cell(const struct row *row, const struct step *step, enu
                             : (struct cell){.sign = '+', .style = STYLE_GOOD};
 }
 
+/* The names of parameters start alike, and differ from their layer's index on. */
+static void shorten_names(struct arena *arena, struct span *span)
+{
+    struct buf out = {.arena = arena};
+    for (struct slice rest = span->text; rest.len > 0;) {
+        const struct slice name = slice_take(&rest, is_word_or_dot);
+        size_t index = 1;
+        while (index < name.len &&
+               !(is_digit(name.ptr[index]) && strchr("_.", name.ptr[index - 1])))
+            index++;
+        const bool is_path =
+            index >= SHORTEST_CUT && index + SHORTEST_CUT < name.len && !is_digit(name.ptr[0]);
+        buf_text(&out, is_path ? ELLIPSIS : "");
+        buf_add(&out,
+                name.len == 0 ? slice_advance(&rest, 1) : slice_from(name, is_path ? index : 0));
+    }
+    span->text = buf_slice(&out);
+}
+
 /* A change is wrapped, so that all of it shows. Context is cut to one line. */
 static void print_step(struct printer *printer, const struct section *section,
                        const struct row *row)
@@ -156,6 +175,9 @@ static void print_step(struct printer *printer, const struct section *section,
     struct cell cells[SIDES];
     for (int side = 0; side < SIDES; side++) {
         cells[side] = step_cell(row, &section->steps.at[row->step], side);
+        if (!row->is_change && !whole && spans[side].len == 1 &&
+            utf8_width(spans[side].at[0].text) > printer->columns)
+            shorten_names(&printer->row_arena, &spans[side].at[0]);
         cells[side].number = section_line(section, &step, side);
         cells[side].sheet = row->is_change || whole
                                 ? wrap_spans(&printer->row_arena, spans[side], printer->columns)

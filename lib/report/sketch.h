@@ -22,6 +22,6 @@ struct sketch {
 
 /* Neighbours are those within `options->context` edges of a change. Each change that is drawn takes
  * one from `*changes_left`; past that, changes stay inside the stretches. */
-struct sketch sketch_section(struct arena *arena, const struct digest *digest, uint32_t section,
+struct sketch sketch_section(struct arena *arena, const struct digest *digest, uint32_t index,
                              const struct report_options *options, size_t *changes_left);
 #endif
