@@ -1,7 +1,9 @@
 #include "ui/browser.h"
 
+#include "explain/summary.h"
 #include "explain/why.h"
 #include "ui/model.h"
+#include "ui/overview.h"
 #include "ui/panes.h"
 
 /* Without folders, since a long path must not push the counts off the screen. */
@@ -13,6 +15,9 @@ static void summarise(struct browser *browser)
     buf_text(&summary, ": ");
     why_counts(&summary, browser->findings);
     browser->summary = buf_slice(&summary);
+    struct buf counts = {.arena = &browser->arena};
+    summary_counts(&counts, browser->findings);
+    browser->overview.counts = buf_slice(&counts);
     for (size_t i = 0; i < run->doc_count; i++) {
         const uint32_t line = doc_cut_off_at(&run->docs[i]);
         if (line != NONE)
@@ -26,7 +31,6 @@ void browser_open(struct browser *browser, const struct findings *findings,
     *browser = (struct browser){.findings = findings,
                                 .filter = *filter,
                                 .filters_version = 1,
-                                .screen = &panes_screen,
                                 .entry = NONE};
     const size_t entries = findings->history->entries.len;
     browser->trees = ARENA_NEW(&browser->arena, struct tree, entries);
@@ -36,6 +40,9 @@ void browser_open(struct browser *browser, const struct findings *findings,
         browser->typed[prompt].arena = &browser->arena;
     summarise(browser);
     browser_make_lists(browser);
+    const bool has_guards_only = browser->overview.problems.len == 0 && entries > 0;
+    browser->home = findings->len > 0 || has_guards_only ? &panes_screen : &overview_screen;
+    browser->screen = browser->home;
 }
 
 void browser_close(struct browser *browser)
@@ -66,7 +73,9 @@ void browser_mouse(struct browser *browser, enum mouse event, size_t row)
 static void draw_title(const struct browser *browser, struct sheet *sheet)
 {
     sheet_line(sheet);
-    sheet_printf(sheet, STYLE_BOLD, " %.*s", SLICE_ARGS(browser->summary));
+    const struct slice title =
+        browser->screen->title ? browser->screen->title(browser) : browser->summary;
+    sheet_printf(sheet, STYLE_BOLD, " %.*s", SLICE_ARGS(title));
     sheet_put(sheet, STYLE_BAD, browser->caveat);
     if (browser->screen->position)
         screen_put_right(sheet, STYLE_PLAIN, browser->screen->position(browser, sheet->arena));

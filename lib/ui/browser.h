@@ -3,6 +3,7 @@
 #ifndef UI_BROWSER_H
 #define UI_BROWSER_H
 #include "explain/views.h"
+#include "run/problems.h"
 #include "ui/tree.h"
 
 /* Any other key is its character. */
@@ -38,6 +39,13 @@ struct list {
 
 enum { LIST_FAILURES, LIST_EVERY_REASON, LIST_ENTRIES, LISTS };
 
+/* The list of --summary. */
+struct overview {
+    problem_vec problems;
+    size_t cursor, top, card_top;
+    struct slice counts;
+};
+
 /* Must stay where it is. */
 struct browser {
     const struct findings *findings;
@@ -45,6 +53,8 @@ struct browser {
     unsigned filters_version;
     size_t width, height;
     const struct screen *screen;
+    const struct screen *home; /* the one that it opened on, and that q goes back to */
+    struct overview overview;
 
     enum pane focus;
     struct list lists[LISTS], *list;

@@ -5,7 +5,7 @@
 #include "ui/model.h"
 #include "ui/screen.h"
 
-static void draw_heading(struct sheet *sheet, struct slice title, bool focused, struct slice note)
+void draw_heading(struct sheet *sheet, struct slice title, bool focused, struct slice note)
 {
     sheet_line(sheet);
     sheet_put(sheet, STYLE_DIM, focused ? SLICE("━━ ") : SLICE("── "));
@@ -56,12 +56,7 @@ static void put_entry(const struct findings *findings, uint32_t entry, struct sh
 static void draw_list(struct browser *browser, struct sheet *sheet, size_t rows)
 {
     struct list *list = browser->list;
-    if (list->cursor >= list->top + rows)
-        list->top = list->cursor + 1 - rows;
-    if (list->top + rows > list->rows.len)
-        list->top = list->rows.len - rows;
-    if (list->cursor < list->top)
-        list->top = list->cursor;
+    screen_keep_in_view(&list->top, list->cursor, rows, list->rows.len);
     for (size_t i = list->top; i < list->top + rows; i++) {
         sheet_line(sheet);
         sheet_put(sheet, STYLE_BOLD, i == list->cursor ? SLICE("▶ ") : SLICE("  "));

@@ -46,10 +46,15 @@ void browser_edit(struct browser *browser)
     const uint32_t frame =
         finding ? finding->recompile->frame : history->entries.at[browser->entry].frame;
     const struct function *function = &history->frames.at[frame].function;
-    struct user_line at =
+    const struct user_line at =
         finding ? finding->diagnosis.at
                 : user_line_of(
                       tree->outline.set->at[tree->outline.rows.at[tree->cursor].guard].comment);
+    browser_edit_at(browser, at, function);
+}
+
+void browser_edit_at(struct browser *browser, struct user_line at, const struct function *function)
+{
     if (at.line == 0)
         at = (struct user_line){.file = function->file, .line = function->line};
     if (at.line == 0 || at.file.len == 0) {

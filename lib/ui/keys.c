@@ -1,5 +1,6 @@
 #include "ui/editor.h"
 #include "ui/model.h"
+#include "ui/overview.h"
 #include "ui/pager.h"
 #include "ui/panes.h"
 #include "ui/reports.h"
@@ -101,8 +102,8 @@ static void edit(struct browser *browser, int unused)
 
 static void leave(struct browser *browser, int quits)
 {
-    browser->done = quits && browser->screen == &panes_screen;
-    screen_show(browser, &panes_screen);
+    browser->done = quits && browser->screen == browser->home;
+    screen_show(browser, browser->home);
 }
 
 #define FILTER(flag) offsetof(struct guard_filter, flag)
@@ -171,6 +172,7 @@ static const struct binding {
     {{'p'}, toggle_filter, FILTER(failing), EFFECT_FILTERS, "p", "failing paths only"},
     {{'a'}, toggle_filter, FILTER(internal), EFFECT_FILTERS, "a", "show PyTorch's own guards too"},
     {{'r'}, toggle_filter, FILTER(expand), EFFECT_FILTERS, "r", "show each repeated layer"},
+    {{'b'}, .names = "b", "recompiles, graph breaks and failures, by cost", &overview_screen},
     {{'d'}, .names = "d", "the difference from the previous cache entry", &changes_screen},
     {{'w'}, .names = "w", "why: all recompiles, grouped by cause", &why_screen},
     {{'s'}, .names = "s", "guards by kind, source and line", &stats_screen},
@@ -208,7 +210,8 @@ static void obey(struct browser *browser, const struct binding *binding)
 {
     const struct screen *shown = browser->screen;
     if (binding->screen) {
-        screen_show(browser, binding->screen == shown ? &panes_screen : binding->screen);
+        const struct screen *back = shown == browser->home ? &panes_screen : browser->home;
+        screen_show(browser, binding->screen == shown ? back : binding->screen);
         return;
     }
     if (binding->effect != EFFECT_SCREEN)

@@ -57,7 +57,7 @@ static void check_reports(const struct findings *findings, const struct guard_fi
 static void check_browser(const struct findings *findings, struct slice data)
 {
     enum { KEYS = 12 };
-    static const char keys[] = "jkG\tlh\n-f]co/nvpardws";
+    static const char keys[] = "jkG\tlh\n-f]co/nvpardwsbJ";
     struct browser browser;
     browser_open(&browser, findings, &(struct guard_filter){0});
     browser_resize(&browser, data.len % 90, data.len % 31);

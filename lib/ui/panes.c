@@ -123,6 +123,9 @@ static void hint(const struct browser *browser, struct sheet *sheet)
     sheet_printf(sheet, STYLE_INFO, "%s%s%s%s%s", filter->failing ? " [failing]" : "",
                  filter->kind ? " [kind]" : "", filter->source ? " [source]" : "",
                  filter->internal ? " [all]" : "", filter->expand ? " [expanded]" : "");
+    const size_t others = browser->overview.problems.len - browser->findings->groups.len;
+    if (others > 0)
+        sheet_printf(sheet, STYLE_WARN, " b %zu more problem%s ", others, others > 1 ? "s" : "");
     sheet_put(sheet, STYLE_DIM,
               SLICE(" ? help  q quit  Tab pane  f next failure  d diff  w why  e edit  / search"));
 }

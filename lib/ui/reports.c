@@ -1,5 +1,6 @@
 #include "ui/reports.h"
 
+#include "explain/summary.h"
 #include "explain/why.h"
 #include "ui/model.h"
 #include "ui/pager.h"
@@ -7,6 +8,8 @@
 static void write_why(struct browser *browser, struct sheet *text)
 {
     why_view(text, browser->findings, &browser->filter);
+    if (!browser->filter.kind && !browser->filter.source)
+        troubles_view(text, browser->findings);
 }
 
 const struct screen why_screen = {PAGER_OPERATIONS, .write = write_why, .follows = EFFECT_FILTERS};

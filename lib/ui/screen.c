@@ -26,6 +26,16 @@ size_t screen_rows(const struct browser *browser)
     return browser->height > 2 ? browser->height - 2 : 0;
 }
 
+void screen_keep_in_view(size_t *top, size_t cursor, size_t rows, size_t count)
+{
+    if (cursor >= *top + rows)
+        *top = cursor + 1 - rows;
+    if (*top + rows > count)
+        *top = count - rows;
+    if (cursor < *top)
+        *top = cursor;
+}
+
 void screen_end_line(struct sheet *sheet, bool inverted)
 {
     sheet_clip(sheet, sheet->width);

@@ -31,6 +31,8 @@ struct screen {
     void (*write)(struct browser *browser, struct sheet *text);
     /* True if it takes the key, ahead of the bindings. */
     bool (*key)(struct browser *browser, uint32_t key);
+    /* In place of the inputs and their counts. */
+    struct slice (*title)(const struct browser *browser);
     /* "failure 2 of 5", for the title. */
     struct slice (*position)(const struct browser *browser, struct arena *arena);
     /* The effects after which it is shown anew. The other keys go back to the panes. */
@@ -44,6 +46,9 @@ void screen_show(struct browser *browser, const struct screen *screen);
 void screen_turn_page(struct browser *browser, int direction);
 /* The rows between the title and the status line. */
 size_t screen_rows(const struct browser *browser);
+
+/* Moves `*top` as little as it takes to have the cursor among `rows` of a list's `count`. */
+void screen_keep_in_view(size_t *top, size_t cursor, size_t rows, size_t count);
 
 /* Clips the last line to the sheet. An inverted one is filled to the edge. */
 void screen_end_line(struct sheet *sheet, bool inverted);
