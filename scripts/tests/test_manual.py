@@ -11,7 +11,8 @@ PROGRAMS = "graphdiff", "guardtree"
 STAND_INS = {
     "gh": "cat failed.log",
     "python": 'case $1 in export.py) cat actual.txt ;; *) cat train.log >&2 ;; esac',
-    "torchrun": "mkdir $TORCH_TRACE; cp traced.log $TORCH_TRACE/dedicated_log_torch_trace_0.log",
+    "torchrun": "case $1 in model.py) log=stages.log ;; *) log=traced.log ;; esac; "
+                "mkdir $TORCH_TRACE; cp $log $TORCH_TRACE/dedicated_log_torch_trace_0.log",
     **({} if shutil.which("dot") else {"dot": "cat"}),
 }
 
@@ -42,6 +43,7 @@ class ManualTest(ScratchTest):
             "train.log": sample("guards/sizes-2.8.log"),
             "model.txt": sample("inspect/model.txt"), "step.log": sample("inspect/train.log"),
             "new.txt": sample("inspect/model.txt").replace("aten.relu", "aten.silu"),
+            "stages.log": sample("passes/erf-2.8.trace.log"),
             "traced.log": sample("guards/trace-2.5.log"),
             "decompositions.yaml": sample("rules/export-variants.yaml"),
             "goldens.yaml": displays("graphdiff-suite.5")[0],
