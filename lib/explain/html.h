@@ -1,4 +1,4 @@
-/* A run's recompiles and guard sets as one page. */
+/* A whole run as one page: its problems, its compiles and their guards. */
 #ifndef EXPLAIN_HTML_H
 #define EXPLAIN_HTML_H
 #include "run/findings.h"
