@@ -1,26 +1,13 @@
 """--inspect --format=html, in a real browser."""
 
-import unittest
-
-from browser import CHROMIUM, Browser
-from samples import ROOT, ScratchTest, model
+from pages import ShownPageTest
+from samples import ROOT, model
 
 MARKUP = "</p></script><script>window.ran = 1</script><img src=x.png>&amp;"
 MODEL = (ROOT / "testdata/inspect/model.txt").read_text(encoding="utf-8")
 
 
-@unittest.skipUnless(CHROMIUM, "no Chromium here")
-class PageTest(ScratchTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self):
-        self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
-        self.assertEqual(self.browser.seen("Log.entryAdded"), [])
-        self.assertEqual(len(self.browser.seen("Network.requestWillBeSent")), 1, "only the page")
-
+class PageTest(ShownPageTest):
     def show(self, text, *options, name="graph.txt"):
         self.write({name: text})
         done = self.call("graphdiff", "--inspect", "--format=html", *options, name)

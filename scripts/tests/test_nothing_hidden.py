@@ -50,7 +50,7 @@ class NothingHiddenTests(GoldenTest):
                     self.put(f"{folder}/{name}",
                              f"def forward(self, x):\n    {name} = {call % value}\n"
                              f"    return {name}")
-            self.graphdiff("--review", "old", "new", stdin="a\nq\n", status=1)
+            self.graphdiff("--review", "old", "new", stdin="n\ny\n", status=1)
             self.assertEqual(["1" in (self.folder / "old" / name).read_text() for name in "abc"],
                              [True, False, True])
 

@@ -2,10 +2,9 @@
 
 import json
 import re
-import unittest
 
-from browser import CHROMIUM, Browser
-from samples import ROOT, ScratchTest
+from pages import ShownPageTest
+from samples import ROOT
 
 MARKUP = "</div></script><script>window.ran = 1</script><img src=x.png>\"&amp;"
 RUNS = ROOT / "testdata/runs"
@@ -26,17 +25,9 @@ def compile_records(frame, start, seconds, rank=0, name="step", error=None, hit=
     return "".join(PREFIX + json.dumps({**record, **origin}) + "\n" for record in records)
 
 
-@unittest.skipUnless(CHROMIUM, "no Chromium here")
-class RunPageTest(ScratchTest):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
+class RunPageTest(ShownPageTest):
     def tearDown(self):
-        self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
-        self.assertEqual(self.browser.seen("Log.entryAdded"), [])
-        self.assertEqual(len(self.browser.seen("Network.requestWillBeSent")), 1, "only the page")
+        super().tearDown()
         self.assertEqual(self.browser.evaluate(
             "[...document.links].map(a => a.hash).filter(id => !document.querySelector(id))"), [])
 

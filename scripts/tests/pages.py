@@ -1,0 +1,19 @@
+"""What holds for every page: it runs without an error, and asks the network for nothing."""
+
+import unittest
+
+from browser import CHROMIUM, Browser
+from samples import ScratchTest
+
+
+@unittest.skipUnless(CHROMIUM, "no Chromium here")
+class ShownPageTest(ScratchTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.seen("Runtime.exceptionThrown"), [])
+        self.assertEqual(self.browser.seen("Log.entryAdded"), [])
+        self.assertEqual(len(self.browser.seen("Network.requestWillBeSent")), 1, "only the page")
