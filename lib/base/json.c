@@ -2,13 +2,26 @@
 
 #include "base/escape.h"
 
-#include <inttypes.h>
+/* A long answer is millions of short pieces, and a call of stdio for each would cost more than all
+ * the rest. One thread writes a document, so the stream needs no lock. */
+static inline void put_text(FILE *out, const char *text)
+{
+    for (; *text; text++)
+        putc_unlocked(*text, out);
+}
 
 static void write_string(FILE *out, struct slice text)
 {
-    fputc('"', out);
-    escape_write(out, text, ESCAPE_JSON);
-    fputc('"', out);
+    putc_unlocked('"', out);
+    size_t i = 0;
+    for (; i < text.len && text.ptr[i] >= ' ' && text.ptr[i] <= '~'; i++) {
+        if (text.ptr[i] == '"' || text.ptr[i] == '\\')
+            putc_unlocked('\\', out);
+        putc_unlocked(text.ptr[i], out);
+    }
+    if (i < text.len)
+        escape_write(out, slice_from(text, i), ESCAPE_JSON);
+    putc_unlocked('"', out);
 }
 
 /* Each object in an array starts a line, so that the output can be read and searched. */
@@ -16,12 +29,12 @@ static void begin_value(struct json_writer *json, const char *key, bool is_objec
 {
     const bool own_line = is_object && !key && json->depth > 0;
     if (json->needs_comma)
-        fputs(own_line ? "," : ", ", json->out);
-    if (own_line)
-        fprintf(json->out, "\n%*s", (int)json->depth, "");
+        put_text(json->out, own_line ? "," : ", ");
+    for (size_t i = 0; own_line && i <= json->depth; i++)
+        putc_unlocked(i == 0 ? '\n' : ' ', json->out);
     if (key) {
         write_string(json->out, slice_of(key));
-        fputs(": ", json->out);
+        put_text(json->out, ": ");
     }
     json->needs_comma = true;
 }
@@ -87,7 +100,11 @@ void json_put_optional(struct json_writer *json, const char *key, struct slice v
 void json_put_number(struct json_writer *json, const char *key, uint64_t value)
 {
     begin_value(json, key, false);
-    fprintf(json->out, "%" PRIu64, value);
+    char digits[sizeof "18446744073709551615"] = "", *first = &digits[sizeof digits - 1];
+    do
+        *--first = (char)('0' + value % 10);
+    while ((value /= 10) > 0);
+    put_text(json->out, first);
 }
 
 void json_put_amount(struct json_writer *json, const char *key, double amount)
@@ -115,11 +132,11 @@ void json_put_index(struct json_writer *json, const char *key, uint32_t index)
 void json_put_bool(struct json_writer *json, const char *key, bool value)
 {
     begin_value(json, key, false);
-    fputs(value ? "true" : "false", json->out);
+    put_text(json->out, value ? "true" : "false");
 }
 
 void json_put_null(struct json_writer *json, const char *key)
 {
     begin_value(json, key, false);
-    fputs("null", json->out);
+    put_text(json->out, "null");
 }

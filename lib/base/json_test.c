@@ -24,10 +24,20 @@ TEST(values_nest_with_commas_and_absent_ones_are_null)
                               "\"n\": 18446744073709551615, \"\\\"\": false}\n");
 }
 
+TEST(a_string_is_escaped_before_and_after_its_first_odd_byte)
+{
+    char text[256] = "";
+    struct json_writer json = {.out = fmemopen(text, sizeof text, "w")};
+    json_put_text(&json, NULL, "\"\\ ~\x7f\"\\\né\xff");
+    fclose(json.out);
+    assert_string_equal(text, "\"\\\"\\\\ ~\\u007f\\\"\\\\\\né\\\\xff\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_nest_with_commas_and_absent_ones_are_null),
+        cmocka_unit_test(a_string_is_escaped_before_and_after_its_first_odd_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
