@@ -2,34 +2,48 @@
 
 #include "base/escape.h"
 
+#define GLOBAL_STATE "global_state"
+
 /* Releases guard one thing in different ways, and a log without guards tells less than one with
- * them. So a baseline knows only what kind of thing changed. These words are stored. */
-static const char *what_changed(enum cause cause)
-{
-    static const struct {
-        enum cause first, last;
-        const char *word;
-    } kinds[] = {
-        {CAUSE_NOT_PRINTED, CAUSE_NOT_PRINTED, "unknown"},
-        {CAUSE_SIZE, CAUSE_SIZE, "size"},
-        {CAUSE_STRIDE, CAUSE_STRIDE, "stride"},
-        {CAUSE_LAYOUT, CAUSE_LAYOUT, "stride"},
-        {CAUSE_DTYPE, CAUSE_DTYPE, "dtype"},
-        {CAUSE_RANK, CAUSE_RANK, "rank"},
-        {CAUSE_REQUIRES_GRAD, CAUSE_REQUIRES_GRAD, "requires_grad"},
-        {CAUSE_DISPATCH_KEYS, CAUSE_DEVICE, "dispatch_keys"},
-        {CAUSE_MISSING_ITEM, CAUSE_MISSING_ITEM, "contents"},
-        {CAUSE_DICT_LENGTH, CAUSE_DICT_LENGTH, "contents"},
-        {CAUSE_LENGTH, CAUSE_DICT_VERSION, "contents"},
-        {CAUSE_ZERO_ONE, CAUSE_DYNAMIC_MARK, "size"},
-        {CAUSE_NOW_ALIASED, CAUSE_OVERLAP, "aliasing"},
-        {CAUSE_GLOBAL_STATE, CAUSE_BACKEND, "global_state"},
-    };
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (cause >= kinds[i].first && cause <= kinds[i].last)
-            return kinds[i].word;
-    return "value";
-}
+ * them. So a baseline knows only what kind of thing changed, going by the reason's own words. These
+ * words are stored. Any other cause is a "value". */
+static const struct {
+    const char *changed;
+    const char *source; /* where the reason names none */
+} stored[CAUSES] = {
+    [CAUSE_NOT_PRINTED] = {"unknown"},
+    [CAUSE_SIZE] = {"size"},
+    [CAUSE_ZERO_ONE] = {"size"},
+    [CAUSE_SIZE_RANGE] = {"size"},
+    [CAUSE_EQUAL_SIZES] = {"size"},
+    [CAUSE_FIXED_SIZE] = {"size"},
+    [CAUSE_SIZE_BRANCH] = {"size"},
+    [CAUSE_DYNAMIC_MARK] = {"size"},
+    [CAUSE_STRIDE] = {"stride"},
+    [CAUSE_LAYOUT] = {"stride"},
+    [CAUSE_DTYPE] = {"dtype"},
+    [CAUSE_RANK] = {"rank"},
+    [CAUSE_REQUIRES_GRAD] = {"requires_grad"},
+    [CAUSE_DISPATCH_KEYS] = {"dispatch_keys"},
+    [CAUSE_DEVICE] = {"dispatch_keys"},
+    [CAUSE_MISSING_ITEM] = {"contents"},
+    [CAUSE_DICT_LENGTH] = {"contents"},
+    [CAUSE_LENGTH] = {"contents"},
+    [CAUSE_KEYS] = {"contents"},
+    [CAUSE_MEMBERSHIP] = {"contents"},
+    [CAUSE_DICT_VERSION] = {"contents"},
+    [CAUSE_NOW_ALIASED] = {"aliasing"},
+    [CAUSE_NO_LONGER_ALIASED] = {"aliasing"},
+    [CAUSE_OVERLAP] = {"aliasing"},
+    [CAUSE_GLOBAL_STATE] = {GLOBAL_STATE},
+    [CAUSE_GRAD_MODE] = {GLOBAL_STATE, "grad_mode"},
+    [CAUSE_DETERMINISM] = {GLOBAL_STATE, "deterministic_algorithms"},
+    [CAUSE_DEFAULT_DEVICE] = {GLOBAL_STATE, "default_device"},
+    [CAUSE_FUNCTION_MODE] = {GLOBAL_STATE, "torch_function_mode"},
+    [CAUSE_TRANSFORM] = {GLOBAL_STATE, "transform"},
+    [CAUSE_SAVED_TENSOR_HOOKS] = {GLOBAL_STATE, "saved_tensors_hooks"},
+    [CAUSE_BACKEND] = {GLOBAL_STATE, "backend"},
+};
 
 static struct slice printable(struct arena *arena, struct slice text)
 {
@@ -61,6 +75,32 @@ static struct slice file_name(struct slice path)
     return slice_from(path, slice_find_last(path, "\\") + 1);
 }
 
+/* Generated code is numbered: <eval_with_key>.12, <ipython-input-3-5f2a>. */
+static struct slice without_counter(struct slice file)
+{
+    for (size_t i = 0; slice_starts(file, "<") && i < file.len; i++)
+        if (is_digit(file.ptr[i]))
+            return slice_upto(file, i);
+    return file;
+}
+
+/* The keys of "GLOBAL_STATE changed:". What some releases call autocast, others spell out as
+ * autocast(cpu)_enabled and the like. */
+static struct slice state_keys(struct arena *arena, struct slice listed)
+{
+    struct buf keys = {.arena = arena};
+    for (struct slice last = SLICE(""); (listed = slice_trim_left(listed)).len > 0;) {
+        struct slice word = slice_take(&listed, is_not_blank);
+        const struct slice key =
+            slice_starts(word, "autocast") ? SLICE("autocast") : slice_take(&word, is_word);
+        if (key.len == 0 || slice_equal(key, last))
+            continue;
+        buf_text(&keys, keys.len > 0 ? " " : "");
+        buf_add(&keys, last = key);
+    }
+    return buf_slice(&keys);
+}
+
 static struct known known_cause(struct arena *arena, const struct findings *findings,
                                 const struct finding *finding)
 {
@@ -68,13 +108,15 @@ static struct known known_cause(struct arena *arena, const struct findings *find
     const struct frame *frame = &findings->history->frames.at[finding->recompile->frame];
     const struct slice function = function_resumed(frame->function.name);
     const struct reading plain = reason_read(diagnosis->reason);
-    const char *changed = what_changed(diagnosis->reason.len ? plain.cause : CAUSE_NOT_PRINTED);
-    const struct slice source =
-        plain.cause == CAUSE_GLOBAL_STATE ? plain.newer : diagnosis->reading.subject;
-    return (struct known){
-        {printable(arena, function), without_ids(arena, source), slice_of(changed)},
-        arena_printf(arena, "new recompile%s%.*s: %.*s", function.len ? " of " : "",
-                     SLICE_ARGS(function), SLICE_ARGS(diagnosis->headline))};
+    const char *changed = stored[plain.cause].changed, *setting = stored[plain.cause].source;
+    const struct slice source = plain.cause == CAUSE_GLOBAL_STATE ? state_keys(arena, plain.detail)
+                                : setting                         ? slice_of(setting)
+                                                                  : diagnosis->reading.subject;
+    return (struct known){{printable(arena, function), without_ids(arena, source),
+                           slice_of(changed ? changed : "value")},
+                          arena_printf(arena, "new recompile%s%.*s: %.*s",
+                                       function.len ? " of " : "", SLICE_ARGS(function),
+                                       SLICE_ARGS(diagnosis->headline))};
 }
 
 /* A break is known by its code, since its reason is worded anew in each release. */
@@ -88,7 +130,8 @@ static struct known known_break(struct arena *arena, const struct graph_break *g
         buf_printf(&news, " at %.*s:%u", SLICE_ARGS(file), at->line);
     if (graph_break->trouble.reason.len > 0)
         buf_printf(&news, ": %.*s", SLICE_ARGS(graph_break->trouble.reason));
-    return (struct known){{printable(arena, file), printable(arena, at->code)}, buf_slice(&news)};
+    return (struct known){{printable(arena, without_counter(file)), printable(arena, at->code)},
+                          buf_slice(&news)};
 }
 
 static struct known known_failure(struct arena *arena, const struct frame_compile *compile)
@@ -162,14 +205,18 @@ static known_vec lacking(struct arena *arena, const known_vec *list, const known
     return result;
 }
 
-/* Some traces do not quote the code. Such a break stands for any one in its file. */
-static bool take_break_like(known_vec *spare, const struct known *wanted)
+/* Some traces do not quote a break's code, and some releases do not say which global state changed.
+ * Such an entry stands for any one in its file or function. */
+static bool take_like(enum known_kind kind, known_vec *spare, const struct known *wanted)
 {
-    enum { FILE_NAME, CODE };
+    enum { PLACE, DETAIL, CHANGED };
+    if (kind != KNOWN_BREAK && !slice_is(wanted->fields[CHANGED], GLOBAL_STATE))
+        return false;
     for (size_t i = spare->len; i-- > 0;) {
         const struct slice *fields = spare->at[i].fields;
-        if (slice_equal(fields[FILE_NAME], wanted->fields[FILE_NAME]) &&
-            (fields[CODE].len == 0 || wanted->fields[CODE].len == 0)) {
+        if (slice_equal(fields[PLACE], wanted->fields[PLACE]) &&
+            slice_equal(fields[CHANGED], wanted->fields[CHANGED]) &&
+            (fields[DETAIL].len == 0 || wanted->fields[DETAIL].len == 0)) {
             memmove(&spare->at[i], &spare->at[i + 1], (--spare->len - i) * sizeof *spare->at);
             return true;
         }
@@ -189,7 +236,7 @@ void baseline_check(struct arena *arena, const struct baseline *allowed, const s
         known_vec added = lacking(arena, &run->lists[kind], &allowed->lists[kind]);
         known_vec spare = lacking(arena, &allowed->lists[kind], &run->lists[kind]);
         for (size_t i = 0; i < added.len; i++)
-            if (kind != KNOWN_BREAK || !take_break_like(&spare, &added.at[i]))
+            if (!take_like(kind, &spare, &added.at[i]))
                 VEC_PUSH(arena, *breaches,
                          (struct breach){LIMIT_BASELINE, .message = added.at[i].news});
     }

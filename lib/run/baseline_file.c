@@ -3,6 +3,7 @@
 #include "base/replace.h"
 #include "input/config.h"
 #include "input/source.h"
+#include "item/address.h"
 
 #include <unistd.h>
 #include <yaml.h>
@@ -177,6 +178,8 @@ bool baseline_write(const char *path, const struct baseline *baseline, bool *wri
     struct replacement file;
     struct source before = {0};
     *written = false;
+    if (address_names_item(path))
+        return error_set(err, place_at(path, 0), "not accepted: this names an item of a log");
     bool done = replace_begin(&file, path, err);
     const bool exists = done && access(path, F_OK) == 0;
     done = done && (!exists || source_open(&before, path, err)) &&
