@@ -1,6 +1,7 @@
 #include "graphdiff/settings.h"
 
 #include "diff/rules.h"
+#include "item/address.h"
 
 #define AT(field) offsetof(struct settings, field)
 
@@ -125,6 +126,11 @@ static enum status run(const struct settings *settings)
             "--only, --rank and --compile-id go with neither --exact nor --normalize");
     if (selector_misuse(settings))
         return program_usage("%s", selector_misuse(settings));
+    for (size_t i = 0; (settings->passes || settings->ranks) && i < settings->operands.len; i++)
+        if (address_names_item(settings->operands.at[i]))
+            return program_usage("%s is one item, but %s reads whole runs; --compile-id narrows it",
+                                 settings->operands.at[i],
+                                 settings->passes ? "--passes" : "--ranks");
     if (settings->passes)
         return run_passes(settings);
     if (settings->ranks)

@@ -70,8 +70,10 @@ static void write_shared_ranks(struct json_writer *json, const struct ranks *ran
     json_end_array(json);
 }
 
-static void warn_of_shared_ranks(const struct ranks *ranks)
+static void warn_of_files(const struct ranks *ranks)
 {
+    for (size_t i = 0; i < ranks->left_out.len; i++)
+        program_say("warning: %s names no rank, and is not compared", ranks->left_out.at[i]);
     for (size_t i = 0; i < ranks->shared.len; i++) {
         const struct shared_rank *shared = &ranks->shared.at[i];
         program_say("warning: rank %u is in %zu files, which are read as one: %s, %s%s",
@@ -182,7 +184,7 @@ enum status run_ranks(const struct settings *settings)
     struct error err;
     const bool read =
         ranks_read(&ranks, settings->operands.at, settings->operands.len, &settings->compare, &err);
-    warn_of_shared_ranks(&ranks);
+    warn_of_files(&ranks);
     const bool done = read && compare_all(&progress, &err);
     ranks_free(&ranks);
     if (!done)

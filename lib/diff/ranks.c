@@ -91,7 +91,8 @@ static void assign_schedules(struct ranks *ranks, schedule_vec schedules)
 {
     struct arena *arena = &ranks->scrubs.arena;
     writer_vec *writers = &ranks->writers;
-    ranks->schedules = ARENA_NEW(arena, schedule_vec, writers->len + schedules.len);
+    ranks->schedules =
+        ARENA_NEW(arena, schedule_vec, writers->len + schedules.len + ranks->input_count);
     for (size_t i = 0; i < schedules.len; i++) {
         const struct schedule *schedule = &schedules.at[i];
         size_t own = 0;
@@ -129,6 +130,36 @@ static void add_silent_ranks(struct ranks *ranks)
     }
 }
 
+static bool has_writer(const struct ranks *ranks, const char *file)
+{
+    for (size_t w = 0; w < ranks->writers.len; w++) {
+        const struct item_list items = ranks->writers.at[w].items;
+        if ((items.len > 0 && items.at[0]->lines.file == file) ||
+            (ranks->schedules[w].len > 0 && ranks->schedules[w].at[0].file == file))
+            return true;
+    }
+    return false;
+}
+
+/* Without rank tags a file is a rank, also if it has nothing to compare. Only a folder may hold the
+ * idle trace of a helper process. With tags, a file that names no rank is left out. */
+static void account_for_files(struct ranks *ranks, const char *const *paths, size_t count)
+{
+    struct arena *arena = &ranks->scrubs.arena;
+    const bool tagged = ranks->writers.at[0].rank != NONE;
+    for (const struct doc *doc = ranks->docs; doc < ranks->docs + ranks->input_count; doc++) {
+        bool is_operand = false;
+        for (size_t i = 0; i < count; i++)
+            is_operand |= strcmp(paths[i], doc->name) == 0;
+        if (doc->ranks.len > 0 || has_writer(ranks, doc->name))
+            continue;
+        if (tagged && is_operand)
+            VEC_PUSH(arena, ranks->left_out, doc->name);
+        else if (!tagged && (is_operand || doc_has_items(doc)))
+            VEC_PUSH(arena, ranks->writers, (struct writer){NONE, .silent_file = doc->name});
+    }
+}
+
 bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
                 const struct diff_options *options, struct error *err)
 {
@@ -160,6 +191,8 @@ bool ranks_read(struct ranks *ranks, const char *const *paths, size_t count,
     if (any)
         add_silent_ranks(ranks);
     assign_schedules(ranks, schedules);
+    if (any)
+        account_for_files(ranks, paths, count);
     if (!any || writers->len < 2)
         return error_set(err, place_at(count == 1 ? paths[0] : NULL, 0),
                          "%s; run every rank with TORCH_LOGS=graph_code,guards or TORCH_TRACE=DIR",
@@ -172,7 +205,7 @@ static const char *writer_name(struct arena *arena, const struct ranks *ranks, s
                                bool in_full)
 {
     const struct writer *writer = &ranks->writers.at[index];
-    const char *file = NULL;
+    const char *file = writer->silent_file;
     uint32_t process = 0;
     if (writer->items.len > 0) {
         file = writer->items.at[0]->lines.file;

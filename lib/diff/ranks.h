@@ -17,6 +17,7 @@ struct ranks {
     writer_vec writers;             /* at least two */
     schedule_vec *schedules;        /* of each writer */
     VEC(struct shared_rank) shared; /* also set if too few ranks are found */
+    input_vec left_out;             /* operands that name no rank, where others do */
     struct diff scrubs;             /* holds the options, and the rules that fired on the inputs */
 };
 

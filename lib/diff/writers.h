@@ -6,6 +6,7 @@
 struct writer {
     uint32_t rank; /* or NONE */
     struct item_list items;
+    const char *silent_file; /* that stands for a writer with no rank and no items */
 };
 
 typedef VEC(struct writer) writer_vec;

@@ -94,13 +94,33 @@ static void note_difference(struct parting *parting, const struct compile_pair *
     parting->first_stage = stage;
 }
 
+static size_t count_alike(const struct compile *compile, const struct stage *stage)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < compile->stages.len; i++)
+        count += compile->stages.at[i]->phase == stage->phase &&
+                 compile->stages.at[i]->is_backward == stage->is_backward;
+    return count;
+}
+
+/* A run may lack a stage because it was not logged; but not if it prints that stage for another
+ * part of the compile. Then it has fewer graphs. */
+static bool is_surplus(const struct compile_pair *compile, const struct stage_pair *pair)
+{
+    const enum side side = pair->stage[EXPECTED] ? EXPECTED : ACTUAL;
+    const struct stage *stage = pair->stage[side];
+    const size_t others = count_alike(compile->compile[!side], stage);
+    return stage->phase != PHASE_OTHER && others > 0 &&
+           others < count_alike(compile->compile[side], stage);
+}
+
 static void compare_stages(struct parting *parting, struct compile_pair *compile)
 {
     for (size_t i = 0; i < compile->stages.len; i++) {
         struct stage_pair *pair = &compile->stages.at[i];
         if (!pair->stage[EXPECTED] || !pair->stage[ACTUAL]) {
             parting->one_sided++;
-            if (parting->runs->scrubs.options.strict)
+            if (parting->runs->scrubs.options.strict || is_surplus(compile, pair))
                 note_difference(parting, compile, pair);
             continue;
         }
