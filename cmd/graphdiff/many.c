@@ -211,6 +211,8 @@ static enum status run_traces(const struct settings *settings, struct traces *tr
 
 enum status run_batch(const struct settings *settings, enum batch_kind kind)
 {
+    if (settings->query.module)
+        return program_usage("--module narrows the report on two files, and not on two folders");
     struct traces traces = {0};
     /* Names that agree were chosen by someone, so those files are goldens. */
     const bool are_traces = kind == BATCH_FOLDERS && !settings->compare.exact &&

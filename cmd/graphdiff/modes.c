@@ -20,6 +20,13 @@ static const char *misuse(const struct settings *settings)
     if (settings->review &&
         (settings->quiet || (settings->format != FORMAT_TEXT && settings->format != FORMAT_SIDE)))
         return "--review shows text, so it takes neither --quiet nor this --format";
+    if (settings->query.module && settings->review)
+        return "--module does not go with --review, which shows every edit that it would write";
+    if (settings->query.module && (settings->suite || settings->from_log || settings->goldens))
+        return "--module narrows the report on one pair, and not on many goldens";
+    if (settings->query.module &&
+        (settings->format == FORMAT_JUNIT || settings->format == FORMAT_GITHUB))
+        return "--module does not go with this --format";
     return NULL;
 }
 

@@ -19,6 +19,25 @@ static void gather_edits(struct topics *topics, const struct batch *batch, golde
     }
 }
 
+/* A summary is one line, so edits that differ in their wiring or literals may share it. */
+static void number_namesakes(struct topics *topics)
+{
+    struct arena *arena = topics->keys.arena;
+    struct intern summaries = {.arena = arena};
+    uint32_t *total = ARENA_NEW(arena, uint32_t, topics->edits.len),
+             *seen = ARENA_NEW(arena, uint32_t, topics->edits.len);
+    for (size_t i = 0; i < topics->edits.len; i++)
+        total[intern_borrow(&summaries, topics->edits.at[i].summary)]++;
+    for (size_t t = 0; t < topics->list.len; t++) {
+        for (size_t k = 0; k < topics->list.at[t].edits.len; k++) {
+            struct shared_edit *edit = &topics->edits.at[topics->list.at[t].edits.at[k]];
+            const uint32_t id = intern_find(&summaries, edit->summary);
+            edit->form = ++seen[id];
+            edit->forms = total[id];
+        }
+    }
+}
+
 static const struct golden *plainest(const struct batch *batch, const index_vec *goldens)
 {
     const struct golden *best = &batch->goldens.at[goldens->at[0]];
@@ -54,6 +73,7 @@ struct topics topics_of(struct arena *arena, const struct batch *batch, golden_f
     for (uint32_t i = 0; i < topics.list.len; i++)
         for (size_t k = 0; k < topics.list.at[i].edits.len; k++)
             topics.edits.at[topics.list.at[i].edits.at[k]].topic = i;
+    number_namesakes(&topics);
     return topics;
 }
 
@@ -71,8 +91,11 @@ bool topic_has(const struct topics *topics, const struct topic *topic, const str
 
 void topic_heading(const struct topics *topics, const struct topic *topic, struct buf *out)
 {
+    const struct shared_edit *first = &topics->edits.at[topic->edits.at[0]];
     buf_count(out, topic->goldens.len, "golden");
-    buf_printf(out, ": %.*s", SLICE_ARGS(topics->edits.at[topic->edits.at[0]].summary));
+    buf_printf(out, ": %.*s", SLICE_ARGS(first->summary));
+    if (first->forms > 1)
+        buf_printf(out, " (form %u of %u)", first->form, first->forms);
     if (topic->edits.len > 1) {
         buf_text(out, ", and ");
         buf_count(out, topic->edits.len - 1, "more edit");

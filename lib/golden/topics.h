@@ -11,6 +11,7 @@ struct shared_edit {
     size_t times;
     index_vec goldens;
     uint32_t topic;
+    uint32_t form, forms; /* from 1, among the edits with this summary */
 };
 
 struct topic {
