@@ -209,11 +209,13 @@ void explain_html(FILE *out, const struct findings *findings, const struct guard
           "</div>\n",
           out);
     write_notes(out, &arena, findings);
+    fputs(run_totals_of(findings->run).timed > 0 ? "<div>" : "<div class=\"no-times\">", out);
     write_problems(out, findings, problems);
     html_timeline(out, findings->run, &links);
     write_cards(out, &arena, findings, problems);
     html_compiles(out, findings->run, &links);
     html_entries(out, findings, filter);
+    fputs("</div>\n", out);
     page_end(out, (const char *)script);
     arena_free(&arena);
 }

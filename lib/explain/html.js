@@ -12,6 +12,7 @@
   const bars = all(".bar");
   const ENTRIES_OPENED = 5;
   const MOST_ZOOM = 1024;
+  const NO_MATCH = `Nothing matches.${byId("entries") ? " Guards that the page leaves out are not searched." : ""}`;
   const texts = new Map();
   let words = [];
   let undo = []; // what the search did to the trees of guards
@@ -83,7 +84,7 @@
     bars.forEach((bar) => bar.classList.toggle("faded", !compiles.found.has(linked(bar))));
     if (compiles) byId("timeline").hidden = compiles.found.size === 0;
     const counts = lists.filter((list) => list.section.dataset.noun && list.found.size > 0).map(countOf);
-    status.replaceChildren(...(words.length === 0 ? [] : counts.length > 0 ? counts : ["Nothing matches."]));
+    status.replaceChildren(...(words.length === 0 ? [] : counts.length > 0 ? counts : [NO_MATCH]));
     document.body.classList.toggle("searching", words.length > 0);
   }
 

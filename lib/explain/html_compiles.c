@@ -35,10 +35,13 @@ struct page_links page_links_of(struct arena *arena, const struct findings *find
     for (uint32_t i = 0; i < problems.len; i++)
         link_problem(&links, run, &problems.at[i], i);
     for (size_t i = 0; i < run->entries.len; i++) {
-        const struct guard_set *set = findings->history->entries.at[run->entries.at[i]].set;
+        const struct cache_entry *entry = &findings->history->entries.at[run->entries.at[i]];
+        const struct guard_set *set = entry->set;
         const uint32_t index = compiles_find(&run->compiles, set->file, set->line, &set->origin);
-        if (index != NONE)
-            links.compiles[index].entry = run->entries.at[i];
+        if (index == NONE)
+            continue;
+        links.compiles[index].entry = run->entries.at[i];
+        links.compiles[index].function = &findings->history->frames.at[entry->frame].function;
     }
     return links;
 }
@@ -141,7 +144,11 @@ static void write_compile(struct html_list *list, const struct run *run,
     fputs("</span> ", out);
     page_element(out, "span", "id", compile->origin.compile_id);
     fputs(" <div>", out);
-    compile_title(&title, compile);
+    /* A log names a function only when it recompiles. */
+    struct frame_compile named = *compile;
+    if (named.function.name.len == 0 && links->compiles[index].function)
+        named.function = *links->compiles[index].function;
+    compile_title(&title, &named);
     if (compile->origin.rank != NONE)
         buf_printf(&title, ", rank %u", compile->origin.rank);
     page_element(out, "b", NULL, buf_slice(&title));

@@ -10,6 +10,7 @@ struct compile_links {
     uint32_t cause;   /* the problem of which it is a recompile */
     uint32_t failure; /* the problem that is its failure */
     uint32_t entry;
+    const struct function *function; /* of that entry, or NULL */
 };
 
 struct page_links {

@@ -78,9 +78,10 @@ static void write_entries(FILE *out, const struct findings *findings, struct gua
     for (size_t i = 0; i < findings->run->entries.len; i++) {
         if (rows > MOST_ROWS && !filter.failing && !filter.expand) {
             filter.failing = true;
-            page_element(out, "p", "note",
-                         SLICE("From here on only guards with ✗ are listed and searched; --expand "
-                               "lists all."));
+            fprintf(out,
+                    "<p class=\"note\">After the first %zu entries, only guards with ✗ are listed "
+                    "and searched; --expand lists all.</p>",
+                    i);
         }
         rows += write_entry(&list, findings, findings->run->entries.at[i], &filter);
     }

@@ -164,7 +164,7 @@ static void write_lane(FILE *out, const struct timeline *timeline, const struct 
 
 static void write_names(FILE *out, struct arena *arena, const struct timeline *timeline)
 {
-    fputs("<div class=\"names\">", out);
+    fprintf(out, "<div class=\"names%s\">", timeline->by_start.len > 0 ? " under-axis" : "");
     for (size_t i = 0; i < timeline->lanes.len; i++) {
         const struct lane *lane = &timeline->lanes.at[i];
         fputs("<div title=\"", out);
@@ -235,10 +235,10 @@ void html_timeline(FILE *out, const struct run *run, const struct page_links *li
     fputs("<div class=\"chart\">", out);
     write_names(out, &arena, &timeline);
     fputs("<div class=\"window\"><div class=\"lanes\">\n", out);
-    for (size_t i = 0; i < timeline.lanes.len; i++)
-        write_lane(out, &timeline, &timeline.lanes.at[i]);
     if (timeline.by_start.len > 0)
         write_axis(out, &timeline);
+    for (size_t i = 0; i < timeline.lanes.len; i++)
+        write_lane(out, &timeline, &timeline.lanes.at[i]);
     fputs("</div></div></div>\n", out);
     write_legend(out, &timeline);
     fputs("</div></section>\n", out);

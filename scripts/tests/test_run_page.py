@@ -90,7 +90,7 @@ class RunPageTest(ShownPageTest):
         self.assertGreater(other["top"], first["top"])
         self.assertTrue(0 < late["left"] - other["right"] < first["width"])
         self.assertEqual(browser.texts(".axis span"), ["0.00 s", "2.00 s", "60 min"])
-        self.assertEqual(browser.texts(".lane:first-child .lost, .lane + .lane .hit"),
+        self.assertEqual(browser.texts(".axis + .lane .lost, .lane + .lane .hit"),
                          ["1/0", "0/0"])
         self.assertIn("25%", browser.evaluate(
             "getComputedStyle(document.querySelector('.bar')).backgroundImage"))
@@ -110,6 +110,10 @@ class RunPageTest(ShownPageTest):
         self.assertIn("In order of appearance", browser.texts(".legend")[0])
         self.assertEqual(browser.texts(".axis"), [])
 
+    def test_a_first_compile_in_a_log_takes_its_name_from_the_recompile(self):
+        names = self.show(ROOT / "testdata/guards/limit-2.8.log").texts("#compiles b")
+        self.assertEqual(names[0], names[1])
+
     def test_the_search_narrows_every_list_and_is_undone(self):
         browser = self.show(MANY)
         before = browser.texts(".item, .tree div")
@@ -122,7 +126,8 @@ class RunPageTest(ShownPageTest):
         self.assertEqual(len(guards), 1)
         self.assertIn("s == 'aaa'", guards[0])
         self.search("no such words")
-        self.assertEqual(browser.texts("#finder span, .item"), ["Nothing matches."])
+        self.assertEqual(browser.texts("#finder span, .item"),
+                         ["Nothing matches. Guards that the page leaves out are not searched."])
         browser.call("Input.dispatchKeyEvent", type="keyDown", key="Escape")
         self.assertEqual(browser.texts(".item, .tree div"), before)
 
