@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Iterator
 
 LAYERS = """base render input syntax python graph dialect guard item run diff digest report inspect
-    stages explain golden suite testlog ui""".split()
+    stages explain golden suite testlog follow ui""".split()
 ROOT = Path(__file__).resolve().parent.parent
 
 

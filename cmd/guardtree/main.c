@@ -21,6 +21,7 @@ static const struct option_spec options[] = {
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
 
     {.help = "What to show"},
+    {OPTION_FLAG, 'f', "follow", NULL, AT(follow), "each event as it happens, then the summary"},
     {OPTION_TEXT, 0, "rank", "N", AT(selection.rank), "only this rank"},
     {OPTION_TEXT, 0, "compile-id", "ID", AT(selection.compile_id),
      "only this compile (0/1) or frame (0)"},
@@ -59,6 +60,7 @@ static const char examples[] =
     "  TORCH_LOGS=guards,recompiles python train.py 2>&1 | guardtree\n"
     "  TORCH_TRACE=trace_dir python train.py; guardtree --summary trace_dir\n"
     "  guardtree --why --rank 0 trace_dir\n"
+    "  guardtree --follow trace_dir\n"
     "  guardtree --check --max-recompiles 2 train.log.gz\n"
     "\nExit status: 0 shown, 1 a limit was broken, 2 trouble. See guardtree(1).\n";
 
@@ -104,17 +106,35 @@ static bool read_inputs(const struct settings *settings, struct run *run, struct
     return read;
 }
 
+static bool prints(const struct settings *settings)
+{
+    return settings->print || settings->summary || settings->why || settings->stats ||
+           settings->diff || settings->check || settings->format != FORMAT_TEXT;
+}
+
 static enum status show(const struct settings *settings, struct run *run)
 {
     const struct findings findings = findings_of(run);
     if (settings->accept)
         return accept_baseline(settings, &findings);
-    const bool prints = settings->print || settings->summary || settings->why || settings->stats ||
-                        settings->diff || settings->check || settings->format != FORMAT_TEXT;
-    if (!prints && run->entries.len + run->recompiles.len > 0 &&
+    if (!prints(settings) &&
         terminal_browse(&findings, &settings->filter, program_wants_colour(settings->colour)))
         return STATUS_OK;
     return print_views(settings, &findings);
+}
+
+static enum status follow_and_show(struct settings *settings)
+{
+    const bool browses = !prints(settings);
+    settings->summary |= !(settings->print || settings->why || settings->stats || settings->diff);
+    struct follow follow;
+    struct run run;
+    const enum status status = follow_inputs(settings, browses, &follow, &run)
+                                   ? show(settings, &run)
+                                   : program_trouble(&follow.err);
+    run_free(&run);
+    follow_free(&follow);
+    return status;
 }
 
 static enum status run_program(struct settings *settings, struct arena *arena)
@@ -142,7 +162,13 @@ static enum status run_program(struct settings *settings, struct arena *arena)
         return program_usage("--accept goes with --baseline FILE");
     if (settings->baseline && strcmp(settings->baseline, "-") == 0)
         return program_usage("--baseline takes a file, not standard input");
+    if (settings->follow && settings->format != FORMAT_TEXT)
+        return program_usage("--follow writes text only");
+    if (settings->follow && settings->accept)
+        return program_usage("--accept needs a whole run, so it does not go with --follow");
     fill_in_defaults(settings);
+    if (settings->follow)
+        return follow_and_show(settings);
     struct run run;
     const enum status status =
         read_inputs(settings, &run, &err) ? show(settings, &run) : program_trouble(&err);

@@ -3,6 +3,7 @@
 #define GUARDTREE_SETTINGS_H
 #include "base/options.h"
 #include "common/program.h"
+#include "follow/follow.h"
 #include "run/limits.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML };
@@ -13,7 +14,7 @@ struct settings {
     struct guard_filter filter;
     const char *kind, *source;
     struct limits limits; /* NONE where not given */
-    bool print, summary, why, stats, diff, check;
+    bool print, summary, why, stats, diff, check, follow;
     const char *baseline;
     bool accept;
     uint32_t format, colour, width;
@@ -27,4 +28,8 @@ enum status accept_baseline(const struct settings *settings, const struct findin
 /* Appends what the run has and the baseline lacks. It fails if that cannot be read. */
 bool check_baseline(const struct settings *settings, const struct findings *findings,
                     breach_vec *breaches, struct error *err);
+/* Shows events until the inputs end or the user has had enough, and then gives the whole run. Free
+ * `run` and then `follow`, whatever this returns; `follow` has the error. */
+bool follow_inputs(const struct settings *settings, bool browses, struct follow *follow,
+                   struct run *run);
 #endif

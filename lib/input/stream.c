@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,20 +11,59 @@
 enum { PIECE = 128 * 1024 };
 enum { LONGEST_MAGIC = 3 };
 
-bool stream_open(struct stream *stream, const char *path, struct error *err)
+static bool open_with(struct stream *stream, const char *path, int flags, struct error *err)
 {
     *stream = (struct stream){.name = path};
     stream->raw.arena = stream->text.arena = &stream->arena;
     const int fd = stream->fd =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | flags);
     if (fd < 0)
         return error_from_errno(err, path, "open");
     struct stat status;
     if (fstat(fd, &status) != 0)
         return error_from_errno(err, path, "read");
-    if (S_ISREG(status.st_mode) && (uint64_t)status.st_size > MAX_INPUT_BYTES)
+    stream->is_file = S_ISREG(status.st_mode);
+    if (stream->is_file && (uint64_t)status.st_size > MAX_INPUT_BYTES)
         return source_too_large(err, path);
     return true;
+}
+
+bool stream_open(struct stream *stream, const char *path, struct error *err)
+{
+    return open_with(stream, path, 0, err);
+}
+
+bool stream_follow(struct stream *stream, const char *path, struct error *err)
+{
+    const bool opened = open_with(stream, path, O_NONBLOCK, err);
+    stream->follows = true;
+    return opened;
+}
+
+static size_t bytes_ready(const struct stream *stream)
+{
+    struct stat status;
+    int count = 0;
+    if (!stream->is_file)
+        return ioctl(stream->fd, FIONREAD, &count) == 0 ? (size_t)count : 0;
+    const off_t at = lseek(stream->fd, 0, SEEK_CUR);
+    return fstat(stream->fd, &status) == 0 && status.st_size > at ? (size_t)(status.st_size - at)
+                                                                  : 0;
+}
+
+void stream_stop(struct stream *stream)
+{
+    stream->stopped = true;
+    stream->left = bytes_ready(stream);
+}
+
+/* Whether a followed input has that many bytes, or has ended. */
+static bool can_read(const struct stream *stream, size_t wanted)
+{
+    struct pollfd state = {stream->fd, POLLIN};
+    const bool has_event = !stream->is_file && poll(&state, 1, 0) > 0;
+    const size_t ready = bytes_ready(stream);
+    return ready >= wanted || (has_event && (ready == 0 || state.revents != POLLIN));
 }
 
 /* Appends what is there, but at least the bytes that tell gzip and the encodings apart. */
@@ -31,10 +72,20 @@ static bool read_bytes(struct stream *stream, struct buf *into, struct error *er
     const size_t wanted = into->len + (stream->total == 0 ? LONGEST_MAGIC : 1);
     VEC_RESERVE(into->arena, *into, wanted + PIECE);
     while (into->len < wanted && !stream->ended) {
-        const ssize_t got = read(stream->fd, into->at + into->len, PIECE);
+        stream->waits =
+            stream->follows && !stream->stopped && !can_read(stream, wanted - into->len);
+        if (stream->waits)
+            break;
+        const size_t most = stream->stopped && stream->left < PIECE ? stream->left : PIECE;
+        const ssize_t got = most > 0 ? read(stream->fd, into->at + into->len, most) : 0;
         if (got < 0 && errno != EINTR)
             return error_from_errno(err, stream->name, "read");
         into->len += got > 0 ? (size_t)got : 0;
+        stream->left -= got > 0 && stream->stopped ? (size_t)got : 0;
+        /* A followed file may have been truncated just now. */
+        stream->waits = got == 0 && stream->follows && stream->is_file && !stream->stopped;
+        if (stream->waits)
+            break;
         stream->ended = got == 0;
     }
     return true;
@@ -111,7 +162,8 @@ bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, st
 {
     drop_front(&stream->text, stream->returned);
     size_t whole = 0;
-    while (whole == 0 && !stream->ended) {
+    stream->waits = false;
+    while (whole == 0 && !stream->ended && !stream->waits) {
         const size_t old_len = stream->text.len;
         if (old_len > MAX_LINE_BYTES)
             return source_line_too_long(err, place_at(stream->name, number));

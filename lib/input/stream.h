@@ -16,7 +16,11 @@ struct stream {
     struct buf text; /* the piece last returned, then the start of the next line */
     size_t returned;
     uint64_t total;
+    size_t left; /* to read, once it is stopped */
     bool ended;
+    bool is_file; /* a regular one */
+    bool follows, stopped;
+    bool waits;   /* it follows, and found nothing more */
     bool cut_off; /* the gzip data or a UTF-16 character is not whole */
     struct arena arena;
 };
@@ -24,6 +28,11 @@ struct stream {
 /* Opens `path`, or standard input for "-". The stream must stay where it is. Call stream_close
  * whatever this returns. */
 bool stream_open(struct stream *stream, const char *path, struct error *err);
+/* The same for an input that is still being written. stream_next then never waits, but sets `waits`
+ * and may give no lines; and a regular file has no end. */
+bool stream_follow(struct stream *stream, const char *path, struct error *err);
+/* Makes a followed input end after what has been written so far. */
+void stream_stop(struct stream *stream);
 /* Sets `lines` to some whole lines, valid until the next call. `number` is that of the first of
  * them, for messages. Call it until `ended` is set. */
 bool stream_next(struct stream *stream, uint32_t number, struct slice *lines, struct error *err);

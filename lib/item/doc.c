@@ -6,7 +6,7 @@
 #include "item/skim.h"
 
 /* Other ranks may write between a recompile message and the warning that repeats it. */
-static void mark_repeats(struct doc *doc)
+void doc_mark_repeats(struct doc *doc)
 {
     struct arena scratch = {0};
     struct intern writers = {.arena = &scratch};
@@ -26,7 +26,7 @@ static void mark_repeats(struct doc *doc)
     arena_free(&scratch);
 }
 
-static bool parse_items(struct doc *doc, struct error *err)
+bool doc_parse(struct doc *doc, struct error *err)
 {
     for (size_t i = 0; i < doc->items.len; i++) {
         struct item *item = &doc->items.at[i];
@@ -34,7 +34,7 @@ static bool parse_items(struct doc *doc, struct error *err)
         if (type->parse && !type->parse(&doc->arena, item, err))
             return false;
     }
-    mark_repeats(doc);
+    doc_mark_repeats(doc);
     return true;
 }
 
@@ -45,7 +45,7 @@ bool doc_read(struct doc *doc, const struct source *source, struct error *err)
     split_begin(&splitter, doc, source->first_line, SPLIT_ALL);
     const bool split = split_feed(&splitter, source->text, err);
     split_end(&splitter);
-    return split && parse_items(doc, err);
+    return split && doc_parse(doc, err);
 }
 
 bool doc_read_guards(struct doc *doc, const char *path, struct error *err)
@@ -64,7 +64,7 @@ bool doc_read_guards(struct doc *doc, const char *path, struct error *err)
     doc->ends_mid_line = stream.cut_off || (lacks_newline && doc->is_log);
     stream_close(&stream);
     split_end(&splitter);
-    return read && parse_items(doc, err);
+    return read && doc_parse(doc, err);
 }
 
 void doc_free(struct doc *doc)

@@ -53,6 +53,9 @@ bool doc_read(struct doc *doc, const struct source *source, struct error *err);
  * reads piece by piece and keeps nothing else, so the doc borrows only the name. */
 bool doc_read_guards(struct doc *doc, const char *path, struct error *err);
 void doc_free(struct doc *doc);
+/* The last step of reading: it parses each item, and marks the reports that repeat another. */
+bool doc_parse(struct doc *doc, struct error *err);
+void doc_mark_repeats(struct doc *doc);
 
 /* The first line of the first item that lacks its start or end; 0 if the input just ends in the
  * middle of a line; NONE if it looks whole. */

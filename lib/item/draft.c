@@ -45,6 +45,18 @@ static void add_label(struct doc *doc, const struct draft *draft)
              (struct item){ITEM_TEXT, draft->prefix.origin, {doc->name, label, 1}});
 }
 
+struct item draft_item(const struct draft *draft, const char *file)
+{
+    const bool is_text = !draft->extent.confirmed;
+    const line_vec *lines = is_text ? &draft->as_text : &draft->lines;
+    return (struct item){.kind = is_text ? ITEM_TEXT : (enum item_kind)(draft->type - item_types),
+                         .origin = draft->prefix.origin,
+                         .lines = {file, lines->at, lines->len},
+                         .unfinished = !draft->closed && !draft->extent.after_blank,
+                         .listed = draft->listed,
+                         .time = draft->time};
+}
+
 void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, struct doc *doc)
 {
     const margin marks = common_margin(drafts, count);
@@ -66,13 +78,6 @@ void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, s
         if (is_text && !keeps_text)
             doc->skipped_lines += lines->len;
         else if (lines->len > 0)
-            VEC_PUSH(&doc->arena, doc->items,
-                     (struct item){.kind = is_text ? ITEM_TEXT
-                                                   : (enum item_kind)(draft->type - item_types),
-                                   .origin = draft->prefix.origin,
-                                   .lines = {doc->name, lines->at, lines->len},
-                                   .unfinished = !draft->closed && !draft->extent.after_blank,
-                                   .listed = draft->listed,
-                                   .time = draft->time});
+            VEC_PUSH(&doc->arena, doc->items, draft_item(draft, doc->name));
     }
 }

@@ -20,6 +20,8 @@ struct draft {
     line_vec as_text; /* the same lines with their marks, until the item is confirmed */
 };
 
+/* Not yet parsed. It borrows the lines. */
+struct item draft_item(const struct draft *draft, const char *file);
 /* Appends the confirmed drafts to `doc`. The others are text, which is kept or only counted. */
 void drafts_finish(struct draft *const *drafts, size_t count, bool keeps_text, struct doc *doc);
 #endif

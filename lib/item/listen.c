@@ -17,7 +17,7 @@ static struct slice kept(struct listener *listener, struct slice text)
     return listener->texts.keys.at[id];
 }
 
-void listener_emit(struct listener *listener, const struct event *event)
+const struct event *listener_keep(struct listener *listener, const struct event *event)
 {
     struct doc *doc = listener->doc;
     struct event *copy = ARENA_NEW(&doc->arena, struct event, 1);
@@ -34,7 +34,13 @@ void listener_emit(struct listener *listener, const struct event *event)
         &shape->at.file,          &shape->at.code};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = kept(listener, *texts[i]);
-    VEC_PUSH(&doc->arena, doc->events, copy);
+    return copy;
+}
+
+void listener_emit(struct listener *listener, const struct event *event)
+{
+    const struct event *copy = listener_keep(listener, event);
+    VEC_PUSH(&listener->doc->arena, listener->doc->events, copy);
 }
 
 static void end_message(struct listener *listener, struct message *message)

@@ -35,8 +35,10 @@ struct listener {
 void listener_begin(struct listener *listener, struct doc *doc, struct arena *scratch);
 /* Returns whether the line is part of a message. */
 bool listener_hear(struct listener *listener, struct line line, const struct prefix *prefix);
-/* Ends the open messages: at the end of the input, or when a live one has fallen silent. */
+/* Ends the open messages: at the end of the input, or far from their last lines. */
 void listener_flush(struct listener *listener);
-/* Appends a copy of the event and its texts to the doc. */
+/* A copy of the event and its texts, which lives as long as the doc. */
+const struct event *listener_keep(struct listener *listener, const struct event *event);
+/* Appends such a copy to the doc. */
 void listener_emit(struct listener *listener, const struct event *event);
 #endif

@@ -72,7 +72,7 @@ bool selection_is_empty(const struct selection *selection, struct error *err)
                      id ? "compile id " : "", id ? id : "");
 }
 
-bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err)
+bool inputs_find(struct arena *arena, input_vec *paths, const char *path, struct error *err)
 {
     if (strcmp(path, "-") == 0 || !path_is_folder(path)) {
         VEC_PUSH(arena, *paths, path);
@@ -82,12 +82,19 @@ bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct 
     if (!walk_files(arena, path, 1, &names, err))
         return false;
     paths_sort(&names);
-    const size_t first = paths->len;
     const char *separator = slice_ends(slice_of(path), "/") ? "" : "/";
     for (size_t i = 0; i < names.len; i++)
         if (slice_ends(names.at[i], ".log") || slice_ends(names.at[i], ".log.gz"))
             VEC_PUSH(arena, *paths,
                      arena_printf(arena, "%s%s%s", path, separator, names.at[i].ptr).ptr);
+    return true;
+}
+
+bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err)
+{
+    const size_t first = paths->len;
+    if (!inputs_find(arena, paths, path, err))
+        return false;
     return paths->len > first ||
            error_set(err, place_at(path, 0),
                      "the folder holds no .log file, as TORCH_TRACE would write");

@@ -27,5 +27,7 @@ bool doc_select(struct doc *doc, const struct selection *selection, struct error
 bool selection_is_empty(const struct selection *selection, struct error *err);
 
 /* Appends `path`, or for a folder its files that end in .log or .log.gz, in order of name. */
+bool inputs_find(struct arena *arena, input_vec *paths, const char *path, struct error *err);
+/* The same, but a folder without such files is an error. */
 bool inputs_add(struct arena *arena, input_vec *paths, const char *path, struct error *err);
 #endif

@@ -231,13 +231,13 @@ static void take_end(struct compiles *compiles, const char *file, const struct e
         infer_break(compiles, file, index);
 }
 
-void compiles_add_event(struct compiles *compiles, const char *file, const struct event *event)
+uint32_t compiles_add_event(struct compiles *compiles, const char *file, const struct event *event)
 {
     const uint32_t index = compile_of(compiles, file, event);
     if (event->kind == EVENT_BREAK)
         take_break(compiles, file, event, index);
     if (index == NONE)
-        return;
+        return NONE;
     struct frame_compile *compile = &compiles->all.at[index];
     compile->last_line = event->line;
     if (event->function.name.len > 0)
@@ -267,14 +267,15 @@ void compiles_add_event(struct compiles *compiles, const char *file, const struc
     case EVENT_BREAK:
         break;
     }
+    return index;
 }
 
-void compiles_add_item(struct compiles *compiles, const char *file, const struct item *item)
+uint32_t compiles_add_item(struct compiles *compiles, const char *file, const struct item *item)
 {
     const struct failure_report *report = item->report;
     const bool is_limit = report && report->form == REPORT_LIMIT;
     if (item->origin.compile_id.len == 0 && !is_limit)
-        return;
+        return NONE;
     uint32_t index = latest_of(compiles, file, &item->origin);
     if (index == NONE)
         index = add_compile(compiles, file,
@@ -292,6 +293,7 @@ void compiles_add_item(struct compiles *compiles, const char *file, const struct
                                       : arena_printf(compiles->arena, "hit %.*s (%u)",
                                                      SLICE_ARGS(report->limit_name), report->limit);
     }
+    return index;
 }
 
 static bool mentions(struct slice text, struct slice symbol)

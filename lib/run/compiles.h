@@ -53,9 +53,10 @@ struct compiles {
 };
 
 void compiles_begin(struct compiles *compiles, struct arena *arena);
-/* Add the events and items of an input in order. Each takes constant time. */
-void compiles_add_event(struct compiles *compiles, const char *file, const struct event *event);
-void compiles_add_item(struct compiles *compiles, const char *file, const struct item *item);
+/* Add the events and items of an input in order. Each takes constant time, and returns the compile
+ * that it is about, or NONE. */
+uint32_t compiles_add_event(struct compiles *compiles, const char *file, const struct event *event);
+uint32_t compiles_add_item(struct compiles *compiles, const char *file, const struct item *item);
 /* The compile with that origin which is under way at a line of an input, or next starts; or NONE.
  */
 uint32_t compiles_find(const struct compiles *compiles, const char *file, uint32_t line,

@@ -1,7 +1,6 @@
 #include "run/run.h"
 
-/* In a log, a reason without prefix or heading is the program printing what was logged. */
-static bool is_echo(const struct doc *doc, const struct failure_report *report)
+bool report_is_echo(const struct doc *doc, const struct failure_report *report)
 {
     return doc->is_log && !report->origin.logged && report->form == REPORT_RECOMPILE &&
            report->function.name.len == 0;
@@ -29,7 +28,7 @@ static void run_link(struct run *run, const struct selection *selection)
             name_frames(history, doc, &named, doc->items.at[i].lines.at[0].number);
             if (doc->items.at[i].guards)
                 history_add_set(history, doc->items.at[i].guards);
-            if (doc->items.at[i].report && !is_echo(doc, doc->items.at[i].report))
+            if (doc->items.at[i].report && !report_is_echo(doc, doc->items.at[i].report))
                 history_add_report(history, doc->items.at[i].report);
         }
         name_frames(history, doc, &named, NONE);
@@ -75,34 +74,47 @@ static void select_compiles(struct run *run)
     }
 }
 
+void run_assemble(struct run *run)
+{
+    compiles_begin(&run->compiles, &run->arena);
+    for (size_t i = 0; i < run->doc_count; i++) {
+        run->has_trace |= run->docs[i].is_trace;
+        add_compiles(&run->compiles, &run->docs[i]);
+    }
+    run_link(run, &run->selection);
+    select_compiles(run);
+}
+
+bool run_has_content(const struct run *run, const char *name, struct error *err)
+{
+    const struct selection *selection = &run->selection;
+    size_t items = 0;
+    for (size_t i = 0; i < run->doc_count; i++)
+        items += run->docs[i].items.len + run->docs[i].events.len;
+    if (items == 0 && !run->has_trace)
+        return error_set(
+            err, place_at(name, 0),
+            "no guards, recompiles, graph breaks or failed compiles%s; to print them, "
+            "run with TORCH_LOGS=guards,recompiles,graph_breaks and keep stderr (2>&1)",
+            run->doc_count > 0 && run->docs[0].ends_mid_line ? " before it is cut off" : "");
+    return run->entries.len + run->recompiles.len + run->selected_compiles.len > 0 ||
+           (!selection->rank && !selection->compile_id) || selection_is_empty(selection, err);
+}
+
 bool run_read(struct run *run, const char *const *paths, size_t count,
               const struct selection *selection, struct error *err)
 {
     *run = (struct run){.selection = *selection};
-    compiles_begin(&run->compiles, &run->arena);
     input_vec files = {0};
     for (size_t i = 0; i < count; i++)
         if (!inputs_add(&run->arena, &files, paths[i], err))
             return false;
     run->docs = ARENA_NEW(&run->arena, struct doc, files.len);
-    size_t items = 0;
-    for (size_t i = 0; i < files.len; i++) {
+    for (size_t i = 0; i < files.len; i++)
         if (!doc_read_guards(&run->docs[run->doc_count++], files.at[i], err))
             return false;
-        items += run->docs[i].items.len + run->docs[i].events.len;
-        run->has_trace |= run->docs[i].is_trace;
-        add_compiles(&run->compiles, &run->docs[i]);
-    }
-    if (items == 0 && !run->has_trace)
-        return error_set(
-            err, place_at(count == 1 ? paths[0] : NULL, 0),
-            "no guards, recompiles, graph breaks or failed compiles%s; to print them, "
-            "run with TORCH_LOGS=guards,recompiles,graph_breaks and keep stderr (2>&1)",
-            files.len > 0 && run->docs[0].ends_mid_line ? " before it is cut off" : "");
-    run_link(run, selection);
-    select_compiles(run);
-    return run->entries.len + run->recompiles.len + run->selected_compiles.len > 0 ||
-           (!selection->rank && !selection->compile_id) || selection_is_empty(selection, err);
+    run_assemble(run);
+    return run_has_content(run, count == 1 ? paths[0] : NULL, err);
 }
 
 void run_free(struct run *run)

@@ -29,4 +29,11 @@ struct run {
 bool run_read(struct run *run, const char *const *paths, size_t count,
               const struct selection *selection, struct error *err);
 void run_free(struct run *run);
+
+/* The two steps of run_read that follow the reading, for a run with its docs and its selection.
+ * `name` is for the message, and may be NULL. */
+void run_assemble(struct run *run);
+bool run_has_content(const struct run *run, const char *name, struct error *err);
+/* In a log, a reason without prefix or heading is the program printing what was logged. */
+bool report_is_echo(const struct doc *doc, const struct failure_report *report);
 #endif

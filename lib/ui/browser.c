@@ -2,6 +2,7 @@
 
 #include "explain/summary.h"
 #include "explain/why.h"
+#include "ui/events.h"
 #include "ui/model.h"
 #include "ui/overview.h"
 #include "ui/panes.h"
@@ -25,34 +26,49 @@ static void summarise(struct browser *browser)
     }
 }
 
-void browser_open(struct browser *browser, const struct findings *findings,
-                  const struct guard_filter *filter)
+void browser_load(struct browser *browser, const struct findings *findings)
 {
-    *browser = (struct browser){.findings = findings,
-                                .filter = *filter,
-                                .filters_version = 1,
-                                .entry = NONE};
+    browser->findings = findings;
+    browser->arena = (struct arena){0};
+    browser->overview = (struct overview){0};
+    memset(browser->lists, 0, sizeof browser->lists);
+    browser->entry = NONE;
+    browser->caveat = SLICE("");
     const size_t entries = findings->history->entries.len;
     browser->trees = ARENA_NEW(&browser->arena, struct tree, entries);
     for (size_t i = 0; i < entries; i++)
         browser->trees[i].found = NONE;
-    for (int prompt = 0; prompt < PROMPTS; prompt++)
-        browser->typed[prompt].arena = &browser->arena;
     summarise(browser);
     browser_make_lists(browser);
-    const bool has_guards_only = browser->overview.problems.len == 0 && entries > 0;
+}
+
+void browser_unload(struct browser *browser)
+{
+    for (size_t i = 0; i < browser->findings->history->entries.len; i++)
+        arena_free(&browser->trees[i].arena);
+    arena_free(&browser->arena);
+}
+
+void browser_open(struct browser *browser, const struct findings *findings,
+                  const struct guard_filter *filter)
+{
+    *browser = (struct browser){.filter = *filter, .filters_version = 1};
+    for (int prompt = 0; prompt < PROMPTS; prompt++)
+        browser->typed[prompt].arena = &browser->own_arena;
+    browser_load(browser, findings);
+    const bool has_guards_only =
+        browser->overview.problems.len == 0 && findings->history->entries.len > 0;
     browser->home = findings->len > 0 || has_guards_only ? &panes_screen : &overview_screen;
     browser->screen = browser->home;
 }
 
 void browser_close(struct browser *browser)
 {
-    for (size_t i = 0; i < browser->findings->history->entries.len; i++)
-        arena_free(&browser->trees[i].arena);
+    browser_unload(browser);
     for (int prompt = 0; prompt < PROMPTS; prompt++)
         regex_free(browser->patterns[prompt]);
     arena_free(&browser->text_arena);
-    arena_free(&browser->arena);
+    arena_free(&browser->own_arena);
 }
 
 void browser_resize(struct browser *browser, size_t width, size_t height)
@@ -102,7 +118,8 @@ void browser_draw(struct browser *browser, struct sheet *sheet)
     draw_title(browser, sheet);
     browser->screen->draw(browser, sheet);
     screen_fill_to(sheet, last);
-    sheet->lines.len = last;
+    sheet->lines.len = last - screen_news_rows(browser);
+    events_draw_latest(browser, sheet);
     if (browser->height > 0)
         draw_status(browser, sheet);
 }

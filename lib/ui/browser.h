@@ -29,7 +29,7 @@ enum prompt { PROMPT_NONE, PROMPT_SEARCH, PROMPT_KIND, PROMPT_SOURCE, PROMPTS };
 struct list_row {
     const struct finding *finding; /* NULL for an entry */
     uint32_t entry;                /* or NONE */
-    bool older;                    /* the reason of an entry that is not the newest */
+    bool is_other;                 /* the reason of an entry that is not the nearest */
 };
 
 struct list {
@@ -49,6 +49,7 @@ struct overview {
 /* Must stay where it is. */
 struct browser {
     const struct findings *findings;
+    const struct follow *follow; /* or NULL */
     struct guard_filter filter;
     unsigned filters_version;
     size_t width, height;
@@ -58,7 +59,7 @@ struct browser {
 
     enum pane focus;
     struct list lists[LISTS], *list;
-    bool shows_older;
+    bool shows_others;
     uint32_t *place_of_entry; /* its row in the list of entries, or NONE */
     struct tree *trees;       /* by entry */
     uint32_t entry;           /* the one shown, or NONE */
@@ -78,12 +79,16 @@ struct browser {
     char message[256];
     struct user_line to_edit; /* a request, while its line is not 0; the file is a C string */
     bool done;
-    struct arena arena;
+    struct arena arena;     /* of what is made from the findings */
+    struct arena own_arena; /* of what outlasts them */
 };
 
 void browser_open(struct browser *browser, const struct findings *findings,
                   const struct guard_filter *filter);
 void browser_close(struct browser *browser);
+/* Shows other findings, from the start. A copy made before must be given to browser_unload. */
+void browser_load(struct browser *browser, const struct findings *findings);
+void browser_unload(struct browser *browser);
 void browser_resize(struct browser *browser, size_t width, size_t height);
 void browser_key(struct browser *browser, uint32_t key);
 void browser_mouse(struct browser *browser, enum mouse event, size_t row);

@@ -109,8 +109,8 @@ TEST(it_opens_on_the_failed_leaf_with_the_other_layers_folded)
 
 TEST(failures_and_entries_are_visited_in_turn)
 {
-    expect(state, "f", "▶✗ ▾ m[3]", "older");
-    expect(state, "oj", "▶ older: grad mode changed", NULL);
+    expect(state, "f", "▶✗ ▾ m[3]", "other:");
+    expect(state, "oj", "▶ other: grad mode changed", NULL);
     expect(state, "", "▶✗ grad mode, autocast", NULL);
     expect(state, "of", "failure 1 of 2", NULL);
     expect(state, "]", "entry 2 of 2", NULL);

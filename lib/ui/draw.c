@@ -26,20 +26,24 @@ static void put_failure(const struct history *history, const struct list_row *ro
 {
     const struct recompile *recompile = row->finding->recompile;
     struct buf text = {.arena = sheet->arena}, where = text;
-    if (row->older)
-        buf_text(&text, "  older: ");
-    else if (recompile->origin.compile_id.len > 0)
-        sheet_printf(sheet, STYLE_INFO, "%-4.*s ", SLICE_ARGS(recompile->origin.compile_id));
-    if (recompile->limit && !row->older)
-        sheet_put(sheet, STYLE_BAD, SLICE("limit: "));
-    why_headline(&text, &row->finding->diagnosis);
-    sheet_put(sheet, row->older ? STYLE_DIM : STYLE_PLAIN, buf_slice(&text));
-    struct slice name = history->frames.at[recompile->frame].function.name;
-    slice_eat(&name, "torch_dynamo_resume_in_");
-    buf_add(&where, utf8_fit(name, sheet->width / 5));
-    if (recompile->origin.rank != NONE)
-        buf_printf(&where, " rank %u", recompile->origin.rank);
-    screen_put_right(sheet, STYLE_DIM, row->older ? SLICE("") : buf_slice(&where));
+    if (row->is_other) {
+        sheet_put(sheet, STYLE_DIM, SLICE("  other: "));
+    } else {
+        if (recompile->origin.compile_id.len > 0)
+            sheet_printf(sheet, STYLE_INFO, "%-4.*s ", SLICE_ARGS(recompile->origin.compile_id));
+        if (recompile->limit)
+            sheet_put(sheet, STYLE_BAD, SLICE("limit: "));
+        struct slice name = history->frames.at[recompile->frame].function.name;
+        slice_eat(&name, "torch_dynamo_resume_in_");
+        buf_add(&where, utf8_fit(name, sheet->width / 5));
+        if (recompile->origin.rank != NONE)
+            buf_printf(&where, " rank %u", recompile->origin.rank);
+    }
+    const size_t taken = VEC_LAST(sheet->lines).width + utf8_width(buf_slice(&where)) + 2;
+    why_headline_within(&text, &row->finding->diagnosis,
+                        sheet->width > taken ? sheet->width - taken : 1);
+    sheet_put(sheet, row->is_other ? STYLE_DIM : STYLE_PLAIN, buf_slice(&text));
+    screen_put_right(sheet, STYLE_DIM, buf_slice(&where));
 }
 
 static void put_entry(const struct findings *findings, uint32_t entry, struct sheet *sheet)

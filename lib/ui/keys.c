@@ -1,4 +1,5 @@
 #include "ui/editor.h"
+#include "ui/events.h"
 #include "ui/model.h"
 #include "ui/overview.h"
 #include "ui/pager.h"
@@ -15,7 +16,7 @@ static void move(struct browser *browser, int by)
 
 static int failure_list(const struct browser *browser)
 {
-    return browser->shows_older ? LIST_EVERY_REASON : LIST_FAILURES;
+    return browser->shows_others ? LIST_EVERY_REASON : LIST_FAILURES;
 }
 
 static bool has_failures(struct browser *browser)
@@ -66,12 +67,12 @@ static void switch_list(struct browser *browser, int unused)
     }
 }
 
-static void toggle_older(struct browser *browser, int unused)
+static void toggle_others(struct browser *browser, int unused)
 {
     (void)unused;
     if (!has_failures(browser))
         return;
-    browser->shows_older = !browser->shows_older;
+    browser->shows_others = !browser->shows_others;
     browser_show_list(browser, failure_list(browser));
 }
 
@@ -153,7 +154,7 @@ static const struct binding {
     {{']'}, step_entry, 1, EFFECT_SELECTION, "] [", "the next or previous cache entry"},
     {{'['}, step_entry, -1, EFFECT_SELECTION},
     {{'c'}, switch_list, 0, EFFECT_PANES, "c", "list frames and cache entries, or failures"},
-    {{'o'}, toggle_older, 0, EFFECT_PANES, "o", "also list the reasons of older entries"},
+    {{'o'}, toggle_others, 0, EFFECT_PANES, "o", "also list the reasons of the other entries"},
     {{'/'},
      open_prompt,
      PROMPT_SEARCH,
@@ -176,6 +177,7 @@ static const struct binding {
     {{'d'}, .names = "d", "the difference from the previous cache entry", &changes_screen},
     {{'w'}, .names = "w", "why: all recompiles, grouped by cause", &why_screen},
     {{'s'}, .names = "s", "guards by kind, source and line", &stats_screen},
+    {{'L'}, .names = "L", "every event of --follow, in order", &events_screen},
     {{'e'}, edit, 0, EFFECT_PANES, "e", "open $EDITOR at the source line"},
     {{'?'}, .names = "?", "this help", &help_screen},
     {{'q'}, leave, true, EFFECT_SCREEN, "q Esc", "go back; q also quits"},

@@ -1,5 +1,7 @@
 #include "ui/model.h"
 
+#include "ui/screen.h"
+
 #include <stdarg.h>
 
 /* A tree with no more rows than this starts unfolded. */
@@ -21,8 +23,8 @@ static size_t smaller(size_t a, size_t b)
 /* A title, the list, a heading, the tree, a heading, the detail, and the status line. */
 struct layout browser_layout(const struct browser *browser)
 {
-    enum { FIXED_ROWS = 4, MOST_DETAIL = 14 };
-    const size_t room = browser->height > FIXED_ROWS ? browser->height - FIXED_ROWS : 0;
+    enum { HEADINGS = 2, MOST_DETAIL = 14 };
+    const size_t room = screen_rows(browser) > HEADINGS ? screen_rows(browser) - HEADINGS : 0;
     const bool has_trees = browser->findings->history->entries.len > 0;
     const bool has_failures = browser->findings->len > 0;
     struct layout layout = {0};
@@ -95,7 +97,7 @@ void browser_select(struct browser *browser, size_t row)
         browser->focus = PANE_LIST;
 }
 
-static void list_every_reason(struct browser *browser)
+void browser_list_every_reason(struct browser *browser)
 {
     struct list *list = &browser->lists[LIST_EVERY_REASON];
     struct history *history = browser->findings->history;
@@ -121,7 +123,7 @@ void browser_show_list(struct browser *browser, int list)
     const struct list *old = browser->list;
     const struct finding *finding = browser_listed(browser);
     if (list == LIST_EVERY_REASON && browser->lists[list].rows.len == 0)
-        list_every_reason(browser);
+        browser_list_every_reason(browser);
     browser->list = &browser->lists[list];
     size_t row = browser->list->cursor;
     if (list == LIST_ENTRIES && browser->entry != NONE &&

@@ -27,6 +27,7 @@ struct tree *browser_rows(struct browser *browser);
 void browser_make_lists(struct browser *browser);
 /* Moves the list's cursor, and shows that row's entry, unfolded to its failure. */
 void browser_select(struct browser *browser, size_t row);
+void browser_list_every_reason(struct browser *browser);
 void browser_show_list(struct browser *browser, int list);
 /* The failure under the list's cursor, or NULL. */
 const struct finding *browser_listed(const struct browser *browser);

@@ -98,7 +98,7 @@ static void mouse(struct browser *browser, enum mouse event, size_t row)
 
 static void show_failed_guard(struct browser *browser, const struct finding *finding)
 {
-    browser->shows_older = false;
+    browser->shows_others = false;
     browser->list = &browser->lists[LIST_FAILURES];
     browser->focus = PANE_LIST;
     browser_select(browser, (size_t)(finding - browser->findings->at));
@@ -123,7 +123,8 @@ static void edit(struct browser *browser, const struct problem *problem)
 static bool take_key(struct browser *browser, uint32_t key)
 {
     const struct problem *problem = chosen_problem(browser);
-    const bool enters = key == '\n' || key == '\r' || key == ' ' || key == 'l' || key == PRESS_RIGHT;
+    const bool enters =
+        key == '\n' || key == '\r' || key == ' ' || key == 'l' || key == PRESS_RIGHT;
     if (key == 'J' || key == 'K')
         browser->overview.card_top = moved(browser->overview.card_top, key == 'J' ? 1 : -1);
     else if (key == 'e' && problem)

@@ -21,9 +21,14 @@ void screen_turn_page(struct browser *browser, int direction)
     browser->screen->move(browser, direction * (int)(rows > 1 ? rows - 1 : 1));
 }
 
+size_t screen_news_rows(const struct browser *browser)
+{
+    return !browser->follow || browser->height < 12 ? 0 : browser->height < 36 ? 3 : 6;
+}
+
 size_t screen_rows(const struct browser *browser)
 {
-    return browser->height > 2 ? browser->height - 2 : 0;
+    return browser->height > 2 ? browser->height - 2 - screen_news_rows(browser) : 0;
 }
 
 void screen_keep_in_view(size_t *top, size_t cursor, size_t rows, size_t count)

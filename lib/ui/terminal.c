@@ -3,6 +3,7 @@
 #if HAVE_CURSES
 #include "base/utf8.h"
 #include "ui/model.h"
+#include "ui/update.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -42,7 +43,7 @@ static void die_of(int signal_number)
 }
 
 /* Curses itself takes care of a suspend and a resize. */
-static void prepare_rescue(void)
+static void prepare_rescue(bool with_interrupt)
 {
     static const char *const capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     size_t len = (size_t)snprintf(rescue.text, sizeof rescue.text, "%s",
@@ -56,7 +57,8 @@ static void prepare_rescue(void)
     rescue.needed = true;
     atexit(restore_terminal);
     for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
-        if (signal(fatal_signals[i], die_of) == SIG_IGN)
+        if ((with_interrupt || fatal_signals[i] != SIGINT) &&
+            signal(fatal_signals[i], die_of) == SIG_IGN)
             signal(fatal_signals[i], SIG_IGN);
 }
 
@@ -113,7 +115,8 @@ static void read_mouse(struct browser *browser)
         browser_mouse(browser, MOUSE_CLICK, (size_t)event.y);
 }
 
-static void read_key(struct browser *browser)
+/* False if no key came. */
+static bool read_key(struct browser *browser)
 {
     static const uint32_t keys[][2] = {{KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
                                        {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
@@ -125,7 +128,7 @@ static void read_key(struct browser *browser)
     errno = 0;
     const int kind = wget_wch(stdscr, &key);
     if (kind == ERR) /* the terminal is gone, unless a signal or a stray byte came */
-        browser->done = errno != EINTR && errno != EILSEQ;
+        browser->done = errno != EINTR && errno != EILSEQ && !is_nodelay(stdscr);
     else if (kind == OK)
         browser_key(browser, key == 0x7f || key == '\b' ? PRESS_BACKSPACE : key);
     else if (key == KEY_MOUSE)
@@ -133,10 +136,11 @@ static void read_key(struct browser *browser)
     for (size_t i = 0; kind == KEY_CODE_YES && i < COUNT_OF(keys); i++)
         if (keys[i][0] == (uint32_t)key)
             browser_key(browser, keys[i][1]);
+    return kind != ERR;
 }
 
 /* The editor's name is the user's own shell command. The path and the line are only arguments. */
-static void run_editor(struct browser *browser, int keyboard)
+static void run_editor(struct browser *browser, int keyboard, struct follow *follow)
 {
     static const char script[] =
         "editor=${VISUAL:-${EDITOR:-vi}}; name=${editor%% *}; case ${name##*/} in "
@@ -161,7 +165,11 @@ static void run_editor(struct browser *browser, int keyboard)
                   &(struct sigaction){.sa_handler = the_editors[i] == SIGTSTP ? SIG_DFL : SIG_IGN},
                   &before[i]);
     int status = -1;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+    /* A job that writes into a pipe would stall if nothing read it. */
+    pid_t waited = 0;
+    while (child > 0 && follow && !follow->ended && !(waited = waitpid(child, &status, WNOHANG)))
+        follow_step(follow, -1);
+    while (child > 0 && waited <= 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     for (size_t i = 0; i < COUNT_OF(the_editors); i++)
         sigaction(the_editors[i], &before[i], NULL);
@@ -181,8 +189,23 @@ static bool start_colours(void)
     return true;
 }
 
-static void browse(struct browser *browser, int keyboard, bool colour)
+struct terminal {
+    FILE *keyboard;
+    SCREEN *screen;
+    bool colour;
+};
+
+/* Call close_terminal whatever this returns. */
+static bool open_terminal(struct terminal *terminal, bool colour, bool dies_of_interrupt)
 {
+    *terminal = (struct terminal){0};
+    if (tcgetattr(STDOUT_FILENO, &rescue.modes) != 0 ||
+        !(terminal->keyboard = fopen("/dev/tty", "re")))
+        return false;
+    setlocale(LC_CTYPE, "");
+    terminal->screen = newterm(NULL, stdout, terminal->keyboard);
+    if (!terminal->screen || !tigetstr("cup"))
+        return false;
     cbreak();
     noecho();
     keypad(stdscr, true);
@@ -190,36 +213,101 @@ static void browse(struct browser *browser, int keyboard, bool colour)
     curs_set(0);
     mouseinterval(0);
     mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-    prepare_rescue();
-    colour = colour && start_colours();
-    while (!browser->done) {
-        paint(browser, colour);
-        read_key(browser);
-        if (browser->to_edit.line > 0)
-            run_editor(browser, keyboard);
+    prepare_rescue(dies_of_interrupt);
+    terminal->colour = colour && start_colours();
+    return true;
+}
+
+static void close_terminal(struct terminal *terminal)
+{
+    if (terminal->screen) {
+        endwin();
+        rescue.needed = false;
+        delscreen(terminal->screen);
     }
+    if (terminal->keyboard)
+        fclose(terminal->keyboard);
+}
+
+static void browse(const struct terminal *terminal, const struct findings *findings,
+                   const struct guard_filter *filter)
+{
+    struct browser browser;
+    browser_open(&browser, findings, filter);
+    while (!browser.done) {
+        paint(&browser, terminal->colour);
+        read_key(&browser);
+        if (browser.to_edit.line > 0)
+            run_editor(&browser, fileno(terminal->keyboard), NULL);
+    }
+    browser_close(&browser);
 }
 
 bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
                      bool colour)
 {
-    FILE *keyboard = tcgetattr(STDOUT_FILENO, &rescue.modes) == 0 ? fopen("/dev/tty", "re") : NULL;
-    if (!keyboard)
-        return false;
-    struct browser browser;
-    browser_open(&browser, findings, filter);
-    setlocale(LC_CTYPE, "");
-    SCREEN *screen = newterm(NULL, stdout, keyboard);
-    const bool can_browse = screen && tigetstr("cup");
+    struct terminal terminal;
+    const bool can_browse = open_terminal(&terminal, colour, true);
     if (can_browse)
-        browse(&browser, fileno(keyboard), colour);
-    if (screen) {
-        endwin();
-        rescue.needed = false;
-        delscreen(screen);
+        browse(&terminal, findings, filter);
+    close_terminal(&terminal);
+    return can_browse;
+}
+
+/* What is there already decides the first screen, unless reading it takes long. */
+static void catch_up(struct follow *follow)
+{
+    enum { MOST_MILLISECONDS = 300 };
+    const uint64_t end = follow_clock() + MOST_MILLISECONDS;
+    while (follow->is_behind && !follow->ended && follow_clock() < end)
+        follow_step(follow, -1);
+}
+
+/* News shows at once. The lists take time for the whole run, so they get a fixed share of it. */
+static bool refresh_lists(struct live_browser *live, uint64_t *not_before)
+{
+    enum { SHARE = 10, LEAST_MILLISECONDS = 50 };
+    const uint64_t start = follow_clock();
+    if (live->version == live->browser.follow->version || start < *not_before)
+        return false;
+    live_browser_update(live);
+    *not_before = start + LEAST_MILLISECONDS + (follow_clock() - start) * SHARE;
+    return true;
+}
+
+static void browse_live(const struct terminal *terminal, struct follow *follow,
+                        const struct guard_filter *filter, bool (*stops)(const struct follow *))
+{
+    struct live_browser live;
+    struct browser *browser = &live.browser;
+    catch_up(follow);
+    live_browser_open(&live, follow, filter);
+    nodelay(stdscr, true);
+    uint64_t next_refresh = 0;
+    for (bool changed = true; !browser->done && !follow->failed && !stops(follow);) {
+        if (changed)
+            paint(browser, terminal->colour);
+        const size_t news = follow->bulletin.all.len;
+        const bool had_ended = follow->ended;
+        changed = read_key(browser);
+        if (browser->to_edit.line > 0)
+            run_editor(browser, fileno(terminal->keyboard), follow);
+        if (!changed)
+            follow_step(follow, fileno(terminal->keyboard));
+        changed |= refresh_lists(&live, &next_refresh) || follow->bulletin.all.len != news ||
+                   follow->ended != had_ended;
     }
-    browser_close(&browser);
-    fclose(keyboard);
+    live_browser_close(&live);
+}
+
+bool terminal_follow(struct follow *follow, const struct guard_filter *filter, bool colour,
+                     bool (*stops)(const struct follow *))
+{
+    struct terminal terminal;
+    const bool can_browse = open_terminal(&terminal, colour, false);
+    if (can_browse)
+        browse_live(&terminal, follow, filter, stops);
+    close_terminal(&terminal);
     return can_browse;
 }
 #else
@@ -230,5 +318,13 @@ bool terminal_browse(const struct findings *findings, const struct guard_filter 
     (void)filter;
     (void)colour;
     return false;
+}
+
+bool terminal_follow(struct follow *follow, const struct guard_filter *filter, bool colour,
+                     bool (*stops)(const struct follow *))
+{
+    (void)follow;
+    (void)stops;
+    return terminal_browse(NULL, filter, colour);
 }
 #endif
