@@ -37,7 +37,6 @@ void reporter_begin(struct reporter *reporter, struct bulletin *bulletin, const 
 {
     *reporter = (struct reporter){bulletin, doc, selection};
     reporter->recent_keys.arena = reporter->told_keys.arena = &reporter->arena;
-    reporter->error_lines.arena = &reporter->arena;
     compiles_begin(&reporter->compiles, &reporter->arena);
 }
 
@@ -50,6 +49,7 @@ void reporter_free(struct reporter *reporter)
 struct story {
     enum news_kind kind;
     uint32_t identity[2];
+    uint32_t line; /* of its message, which can read differently once it has grown; or 0 */
     struct origin origin;
     struct function function;
     uint32_t ordinal; /* among the compiles of its frame, from 1; or 0 */
@@ -101,13 +101,32 @@ static bool add_subject(struct buf *out, struct reporter *reporter, const struct
     return ordinal > 1 && ordinal + NEAR_LIMIT > limit;
 }
 
+static uint32_t key_of(struct reporter *reporter, enum news_kind kind, uint32_t a, uint32_t b)
+{
+    const uint32_t key[] = {kind, a, b};
+    const uint32_t id =
+        intern_copy(&reporter->told_keys, (struct slice){(const char *)key, sizeof key});
+    if (id == reporter->told_as.len)
+        VEC_PUSH(&reporter->arena, reporter->told_as, NONE);
+    return id;
+}
+
+/* Its index in `told`, which is past the end for a new story. */
+static uint32_t story_index(struct reporter *reporter, const struct story *story)
+{
+    const uint32_t own = key_of(reporter, story->kind, story->identity[0], story->identity[1]);
+    const uint32_t message =
+        story->line > 0 ? key_of(reporter, story->kind, NONE, story->line) : own;
+    uint32_t *told_as = reporter->told_as.at;
+    const uint32_t known = told_as[message] != NONE ? told_as[message] : told_as[own];
+    return told_as[message] = told_as[own] = known != NONE ? known : (uint32_t)reporter->told.len;
+}
+
 static void tell(struct reporter *reporter, struct arena *scratch, const struct story *story)
 {
     if (!selection_holds(reporter->selection, &story->origin))
         return;
-    const uint32_t key[] = {story->kind, story->identity[0], story->identity[1]};
-    const uint32_t id =
-        intern_copy(&reporter->told_keys, (struct slice){(const char *)key, sizeof key});
+    const uint32_t id = story_index(reporter, story);
     const uint64_t hash = hash_bytes(story->text);
     const bool is_new = id == reporter->told.len;
     if (is_new)
@@ -180,29 +199,15 @@ static void tell_fate(struct reporter *reporter, struct arena *scratch, struct s
     tell(reporter, scratch, &story);
 }
 
-/* An error without an id makes a new compile each time that it is read, but is one story. */
-static const struct frame_compile *first_reading(struct reporter *reporter,
-                                                 const struct event *event, uint32_t index)
-{
-    if (event->kind == EVENT_ERROR) {
-        const uint32_t id = intern_copy(
-            &reporter->error_lines, (struct slice){(const char *)&event->line, sizeof event->line});
-        if (id == reporter->error_compiles.len)
-            VEC_PUSH(&reporter->arena, reporter->error_compiles, index);
-        index = reporter->error_compiles.at[id];
-    }
-    return &reporter->compiles.all.at[index];
-}
-
 static void hear_event(struct reporter *reporter, struct arena *scratch, const struct event *event)
 {
     struct compiles *compiles = &reporter->compiles;
     const size_t breaks = compiles->breaks.len;
     const uint32_t index = compiles_add_event(compiles, reporter->doc->name, event);
     const struct frame_compile *compile = index == NONE ? NULL : &compiles->all.at[index];
-    const struct frame_compile *first = compile ? first_reading(reporter, event, index) : NULL;
-    const struct story story = {.identity = {first ? first->line : event->line},
-                                .origin = first ? first->origin : event->origin,
+    const struct story story = {.identity = {compile ? compile->line : event->line},
+                                .line = event->line,
+                                .origin = compile ? compile->origin : event->origin,
                                 .function = compile ? compile->function : event->function};
     if (event->kind == EVENT_BREAK) {
         tell_break(reporter, scratch, story, index, event);
@@ -284,6 +289,7 @@ static void tell_recompile(struct reporter *reporter, struct arena *scratch,
         tell(reporter, scratch,
              &(struct story){NEWS_RECOMPILE,
                              {last->line},
+                             0,
                              last->origin,
                              story->function,
                              last->limit ? last->limit->limit + 1 : last->miss_count + 1,
@@ -303,7 +309,7 @@ static void hear_item(struct reporter *reporter, struct arena *scratch, const st
     const uint32_t index =
         doc->is_trace ? NONE : compiles_add_item(&reporter->compiles, doc->name, item);
     const struct frame_compile *compile = index == NONE ? NULL : &reporter->compiles.all.at[index];
-    struct story story = {NEWS_COMPILED, {line_of(item)}, item->origin};
+    struct story story = {NEWS_COMPILED, {line_of(item)}, .origin = item->origin};
     if (compile)
         story.function = compile->function;
     tell_recompile(reporter, scratch, item, &story);

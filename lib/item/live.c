@@ -114,14 +114,29 @@ static int compare_arrivals(const void *left, const void *right)
     return (a->item != NULL) - (b->item != NULL);
 }
 
+/* Has the next pause read every open item, as if it had stopped growing. */
+static void settle_drafts(struct live_doc *live)
+{
+    for (size_t i = 0; i < live->open.len; i++)
+        live->drafts.at[live->open.at[i]].size_seen =
+            live->splitter.drafts.at[live->open.at[i]]->lines.len;
+}
+
 static bool collect(struct live_doc *live, enum occasion occasion, struct error *err)
 {
+    bool repeats_limit = false;
     for (; live->events_taken < live->doc.events.len; live->events_taken++) {
         const struct event *event = live->doc.events.at[live->events_taken];
         VEC_PUSH(&live->doc.arena, live->arrivals, (struct arrival){event->line, .event = event});
+        repeats_limit |= event->at_limit;
     }
     read_messages(live, occasion);
-    const bool read = read_drafts(live, occasion, err);
+    bool read = read_drafts(live, occasion, err);
+    /* The warning that such an error repeats is still open, and must not arrive after it. */
+    if (read && repeats_limit && occasion != OCCASION_END) {
+        settle_drafts(live);
+        read = read_drafts(live, OCCASION_PAUSE, err);
+    }
     sort_array(live->arrivals.at, live->arrivals.len, sizeof *live->arrivals.at, compare_arrivals);
     return read;
 }

@@ -69,13 +69,21 @@ static uint32_t add_compile(struct compiles *compiles, const char *file, const s
     return index;
 }
 
+/* In a growing input, a traceback is known to have ended only after later lines have been read. */
+static bool came_late(const struct compiles *compiles, const struct frame_compile *compile)
+{
+    return compile != compiles->all.at && compile[-1].file == compile->file &&
+           compile[-1].line >= compile->line;
+}
+
 /* An error has no id. It may repeat the limit or the skip that its rank has just logged. */
 static uint32_t compile_behind(const struct compiles *compiles, const char *file,
                                const struct event *error)
 {
     for (size_t back = 1; back <= compiles->all.len && back <= MOST_RANKS_BETWEEN; back++) {
         const struct frame_compile *compile = &compiles->all.at[compiles->all.len - back];
-        if (compile->file != file || compile->origin.rank != error->origin.rank)
+        if (compile->file != file || compile->origin.rank != error->origin.rank ||
+            came_late(compiles, compile))
             continue;
         const bool repeats = error->at_limit
                                  ? compile->fate == FATE_LIMIT
