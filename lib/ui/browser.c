@@ -2,17 +2,20 @@
 
 #include "explain/summary.h"
 #include "explain/why.h"
+#include "render/clip.h"
 #include "ui/events.h"
 #include "ui/model.h"
 #include "ui/overview.h"
 #include "ui/panes.h"
 
-/* Without folders, since a long path must not push the counts off the screen. */
+/* A long name, as every trace has, must not push the counts off the screen. */
 static void summarise(struct browser *browser)
 {
     const struct run *run = browser->findings->run;
-    struct buf summary = {.arena = &browser->arena};
-    why_inputs(&summary, run, false);
+    enum { NAME_HEAD = 8, NAME_TAIL = 12 };
+    struct buf summary = {.arena = &browser->arena}, name = summary;
+    why_inputs(&name, run, false);
+    buf_add(&summary, clip_middle(&browser->arena, buf_slice(&name), NAME_HEAD, NAME_TAIL));
     buf_text(&summary, ": ");
     why_counts(&summary, browser->findings);
     browser->summary = buf_slice(&summary);

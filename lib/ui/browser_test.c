@@ -2,9 +2,8 @@
 
 #include "base/random.h"
 #include "run/testing.h"
-#include "ui/browser.h"
+#include "ui/testing.h"
 
-#define LOG(id, artifact) "[" id "] [__" artifact "] "
 #define OLD LOG("0/0", "guards")
 #define NEW LOG("0/1", "guards")
 
@@ -13,24 +12,6 @@ struct session {
     struct browser browser;
     struct arena arena;
 };
-
-static void add_layers(struct buf *log, const char *prefix, int odd_value)
-{
-    buf_printf(log, "%s+- RootGuardManager\n%s| +- GLOBAL_STATE: ___check_global_state()\n", prefix,
-               prefix);
-    buf_printf(log, "%s| +- GuardManager: source=L['m']._modules, accessed_by=A\n", prefix);
-    for (int i = 0; i < 50; i++) {
-        buf_printf(log, "%s| | +- GuardManager: source=L['m']._modules['%d'], accessed_by=A\n",
-                   prefix, i);
-        buf_printf(
-            log, "%s| | | +- EQUALS_MATCH: L['m']._modules['%d'].n == %d  # x * n  # a.py:3 in f\n",
-            prefix, i, i == 17 ? odd_value : 1);
-        buf_printf(log,
-                   "%s| | | +- TYPE_MATCH: ___check_type_id(L['m']._modules['%d'], 9400000000%d)\n",
-                   prefix, i, i);
-    }
-    buf_printf(log, "%s+- LAMBDA_GUARD: L['名前'] == '\033]0;幅\007'\n%s\n", prefix, prefix);
-}
 
 static int open_session(void **state)
 {
@@ -65,38 +46,9 @@ static int close_session(void **state)
     return 0;
 }
 
-/* The screen, with runs of blanks as one. */
-static struct slice screen_of(struct session *session)
-{
-    struct sheet screen = {&session->arena};
-    browser_draw(&session->browser, &screen);
-    assert_int_equal(screen.lines.len, session->browser.height);
-    struct buf text = {.arena = &session->arena};
-    for (size_t i = 0; i < screen.lines.len; i++) {
-        assert_true(screen.lines.at[i].width <= session->browser.width);
-        for (size_t j = 0; j < screen.lines.at[i].pieces.len; j++)
-            for (struct slice rest = screen.lines.at[i].pieces.at[j].text; rest.len > 0;
-                 rest = slice_from(rest, 1))
-                if (rest.ptr[0] != ' ' || !slice_ends(buf_slice(&text), " "))
-                    buf_byte(&text, rest.ptr[0]);
-        buf_byte(&text, '\n');
-    }
-    assert_int_equal(slice_find_byte(buf_slice(&text), '\033'), NOT_FOUND);
-    return buf_slice(&text);
-}
-
-/* Presses the keys. The screen must then hold `shown`, and not `hidden`; each may be NULL. */
 static void expect(void **state, const char *keys, const char *shown, const char *hidden)
 {
-    struct session *session = *state;
-    for (const char *key = keys; *key; key++) {
-        browser_key(&session->browser, *key == '\b' ? PRESS_BACKSPACE : (uint32_t)*key);
-        screen_of(session);
-    }
-    const struct slice screen = screen_of(session);
-    if ((shown && !slice_contains(screen, shown)) || (hidden && slice_contains(screen, hidden)))
-        fail_msg("after '%s', with '%s' and without '%s':\n%.*s", keys, shown ? shown : "",
-                 hidden ? hidden : "", SLICE_ARGS(screen));
+    expect_screen(&((struct session *)*state)->browser, keys, shown, hidden);
 }
 
 TEST(it_opens_on_the_failed_leaf_with_the_other_layers_folded)
@@ -176,7 +128,7 @@ TEST(a_screen_follows_the_keys_that_change_it_and_gives_way_to_the_others)
 
 TEST(any_keys_at_any_size_fill_the_screen_exactly)
 {
-    static const char keys[] = "jjkkgG\t\tJKlh\n+-fF][co/nNtvpardwse?q\033m[(.";
+    static const char keys[] = "jjkkgG\t\tJKlh\n+-fF][co/nNtvpardwsbLe?q\033m[(.";
     struct session *session = *state;
     struct random random = {3};
     for (int i = 0; i < 4000; i++) {
@@ -187,7 +139,7 @@ TEST(any_keys_at_any_size_fill_the_screen_exactly)
             browser_mouse(&session->browser, (enum mouse)random_below(&random, 3),
                           random_below(&random, 40));
         browser_key(&session->browser, (uint32_t)keys[random_below(&random, sizeof keys - 1)]);
-        screen_of(session);
+        screen_of(&session->arena, &session->browser);
     }
 }
 

@@ -21,11 +21,28 @@ void draw_heading(struct sheet *sheet, struct slice title, bool focused, struct 
     screen_end_line(sheet, false);
 }
 
+struct slice draw_short_function(const struct sheet *sheet, const struct history *history,
+                                 const struct recompile *recompile)
+{
+    const struct slice name = history->frames.at[recompile->frame].function.name;
+    return utf8_fit(function_resumed(name), sheet->width / 5);
+}
+
+void draw_headline(struct sheet *sheet, enum style style, const struct diagnosis *diagnosis,
+                   struct slice where)
+{
+    struct buf text = {.arena = sheet->arena};
+    const size_t taken = VEC_LAST(sheet->lines).width + utf8_width(where) + 2;
+    why_headline_within(&text, diagnosis, sheet->width > taken ? sheet->width - taken : 1);
+    sheet_put(sheet, style, buf_slice(&text));
+    screen_put_right(sheet, STYLE_DIM, where);
+}
+
 static void put_failure(const struct history *history, const struct list_row *row,
                         struct sheet *sheet)
 {
     const struct recompile *recompile = row->finding->recompile;
-    struct buf text = {.arena = sheet->arena}, where = text;
+    struct buf where = {.arena = sheet->arena};
     if (row->is_other) {
         sheet_put(sheet, STYLE_DIM, SLICE("  other: "));
     } else {
@@ -33,17 +50,12 @@ static void put_failure(const struct history *history, const struct list_row *ro
             sheet_printf(sheet, STYLE_INFO, "%-4.*s ", SLICE_ARGS(recompile->origin.compile_id));
         if (recompile->limit)
             sheet_put(sheet, STYLE_BAD, SLICE("limit: "));
-        struct slice name = history->frames.at[recompile->frame].function.name;
-        slice_eat(&name, "torch_dynamo_resume_in_");
-        buf_add(&where, utf8_fit(name, sheet->width / 5));
+        buf_add(&where, draw_short_function(sheet, history, recompile));
         if (recompile->origin.rank != NONE)
             buf_printf(&where, " rank %u", recompile->origin.rank);
     }
-    const size_t taken = VEC_LAST(sheet->lines).width + utf8_width(buf_slice(&where)) + 2;
-    why_headline_within(&text, &row->finding->diagnosis,
-                        sheet->width > taken ? sheet->width - taken : 1);
-    sheet_put(sheet, row->is_other ? STYLE_DIM : STYLE_PLAIN, buf_slice(&text));
-    screen_put_right(sheet, STYLE_DIM, buf_slice(&where));
+    draw_headline(sheet, row->is_other ? STYLE_DIM : STYLE_PLAIN, &row->finding->diagnosis,
+                  buf_slice(&where));
 }
 
 static void put_entry(const struct findings *findings, uint32_t entry, struct sheet *sheet)

@@ -2,6 +2,7 @@
 
 #include "explain/summary.h"
 #include "explain/why.h"
+#include "follow/follow.h"
 #include "ui/draw.h"
 #include "ui/editor.h"
 #include "ui/model.h"
@@ -19,6 +20,17 @@ static size_t list_rows(const struct browser *browser)
     return count < most ? count : most;
 }
 
+/* The values matter most, so the function gives way to them. */
+static void put_recompiles(const struct browser *browser, const struct problem *problem,
+                           struct sheet *sheet)
+{
+    const struct finding *first = problem->group->members.at[0];
+    if (problem->fate == FATE_LIMIT)
+        sheet_put(sheet, STYLE_BAD, SLICE("limit: "));
+    draw_headline(sheet, STYLE_PLAIN, &first->diagnosis,
+                  draw_short_function(sheet, browser->findings->history, first->recompile));
+}
+
 static void put_row(const struct browser *browser, const struct problem *problem,
                     struct sheet *sheet)
 {
@@ -28,6 +40,10 @@ static void put_row(const struct browser *browser, const struct problem *problem
     if (browser->findings->run->has_trace)
         sheet_printf(sheet, STYLE_WARN, "%7.*s", SLICE_ARGS(buf_slice(&cost)));
     sheet_printf(sheet, STYLE_WARN, "%3zu× ", problem->times);
+    if (problem->group) {
+        put_recompiles(browser, problem, sheet);
+        return;
+    }
     problem_title(&title, browser->findings, problem);
     problem_reason(&reason, problem);
     sheet_put(sheet, problem->fate == FATE_COMPILED ? STYLE_BOLD : STYLE_BAD, buf_slice(&title));
@@ -66,7 +82,9 @@ static void draw(struct browser *browser, struct sheet *sheet)
         return;
     }
     sheet_line(sheet);
-    sheet_put(sheet, STYLE_GOOD, SLICE(" No recompile, graph break or failure is recorded."));
+    const bool waits = browser->follow && !browser->follow->ended;
+    sheet_printf(sheet, STYLE_GOOD, " No recompile, graph break or failure %s.",
+                 waits ? "so far" : "is recorded");
     screen_end_line(sheet, false);
 }
 

@@ -14,6 +14,8 @@ from browser import CHROMIUM, Browser
 from samples import ROOT, UNMEASURED, ScratchTest
 
 LOG = ROOT / "testdata/guards/sizes-2.8.log"
+BREAKS = ROOT / "testdata/baseline/branch-2.14.log"
+TRACE = ROOT / "testdata/real/trace-2.8-batch_size.log"
 PATIENCE_SECONDS = 30
 LEAVE_SCREEN = b"\033[?1049l"
 
@@ -107,6 +109,43 @@ class ScreenTest(ScratchTest):
         self.tmux("send-keys", "sh train | guardtree", "Enter")
         self.wait_for("running")
         self.press("C-c", "2 recompiles")
+
+    def test_the_overview_has_breaks_beside_recompiles_and_leads_to_the_guard(self):
+        self.start(f"guardtree {BREAKS}")
+        screen = self.press("b", "▶  2× graph break at branch.py:7: Data-dependent branching")
+        self.assertIn("1× x changed size in dimension 0: 2 → 3", screen)
+        self.assertIn("hint", screen)
+        self.press("j Enter", "failure 1 of 1")
+
+    def test_a_run_that_only_failed_opens_on_the_overview(self):
+        screen = self.start(f"guardtree {ROOT}/testdata/baseline/backend-2.5.log")
+        self.assertIn("running_total (backend.py:18) failed to compile", screen)
+        self.assertIn("RuntimeError: no kernel", screen)
+
+    def test_a_followed_file_grows_under_a_cursor_that_stays(self):
+        log = LOG.read_text()
+        last = log.rindex("\n", 0, log.rindex("Recompiling function")) + 1
+        self.write({"train.log": log[:last]})
+        self.start("guardtree --follow train.log", "compile 2 of 8")
+        self.press("Tab Home", "▶    w: float32[8, 4]")
+        with open(self.folder / "train.log", "a") as file:
+            file.write(log[last:])
+        self.wait_for("compile 3 of 8")
+        self.assertIn("▶    w: float32[8, 4]", self.wait_for("failure 1 of 2"))
+        self.press("L", "compiled    [0/0]")
+
+    def test_a_followed_pipe_shows_events_while_its_job_lives_and_outlives_the_browser(self):
+        os.mkfifo(self.folder / "gate")
+        self.start(f"(cat {LOG}; cat gate) | guardtree --follow", "compile 3 of 8")
+        self.press("q", "reading the pipe to its end")
+        (self.folder / "gate").write_text("")
+        self.assertIn("2 recompiles", self.wait_for("status 0"))
+
+    def test_a_trace_folder_is_awaited(self):
+        self.assertIn("so far", self.start("guardtree --follow trace", "waiting for it"))
+        self.write({"trace/dedicated_log_torch_trace_rank_0_abcdefgh.log": TRACE.read_text()})
+        self.wait_for("x changed size in dimension 0: 2 → 3")
+        self.assertIn("abcdefgh.log: 2 recompiles", self.press("Enter", "▶✗"))
 
     def test_a_terminal_that_cannot_browse_gets_the_printed_view(self):
         self.assertIn("entry 0/2", self.start(f"TERM=dumb guardtree {LOG}", "status 0"))
