@@ -62,6 +62,28 @@ int slice_compare(struct slice a, struct slice b)
     return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+int compare_slices(const void *a, const void *b)
+{
+    return slice_compare(*(const struct slice *)a, *(const struct slice *)b);
+}
+
+int compare_numbers(const void *a, const void *b)
+{
+    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    return (x > y) - (x < y);
+}
+
+struct slice path_folder(struct slice path)
+{
+    const size_t slash = slice_find_last(path, "/");
+    return slice_upto(path, slash == NOT_FOUND ? 0 : slash + 1);
+}
+
+struct slice path_name(struct slice path)
+{
+    return slice_from(path, path_folder(path).len);
+}
+
 bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after)
 {
     const size_t at = slice_find(s, separator);

@@ -216,8 +216,14 @@ size_t slice_find_last(struct slice s, const char *needle);
 
 bool slice_contains(struct slice s, const char *needle);
 size_t slice_count_byte(struct slice s, char byte);
-/* Byte order, as for qsort. */
+/* Byte order. */
 int slice_compare(struct slice a, struct slice b);
+/* The orders of slices and of uint32_t, for sort_array. */
+int compare_slices(const void *a, const void *b);
+int compare_numbers(const void *a, const void *b);
+/* The two parts of a path. The folder keeps its last slash, and is empty if there is none. */
+struct slice path_folder(struct slice path);
+struct slice path_name(struct slice path);
 /* Splits at the first `separator`. On false the outputs are untouched. */
 bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
 /* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */

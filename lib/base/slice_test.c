@@ -42,6 +42,16 @@ TEST(words_and_order_go_by_whole_slices)
     assert_true(slice_compare(SLICE("\xff"), SLICE("add")) > 0);
 }
 
+TEST(a_path_is_its_folder_and_its_name)
+{
+    const char *const cases[][3] = {
+        {"a/b/c.py", "a/b/", "c.py"}, {"c.py", "", "c.py"}, {"/c", "/", "c"}, {"a/", "a/", ""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_true(slice_is(path_folder(slice_of(cases[i][0])), cases[i][1]));
+        assert_true(slice_is(path_name(slice_of(cases[i][0])), cases[i][2]));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -49,6 +59,7 @@ int main(void)
         cmocka_unit_test(a_last_line_needs_no_newline),
         cmocka_unit_test(a_number_is_all_digits_and_fits),
         cmocka_unit_test(words_and_order_go_by_whole_slices),
+        cmocka_unit_test(a_path_is_its_folder_and_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,14 +94,9 @@ bool walk_files(struct arena *arena, const char *folder, unsigned depth, path_ve
     return walk_folder(&walk, "", depth, NULL);
 }
 
-static int by_bytes(const void *a, const void *b)
-{
-    return slice_compare(*(const struct slice *)a, *(const struct slice *)b);
-}
-
 void paths_sort(path_vec *paths)
 {
-    sort_array(paths->at, paths->len, sizeof *paths->at, by_bytes);
+    sort_array(paths->at, paths->len, sizeof *paths->at, compare_slices);
     size_t kept = 0;
     for (size_t i = 0; i < paths->len; i++)
         if (kept == 0 || !slice_equal(paths->at[kept - 1], paths->at[i]))

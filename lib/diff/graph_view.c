@@ -209,7 +209,7 @@ static void node_source(const struct section *section, enum side side, uint32_t 
     if (slice_starts(place, "<eval_with_key>"))
         return; /* generated code, not the user's */
     place = slice_upto(place, slice_find_last(place, " in "));
-    place = slice_from(place, slice_find_last(place, "/") + 1);
+    place = path_name(place);
     buf_printf(out, "%.*s%s%.*s", SLICE_ARGS(place), code.len ? "  " : "", SLICE_ARGS(code));
 }
 

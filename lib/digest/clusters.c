@@ -61,7 +61,7 @@ static void read_sources(struct joiner *joiner, struct arena *scratch)
                                 flow_node(&ledger->pair->flows[side], element), &line))
                 continue;
             key.len = 0;
-            buf_add(&key, slice_from(line.file, slice_find_last(line.file, "/") + 1));
+            buf_add(&key, path_name(line.file));
             buf_add(&key, line.code.len > 0 ? line.code : line.function);
             joiner->source[side][i] = intern_copy(&ids, buf_slice(&key));
         }

@@ -19,12 +19,6 @@ static void add_to_group(struct groups *groups, struct slice shared, struct slic
     VEC_PUSH(groups->shared.arena, groups->members.at[id], member);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 /* False, with nothing written, unless all are numbers. */
 static bool put_ranges(struct buf *out, slice_list words)
 {

@@ -137,7 +137,7 @@ static struct slice source_place(const struct digest *digest, const struct insta
     struct buf out = {.arena = digest->arena};
     if (!source_line_of(ledger->pair->programs[side], node, &line) || line.line == 0)
         return SLICE("");
-    phrase_value(&out, slice_from(line.file, slice_find_last(line.file, "/") + 1));
+    phrase_value(&out, path_name(line.file));
     buf_printf(&out, ":%u", line.line);
     if (with_turn)
         put_turn(ledger, side, node, &out);

@@ -13,7 +13,7 @@ const char *why_input_name(const char *path)
 
 void why_place(struct buf *out, struct slice file, uint32_t line)
 {
-    buf_printf(out, "%.*s:%u", SLICE_ARGS(slice_from(file, slice_find_last(file, "/") + 1)), line);
+    buf_printf(out, "%.*s:%u", SLICE_ARGS(path_name(file)), line);
 }
 
 void why_label(struct sheet *sheet, size_t indent, const char *label)

@@ -30,7 +30,7 @@ void why_inputs(struct buf *out, const struct run *run, bool with_folders)
         return;
     }
     const struct slice name = slice_of(why_input_name(run->docs[0].name));
-    buf_add(out, with_folders ? name : slice_from(name, slice_find_last(name, "/") + 1));
+    buf_add(out, with_folders ? name : path_name(name));
 }
 
 void why_summary(struct buf *out, const struct findings *findings)

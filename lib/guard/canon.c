@@ -105,11 +105,6 @@ static void add_string(struct canon *canon, struct slice string, struct level le
     buf_byte(&canon->text, string.ptr[0]);
 }
 
-static int compare_slices(const void *a, const void *b)
-{
-    return slice_compare(*(const struct slice *)a, *(const struct slice *)b);
-}
-
 /* Whether a colon stands outside every bracket, string and repr: an enum prints as <Color.RED: 1>.
  */
 static bool is_dict(struct slice inside)

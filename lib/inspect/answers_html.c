@@ -177,8 +177,7 @@ static void write_scope(FILE *out, const struct paged_graph *graph,
 static struct slice short_title(struct arena *arena, const struct item *item)
 {
     const struct slice file = slice_of(item->lines.file), artifact = item->origin.artifact;
-    const struct slice name =
-        artifact.len ? artifact : slice_from(file, slice_find_last(file, "/") + 1);
+    const struct slice name = artifact.len ? artifact : path_name(file);
     return arena_printf(arena, "%.*s%s%.*s:%u", SLICE_ARGS(item->origin.compile_id),
                         item->origin.compile_id.len ? " " : "", SLICE_ARGS(name),
                         item->lines.at[0].number);

@@ -120,11 +120,6 @@ static void add_dimension(struct arena *arena, struct tensor_size *size, factor_
     multiply(arena, size, factors, dimension);
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return slice_compare(*(const struct slice *)a, *(const struct slice *)b);
-}
-
 /* The bits follow the letters: bf16, f8e4m3fn. Narrower types are packed into bytes. */
 static uint64_t element_bytes(struct slice dtype)
 {
@@ -145,7 +140,7 @@ static struct tensor_size size_of(struct arena *arena, const struct annotation *
     while (scan_next_part(&rest, ',', &dimension))
         if (slice_trim(dimension).len > 0)
             add_dimension(arena, &size, &factors, slice_trim(dimension));
-    sort_array(factors.at, factors.len, sizeof *factors.at, by_text);
+    sort_array(factors.at, factors.len, sizeof *factors.at, compare_slices);
     struct buf symbols = {.arena = arena};
     for (size_t i = 0; size.factor > 0 && i < factors.len; i++) {
         buf_text(&symbols, i > 0 ? "*" : "");

@@ -40,7 +40,7 @@ void list_source(const struct survey *survey, struct buf *out, uint32_t id, bool
     struct source_line source;
     if (!source_line_of(survey->program, survey->spots[id].node, &source))
         return;
-    buf_add(out, slice_from(source.file, slice_find_last(source.file, "/") + 1));
+    buf_add(out, path_name(source.file));
     if (source.line > 0)
         buf_printf(out, ":%u", source.line);
     buf_text(out, with_code && source.code.len > 0 ? "  " : "");

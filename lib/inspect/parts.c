@@ -51,7 +51,7 @@ static uint32_t source_part(struct growing *growing, const struct node *node)
     struct source_line source;
     if (!source_line_of(growing->tree->survey->program, node, &source) || source.file.len == 0)
         return 0;
-    const struct slice name = slice_from(source.file, slice_find_last(source.file, "/") + 1);
+    const struct slice name = path_name(source.file);
     const uint32_t file = child_part(growing, 0, source.file, name);
     if (source.function.len == 0)
         return file;

@@ -71,7 +71,7 @@ static struct slice without_ids(struct arena *arena, struct slice text)
 
 static struct slice file_name(struct slice path)
 {
-    path = slice_from(path, slice_find_last(path, "/") + 1);
+    path = path_name(path);
     return slice_from(path, slice_find_last(path, "\\") + 1);
 }
 

@@ -26,9 +26,7 @@ static void pair_compiles(struct parting *parting)
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < parting->runs[side].compiles.len; i++) {
             const struct compile *compile = parting->runs[side].compiles.at[i];
-            const size_t slash = slice_find_last(compile->folder, "/");
-            const struct slice name =
-                slice_from(compile->folder, slash == NOT_FOUND ? 0 : slash + 1);
+            const struct slice name = path_name(compile->folder);
             const uint32_t number = pair_number(
                 &pairer, side,
                 arena_printf(arena, "%u %.*s %.*s", by_rank ? compile->origin.rank : NONE,

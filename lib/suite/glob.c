@@ -58,7 +58,7 @@ struct slice glob_path(struct arena *arena, const struct glob *glob, struct slic
 bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
                struct error *err)
 {
-    const struct slice base = slice_upto(glob->prefix, slice_find_last(glob->prefix, "/") + 1);
+    const struct slice base = path_folder(glob->prefix);
     struct glob below = *glob;
     below.prefix = slice_from(glob->prefix, base.len);
     const size_t depth = crosses_folders(glob) ? UINT_MAX
@@ -93,7 +93,7 @@ struct slice fill_in(struct arena *arena, struct slice text, const char *placeho
 
 struct slice path_stem(struct slice path)
 {
-    const struct slice file = slice_from(path, slice_find_last(path, "/") + 1);
+    const struct slice file = path_name(path);
     const size_t dot = slice_find_last(file, ".");
     return dot == 0 ? file : slice_upto(file, dot);
 }

@@ -197,14 +197,13 @@ static bool expand(struct expansion *suite, const struct plan *plan)
 bool batch_add_suite(struct batch *batch, const char *path, struct error *err)
 {
     struct arena *arena = &batch->arena;
-    const size_t slash = slice_find_last(slice_of(path), "/");
-    struct expansion suite = {
-        .batch = batch,
-        .arena = arena,
-        .folder = slash == NOT_FOUND ? "." : arena_copy(arena, (struct slice){path, slash + 1}).ptr,
-        .named = {.arena = arena},
-        .used = {.arena = arena},
-        .err = err};
+    const struct slice folder = path_folder(slice_of(path));
+    struct expansion suite = {.batch = batch,
+                              .arena = arena,
+                              .folder = folder.len ? arena_copy(arena, folder).ptr : ".",
+                              .named = {.arena = arena},
+                              .used = {.arena = arena},
+                              .err = err};
     const struct config *root = NULL;
     struct plan plan;
     batch->title = path;

@@ -230,12 +230,6 @@ struct term *symbolic_parse(struct intern *symbols, struct slice text)
     return adopt(&parser, term, make(&parser, slice_between(start, end), false, NULL));
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
-
 uint32_t symbolic_identity(struct intern *table, const struct term *term, const uint32_t *meaning)
 {
     enum { ON_STACK = 16 };
@@ -248,6 +242,6 @@ uint32_t symbolic_identity(struct intern *table, const struct term *term, const 
     for (size_t i = 0; i < term->children.len; i++)
         key[2 + i] = symbolic_identity(table, term->children.at[i], meaning);
     if (term->commutative)
-        sort_array(key + 2, term->children.len, sizeof *key, compare_ids);
+        sort_array(key + 2, term->children.len, sizeof *key, compare_numbers);
     return intern_copy(table, (struct slice){(const char *)key, len * sizeof *key});
 }

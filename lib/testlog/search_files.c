@@ -43,8 +43,7 @@ static void try_expect_folder(struct search *search, const struct test_frame *fr
     if (!test->name || !slice_starts(frame->function, "test"))
         return;
     const struct slice name = slice_of(test->name);
-    const struct slice folder = arena_printf(
-        arena, "%.*sexpect", SLICE_ARGS(slice_upto(name, slice_find_last(name, "/") + 1)));
+    const struct slice folder = arena_printf(arena, "%.*sexpect", SLICE_ARGS(path_folder(name)));
     /* Device and dtype tests add to the name; such a file counts only if no other has the name. */
     for (const char *next = ".-_"; *next && (*next != '_' || !matches->nearest.path); next++) {
         const path_vec files = checkout_expect_files(
