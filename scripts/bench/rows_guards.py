@@ -91,6 +91,15 @@ def drain(terminal: int, patience: float) -> bytes:
     return output
 
 
+def await_first_screen(terminal: int) -> None:
+    try:
+        while b"? help" not in (output := drain(terminal, TIMEOUT_SECONDS)):
+            if not output:
+                raise Failed("the browser drew no screen")
+    except OSError as ended:
+        raise Skipped("this build has no browser") from ended
+
+
 def key_seconds(bench: Bench, guards: int) -> float:
     """The median time from a key to the first byte of its screen, in a pseudo-terminal."""
     dump = bench.file(f"guards/tree-{guards}.txt", partial(tree, guards))
@@ -99,9 +108,7 @@ def key_seconds(bench: Bench, guards: int) -> float:
         os.execvpe("guardtree", ["guardtree", str(dump)],
                    {**os.environ, "TERM": "xterm", "LINES": "24", "COLUMNS": "80"})
     try:
-        first = drain(terminal, TIMEOUT_SECONDS) + drain(terminal, 0.5)
-        if b"? help" not in first:
-            raise Skipped("this build has no browser")
+        await_first_screen(terminal)
         times = []
         for key in b"jjljhhk\x06\x06\x02Gkkg" * 30:
             start = time.perf_counter()
