@@ -54,25 +54,30 @@ static struct slice joined_path(struct slice name)
     static const char *const leads[] = {"p_", "b_", "L__self___", "l__self___"};
     for (size_t i = 0; i < COUNT_OF(leads); i++)
         if (slice_eat(&name, leads[i]))
-            return i > 1 || slice_contains(name, "_") || slice_among(name, "weight bias")
+            return i > 1 || slice_find_byte(name, '_') != NOT_FOUND ||
+                           slice_among(name, "weight bias")
                        ? name
                        : SLICE("");
     return SLICE("");
 }
 
-/* What follows each start of a joined path. */
-struct branches {
+/* An underscore was a dot around an index, before a weight or bias, and where the paths part. The
+ * last is known only when all paths have been added. */
+struct splitter {
     struct intern starts;
     VEC(struct branch {
         struct slice next;
         bool forks;
-    }) at;
+    }) branches; /* by start */
+    VEC(struct joint {
+        char *byte;
+        uint32_t start;
+    }) undecided;
 };
 
-static struct slice word_after(struct slice joined, size_t underscore)
+static bool is_not_underscore(char c)
 {
-    const struct slice rest = slice_from(joined, underscore + 1);
-    return slice_upto(rest, slice_find_byte(rest, '_'));
+    return c != '_';
 }
 
 static bool is_index(struct slice word)
@@ -80,80 +85,75 @@ static bool is_index(struct slice word)
     return slice_take(&word, is_digit).len > 0 && word.len == 0;
 }
 
-static bool follows_index(struct slice joined, size_t underscore)
+static uint32_t add_branch(struct splitter *splitter, struct slice start, struct slice next)
 {
-    size_t start = underscore;
-    while (start > 0 && is_digit(joined.ptr[start - 1]))
-        start--;
-    return start < underscore && (start == 0 || joined.ptr[start - 1] == '_');
+    const uint32_t id = intern_borrow(&splitter->starts, start);
+    if (id == splitter->branches.len)
+        VEC_PUSH(splitter->starts.arena, splitter->branches, (struct branch){next});
+    else if (!slice_equal(splitter->branches.at[id].next, next))
+        splitter->branches.at[id].forks = true;
+    return id;
 }
 
-static void add_branches(struct branches *branches, struct slice joined)
+/* The path is whole after finish_paths. */
+static struct slice add_joined(struct arena *arena, struct splitter *splitter, struct slice joined)
 {
-    for (size_t i = 1; i < joined.len; i++) {
-        if (joined.ptr[i] != '_' || follows_index(joined, i))
-            continue;
-        const uint32_t id = intern_borrow(&branches->starts, slice_upto(joined, i));
-        if (id == branches->at.len)
-            VEC_PUSH(branches->starts.arena, branches->at, (struct branch){word_after(joined, i)});
-        branches->at.at[id].forks |= !slice_equal(branches->at.at[id].next, word_after(joined, i));
+    char *path = memcpy(ARENA_NEW(arena, char, joined.len), joined.ptr, joined.len);
+    struct slice rest = joined;
+    slice_eat(&rest, "_");
+    for (bool after_index = is_index(slice_take(&rest, is_not_underscore)); rest.len > 0;) {
+        const struct slice start = slice_between(joined.ptr, slice_advance(&rest, 1).ptr);
+        const bool before_last = slice_is(rest, "weight") || slice_is(rest, "bias");
+        const struct slice next = slice_take(&rest, is_not_underscore);
+        const uint32_t id = after_index ? NONE : add_branch(splitter, start, next);
+        after_index = is_index(next);
+        if (id == NONE || after_index || before_last)
+            path[start.len] = '.';
+        else
+            VEC_PUSH(splitter->starts.arena, splitter->undecided,
+                     (struct joint){&path[start.len], id});
     }
+    return (struct slice){path, joined.len};
 }
 
-/* An underscore was a dot where the paths part, around an index, and before a weight or bias. */
-static struct slice split_joined(struct arena *arena, const struct branches *branches,
-                                 struct slice joined)
+static void finish_paths(const struct splitter *splitter)
 {
-    struct buf path = {.arena = arena};
-    buf_add(&path, joined);
-    for (size_t i = 1; i < joined.len; i++) {
-        if (joined.ptr[i] != '_')
-            continue;
-        const struct slice rest = slice_from(joined, i + 1);
-        if (follows_index(joined, i) || slice_is(rest, "weight") || slice_is(rest, "bias") ||
-            is_index(word_after(joined, i)) ||
-            branches->at.at[intern_find(&branches->starts, slice_upto(joined, i))].forks)
-            path.at[i] = '.';
-    }
-    return buf_slice(&path);
+    for (size_t i = 0; i < splitter->undecided.len; i++)
+        if (splitter->branches.at[splitter->undecided.at[i].start].forks)
+            *splitter->undecided.at[i].byte = '.';
 }
 
-/* The name that says what the node reads. An input's keeps its capitals in the parameter. */
-static const struct slice *telling_names(struct arena *arena, const struct program *program,
-                                         const struct graph *graph)
+static void read_name(struct arena *arena, struct splitter *splitter, struct slice name, enum op op,
+                      struct slice *member)
 {
-    struct slice *names = ARENA_NEW(arena, struct slice, graph->nodes.len);
-    for (size_t i = 0; i < graph->inputs.len; i++)
-        names[graph->inputs.at[i].node] = graph->inputs.at[i].parameter;
-    for (size_t i = 0; i < graph->nodes.len; i++)
-        if (form_names_member(form_of(program, &graph->nodes.at[i])))
-            names[i] = form_of(program, &graph->nodes.at[i])->target;
-    return names;
+    const struct slice joined = joined_path(name);
+    const struct slice split = joined.len > 0 ? add_joined(arena, splitter, joined) : joined;
+    if (member->len > 0 || name.len == 0)
+        return;
+    *member = member_spelled_by_dynamo(arena, name);
+    slice_eat(member, "self.");
+    if (member->len == 0 && split.len > 0)
+        *member = split;
+    else if (member->len == 0 && op != OP_INPUT && name.ptr[0] != '_' &&
+             (op == OP_MODULE || slice_contains(name, ".") || !graph_is_body_name(name)))
+        *member = name;
 }
 
+/* An input's name keeps its capitals in the parameter. */
 static void read_names(struct arena *arena, const struct program *program,
                        const struct graph *graph, struct slice *members)
 {
     struct arena scratch = {0};
-    const struct slice *names = telling_names(&scratch, program, graph);
-    struct branches branches = {{.arena = &scratch}};
-    for (size_t i = 0; i < graph->nodes.len; i++)
-        if (names[i].len > 0)
-            add_branches(&branches, joined_path(names[i]));
+    struct splitter splitter = {{.arena = &scratch}};
+    for (size_t i = 0; i < graph->inputs.len; i++)
+        read_name(arena, &splitter, graph->inputs.at[i].parameter, OP_INPUT,
+                  &members[graph->inputs.at[i].node]);
     for (size_t i = 0; i < graph->nodes.len; i++) {
-        if (members[i].len > 0 || names[i].len == 0)
-            continue;
-        const enum op op = form_of(program, &graph->nodes.at[i])->op;
-        const struct slice joined = joined_path(names[i]);
-        members[i] = member_spelled_by_dynamo(arena, names[i]);
-        slice_eat(&members[i], "self.");
-        if (members[i].len == 0 && joined.len > 0)
-            members[i] = split_joined(arena, &branches, joined);
-        else if (members[i].len == 0 && op != OP_INPUT && names[i].ptr[0] != '_' &&
-                 (op == OP_MODULE || slice_contains(names[i], ".") ||
-                  !graph_is_body_name(names[i])))
-            members[i] = names[i];
+        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        if (form_names_member(form))
+            read_name(arena, &splitter, form->target, form->op, &members[i]);
     }
+    finish_paths(&splitter);
     arena_free(&scratch);
 }
 
