@@ -149,7 +149,7 @@ static void read_names(struct arena *arena, const struct program *program,
         read_name(arena, &splitter, graph->inputs.at[i].parameter, OP_INPUT,
                   &members[graph->inputs.at[i].node]);
     for (size_t i = 0; i < graph->nodes.len; i++) {
-        const struct form *form = form_of(program, &graph->nodes.at[i]);
+        const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         if (form_names_member(form))
             read_name(arena, &splitter, form->target, form->op, &members[i]);
     }
@@ -196,12 +196,12 @@ static uint32_t *callers_of(struct arena *arena, const struct program *program,
         return callers;
     for (uint32_t i = (uint32_t)graph->nodes.len; i-- > 0;) {
         const struct node *node = &graph->nodes.at[i];
-        const struct form *form = form_of(program, node);
+        const struct form *form = form_head_of(program, node);
         if (form->op == OP_MODULE && intern_find(&names, form->target) != NONE)
             callers[intern_find(&names, form->target)] = i;
         for (uint32_t k = 0; form->op == OP_FUNCTION && k < form->holes; k++) {
             const struct form *used =
-                form_of(program, &graph->nodes.at[operands_of(graph, node)[k]]);
+                form_head_of(program, &graph->nodes.at[operands_of(graph, node)[k]]);
             if (used->op == OP_ATTRIBUTE && intern_find(&names, used->target) != NONE)
                 callers[intern_find(&names, used->target)] = i;
         }

@@ -22,7 +22,7 @@ struct placing {
 
 static const struct form *form_at(const struct placing *placing, size_t node)
 {
-    return form_of(placing->program, &placing->members->graph->nodes.at[node]);
+    return form_head_of(placing->program, &placing->members->graph->nodes.at[node]);
 }
 
 static bool computes(const struct placing *placing, size_t node)
