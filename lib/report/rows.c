@@ -8,14 +8,12 @@ bool section_is_one_sided(const struct section *section)
     return !section->item[EXPECTED] != !section->item[ACTUAL];
 }
 
-/* One row for each step. */
+/* One row for each step, with `step` still unset. */
 static struct row *fold_followers(struct arena *arena, const struct digest *digest, uint32_t index,
                                   bool expand)
 {
     const struct section *section = digest->diff->sections.at[index];
-    struct row *rows = ARENA_NEW(arena, struct row, section->steps.len);
-    for (uint32_t i = 0; i < section->steps.len; i++)
-        rows[i].step = i;
+    struct row *rows = arena_sparse(arena, section->steps.len, sizeof *rows);
     for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
         const struct change *change = &digest->changes.at[i];
         const struct change *cause =
@@ -47,12 +45,14 @@ struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t
             next_change++;
         if (next_change == i)
             shown_until = i + context + 1;
-        if (i < shown_until || (next_change < len && next_change - i <= context))
-            rows[kept++] = rows[i];
-        else if (kept > 0 && rows[kept - 1].is_gap)
+        if (i < shown_until || (next_change < len && next_change - i <= context)) {
+            rows[kept] = rows[i];
+            rows[kept++].step = (uint32_t)i;
+        } else if (kept > 0 && rows[kept - 1].is_gap) {
             rows[kept - 1].count++;
-        else
+        } else {
             rows[kept++] = (struct row){.is_gap = true, .step = (uint32_t)i, .count = 1};
+        }
     }
     return (struct rows){rows, kept == 1 && rows[0].is_gap ? 0 : kept};
 }
