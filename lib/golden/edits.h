@@ -3,8 +3,16 @@
 #define GOLDEN_EDITS_H
 #include "digest/digest.h"
 
+/* Sizes that a key leaves out, and the shapes that they are taken to come from. */
+struct derived_sizes {
+    struct slice shapes, sizes;
+};
+
 struct golden_edit {
     struct slice key, summary;
+    /* One instance answers for the edit in other goldens, so those must also agree in these. */
+    struct slice traits;
+    VEC(struct derived_sizes) derived;
     uint32_t times;
     bool is_family; /* of edits that differ; the summary says how far */
 };

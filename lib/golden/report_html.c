@@ -46,7 +46,7 @@ static void write_diff(FILE *out, const struct golden *golden, const struct repo
     opened_close(&opened);
 }
 
-static void write_part_of_diff(FILE *out, const struct topics *topics, const struct topic *topic,
+static void write_part_of_diff(FILE *out, const struct topic *topic,
                                const struct report_options *options)
 {
     struct opened opened;
@@ -54,7 +54,7 @@ static void write_part_of_diff(FILE *out, const struct topics *topics, const str
     if (golden_open(topic->example, &opened, &err)) {
         const struct digest digest = digest_of(&opened.arena, &opened.comparison.diff, NULL);
         for (size_t i = 0; i < digest.edits.len; i++)
-            if (topic_has(topics, topic, &digest, &digest.edits.at[i]))
+            if (topic_has(topic, &digest, &digest.edits.at[i]))
                 report_html_instance(out, &digest, &digest.edits.at[i], options);
     } else {
         page_element(out, "p", "note", slice_of(err.text));
@@ -69,7 +69,7 @@ static void write_topic(FILE *out, const struct batch *batch, const struct topic
     fprintf(out, "<section id=topic%zu>\n", index);
     write_line(out, topic->example, index >= MAX_DIFFS);
     if (topic->goldens.len > 1) {
-        struct buf sharing = {.arena = topics->keys.arena};
+        struct buf sharing = {.arena = topics->arena};
         topic_sharing(topics, topic, &sharing);
         fputs("<details>", out);
         page_element(out, "summary", NULL, buf_slice(&sharing));
@@ -85,7 +85,7 @@ static void write_topic(FILE *out, const struct batch *batch, const struct topic
     } else if (topic_is_whole_diff(topic)) {
         write_diff(out, topic->example, options);
     } else {
-        write_part_of_diff(out, topics, topic, options);
+        write_part_of_diff(out, topic, options);
     }
     fputs("</section>\n", out);
 }

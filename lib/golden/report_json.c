@@ -24,26 +24,15 @@ static void write_diff(struct json_writer *json, const struct golden *golden)
     opened_close(&opened);
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 /* "edit" is shared by the goldens whose "edits" are the same. */
-static void write_edit_numbers(struct json_writer *json, const struct golden *golden,
-                               const struct topics *topics, struct intern *sets)
+static void write_edit_numbers(struct json_writer *json, index_vec edits, struct intern *sets)
 {
-    const size_t count = golden_has_diff(golden) ? golden->edits.len : 0;
-    uint32_t *numbers = ARENA_NEW(sets->arena, uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = intern_find(&topics->keys, golden->edits.at[i].key);
-    sort_array(numbers, count, sizeof *numbers, by_number);
-    const struct slice set = {(const char *)numbers, count * sizeof *numbers};
-    json_put_index(json, "edit", count > 0 ? intern_borrow(sets, set) : NONE);
+    sort_array(edits.at, edits.len, sizeof *edits.at, compare_numbers);
+    const struct slice set = {(const char *)edits.at, edits.len * sizeof *edits.at};
+    json_put_index(json, "edit", edits.len > 0 ? intern_borrow(sets, set) : NONE);
     json_begin_array(json, "edits");
-    for (size_t i = 0; i < count; i++)
-        json_put_number(json, NULL, numbers[i]);
+    for (size_t i = 0; i < edits.len; i++)
+        json_put_number(json, NULL, edits.at[i]);
     json_end_array(json);
 }
 
@@ -54,8 +43,8 @@ static bool takes_any(const struct batch *batch, const struct golden *golden)
     return true;
 }
 
-static void write_golden(struct json_writer *json, const struct golden *golden,
-                         const struct topics *topics, struct intern *sets)
+static void write_golden(struct json_writer *json, const struct golden *golden, index_vec edits,
+                         struct intern *sets)
 {
     json_begin_object(json, NULL);
     json_put_text(json, "file", golden->texts[EXPECTED].name);
@@ -69,7 +58,7 @@ static void write_golden(struct json_writer *json, const struct golden *golden,
         json_put_text(json, "xfail", golden->xfail);
     if (golden->outcome == OUTCOME_WRITTEN)
         json_put_text(json, "written", golden->own_path ? golden->own_path : golden->path);
-    write_edit_numbers(json, golden, topics, sets);
+    write_edit_numbers(json, edits, sets);
     report_json_caveats(json, golden->not_compared, golden->fired.at, golden->fired.len);
     if (golden_has_diff(golden))
         write_diff(json, golden);
@@ -87,7 +76,7 @@ void batch_report_json(FILE *out, const struct batch *batch, const struct report
     json_put_number(&json, "failures", batch_count_failures(batch));
     json_begin_array(&json, "goldens");
     for (size_t i = 0; i < batch->goldens.len; i++)
-        write_golden(&json, &batch->goldens.at[i], &topics, &sets);
+        write_golden(&json, &batch->goldens.at[i], topics.edits_of[i], &sets);
     json_end_array(&json);
     json_begin_array(&json, "edits");
     for (size_t i = 0; i < topics.edits.len; i++) {

@@ -77,15 +77,15 @@ static void print_goldens(FILE *out, const struct batch *batch, const struct top
 }
 
 /* Every edit has its line; the rarest also have an instance. */
-static void print_part_of_diff(FILE *out, const struct topics *topics, const struct topic *topic,
-                               const struct diff *diff, const struct report_options *options)
+static void print_part_of_diff(FILE *out, const struct topic *topic, const struct diff *diff,
+                               const struct report_options *options)
 {
     struct arena arena = {0};
     const struct digest digest = digest_of(&arena, diff, NULL);
     size_t shown = 0;
     for (size_t i = 0; i < digest.edits.len; i++) {
         const struct edit *edit = &digest.edits.at[i];
-        if (!topic_has(topics, topic, &digest, edit))
+        if (!topic_has(topic, &digest, edit))
             continue;
         const struct slice place = edit_place(&digest, edit);
         const struct slice summary = edit_summary(&digest, edit);
@@ -103,7 +103,7 @@ void topic_report(FILE *out, const struct batch *batch, const struct topics *top
 {
     print_goldens(out, batch, topic, options);
     if (topic->goldens.len > 1) {
-        struct buf sharing = {.arena = topics->keys.arena};
+        struct buf sharing = {.arena = topics->arena};
         topic_sharing(topics, topic, &sharing);
         buf_text(&sharing, ", shown for the first:");
         print_lines(out, options, 0, buf_slice(&sharing));
@@ -116,7 +116,7 @@ void topic_report(FILE *out, const struct batch *batch, const struct topics *top
     struct opened opened;
     struct error err;
     if (golden_open(topic->example, &opened, &err))
-        print_part_of_diff(out, topics, topic, &opened.comparison.diff, options);
+        print_part_of_diff(out, topic, &opened.comparison.diff, options);
     else
         print_lines(out, options, 0, slice_of(err.text));
     opened_close(&opened);
@@ -128,7 +128,7 @@ static void print_overview(FILE *out, const struct topics *topics,
 {
     const size_t count = topics->list.len, half = LISTED_TOPICS / 2;
     const int digits = snprintf(NULL, 0, "%zu", VEC_LAST(topics->list).goldens.len);
-    struct buf text = {.arena = topics->keys.arena};
+    struct buf text = {.arena = topics->arena};
     buf_count(&text, topics->edits.len, "edit");
     style_write(out, options->colour, STYLE_BOLD, buf_slice(&text));
     fputs(", the rarest first:\n", out);

@@ -1,20 +1,72 @@
 #include "golden/topics.h"
 
+#include "digest/phrases.h"
+
+/* The goldens that make one edit to operands of the same shapes. */
+struct cohort {
+    struct slice sizes; /* of the first */
+    bool disagrees;
+};
+
+struct cohorts {
+    struct intern ids;
+    VEC(struct cohort) list;
+    struct buf key;
+};
+
+static struct cohort *join_cohort(struct cohorts *cohorts, const struct golden_edit *edit,
+                                  const struct derived_sizes *derived)
+{
+    cohorts->key.len = 0;
+    buf_add(&cohorts->key, edit->key);
+    buf_add(&cohorts->key, derived->shapes);
+    const uint32_t id = intern_copy(&cohorts->ids, buf_slice(&cohorts->key));
+    if (id == cohorts->list.len)
+        VEC_PUSH(cohorts->ids.arena, cohorts->list, (struct cohort){derived->sizes});
+    cohorts->list.at[id].disagrees |= !slice_equal(cohorts->list.at[id].sizes, derived->sizes);
+    return &cohorts->list.at[id];
+}
+
+/* Where two goldens read the same shapes and still differ in sizes, the sizes count. */
+static struct slice shared_key(struct cohorts *cohorts, const struct golden_edit *edit)
+{
+    struct buf key = {.arena = cohorts->ids.arena};
+    buf_add(&key, edit->key);
+    key_text(&key, edit->traits);
+    for (size_t i = 0; i < edit->derived.len; i++) {
+        if (!join_cohort(cohorts, edit, &edit->derived.at[i])->disagrees)
+            continue;
+        buf_add(&key, edit->derived.at[i].shapes);
+        buf_add(&key, edit->derived.at[i].sizes);
+    }
+    return buf_slice(&key);
+}
+
 static void gather_edits(struct topics *topics, const struct batch *batch, golden_filter *takes)
 {
-    struct arena *arena = topics->keys.arena;
+    struct arena *arena = topics->arena;
+    struct cohorts cohorts = {{.arena = arena}, .key = {.arena = arena}};
+    struct intern keys = {.arena = arena};
+    index_vec taken = {0};
     for (uint32_t i = 0; i < batch->goldens.len; i++) {
         const struct golden *golden = &batch->goldens.at[i];
         if (!golden_has_diff(golden) || !takes(batch, golden))
             continue;
-        for (size_t k = 0; k < golden->edits.len; k++) {
-            const struct golden_edit *edit = &golden->edits.at[k];
-            const uint32_t id = intern_borrow(&topics->keys, edit->key);
+        VEC_PUSH(arena, taken, i);
+        for (size_t k = 0; k < golden->edits.len; k++)
+            for (size_t j = 0; j < golden->edits.at[k].derived.len; j++)
+                join_cohort(&cohorts, &golden->edits.at[k], &golden->edits.at[k].derived.at[j]);
+    }
+    for (size_t i = 0; i < taken.len; i++) {
+        const golden_edit_vec edits = batch->goldens.at[taken.at[i]].edits;
+        for (const struct golden_edit *edit = edits.at; edit < edits.at + edits.len; edit++) {
+            const uint32_t id = intern_borrow(&keys, shared_key(&cohorts, edit));
             if (id == topics->edits.len)
                 VEC_PUSH(arena, topics->edits,
-                         (struct shared_edit){edit->summary, edit->is_family});
+                         (struct shared_edit){edit->key, edit->summary, edit->is_family});
             topics->edits.at[id].times += edit->times;
-            VEC_PUSH(arena, topics->edits.at[id].goldens, i);
+            VEC_PUSH(arena, topics->edits.at[id].goldens, taken.at[i]);
+            VEC_PUSH(arena, topics->edits_of[taken.at[i]], id);
         }
     }
 }
@@ -22,7 +74,7 @@ static void gather_edits(struct topics *topics, const struct batch *batch, golde
 /* A summary is one line, so edits that differ in their wiring or literals may share it. */
 static void number_namesakes(struct topics *topics)
 {
-    struct arena *arena = topics->keys.arena;
+    struct arena *arena = topics->arena;
     struct intern summaries = {.arena = arena};
     uint32_t *total = ARENA_NEW(arena, uint32_t, topics->edits.len),
              *seen = ARENA_NEW(arena, uint32_t, topics->edits.len);
@@ -57,7 +109,7 @@ static int by_rarity(const void *left, const void *right)
 
 struct topics topics_of(struct arena *arena, const struct batch *batch, golden_filter *takes)
 {
-    struct topics topics = {{.arena = arena}};
+    struct topics topics = {arena, ARENA_NEW(arena, index_vec, batch->goldens.len)};
     gather_edits(&topics, batch, takes);
     struct intern sets = {.arena = arena};
     for (uint32_t i = 0; i < topics.edits.len; i++) {
@@ -66,13 +118,12 @@ struct topics topics_of(struct arena *arena, const struct batch *batch, golden_f
             &sets, (struct slice){(const char *)goldens.at, goldens.len * sizeof *goldens.at});
         if (id == topics.list.len)
             VEC_PUSH(arena, topics.list,
-                     (struct topic){goldens, .example = plainest(batch, &goldens)});
+                     (struct topic){goldens, .keys = {.arena = arena},
+                                    .example = plainest(batch, &goldens)});
+        intern_borrow(&topics.list.at[id].keys, topics.edits.at[i].key);
         VEC_PUSH(arena, topics.list.at[id].edits, i);
     }
     sort_array(topics.list.at, topics.list.len, sizeof *topics.list.at, by_rarity);
-    for (uint32_t i = 0; i < topics.list.len; i++)
-        for (size_t k = 0; k < topics.list.at[i].edits.len; k++)
-            topics.edits.at[topics.list.at[i].edits.at[k]].topic = i;
     number_namesakes(&topics);
     return topics;
 }
@@ -82,11 +133,9 @@ bool topic_is_whole_diff(const struct topic *topic)
     return topic->edits.len == topic->example->edits.len;
 }
 
-bool topic_has(const struct topics *topics, const struct topic *topic, const struct digest *digest,
-               const struct edit *edit)
+bool topic_has(const struct topic *topic, const struct digest *digest, const struct edit *edit)
 {
-    const uint32_t id = intern_find(&topics->keys, golden_edit_key(digest, edit));
-    return id != NONE && &topics->list.at[topics->edits.at[id].topic] == topic;
+    return intern_find(&topic->keys, golden_edit_key(digest, edit)) != NONE;
 }
 
 void topic_heading(const struct topics *topics, const struct topic *topic, struct buf *out)
