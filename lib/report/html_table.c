@@ -6,12 +6,10 @@
 
 enum { ROWS_AT_FOLD_EDGE = 12, LINKED_OPERANDS = 16 };
 
-/* Finds the names of values in the text of one element, which arrives in spans. */
+/* The names of the values that the text of one element may hold. */
 struct mentions {
     struct intern names;
     index_vec steps; /* by name */
-    uint32_t own_step;
-    char previous, quote;
 };
 
 static void add_name(struct mentions *mentions, const struct wiring *wiring, enum side side,
@@ -27,7 +25,7 @@ static struct mentions mentions_in(struct table_writer *writer, uint32_t step, e
 {
     const struct wiring *wiring = &writer->wiring;
     const struct section *section = wiring->section;
-    struct mentions mentions = {.names.arena = &writer->row_arena, .own_step = step};
+    struct mentions mentions = {.names.arena = &writer->row_arena};
     if (!wiring->counting)
         return mentions;
     const struct operands operands = wiring_operands(wiring, step, side);
@@ -42,33 +40,65 @@ static struct mentions mentions_in(struct table_writer *writer, uint32_t step, e
     return mentions;
 }
 
-/* An attribute, a keyword or a word in a string is no mention: `mul` in `aten.mul.Tensor`. */
-static void write_with_mentions(FILE *out, struct mentions *mentions, struct slice text)
+/* The longest start of `x.weight.t` that names a value; else its first word, and NONE. */
+static struct slice take_name(const struct mentions *mentions, struct slice *text, uint32_t *name)
 {
-    const char *plain = text.ptr;
-    while (text.len > 0) {
-        const struct slice word = slice_take(&text, is_word);
-        const bool is_keyword =
-            slice_starts(text, "=") || (mentions->previous && slice_starts(text, " = "));
-        const bool is_free =
-            word.len > 0 && !mentions->quote && mentions->previous != '.' && !is_keyword;
-        const uint32_t name = is_free ? intern_find(&mentions->names, word) : NONE;
-        if (name != NONE) {
-            const uint32_t step = mentions->steps.at[name];
-            page_text(out, slice_between(plain, word.ptr));
-            fprintf(out, "<var%s data-v=%u>", step == mentions->own_step ? " class=def" : "", step);
-            page_text(out, word);
-            fputs("</var>", out);
-            plain = slice_end(word);
+    struct slice rest = *text, path = slice_take(&rest, is_word_or_dot);
+    while ((*name = intern_find(&mentions->names, path)) == NONE && slice_contains(path, "."))
+        path = slice_upto(path, slice_find_last(path, "."));
+    return slice_advance(text, path.len);
+}
+
+/* By byte: the step of the value whose name it is part of, or NONE. An attribute, a keyword or a
+ * word in a string is no mention: `mul` in `aten.mul.Tensor`. */
+static const uint32_t *find_mentions(const struct mentions *mentions, struct slice line)
+{
+    uint32_t *steps = arena_nones(mentions->names.arena, line.len);
+    char quote = '\0';
+    for (struct slice text = line; text.len > 0;) {
+        const size_t at = line.len - text.len;
+        const char c = text.ptr[0];
+        if (!is_word(c)) {
+            if (quote ? c == quote : c == '\'' || c == '"')
+                quote = quote ? '\0' : c;
+            slice_advance(&text, 1);
+        } else if (quote || (at > 0 && line.ptr[at - 1] == '.')) {
+            slice_take(&text, is_word);
+        } else {
+            uint32_t name = NONE;
+            const size_t len = take_name(mentions, &text, &name).len;
+            const bool is_keyword =
+                slice_starts(text, "=") || (at > 0 && slice_starts(text, " = "));
+            for (size_t i = 0; name != NONE && !is_keyword && i < len; i++)
+                steps[at + i] = mentions->steps.at[name];
         }
-        mentions->previous = word.ptr[0];
-        if (word.len > 0)
-            continue;
-        if (mentions->quote ? text.ptr[0] == mentions->quote : strchr("'\"", text.ptr[0]) != NULL)
-            mentions->quote = mentions->quote ? '\0' : text.ptr[0];
-        text = slice_from(text, 1);
     }
-    page_text(out, slice_between(plain, text.ptr));
+    return steps;
+}
+
+/* A mark may cover part of a dotted name, so names are found in the whole line. */
+static void write_spans(struct table_writer *writer, uint32_t step, enum side side, span_vec spans)
+{
+    const struct mentions mentions = mentions_in(writer, step, side);
+    struct buf line = {.arena = &writer->row_arena};
+    for (size_t i = 0; i < spans.len; i++)
+        buf_add(&line, spans.at[i].text);
+    const uint32_t *values = find_mentions(&mentions, buf_slice(&line));
+    for (size_t i = 0; i < spans.len; i++) {
+        fputs(spans.at[i].marked ? "<mark>" : "", writer->out);
+        for (struct slice rest = spans.at[i].text; rest.len > 0;) {
+            const uint32_t value = *values;
+            size_t len = 1;
+            while (len < rest.len && values[len] == value)
+                len++;
+            if (value != NONE)
+                fprintf(writer->out, "<var%s data-v=%u>", value == step ? " class=def" : "", value);
+            page_text(writer->out, slice_advance(&rest, len));
+            fputs(value != NONE ? "</var>" : "", writer->out);
+            values += len;
+        }
+        fputs(spans.at[i].marked ? "</mark>" : "", writer->out);
+    }
 }
 
 static const char *side_class(const struct step *step, enum side side, bool is_change)
@@ -99,14 +129,8 @@ static void write_step(struct table_writer *writer, uint32_t index, bool is_chan
     for (int side = 0; side < SIDES; side++) {
         fprintf(out, "<th%s>%.0u<td>", side_class(step, side, is_change),
                 section_line(section, step, side));
-        if (step->element[side] == NONE)
-            continue;
-        struct mentions mentions = mentions_in(writer, index, side);
-        for (size_t i = 0; i < spans[side].len; i++) {
-            fputs(spans[side].at[i].marked ? "<mark>" : "", out);
-            write_with_mentions(out, &mentions, spans[side].at[i].text);
-            fputs(spans[side].at[i].marked ? "</mark>" : "", out);
-        }
+        if (step->element[side] != NONE)
+            write_spans(writer, index, side, spans[side]);
     }
     fputs("</tr>\n", out);
     arena_free(&writer->row_arena);

@@ -66,6 +66,15 @@ class BrowserTest(ScratchTest):
         browser.hover("h1")
         self.assertEqual(browser.texts("var.lit"), [])
 
+    def test_hover_lights_a_parameter_under_its_dotted_name(self):
+        def program(scale):
+            name = "L_self_modules_fc_parameters_weight_"
+            return (f"def forward(self, {name}):\n    {name.lower()} = {name}\n"
+                    f"    mul = {name.lower()}.mul({scale})\n    return (mul,)\n")
+        browser = self.show(program(2), program(3), "-U9")
+        browser.hover(".stop var:not(.def)")
+        self.assertEqual(browser.texts("var.lit"), ["self.fc.weight"] * 4)
+
     def test_a_definition_far_away_is_quoted_on_hover_and_reached_by_click(self):
         filler = [f"v{number} = y.add({number})" for number in range(3000)]
 
