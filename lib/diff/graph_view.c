@@ -5,6 +5,7 @@
 #include "graph/keys.h"
 #include "graph/members.h"
 #include "graph/print.h"
+#include "graph/source_line.h"
 
 static uint32_t node_line(const struct section *section, enum side side, uint32_t element)
 {
@@ -194,23 +195,11 @@ static void node_text(const struct section *section, enum side side, uint32_t el
     arena_free(&arena);
 }
 
-/* # File: /home/dev/model.py:11 in forward, code: x = x + 1 */
 static void node_source(const struct section *section, enum side side, uint32_t element,
                         struct buf *out)
 {
     const struct graph_pair *pair = section->data;
-    const uint32_t comment = flow_node(&pair->flows[side], element)->comment;
-    if (comment == NONE)
-        return;
-    struct slice place = pair->annotations->lexicon->programs[side]->lines.at[comment].text,
-                 code = SLICE(""), before;
-    slice_cut(place, "File: ", &before, &place);
-    slice_cut(place, ", code: ", &place, &code);
-    if (slice_starts(place, "<eval_with_key>"))
-        return; /* generated code, not the user's */
-    place = slice_upto(place, slice_find_last(place, " in "));
-    place = path_name(place);
-    buf_printf(out, "%.*s%s%.*s", SLICE_ARGS(place), code.len ? "  " : "", SLICE_ARGS(code));
+    source_line_print(out, pair->programs[side], flow_node(&pair->flows[side], element), true);
 }
 
 static void node_change(const struct section *section, const struct step *step, struct buf *out)

@@ -19,6 +19,28 @@ static void add_to_group(struct groups *groups, struct slice shared, struct slic
     VEC_PUSH(groups->shared.arena, groups->members.at[id], member);
 }
 
+void ranges_print(struct buf *out, const uint32_t *numbers, size_t count, size_t most_runs)
+{
+    for (size_t first = 0, runs = 0; first < count; runs++) {
+        buf_text(out, first > 0 ? "," : "");
+        if (runs == most_runs) {
+            buf_printf(out, ELLIPSIS " %zu in all", count);
+            return;
+        }
+        const uint32_t step = first + 1 < count ? numbers[first + 1] - numbers[first] : 1;
+        size_t last = first;
+        while (last + 1 < count && numbers[last + 1] - numbers[last] == step)
+            last++;
+        last = last - first < (step == 1 ? 2U : 3U) ? first : last;
+        buf_printf(out, "%u", numbers[first]);
+        if (last > first)
+            buf_printf(out, "..%u", numbers[last]);
+        if (last > first && step != 1)
+            buf_printf(out, "..%u", step);
+        first = last + 1;
+    }
+}
+
 /* False, with nothing written, unless all are numbers. */
 static bool put_ranges(struct buf *out, slice_list words)
 {
@@ -27,14 +49,7 @@ static bool put_ranges(struct buf *out, slice_list words)
         if (!slice_to_u32(words.at[i], &numbers[i]))
             return false;
     sort_array(numbers, words.len, sizeof *numbers, compare_numbers);
-    for (size_t i = 0; i < words.len; i++) {
-        size_t last = i;
-        while (last + 1 < words.len && numbers[last + 1] == numbers[last] + 1)
-            last++;
-        buf_printf(out, "%s%u", i ? "," : "", numbers[i]);
-        if (last > i + 1)
-            buf_printf(out, "..%u", numbers[i = last]);
-    }
+    ranges_print(out, numbers, words.len, SIZE_MAX);
     return true;
 }
 

@@ -108,7 +108,7 @@ static struct slice input_name(const struct digest *digest, const struct instanc
     return path.len > 0 ? path : flow_node(&ledger->pair->flows[ACTUAL], element)->name;
 }
 
-/* " (3rd of 9)", where the line was traced several times. */
+/* " (run 3 of 9)", where the line was traced several times. */
 static void put_turn(const struct ledger *ledger, enum side side, const struct node *node,
                      struct buf *out)
 {
@@ -122,7 +122,7 @@ static void put_turn(const struct ledger *ledger, enum side side, const struct n
         turn = at == node ? turns : turn;
     }
     if (turns > 1)
-        buf_printf(out, " (pass %u of %u)", turn, turns);
+        buf_printf(out, " (run %u of %u)", turn, turns);
 }
 
 /* Empty if the graph does not say. */
@@ -137,8 +137,7 @@ static struct slice source_place(const struct digest *digest, const struct insta
     struct buf out = {.arena = digest->arena};
     if (!source_line_of(ledger->pair->programs[side], node, &line) || line.line == 0)
         return SLICE("");
-    phrase_value(&out, path_name(line.file));
-    buf_printf(&out, ":%u", line.line);
+    source_line_print(&out, ledger->pair->programs[side], node, false);
     if (with_turn)
         put_turn(ledger, side, node, &out);
     return buf_slice(&out);

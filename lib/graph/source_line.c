@@ -18,3 +18,16 @@ bool source_line_of(const struct program *program, const struct node *node, stru
         out->file = slice_upto(place, colon);
     return true;
 }
+
+void source_line_print(struct buf *out, const struct program *program, const struct node *node,
+                       bool with_code)
+{
+    struct source_line source;
+    if (!source_line_of(program, node, &source))
+        return;
+    buf_add(out, slice_from(source.file, slice_find_last(source.file, "/") + 1));
+    if (source.line > 0)
+        buf_printf(out, ":%u", source.line);
+    buf_text(out, with_code && source.code.len > 0 ? "  " : "");
+    buf_add(out, with_code ? source.code : SLICE(""));
+}

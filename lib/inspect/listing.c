@@ -37,14 +37,7 @@ void list_statement(struct lister *lister, struct buf *out, uint32_t id)
 
 void list_source(const struct survey *survey, struct buf *out, uint32_t id, bool with_code)
 {
-    struct source_line source;
-    if (!source_line_of(survey->program, survey->spots[id].node, &source))
-        return;
-    buf_add(out, path_name(source.file));
-    if (source.line > 0)
-        buf_printf(out, ":%u", source.line);
-    buf_text(out, with_code && source.code.len > 0 ? "  " : "");
-    buf_add(out, with_code ? source.code : SLICE(""));
+    source_line_print(out, survey->program, survey->spots[id].node, with_code);
 }
 
 void list_item(struct buf *out, const struct item *item)

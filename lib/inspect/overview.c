@@ -1,5 +1,7 @@
 #include "inspect/overview.h"
 
+#include "digest/paths.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -58,41 +60,17 @@ static fold_vec fold_children(const struct layout *layout, uint32_t parent)
     return folds;
 }
 
-static uint32_t number_at(const struct layout *layout, index_vec parts, size_t index)
-{
-    uint32_t number = 0;
-    slice_to_u32(part_at(layout, parts.at[index])->name, &number);
-    return number;
-}
-
-/* As a shell would expand it: {0..4,6..31}, or {0..30..2} for every other. */
 static void print_fold(const struct layout *layout, struct buf *out, index_vec parts)
 {
     if (parts.len == 1) {
         buf_add(out, part_at(layout, parts.at[0])->name);
         return;
     }
-    for (size_t first = 0, runs = 0; first < parts.len; runs++) {
-        buf_byte(out, first == 0 ? '{' : ',');
-        if (runs == MOST_RUNS && !layout->expand) {
-            buf_printf(out, "… %zu in all", parts.len);
-            break;
-        }
-        const uint32_t start = number_at(layout, parts, first);
-        const uint32_t step =
-            first + 1 < parts.len ? number_at(layout, parts, first + 1) - start : 1;
-        size_t last = first;
-        while (last + 1 < parts.len &&
-               number_at(layout, parts, last + 1) - number_at(layout, parts, last) == step)
-            last++;
-        last = step != 1 && last - first < 3 ? first : last;
-        buf_printf(out, "%u", start);
-        if (last > first)
-            buf_printf(out, "..%u", number_at(layout, parts, last));
-        if (last > first && step != 1)
-            buf_printf(out, "..%u", step);
-        first = last + 1;
-    }
+    uint32_t *numbers = ARENA_NEW(out->arena, uint32_t, parts.len);
+    for (size_t i = 0; i < parts.len; i++)
+        slice_to_u32(part_at(layout, parts.at[i])->name, &numbers[i]);
+    buf_byte(out, '{');
+    ranges_print(out, numbers, parts.len, layout->expand ? SIZE_MAX : MOST_RUNS);
     buf_byte(out, '}');
 }
 

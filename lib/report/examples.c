@@ -179,8 +179,10 @@ struct slice example_heading(const struct digest *digest, const struct example *
         (item && item->origin.compile_id.len + item->origin.artifact.len > 0))
         section_heading(example->section, &out);
     buf_text(&out, out.len > 0 ? ", " : "");
-    buf_add(&out, instance_place(digest, instance));
-    if (example->edit->times > 1)
+    const struct slice place = instance_place(digest, instance);
+    buf_add(&out, place);
+    /* A source line says itself which of its runs this is. */
+    if (example->edit->times > 1 && !slice_ends(place, ")"))
         buf_printf(&out, " (1 of %u)", example->edit->times);
     buf_printf(&out, ": %.*s%s", SLICE_ARGS(kept), kept.len < summary.len ? ELLIPSIS : "");
     return buf_slice(&out);

@@ -37,11 +37,6 @@ static void pad(const struct printer *printer, size_t columns)
     fprintf(printer->out, "%*s", (int)columns, "");
 }
 
-static void paint(const struct printer *printer, enum style style, struct slice text)
-{
-    style_write(printer->out, printer->options->colour, style, text);
-}
-
 static bool has_line(const struct cell *cell, size_t index)
 {
     return index < cell->sheet.lines.len || (index == 0 && cell->number > 0);
@@ -52,9 +47,10 @@ static size_t print_cell_line(struct printer *printer, const struct cell *cell, 
 {
     if (!has_line(cell, index))
         return 0;
-    paint(printer, cell->style == STYLE_PLAIN ? STYLE_DIM : cell->style,
-          arena_printf(&printer->row_arena, "%c %*.0u", index == 0 ? cell->sign : ' ',
-                       printer->digits, index == 0 ? cell->number : 0));
+    style_write(printer->out, printer->options->colour,
+                cell->style == STYLE_PLAIN ? STYLE_DIM : cell->style,
+                arena_printf(&printer->row_arena, "%c %*.0u", index == 0 ? cell->sign : ' ',
+                             printer->digits, index == 0 ? cell->number : 0));
     if (index >= cell->sheet.lines.len)
         return gutter_width(printer) - 1;
     const struct sheet_line *line = &cell->sheet.lines.at[index];
@@ -88,7 +84,7 @@ static void print_line(struct printer *printer, const struct cell cells[SIDES], 
 {
     const size_t used = print_cell_line(printer, &cells[EXPECTED], index);
     pad(printer, gutter_width(printer) + printer->columns - used);
-    paint(printer, STYLE_DIM, SLICE(DIVIDER));
+    style_write(printer->out, printer->options->colour, STYLE_DIM, SLICE(DIVIDER));
     pad(printer, has_line(&cells[ACTUAL], index));
     print_cell_line(printer, &cells[ACTUAL], index);
     fputc('\n', printer->out);
@@ -130,7 +126,7 @@ static void print_rule(struct printer *printer, struct slice label)
     buf_printf(&rule, "── %.*s ", SLICE_ARGS(label));
     for (size_t column = utf8_width(buf_slice(&rule)); column <= 2 * half; column++)
         buf_text(&rule, column == half ? "┼" : "─");
-    paint(printer, STYLE_DIM, buf_slice(&rule));
+    style_write(printer->out, printer->options->colour, STYLE_DIM, buf_slice(&rule));
     fputc('\n', printer->out);
 }
 
