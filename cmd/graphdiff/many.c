@@ -37,7 +37,7 @@ static bool reads_stdin(const struct settings *settings)
     bool reads = strcmp(settings->from_log ? settings->from_log : "", "-") == 0 ||
                  strcmp(settings->suite ? settings->suite : "", "-") == 0;
     for (size_t i = 0; i < settings->operands.len; i++)
-        reads |= strcmp(settings->operands.at[i], "-") == 0;
+        reads |= is_standard_input(settings->operands.at[i]);
     return reads;
 }
 

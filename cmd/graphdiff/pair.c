@@ -17,7 +17,7 @@ static bool open_both(struct source sources[SIDES], const char *const *paths, st
            address_open(&sources[ACTUAL], paths[ACTUAL], err);
 }
 
-static bool is_standard_input(const char *path)
+bool is_standard_input(const char *path)
 {
     return strcmp(path, "-") == 0 || (strncmp(path, "-:", 2) == 0 && address_names_item(path));
 }

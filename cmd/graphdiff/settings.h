@@ -35,6 +35,8 @@ struct settings {
 };
 
 enum status run_comparison(const struct settings *settings);
+/* "-", or an item of it. */
+bool is_standard_input(const char *path);
 enum status run_pair(const struct settings *settings);
 enum status run_batch(const struct settings *settings, enum batch_kind kind);
 bool is_call_from_git(const struct settings *settings);
