@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "diff/rules.h"
+#include "golden/loose.h"
 
 #include <unistd.h>
 #include <zlib.h>
@@ -81,7 +82,7 @@ bool batch_add_pair(struct batch *batch, const char *address, const char *actual
             !pyfile_find(file, place.line, place.column, &site, err))
             return false;
         golden = golden_inline(path, file, site, &batch->options);
-        golden.in_doubt = place.column == 0 && pyfile_has_rival(file, site);
+        golden.in_doubt = place.column == 0 && pyfile_has_rival(file, site, site_holds_item(site));
     }
     golden.texts[ACTUAL].name = actual;
     batch->title = address;

@@ -58,8 +58,9 @@ pycall_vec pyfile_calls_at(const struct pyfile *file, uint32_t line);
 bool pyfile_find(const struct pyfile *file, uint32_t line, uint32_t column,
                  const struct site **found, struct error *err);
 
-/* Whether another argument of its call may be the golden, for all that the file shows. */
-bool pyfile_has_rival(const struct pyfile *file, const struct site *site);
+/* Whether another argument of its call may be the golden, for all that the file shows.
+ * `holds_item` says that the site's text has a graph or guards. */
+bool pyfile_has_rival(const struct pyfile *file, const struct site *site, bool holds_item);
 
 /* Whether it is a statement with arguments enough for an actual and a golden. */
 bool call_may_check(const struct pycall *call);

@@ -35,7 +35,31 @@ bool keyword_names_golden(struct slice keyword)
     return slice_starts(keyword, "expect") || slice_starts(keyword, "golden");
 }
 
-bool pyfile_has_rival(const struct pyfile *file, const struct site *site)
+static bool mentions_golden(struct slice source)
+{
+    static const char *const words[] = {"expect", "EXPECT", "golden", "GOLDEN", "want", "WANT"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (slice_contains(source, words[i]))
+            return true;
+    return false;
+}
+
+/* The golden may be in a variable, and the string an input or a message. */
+static bool may_be_in_variable(const struct pyfile *file, const struct site *site)
+{
+    const pycall_vec calls = pyfile_calls_at(file, site->line);
+    for (size_t i = 0; i < calls.len; i++) {
+        for (size_t k = 0; calls.at[i].name == site->call && k < calls.at[i].count; k++) {
+            const struct pyargument *argument = &calls.at[i].arguments[k];
+            if (argument->keyword.len == 0 && argument->source.ptr != site->source.ptr &&
+                mentions_golden(argument->source))
+                return true;
+        }
+    }
+    return site->position != 1 && (site->value.len > 0 || !site->style.triple);
+}
+
+bool pyfile_has_rival(const struct pyfile *file, const struct site *site, bool holds_item)
 {
     if (site->known || site->passed || keyword_names_golden(site->keyword))
         return false;
@@ -44,7 +68,7 @@ bool pyfile_has_rival(const struct pyfile *file, const struct site *site)
         if (other != site && other->call == site->call &&
             (other->keyword.len > 0 || site_may_be_golden(other)))
             return true;
-    return !site->well_placed;
+    return !site->well_placed || (!site->wrapped && !holds_item && may_be_in_variable(file, site));
 }
 
 /* How surely a site is the golden, among the sites of its line. */
