@@ -4,6 +4,7 @@
 #include "base/walk.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 /* A link goes into the shard of the golden that it leads to, so that an accept sees both.
  * `top` is the real path of the folder, with "/." after it. */
@@ -13,6 +14,19 @@ static struct slice shard_name(struct arena *arena, const char *top, const char 
     const char *target = replace_target(arena, path);
     const size_t len = strlen(top) - 1;
     return len > 0 && strncmp(target, top, len) == 0 ? slice_of(target + len) : name;
+}
+
+/* The walk passes over a pipe, but the other folder may have a file of its name. */
+static void refuse_pipes(struct arena *arena, struct golden *golden)
+{
+    for (int side = 0; side < SIDES; side++) {
+        struct stat status;
+        struct error err;
+        if (stat(golden->texts[side].name, &status) != 0 || !S_ISFIFO(status.st_mode))
+            continue;
+        error_set(&err, place_at(golden->texts[side].name, 0), "is a pipe, not a file");
+        golden_give_up(golden, arena, &err);
+    }
 }
 
 bool batch_add_folders(struct batch *batch, const char *goldens, const char *actuals,
@@ -33,8 +47,9 @@ bool batch_add_folders(struct batch *batch, const char *goldens, const char *act
         if (batch->shard.count > 0 &&
             !batch_takes(batch, shard_name(arena, top, path, names.at[i])))
             continue;
-        batch_add(batch, golden_in_file(path, &batch->options))->texts[ACTUAL].name =
-            path_join(arena, actuals, names.at[i]);
+        struct golden *golden = batch_add(batch, golden_in_file(path, &batch->options));
+        golden->texts[ACTUAL].name = path_join(arena, actuals, names.at[i]);
+        refuse_pipes(arena, golden);
     }
     return true;
 }
