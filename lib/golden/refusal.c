@@ -77,6 +77,12 @@ static bool judge(const struct golden *golden, const struct source sources[SIDES
     if (problem)
         return error_set(err, place, "not accepted, since %s %s; --force accepts it",
                          golden->texts[ACTUAL].name, problem);
+    /* No report has shown the lines between a log's items. */
+    if (!golden->site && docs[EXPECTED].is_log && docs[EXPECTED].skipped_lines > 0 &&
+        !docs[ACTUAL].is_log && !selection_narrows(&golden->options.selection))
+        return error_set(err, place,
+                         "not accepted, since it is a log and %s is none; --force replaces it",
+                         golden->texts[ACTUAL].name);
     if (golden->site || golden->verdict == VERDICT_MISSING || !is_python(&sources[EXPECTED]))
         return true;
     if (holds_tests(&sources[EXPECTED]))
@@ -122,8 +128,8 @@ bool name_looks_meant(const char *name, struct error *err)
     for (const char *mark = name; !mistyped && (mark = strpbrk(mark, ":;,#@( ")); mark++) {
         const struct slice head = slice_between(name, mark);
         if (*mark == ':')
-            mistyped = slice_ends(head, ".py") || is_file(&arena, head, "") ||
-                       is_file(&arena, head, ".py");
+            mistyped = slice_ends(head, ".py") || slice_ends(head, ".log") ||
+                       is_file(&arena, head, "") || is_file(&arena, head, ".py");
         else
             mistyped = slice_ends(head, ".py");
     }
