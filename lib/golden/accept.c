@@ -13,13 +13,21 @@ bool batch_may_accept(const struct batch *batch, const struct golden *golden)
                               (golden->verdict == VERDICT_EQUAL && batch->kind == BATCH_LOG));
 }
 
-void batch_choose(struct batch *batch, bool only_equal)
+void batch_choose_sharers(struct batch *batch)
 {
     for (size_t i = 0; i < batch->goldens.len; i++) {
         struct golden *golden = &batch->goldens.at[i];
-        /* A variant that passes now may need a golden of its own once the shared one changes. */
-        const bool shares = golden->own_path && !golden->xfail && golden_is_equal(golden);
-        if ((batch_may_accept(batch, golden) || shares) && (!only_equal || golden_is_equal(golden)))
+        if (golden->own_path && !golden->xfail && golden_is_equal(golden))
+            golden->outcome = OUTCOME_CHOSEN;
+    }
+}
+
+void batch_choose(struct batch *batch, bool only_equal)
+{
+    batch_choose_sharers(batch);
+    for (size_t i = 0; i < batch->goldens.len; i++) {
+        struct golden *golden = &batch->goldens.at[i];
+        if (batch_may_accept(batch, golden) && (!only_equal || golden_is_equal(golden)))
             golden->outcome = OUTCOME_CHOSEN;
     }
 }
@@ -48,7 +56,10 @@ static bool may_write(const struct batch *batch, const struct golden *golden, bo
     if (golden->verdict != VERDICT_MISSING)
         return golden_looks_meant(golden, err) &&
                (golden->own_path || selected_is_whole(golden, EXPECTED, err));
-    return (batch->kind == BATCH_SUITE || name_looks_meant(batch->title, err)) &&
+    /* A glob may name its goldens after pytest's test ids. */
+    const bool named_by_hand = batch->kind != BATCH_SUITE || address_is_inline(golden->path);
+    return (!named_by_hand ||
+            name_looks_meant(batch->kind == BATCH_SUITE ? golden->path : batch->title, err)) &&
            golden_looks_meant(golden, err);
 }
 
@@ -129,6 +140,16 @@ static const struct golden *find_rival(struct golden **group, size_t count,
     return NULL;
 }
 
+/* Their rules may differ, and so the edits that a review asked about. */
+static const struct golden *find_skipped(struct golden **group, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!group[i]->own_path && !group[i]->xfail && golden_has_diff(group[i]) &&
+            group[i]->outcome == OUTCOME_NONE)
+            return group[i];
+    return NULL;
+}
+
 static void accept_shared_file(struct batch *batch, struct golden **group, size_t count, bool force)
 {
     struct golden *writer = NULL;
@@ -143,11 +164,18 @@ static void accept_shared_file(struct batch *batch, struct golden **group, size_
         }
         writer = golden;
         const struct golden *rival = find_rival(group, count, writer);
+        const struct golden *skipped = find_skipped(group, count);
         struct error err;
         if (rival) {
             error_set(&err, place_at(writer->path, 0),
                       "not accepted: two different actuals for one golden, %s and %s",
                       writer->texts[ACTUAL].name, rival->texts[ACTUAL].name);
+            refuse(batch, writer, &err);
+        } else if (skipped) {
+            error_set(
+                &err, place_at(writer->path, 0),
+                "not accepted: it is also the golden of %s, whose edits were not all approved",
+                skipped->name ? skipped->name : skipped->path);
             refuse(batch, writer, &err);
         }
         accept_file(batch, writer, force);

@@ -8,6 +8,9 @@
 bool batch_may_accept(const struct batch *batch, const struct golden *golden);
 /* Chooses all of those, or just the ones whose program is the same. */
 void batch_choose(struct batch *batch, bool only_equal);
+/* Chooses just the variants that pass against a shared golden. If that changes, each gets a golden
+ * of its own with the program that it had, so there is nothing to approve. */
+void batch_choose_sharers(struct batch *batch);
 /* Gives each chosen golden its outcome. `force` also takes an actual that looks broken. */
 void batch_accept(struct batch *batch, bool force);
 #endif

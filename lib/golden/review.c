@@ -45,18 +45,22 @@ static void show_new_text(const struct review *review, const struct golden *gold
     source_close(&source);
 }
 
+/* The first letter of a known answer, else '?'. Any other word, such as "abort", must not pass for
+ * its first letter. */
 static char read_answer(const struct review *review)
 {
     fflush(review->out);
-    int answer = 0, c = 0;
+    struct buf answer = {.arena = &review->batch->arena};
+    int c = 0;
     while ((c = fgetc(review->answers)) != EOF && c != '\n')
-        answer = answer || is_blank((char)c) ? answer : c;
+        buf_byte(&answer, (char)(is_upper((char)c) ? c - 'A' + 'a' : c == '\r' ? ' ' : c));
     /* A terminal has echoed the end of the line. */
     if (c == EOF || !isatty(fileno(review->answers)))
         fputc('\n', review->out);
-    if (answer == 0)
+    const struct slice word = slice_trim(buf_slice(&answer));
+    if (word.len == 0)
         return c == EOF ? 'q' : '?';
-    return (char)(is_upper((char)answer) ? answer - 'A' + 'a' : answer);
+    return (char)(slice_among(word, "y yes n no a all d q quit") ? word.ptr[0] : '?');
 }
 
 /* As in `git add -p`, a and d answer for all the like. */
@@ -137,6 +141,7 @@ void batch_review(struct batch *batch, bool only_equal, FILE *answers, FILE *out
     struct review review = {batch, answers, out, options,
                             .unanswered = ARENA_NEW(&batch->arena, uint32_t, batch->goldens.len)};
     plan_questions(&review, only_equal);
+    batch_choose_sharers(batch);
     for (size_t i = 0; i < review.questions.len; i++) {
         const struct question *question = &review.questions.at[i];
         size_t open = 0;
