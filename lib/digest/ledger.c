@@ -19,19 +19,6 @@ void ledger_join(struct ledger *ledger, uint32_t a, uint32_t b)
     first->sides |= second->sides;
 }
 
-uint32_t ledger_arity(const struct ledger *ledger, const struct step *step, enum side side)
-{
-    const uint32_t element = step->element[side];
-    return element == NONE ? 0 : flow_arity(&ledger->pair->flows[side], element);
-}
-
-uint32_t ledger_operand(const struct ledger *ledger, const struct step *step, enum side side,
-                        uint32_t k)
-{
-    const uint32_t *operands = flow_operands(&ledger->pair->flows[side], step->element[side]);
-    return ledger->finding_of[side][operands[k]];
-}
-
 const struct form *ledger_form(const struct ledger *ledger, const struct step *step, enum side side)
 {
     return &flow_word(&ledger->pair->flows[side], step->element[side])->form;

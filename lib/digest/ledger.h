@@ -49,11 +49,6 @@ struct ledger *ledger_of(const struct digest *digest, uint32_t section);
 
 uint32_t ledger_leader(struct ledger *ledger, uint32_t finding);
 void ledger_join(struct ledger *ledger, uint32_t a, uint32_t b);
-/* The finding of operand `k` of a step that has that side, or NONE. */
-uint32_t ledger_operand(const struct ledger *ledger, const struct step *step, enum side side,
-                        uint32_t k);
-/* 0 on a side that the step lacks. */
-uint32_t ledger_arity(const struct ledger *ledger, const struct step *step, enum side side);
 const struct form *ledger_form(const struct ledger *ledger, const struct step *step,
                                enum side side);
 const struct compared_annotation *ledger_annotation(const struct ledger *ledger, enum side side,
@@ -62,6 +57,22 @@ const struct compared_annotation *ledger_annotation(const struct ledger *ledger,
 bool ledger_is_leaf(const struct ledger *ledger, const struct step *step);
 /* An output, or an entry of the signature: it only names another node. */
 bool ledger_is_trailer(const struct ledger *ledger, const struct step *step);
+
+/* 0 on a side that the step lacks. */
+static inline uint32_t ledger_arity(const struct ledger *ledger, const struct step *step,
+                                    enum side side)
+{
+    const uint32_t element = step->element[side];
+    return element == NONE ? 0 : flow_arity(&ledger->pair->flows[side], element);
+}
+
+/* The finding of operand `k` of a step that has that side, or NONE. */
+static inline uint32_t ledger_operand(const struct ledger *ledger, const struct step *step,
+                                      enum side side, uint32_t k)
+{
+    const uint32_t *operands = flow_operands(&ledger->pair->flows[side], step->element[side]);
+    return ledger->finding_of[side][operands[k]];
+}
 
 /* ACTUAL, if the step has it. */
 static inline enum side step_side(const struct step *step)

@@ -163,7 +163,7 @@ static void read_signature(const struct program *program, const struct graph *gr
 {
     for (size_t i = 0; program->dialect == DIALECT_EXPORTED && i < graph->nodes.len; i++) {
         const struct node *node = &graph->nodes.at[i];
-        const struct form *form = form_of(program, node);
+        const struct form *form = form_head_of(program, node);
         if (form->op != OP_SIGNATURE || form->holes == 0 ||
             !slice_among(form->target, "PARAMETER BUFFER"))
             continue;
@@ -180,7 +180,7 @@ static void inherit(const struct program *program, const struct graph *graph,
                     struct slice *members)
 {
     const struct node *call = &parent->nodes.at[caller];
-    const uint32_t holes = form_of(program, call)->holes;
+    const uint32_t holes = form_head_of(program, call)->holes;
     for (size_t back = 1; back <= graph->inputs.len && back <= holes; back++)
         members[graph->inputs.at[graph->inputs.len - back].node] =
             outer[operands_of(parent, call)[holes - back]];

@@ -178,7 +178,6 @@ static void place_between(struct placing *placing)
 /* A body that reads the parameters of one module lies wholly in it. */
 static void place_in_body(struct placing *placing)
 {
-
     struct slice module = {0};
     bool known = false;
     for (size_t i = placing->first; i < placing->end; i++)
