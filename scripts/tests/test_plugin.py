@@ -210,6 +210,21 @@ def test_imports():
         self.write_tests("def test_a():\n    __import__('conftest').check(RENAMED, SIN)")
         self.pytest("--graphdiff")
 
+    def test_a_copy_of_a_checkout_is_accepted_into_itself(self):
+        self.variables["PYTHONDONTWRITEBYTECODE"] = ""
+        top = self.folder
+        self.folder = top / "original"
+        original = self.write_tests(EVERY_FORM)
+        self.pytest("--graphdiff", status=1)
+        before = original.read_bytes()
+        for name in "reviewed", "accepted":
+            self.folder = shutil.copytree(top / "original", top / name)
+            if name == "reviewed":
+                self.review(self.pytest("--graphdiff", status=1), "a\n")
+            self.pytest("--graphdiff", accept=name == "accepted")
+            self.assert_all_are(self.folder / "test_t.py", graph("cos"))
+        self.assertEqual(original.read_bytes(), before)
+
     def test_workers_report_to_one_summary_whose_command_mends_the_tests(self):
         file = self.write_tests(EVERY_FORM + """
 import pytest

@@ -40,10 +40,18 @@ def remember_source(path: str) -> None:
             _sources[path] = Path(path).read_bytes()
 
 
+def _source_path(frame: FrameType) -> str:
+    """In a checkout that was copied or moved, pytest's cached code still names the old one."""
+    compiled, imported = frame.f_code.co_filename, frame.f_globals.get("__file__")
+    if isinstance(imported, str) and os.path.basename(imported) == os.path.basename(compiled):
+        return imported
+    return compiled
+
+
 def remember_running_sources() -> None:
     frame: FrameType | None = sys._getframe(1) if accepting() else None
     while frame:
-        remember_source(frame.f_code.co_filename)
+        remember_source(_source_path(frame))
         frame = frame.f_back
 
 
@@ -125,6 +133,7 @@ def golden_parameter(callee: FrameType, literal: str) -> dict[str, object] | Non
 class Call(NamedTuple):
     """Its place is in the source as that was imported."""
 
+    path: str
     code: CodeType
     offset: int
     line: int
@@ -136,12 +145,8 @@ class Call(NamedTuple):
         """The call in the frame that the caller's sys._getframe(depth) would give."""
         frame, callee = sys._getframe(depth + 1), sys._getframe(depth)
         remember_running_sources()
-        return cls(frame.f_code, frame.f_lasti, frame.f_lineno, literal,
+        return cls(_source_path(frame), frame.f_code, frame.f_lasti, frame.f_lineno, literal,
                    golden_parameter(callee, literal) if accepting() else None)
-
-    @property
-    def path(self) -> str:
-        return self.code.co_filename
 
     @property
     def place(self) -> str:
