@@ -99,3 +99,31 @@ void keys_assign(struct builder *builder, const struct keys *keys)
         node->form = form;
     }
 }
+
+static bool is_in_index(char c)
+{
+    return is_digit(c) || c == '_';
+}
+
+/* Numbers are left out: a list's leaves stand in order anyway, and a counter looks the same. */
+void leaves_assign(struct graph *graph, const struct intern *containers)
+{
+    enum { LONGEST_NAME = 256 };
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        struct input *input = &graph->inputs.at[i];
+        if (intern_find(containers, input->parameter) != NONE)
+            continue;
+        for (size_t at = 1; at < input->parameter.len && at < LONGEST_NAME; at++) {
+            struct slice rest = slice_from(input->parameter, at);
+            const uint32_t container =
+                rest.ptr[0] == '_' ? intern_find(containers, slice_upto(input->parameter, at))
+                                   : NONE;
+            if (container == NONE)
+                continue;
+            slice_take(&rest, is_in_index);
+            input->leaf =
+                slice_from(input->parameter, rest.len > 0 ? at + 1 : input->parameter.len);
+            input->container = container;
+        }
+    }
+}

@@ -196,6 +196,10 @@ static bool take_flattening(struct builder *builder, struct prologue *prologue, 
         !has_plain_parameters(builder) || !are_leaves(names, keys.list.len))
         return false;
     prologue->packing = SLICE("");
+    struct graph *graph = builder->scope->graph;
+    struct intern containers = {.arena = &builder->scratch};
+    for (size_t i = 0; i + keys.list.len < graph->inputs.len; i++)
+        intern_borrow(&containers, graph->inputs.at[i].parameter);
     drop_parameters(builder);
     const uint32_t line = builder->line;
     size_t next = 0;
@@ -211,6 +215,7 @@ static bool take_flattening(struct builder *builder, struct prologue *prologue, 
         }
         add_parameter(builder, &parameter, ANNOTATION_HIDDEN_TYPE);
     }
+    leaves_assign(graph, &containers);
     /* An input that is too deeply nested is no input, and the program is refused. */
     if (!builder->too_deep_at)
         keys_assign(builder, &keys);

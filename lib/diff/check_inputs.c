@@ -53,12 +53,50 @@ static struct source_name number_source(struct intern *texts, struct slice sourc
     return name;
 }
 
+static bool has_leaves(const struct graph *graph)
+{
+    for (size_t i = 0; graph && i < graph->inputs.len; i++)
+        if (graph->inputs.at[i].leaf.len > 0)
+            return true;
+    return false;
+}
+
+/* Export orders a dict's leaves as the example did, so batch['a'] - batch['b'] and its reverse may
+ * differ only in the names batch_a and batch_b. A key that ends in a digit may end in a counter, so
+ * it only has to keep its place. */
+static void read_leaf_names(struct arena *arena, struct flow flows[SIDES])
+{
+    struct arena scratch = {0};
+    struct intern texts = {.arena = &scratch};
+    struct slice *keys[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        struct flow *flow = &flows[side];
+        flow->sources = ARENA_NEW(arena, struct source_name, flow->inputs);
+        keys[side] = ARENA_NEW(&scratch, struct slice, flow->inputs);
+        for (uint32_t i = 0; i < flow->inputs; i++) {
+            const struct input *input = &flow->graph->inputs.at[i];
+            flow->sources[i] = (struct source_name){NONE, NONE, NONE, NONE, NONE};
+            if (input->leaf.len == 0)
+                continue;
+            keys[side][i] =
+                arena_printf(&scratch, "%u %.*s", input->container, SLICE_ARGS(input->leaf));
+            if (!is_digit(slice_end(input->leaf)[-1]))
+                flow->sources[i].path = intern_borrow(&texts, keys[side][i]);
+        }
+    }
+    find_namesakes(flows, keys);
+    arena_free(&scratch);
+}
+
 void inputs_read_source_names(struct arena *arena, struct flow flows[SIDES])
 {
     const enum naming old_naming = source_naming(flows[EXPECTED].graph);
     const enum naming new_naming = source_naming(flows[ACTUAL].graph);
-    if (old_naming == NO_SOURCES || new_naming == NO_SOURCES)
+    if (old_naming == NO_SOURCES || new_naming == NO_SOURCES) {
+        if (has_leaves(flows[EXPECTED].graph) && has_leaves(flows[ACTUAL].graph))
+            read_leaf_names(arena, flows);
         return;
+    }
     struct arena scratch = {0};
     struct intern texts = {.arena = &scratch};
     struct slice *names[SIDES], *sources[SIDES];

@@ -3,7 +3,8 @@
 #define DIFF_CHECK_INPUTS_H
 #include "diff/graph_pair.h"
 
-/* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names. */
+/* Gives the inputs of two top-level graphs their meaning, if both use Dynamo's names, or both
+ * unpack a container by key. */
 void inputs_read_source_names(struct arena *arena, struct flow flows[SIDES]);
 /* Whether two inputs may be partners, given what their names mean. */
 bool check_source_names(const struct flow flows[SIDES], uint32_t expected, uint32_t actual);

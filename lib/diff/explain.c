@@ -174,7 +174,9 @@ static void explain_structure(struct explainer *explainer)
     else
         explain_arguments(explainer);
     if (!check_source_names(pair->flows, e, a))
-        remark(explainer, "another source: Dynamo names an input after the value it is");
+        remark(explainer, pair->flows[EXPECTED].graph->inputs.at[e].leaf.len > 0
+                              ? "another key: export names an input after its key"
+                              : "another source: Dynamo names an input after the value it is");
     if (!slice_equal(older->pinned_name, newer->pinned_name))
         remark(explainer, "renamed, but text that is not understood uses the name");
 }

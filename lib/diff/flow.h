@@ -18,7 +18,7 @@ enum role {
     ROLE_CUT_OFF
 };
 
-/* What an input's name says, if it is Dynamo's. */
+/* What an input's name says, if it is Dynamo's. The key of a container's leaf is a `path`. */
 struct source_name {
     uint32_t namesake; /* the other side's input of that name, or NONE */
     /* Its dynamo_parts as ids. All are NONE if the name is not Dynamo's; so is a missing index. */

@@ -69,6 +69,10 @@ struct node {
 struct input {
     uint32_t node;
     struct slice parameter; /* L_x_, where the node is l_x_ */
+    /* For batch_mask, if the code unpacks it from its parameter batch: "mask", and the position of
+     * that parameter. Empty for any other input. */
+    struct slice leaf;
+    uint32_t container;
 };
 
 struct graph {

@@ -251,10 +251,10 @@ const struct inlined *graph_inline(struct arena *arena, const struct program *pr
     inliner.kept.arena = &inliner.scratch;
     struct frame frame = open_frame(&inliner, graph, NONE);
     const bool fits = copy_graph(&inliner, &frame);
-    for (size_t i = 0; i < graph->inputs.len; i++)
-        VEC_PUSH(
-            arena, out->graph.inputs,
-            (struct input){frame.copy[graph->inputs.at[i].node], graph->inputs.at[i].parameter});
+    for (size_t i = 0; i < graph->inputs.len; i++) {
+        VEC_PUSH(arena, out->graph.inputs, graph->inputs.at[i]);
+        VEC_LAST(out->graph.inputs).node = frame.copy[graph->inputs.at[i].node];
+    }
     arena_free(&inliner.scratch);
     return fits ? out : NULL;
 }
