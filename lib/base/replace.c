@@ -12,13 +12,6 @@
 
 enum { MAX_LINKS = 40 };
 
-/* With its last slash; empty for the current folder. */
-static struct slice folder_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slice_between(path, slash ? slash + 1 : path);
-}
-
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
 static bool follow_links(struct replacement *file, struct error *err)
 {
@@ -27,7 +20,8 @@ static bool follow_links(struct replacement *file, struct error *err)
         const ssize_t len = readlink(file->path, target, sizeof target);
         if (len <= 0)
             return true;
-        const struct slice folder = target[0] == '/' ? SLICE("") : folder_of(file->path);
+        const struct slice folder =
+            target[0] == '/' ? SLICE("") : path_folder(slice_of(file->path));
         file->path =
             arena_printf(&file->arena, "%.*s%.*s", SLICE_ARGS(folder), (int)len, target).ptr;
     }
@@ -40,7 +34,7 @@ const char *replace_target(struct arena *arena, const char *name)
     struct replacement file = {.name = name, .path = name};
     struct error ignored;
     follow_links(&file, &ignored);
-    const struct slice folder = folder_of(file.path);
+    const struct slice folder = path_folder(slice_of(file.path));
     char real[PATH_MAX];
     const char *target = realpath(arena_printf(&file.arena, "%.*s.", SLICE_ARGS(folder)).ptr, real)
                              ? arena_printf(arena, "%s/%s", real, file.path + folder.len).ptr
@@ -60,7 +54,8 @@ bool replace_begin(struct replacement *file, const char *name, struct error *err
     *file = (struct replacement){.name = name, .path = name, .folder = -1};
     if (!follow_links(file, err))
         return false;
-    const char *folder = arena_printf(&file->arena, "%.*s.", SLICE_ARGS(folder_of(file->path))).ptr;
+    const char *folder =
+        arena_printf(&file->arena, "%.*s.", SLICE_ARGS(path_folder(slice_of(file->path)))).ptr;
     file->folder = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (file->folder < 0)
         return error_from_errno(err, name, "write");
@@ -130,7 +125,7 @@ static bool swap_in(struct replacement *file, const struct stat *old, const stru
                     struct slice after, struct error *err)
 {
     char *temporary = (char *)arena_printf(&file->arena, "%.*s.graphdiff-XXXXXX",
-                                           SLICE_ARGS(folder_of(file->path)))
+                                           SLICE_ARGS(path_folder(slice_of(file->path))))
                           .ptr;
     const int fd = mkstemp(temporary);
     if (fd < 0)

@@ -27,6 +27,19 @@ void utf8_append(struct buf *out, uint32_t code)
         buf_byte(out, (char)(0x80 | (code >> (6 * i) & 0x3f)));
 }
 
+bool utf8_take_hex(struct slice *text, size_t digits, uint32_t *code)
+{
+    *code = 0;
+    for (size_t i = 0; i < digits; i++) {
+        if (i >= text->len || !is_hex(text->ptr[i]))
+            return false;
+        const char c = text->ptr[i];
+        *code = *code << 4 | (uint32_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
+    }
+    *text = slice_from(*text, digits);
+    return *code <= 0x10ffff;
+}
+
 unsigned utf8_code_width(uint32_t code)
 {
     const int width = code < FIRST_COMBINING_MARK ? 1 : uc_width(code, "UTF-8");

@@ -19,18 +19,13 @@ static uint32_t *uses_of(struct awaited *awaited, struct slice name)
     return &awaited->uses.at[id];
 }
 
-static bool is_unnamed(struct slice class_name)
-{
-    return slice_among(class_name, "GraphModule <lambda>");
-}
-
 static void await_graphs_of(struct awaited *awaited, struct slice text)
 {
     struct slice before, name;
     if (graph_class_heading(text, &name)) {
         uint32_t *uses = uses_of(awaited, name);
         *uses -= *uses > 0;
-        awaited->bodies -= awaited->lines_read > 0 && is_unnamed(name);
+        awaited->bodies -= awaited->lines_read > 0 && graph_is_anonymous(name);
     } else if (text.ptr[0] != '#' && (slice_cut(text, "= self.", &before, &text) ||
                                       slice_cut(text, "(self, \"", &before, &text))) {
         name = slice_take(&text, is_word);
@@ -48,5 +43,5 @@ bool awaited_is_nested(struct extent *extent, struct lines taken, struct slice n
     struct awaited *awaited = extent->awaited;
     for (; awaited->lines_read < taken.len; awaited->lines_read++)
         await_graphs_of(awaited, slice_trim_left(taken.at[awaited->lines_read].text));
-    return is_unnamed(name) ? awaited->bodies > 0 : *uses_of(awaited, name) > 0;
+    return graph_is_anonymous(name) ? awaited->bodies > 0 : *uses_of(awaited, name) > 0;
 }

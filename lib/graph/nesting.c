@@ -10,7 +10,7 @@ bool graph_is_body_name(struct slice name)
     return false;
 }
 
-static bool is_anonymous(struct slice class_name)
+bool graph_is_anonymous(struct slice class_name)
 {
     return slice_among(class_name, "GraphModule <lambda>");
 }
@@ -24,7 +24,7 @@ bool nesting_index(const struct program *program, const struct graph *graph, str
 {
     for (size_t i = 0; i < graph->children.len; i++) {
         const struct slice name = graph->children.at[i]->name;
-        if (is_anonymous(name) || intern_borrow(names, name) != i)
+        if (graph_is_anonymous(name) || intern_borrow(names, name) != i)
             return false;
     }
     for (size_t i = 0; graph->children.len > 0 && i < graph->nodes.len; i++) {
@@ -151,7 +151,7 @@ bool nesting_fill_vacancy(struct vacancies *vacancies, const struct program *pro
 {
     if (!vacancies->filled)
         find_vacancies(vacancies, program, graph);
-    if (is_anonymous(name))
+    if (graph_is_anonymous(name))
         return graph->children.len < vacancies->passed_bodies;
     const uint32_t member = intern_find(&vacancies->members, name);
     if (member == NONE || vacancies->filled[member])

@@ -13,6 +13,8 @@ bool nesting_reads_attributes(const struct program *program, const struct graph 
 bool nesting_lacks_body(const struct program *program, const struct graph *graph);
 /* Whether PyTorch gives attributes names like this when they hold a graph. */
 bool graph_is_body_name(struct slice name);
+/* Whether a class name says nothing of the attribute that holds the graph. */
+bool graph_is_anonymous(struct slice class_name);
 
 /* The children that a graph could still get. Start it with an arena in `members`. */
 struct vacancies {

@@ -17,19 +17,6 @@ struct literal_style literal_style_of(struct slice token)
                                   prefix_has(prefix, "rR")};
 }
 
-static bool take_hex(struct slice *body, size_t digits, uint32_t *code)
-{
-    struct slice head = slice_upto(*body, digits);
-    if (slice_take(&head, is_hex).len != digits)
-        return false;
-    for (size_t i = 0; i < digits; i++) {
-        const char c = body->ptr[i];
-        *code = *code << 4 | (uint32_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
-    }
-    *body = slice_from(*body, digits);
-    return *code <= 0x10ffff;
-}
-
 static bool is_octal(char c)
 {
     return c >= '0' && c <= '7';
@@ -57,7 +44,7 @@ static const char *decode_escape(struct slice *body, struct buf *value)
         }
     } else if (strchr("xuU", c)) {
         *body = slice_from(*body, 1);
-        if (!take_hex(body, c == 'x' ? 2 : 4U << (c == 'U'), &code))
+        if (!utf8_take_hex(body, c == 'x' ? 2 : 4U << (c == 'U'), &code))
             return "a string with a malformed escape";
     } else {
         code = '\\';

@@ -111,21 +111,6 @@ void value_print_tokens(struct buf *out, struct slice text)
     }
 }
 
-static bool take_hex(struct slice *text, size_t digits, uint32_t *code)
-{
-    *code = 0;
-    for (size_t i = 0; i < digits; i++) {
-        if (i >= text->len || !is_hex(text->ptr[i]))
-            return false;
-        const char c = text->ptr[i];
-        *code = *code * 16 + (uint32_t)(is_digit(c) ? c - '0' : (c | 0x20) - 'a' + 10);
-    }
-    if (*code == 0 || *code > 0x10ffff)
-        return false;
-    *text = slice_from(*text, digits);
-    return true;
-}
-
 /* Undoes the escapes that repr writes. */
 static void print_unescaped(struct buf *out, struct slice inside)
 {
@@ -140,12 +125,15 @@ static void print_unescaped(struct buf *out, struct slice inside)
         while (escapes[known] && escapes[known] != letter)
             known += 2;
         uint32_t code = 0;
-        if (escapes[known])
+        struct slice after = inside;
+        if (escapes[known]) {
             buf_byte(out, escapes[known + 1]);
-        else if (digits > 0 && take_hex(&inside, digits, &code))
+        } else if (digits > 0 && utf8_take_hex(&after, digits, &code) && code != HOLE) {
             utf8_append(out, code);
-        else
+            inside = after;
+        } else {
             buf_add(out, (struct slice){(char[]){'\\', letter}, 2});
+        }
     }
     buf_add(out, inside);
 }
