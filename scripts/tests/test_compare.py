@@ -17,6 +17,24 @@ class Printed(SimpleNamespace):
         return self.text
 
 
+class Layer:
+    named_children = None
+
+    def __init__(self, text):
+        self.text = text
+
+    def __repr__(self):
+        return self.text
+
+
+def calling(target, **children):
+    """A GraphModule that calls one module, and prints none."""
+    text = f"def forward(self, x):\n    y = self.{target}(x)\n    return y"
+    nodes = [SimpleNamespace(op="call_module", target=target)]
+    return SimpleNamespace(print_readable=lambda print_output: text,
+                           graph=SimpleNamespace(nodes=nodes), **children)
+
+
 class CompareTests(ScratchTest):
     def test_equal_programs_are_true_and_say_so(self):
         result = graphdiff.compare(graph(), graph(name="z"))
@@ -43,9 +61,33 @@ class CompareTests(ScratchTest):
         module = SimpleNamespace(print_readable=print_readable)
         module.graph = Printed(text="", nodes=[], python_code=None, owning_module=module)
         detached = Printed(text=graph("cos"), nodes=[], python_code=None, owning_module=module)
-        for program in module, module.graph, Printed(text=graph(), graph_signature=None):
+        for program in module, module.graph:
             self.assertTrue(graphdiff.compare(graph(name="z"), program))
         self.assertTrue(graphdiff.compare(graph("cos"), detached))
+
+    def test_an_exported_program_has_its_strides_and_its_signature(self):
+        def exported(strides, bound=8):
+            def print_readable(print_output, include_stride):
+                return ("class GraphModule(torch.nn.Module):\n"
+                        f'    def forward(self, x: "f32[2, 3]{strides}"):\n        return (x,)\n')
+            return Printed(text="ExportedProgram:\nGraph signature:\n    x: USER_INPUT\n\n"
+                           f"Range constraints: {{s0: VR[0, {bound}]}}\n", graph_signature=None,
+                           graph_module=SimpleNamespace(print_readable=print_readable))
+
+        self.assertTrue(graphdiff.compare(exported([3, 1]), exported([3, 1])))
+        self.assertIn("strides", str(graphdiff.compare(exported([3, 1]), exported([1, 2]))))
+        self.assertFalse(graphdiff.compare(exported([3, 1]), exported([3, 1], bound=9)))
+
+    def test_two_modules_also_differ_by_the_modules_that_they_call(self):
+        relu, gelu = (calling("act", act=Layer(text)) for text in ("ReLU()", "GELU()"))
+        self.assertEqual([edit.summary for edit in graphdiff.compare(relu, gelu).edits],
+                         ["self.act = ReLU() → self.act = GELU()"])
+        self.assertTrue(graphdiff.compare(relu.print_readable(False), relu))
+        first, *others = (calling("a.b", a=SimpleNamespace(b=inner))
+                          for inner in (relu, relu, gelu, calling("f"), calling("g")))
+        self.assertEqual([graphdiff.compare(first, other).equal for other in others],
+                         [True, False, False, False])
+        self.assertFalse(graphdiff.compare(*others[2:]))
 
     def test_what_is_no_program_is_refused(self):
         self.assertRaisesRegex(TypeError, "not NoneType", graphdiff.compare, None, None)

@@ -6,8 +6,9 @@ import functools
 import html
 import inspect
 import os
+import textwrap
 from pathlib import Path
-from typing import Any, NamedTuple, Sequence
+from typing import Any, Iterator, NamedTuple, Sequence
 
 from ._program import encode, run, run_json
 
@@ -62,21 +63,50 @@ def _readable(module: Any) -> str:
     return str(module.print_readable(print_output=False, **facets))
 
 
-def _printed(program: Any) -> bytes:
-    """PyTorch's classes are known by what they offer, so that it need not be imported."""
+def _exported(program: Any) -> str:
+    """Its own text has neither strides nor devices."""
+    text = str(program)
+    _, heading, rest = text.rpartition("\nGraph signature:")
+    graph = textwrap.indent(_readable(program.graph_module), "    ")
+    return f"ExportedProgram:\n{graph}{heading}{rest}" if heading else text
+
+
+def _printed(program: Any) -> tuple[bytes, Any]:
+    """The text, and the module that it shows, if any.
+
+    PyTorch's classes are known by what they offer, so that it need not be imported.
+    """
+    if isinstance(program, str):
+        return encode(program), None
     if isinstance(program, os.PathLike):
-        return Path(program).read_bytes()
+        return Path(program).read_bytes(), None
     if hasattr(program, "print_readable"):
-        return encode(_readable(program))
-    if isinstance(program, str) or hasattr(program, "graph_signature"):
-        return encode(str(program))
+        return encode(_readable(program)), program
+    if hasattr(program, "graph_signature"):
+        return encode(_exported(program)), program.graph_module
     if hasattr(program, "python_code") and hasattr(program, "nodes"):
         # Only its module prints the shapes, and the bodies of nested graphs.
         owner = getattr(program, "owning_module", None)
-        owned = hasattr(owner, "print_readable") and getattr(owner, "graph", None) is program
-        return encode(_readable(owner) if owned else str(program))
-    raise TypeError("graphdiff compares text, a path, a GraphModule, a Graph or an "
+        if hasattr(owner, "print_readable") and getattr(owner, "graph", None) is program:
+            return encode(_readable(owner)), owner
+        return encode(str(program)), None
+    raise TypeError("graphdiff compares text, a path, a torch.fx GraphModule or Graph, or an "
                     f"ExportedProgram, not {type(program).__name__}")
+
+
+def _called_modules(module: Any, path: str = "self") -> Iterator[str]:
+    """What the text leaves out: `self.act(x)` reads the same for a ReLU and a GELU."""
+    text = _readable(module)
+    nodes = module.graph.nodes if hasattr(module, "graph") else []
+    for name in sorted({node.target for node in nodes if node.op in ("call_module", "get_attr")}):
+        child = functools.reduce(lambda owner, part: getattr(owner, part, None), name.split("."),
+                                 module)
+        if hasattr(child, "print_readable"):
+            if f"\n    class {name}(" not in text:
+                yield f"{path}.{name} =\n{_readable(child)}"
+            yield from _called_modules(child, f"{path}.{name}")
+        elif hasattr(child, "named_children"):
+            yield f"{path}.{name} = {child!r}"
 
 
 def compare(expected: object, actual: object, *, options: Sequence[str] = ()) -> Comparison:
@@ -84,4 +114,8 @@ def compare(expected: object, actual: object, *, options: Sequence[str] = ()) ->
 
     `options` are those of graphdiff(1), such as ["--unordered"].
     """
-    return Comparison(_printed(expected), _printed(actual), options)
+    (old, old_module), (new, new_module) = _printed(expected), _printed(actual)
+    if old_module is not None and new_module is not None:
+        old += encode("\n".join(["", *_called_modules(old_module)]))
+        new += encode("\n".join(["", *_called_modules(new_module)]))
+    return Comparison(old, new, options)
