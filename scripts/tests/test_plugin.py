@@ -134,6 +134,24 @@ class T(TestCase):
 """)
         self.run_tests()
 
+    def test_an_expect_that_was_changed_or_copied_is_compared_but_not_accepted(self):
+        file = self.write_tests(f"""
+import copy
+class T(TestCase):
+    def test_changed(self):
+        golden = Expect({SIN})
+        golden.expected = COS
+        golden.assert_expected(SIN)
+    def test_copied(self):
+        golden = copy.copy(Expect(skip=0, expected={SIN}))
+        golden.assert_expected(RENAMED)
+        golden.assert_expected(COS)
+""")
+        before = file.read_bytes()
+        self.assertEqual(self.run_tests(status=1).count("Error: the golden differs"), 2)
+        self.assertEqual(self.run_tests(status=1, accept=True).count("Error: "), 2)
+        self.assertEqual(file.read_bytes(), before)
+
     def test_only_the_failures_that_count_are_offered_for_review(self):
         file = self.write_tests(f"""
 class T(TestCase):

@@ -156,21 +156,23 @@ class Session:
         # Beside the objects, which may be frozen, and have to stay fit for pickle.
         made: dict[int, tuple[object, Call]] = {}
 
-        def __init__(self: Any, *arguments: Any, **keywords: Any) -> None:
-            make(self, *arguments, **keywords)
-            keyword, literal = ("", arguments[0]) if arguments else next(iter(keywords.items()))
-            call = Call.running(1 + keywords.get("skip", 0), literal)
-            if not keywords.get("skip"):
-                call = call._replace(parameter={"callee": "Expect", "keyword": keyword,
+        def __init__(self: Any, expected: Any, *, skip: int = 0) -> None:
+            make(self, expected, skip=skip + 1)
+            call = Call.running(1 + skip, expected)
+            if not skip:
+                call = call._replace(parameter={"callee": "Expect", "keyword": "expected",
                                                 "position": 0, "method": False})
             made[id(self)] = self, call
 
         def assert_expected(self: Any, actual: Any) -> None:
-            _, call = made.get(id(self), (None, None))
-            if call and isinstance(call.literal, str) and isinstance(actual, str):
-                session._check_inline(call, call.literal, actual, lambda: check(self, actual))
-            else:
+            if not isinstance(self.expected, str) or not isinstance(actual, str):
                 check(self, actual)
+                return
+            _, call = made.get(id(self), (None, None))
+            if not call or call.literal != self.expected:
+                # A copy, or one that was changed, has no literal to accept into.
+                call = Call.running(1, self.expected)._replace(parameter=None)
+            session._check_inline(call, self.expected, actual, lambda: check(self, actual))
 
         self.replace(cls, "__init__", __init__)
         self.replace(cls, "assert_expected", assert_expected)
