@@ -177,8 +177,10 @@ class Dynamo(T, torch._dynamo.test_case.TestCase): pass
     def test_exact(self):
         self.graphdiff_options = ["--exact"]
         self.assertRaises(AssertionError, self.assertExpectedInline, RENAMED, SIN)
-        self.graphdiff_options = ["--no-such-option"]
-        self.assertRaises(graphdiff.Error, self.assertExpectedInline, RENAMED, SIN)
+    def test_bad(self):
+        for option in "--no-such-option", "--accept", "--help", "--passes":
+            self.graphdiff_options = [option]
+            self.assertRaises(graphdiff.Error, self.assertExpectedInline, COS, SIN)
 """)
         self.unittest()
 

@@ -176,6 +176,7 @@ class T(TestCase):
         self.assertIn("name a file", self.run_tests("--unordered", status=2))
         self.assertIn("--sorted", self.run_tests("--sorted", "test_t.py", status=2))
         self.assertIn("no verdict", self.run_tests("--quiet", "test_t.py", status=2))
+        self.assertIn("no option of a", self.run_tests("--ranks", "test_t.py", status=2))
         self.assertIn("EXPECTTEST_ACCEPT=1", self.run_tests("--accept", "test_t.py", status=2))
         self.variables["GRAPHDIFF"] = "absent"
         self.assertIn("cannot run absent", self.run_tests(status=2))

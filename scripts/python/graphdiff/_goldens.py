@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Iterator, Mapping, NamedTuple, Sequence
 
 from ._call import Call, accepting
-from ._program import Outcome, encode, run
+from ._program import Outcome, comparing, encode, run
 
 # unittest and pytest then end a traceback at the test's own line.
 __unittest = True
@@ -90,7 +90,7 @@ def settle_inline(call: Call, golden: str, actual: str, report: str | None,
 
 
 def check_inline(call: Call, golden: str, actual: str, options: Sequence[str]) -> None:
-    golden = settled_golden(call, golden)
+    golden, options = settled_golden(call, golden), comparing(options)
     # A rule's assertion can fail even on the same text.
     report = (None if golden == actual and not options
               else _report_of(run(options, golden=encode(golden), actual=encode(actual))))

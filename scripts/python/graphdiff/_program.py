@@ -77,6 +77,17 @@ def _as_list(options: Sequence[str]) -> list[str]:
     return list(options)
 
 
+def comparing(options: Sequence[str]) -> list[str]:
+    """Refuses the options under which status 0 does not mean that two texts are equal."""
+    for option in _as_list(options):
+        if option in ("--accept", "--review"):
+            raise Error(f"{option} is no option of a comparison; to accept goldens, set "
+                        "EXPECTTEST_ACCEPT=1")
+        if option in ("-h", "--help", "--version", "--passes", "--ranks", "--goldens"):
+            raise Error(f"{option} is no option of a comparison")
+    return list(options)
+
+
 def run(options: Sequence[str], *paths: str, **texts: bytes) -> Outcome:
     """The operands are the paths, and then a file for each text, which is named by its keyword."""
     with tempfile.TemporaryDirectory(prefix="graphdiff-") as folder:
@@ -106,7 +117,7 @@ def _run_unnamed(options: Sequence[str], texts: Iterable[bytes]) -> bytes:
 
 
 def run_json(options: Sequence[str], **texts: bytes) -> dict[str, Any]:
-    command = [*_as_list(options), "--format=json"]
+    command = [*comparing(options), "--format=json"]
     try:
         # Trouble is met again, under names that its message can use.
         printed = _run_unnamed(command, texts.values()) or run(command, **texts).report

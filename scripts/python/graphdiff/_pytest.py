@@ -18,7 +18,7 @@ from ._summary import summary
 
 def _options(config: Any) -> list[str]:
     options, rules = list(config.getini("graphdiff_options")), config.getini("graphdiff_rules")
-    if any(option.startswith("--ru") for option in options):
+    if any(option.startswith("--rules") for option in options):
         raise Error("name the rules in the setting graphdiff_rules, not in graphdiff_options")
     folder = config.inipath.parent if config.inipath else config.invocation_params.dir
     return options + ([f"--rules={folder / rules}"] if rules else [])
