@@ -170,6 +170,16 @@ class T(TestCase):
         self.review(self.run_tests(status=1), "y\ny\n")
         self.assertEqual(strings(file.read_bytes())[:4], [graph()] * 2 + [graph("cos")] * 2)
 
+    def test_a_test_that_dynamo_resumed_can_be_reviewed(self):
+        file = self.write_tests(f"""
+class T(TestCase):
+    def test_a(self):
+        self.assertExpectedInline(COS, {SIN})
+    test_a.__code__ = test_a.__code__.replace(co_name="torch_dynamo_resume_in_test_a_at_8")
+""")
+        self.review(self.run_tests(status=1), "y\n")
+        self.assertEqual(strings(file.read_bytes())[0], graph("cos"))
+
     def test_trouble_is_said_before_any_test_runs(self):
         self.write_tests(EVERY_FORM, "SIN")
         self.assertIn("no such file", self.run_tests("test_u.py", status=2))

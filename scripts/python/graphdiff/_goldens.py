@@ -39,7 +39,9 @@ class Failure(NamedTuple):
         packed = f"{zlib.crc32(golden):08x} {text}"
         if isinstance(where, Path):
             return cls(str(where), 0, "", packed)
-        return cls(where.path, where.line, where.code.co_name, packed)
+        # Under PYTORCH_TEST_WITH_DYNAMO, a test goes on in another function after a graph break.
+        function = re.sub(r"^torch_dynamo_resume_in_(.*)_at_\d+$", r"\1", where.code.co_name)
+        return cls(where.path, where.line, function, packed)
 
     def log_line(self) -> str:
         function = f", in {self.function}" if self.function else ""
