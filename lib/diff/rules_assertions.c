@@ -26,7 +26,7 @@ static struct sightings sight(struct diff *diff, const struct doc *doc, const ch
     struct sightings seen = {0};
     for (size_t i = 0; i < doc->items.len; i++) {
         const struct program *program = doc->items.at[i].program;
-        if (!program)
+        if (!program || !selection_holds(&diff->options.selection, &doc->items.at[i].origin))
             continue;
         bool *named = ARENA_NEW(&diff->arena, bool, program->forms.len);
         for (size_t f = 0; f < program->forms.len; f++) {
