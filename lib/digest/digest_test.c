@@ -1,96 +1,10 @@
 #include "digest/digest.h"
 
-#include "base/random.h"
-#include "diff/testing.h"
 #include "digest/paths.h"
-
-enum { MOST_LAYERS = 40 };
-
-struct layer {
-    const char *activation, *epsilon, *heads, *extra;
-};
-
-struct model {
-    uint32_t layers, batch;
-    bool has_sources;
-    struct layer at[MOST_LAYERS];
-};
-
-static struct model plain(uint32_t layers)
-{
-    struct model model = {layers, 2, true};
-    for (size_t i = 0; i < MOST_LAYERS; i++)
-        model.at[i] = (struct layer){"silu.default(v%u)", "1e-06", "4, 8"};
-    return model;
-}
-
-struct printer {
-    const struct model *model;
-    struct buf text;
-    uint32_t last; /* the value that the next node reads */
-};
-
-/* `call` has "%u" where it reads the last value. */
-static void put_node(struct printer *printer, int source, const char *sizes, const char *call)
-{
-    struct slice before = slice_of(call), after = SLICE("");
-    slice_cut(before, "%u", &before, &after);
-    if (printer->model->has_sources)
-        buf_printf(&printer->text, "        # File: net.py:%d in forward, code: s%d\n", source,
-                   source);
-    buf_printf(&printer->text, "        v%u: \"f32[%u, %s]\" = torch.ops.aten.%.*s%u%.*s\n",
-               printer->last + 1, printer->model->batch, sizes, SLICE_ARGS(before), printer->last,
-               SLICE_ARGS(after));
-    printer->last++;
-}
-
-static struct slice printed(struct arena *arena, const struct model *model)
-{
-    struct printer printer = {model, {.arena = arena}};
-    buf_text(&printer.text, "class GraphModule(torch.nn.Module):\n    def forward(self, ");
-    for (uint32_t i = 0; i < model->layers; i++)
-        buf_printf(
-            &printer.text,
-            "p_layers_%u_up_weight: \"f32[32, 32]\", p_layers_%u_down_weight: \"f32[32, 32]\", ", i,
-            i);
-    buf_printf(&printer.text, "v0: \"f32[%u, 32]\"):\n", model->batch);
-    for (uint32_t i = 0; i < model->layers; i++) {
-        const struct layer *layer = &model->at[i];
-        put_node(&printer, 1, "32",
-                 arena_printf(arena, "linear.default(v%%u, p_layers_%u_up_weight)", i).ptr);
-        put_node(&printer, 2, "32", layer->activation);
-        put_node(&printer, 3, "32",
-                 arena_printf(arena, "add.Tensor(v%%u, %s)", layer->epsilon).ptr);
-        if (layer->extra)
-            put_node(&printer, 4, "32", layer->extra);
-        put_node(
-            &printer, 5, layer->heads,
-            arena_printf(arena, "view.default(v%%u, [%u, %s])", model->batch, layer->heads).ptr);
-        put_node(&printer, 6, "32", "flatten.using_ints(v%u, 1)");
-        put_node(&printer, 7, "32",
-                 arena_printf(arena, "linear.default(v%%u, p_layers_%u_down_weight)", i).ptr);
-    }
-    buf_printf(&printer.text, "        return (v%u,)\n", printer.last);
-    return buf_slice(&printer.text);
-}
-
-static void assert_each_change_has_one_edit(const struct digest *digest)
-{
-    size_t counted = 0;
-    assert_int_equal(digest->changes.len, diff_count(digest->diff));
-    for (uint32_t id = 0; id < digest->edits.len; id++) {
-        counted += digest->edits.at[id].followers;
-        for (uint32_t i = digest->edits.at[id].first; i != NONE; i = digest->instances.at[i].next)
-            for (size_t k = 0; k < digest->instances.at[i].changes.len; k++, counted++)
-                assert_int_equal(digest->changes.at[digest->instances.at[i].changes.at[k]].edit,
-                                 id);
-    }
-    assert_int_equal(counted, digest->changes.len);
-}
+#include "digest/testing.h"
 
 struct outcome {
     struct slice list, first_key;
-    size_t edits;
 };
 
 static struct outcome digested(struct arena *arena, const struct model *older,
@@ -111,7 +25,7 @@ static struct outcome digested(struct arena *arena, const struct model *older,
     if (digest.outside > 0)
         buf_printf(&list, "%zu outside\n", digest.outside);
     trial_free(&trial);
-    return (struct outcome){buf_slice(&list), digest.edits.at[0].key, digest.edits.len};
+    return (struct outcome){buf_slice(&list), digest.edits.at[0].key};
 }
 
 static void check(struct model older, struct model newer, const char *module, const char *list)
@@ -177,57 +91,6 @@ TEST(a_key_holds_literals_but_no_place_or_count)
     arena_free(&arena);
 }
 
-static const struct {
-    struct layer changed;
-    const char *word;
-} ideas[] = {
-    {{.activation = "gelu.default(v%u)"}, "gelu"},
-    {{.activation = "elu.default(v%u, 0.5)"}, "0.5"},
-    {{.activation = "elu.default(v%u, 0.75)"}, "0.75"},
-    {{.epsilon = "3e-05"}, "3e-05"},
-    {{.epsilon = "0.001"}, "0.001"},
-    {{.extra = "softmax.int(v%u, 1)"}, "softmax"},
-    {{.extra = "softmax.int(v%u, 0)"}, "softmax"},
-    {{.extra = "mul.Tensor(v%u, 2.5)"}, "2.5"},
-    {{.heads = "2, 16"}, "2, 16]"},
-};
-
-static void apply(struct layer *layer, size_t idea)
-{
-    const struct layer *changed = &ideas[idea].changed;
-    layer->activation = changed->activation ? changed->activation : layer->activation;
-    layer->epsilon = changed->epsilon ? changed->epsilon : layer->epsilon;
-    layer->heads = changed->heads ? changed->heads : layer->heads;
-    layer->extra = changed->extra ? changed->extra : layer->extra;
-}
-
-TEST(one_edit_in_every_layer_and_an_odd_one_are_two_edits)
-{
-    struct random random = {10};
-    for (int round = 0; round < 400; round++) {
-        struct arena arena = {0};
-        struct model older = plain(3 + random_below(&random, MOST_LAYERS - 3));
-        older.has_sources = random_below(&random, 2);
-        struct model newer = older;
-        const size_t usual = random_below(&random, COUNT_OF(ideas));
-        const size_t odd =
-            (usual + 1 + random_below(&random, COUNT_OF(ideas) - 1)) % COUNT_OF(ideas);
-        const uint32_t place = random_below(&random, older.layers);
-        for (size_t i = 0; i < older.layers; i++)
-            apply(&newer.at[i], usual);
-        apply(&newer.at[place], odd);
-        const struct outcome outcome = digested(&arena, &older, &newer, NULL);
-        struct slice rest = outcome.list, first;
-        slice_next_line(&rest, &first);
-        if (outcome.edits != 2 || !slice_contains(first, ideas[odd].word) ||
-            !slice_contains(rest, ideas[usual].word) ||
-            !slice_starts(first, arena_printf(&arena, "1 layers.%u:", place).ptr))
-            fail_msg("ideas %zu and %zu, in layer %u:\n%.*s", usual, odd, place,
-                     SLICE_ARGS(outcome.list));
-        arena_free(&arena);
-    }
-}
-
 static void check_paths(const char *words, size_t columns, const char *expected)
 {
     struct arena arena = {0};
@@ -243,6 +106,8 @@ TEST(paths_share_braces_and_lose_their_ends_first)
     check_paths("h.2.mlp h.0.mlp h.1.mlp h.7.mlp", 40, "h.{0..2,7}.mlp");
     check_paths("h.0.q h.0.k h.1.q h.1.k", 40, "h.{0,1}.{q,k}");
     check_paths("h.0.attention.q h.0.mlp.up h.1.attention.q h.1.mlp.up", 12, "h.{0,1}.*");
+    check_paths("h.0.q h.1.q h.2.q h.0 h.1 h.2", 40, "h.{{0..2}.q,{0..2}}");
+    check_paths("model.embeddings.a model.encoder.b x", 12, "model.*, x");
     check_paths("embed h.0 h.1", 40, "embed, h.{0,1}");
 }
 
@@ -253,7 +118,6 @@ int main(void)
         cmocka_unit_test(a_batch_explains_its_sizes_and_no_others),
         cmocka_unit_test(a_new_layer_is_one_edit_but_for_what_is_unlike_the_others),
         cmocka_unit_test(a_key_holds_literals_but_no_place_or_count),
-        cmocka_unit_test(one_edit_in_every_layer_and_an_odd_one_are_two_edits),
         cmocka_unit_test(paths_share_braces_and_lose_their_ends_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -68,7 +68,7 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     struct groups by_head = {{.arena = arena}}, by_tail = by_head;
     bool is_cut = false;
     for (size_t i = 0; i < paths.len; i++)
-        is_cut |= depth == 1 && slice_find_byte(paths.at[i], '.') != NOT_FOUND;
+        is_cut |= depth == 1 && !is_top && slice_find_byte(paths.at[i], '.') != NOT_FOUND;
     for (size_t i = 0; i < paths.len; i++) {
         const struct slice head = slice_upto(paths.at[i], slice_find_byte(paths.at[i], '.'));
         const bool ends = is_cut || head.len == paths.at[i].len;
@@ -78,9 +78,10 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     }
     for (size_t i = 0; i < by_head.members.len; i++) {
         struct slice head = by_head.shared.keys.at[i];
-        const struct slice tail = is_cut ? SLICE("*")
-                                  : !slice_eat_suffix(&head, ".")
-                                      ? SLICE("")
+        const struct slice tail = is_cut                          ? SLICE("*")
+                                  : !slice_eat_suffix(&head, ".") ? SLICE("")
+                                  : depth == 1
+                                      ? SLICE("*")
                                       : braced(arena, by_head.members.at[i], depth - 1, false);
         add_to_group(&by_tail, tail, head);
     }
@@ -89,8 +90,11 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     for (size_t i = 0; i < by_tail.members.len; i++) {
         const struct slice tail = by_tail.shared.keys.at[i];
         buf_text(&out, i ? (is_top ? ", " : ",") : forks && !is_top ? "{" : "");
-        put_words(&out, by_tail.members.at[i],
-                  by_tail.members.at[i].len > 1 && (!forks || tail.len > 0));
+        const slice_list heads = by_tail.members.at[i];
+        uint32_t index = 0;
+        /* A range needs braces of its own. */
+        put_words(&out, heads,
+                  heads.len > 1 && (!forks || tail.len > 0 || slice_to_u32(heads.at[0], &index)));
         buf_text(&out, tail.len > 0 ? "." : "");
         buf_add(&out, tail);
     }
