@@ -44,28 +44,35 @@ static void list_layers(struct ledger *ledger, enum side side, struct intern *la
     }
 }
 
-static struct slice new_layer(struct ledger *ledger, const struct intern *layers,
-                              const struct step *step)
+static struct slice new_layer(struct ledger *ledger, const struct intern *layers, enum side side,
+                              uint32_t element)
 {
-    const struct slice path = member_at(ledger, step_side(step), step->element[step_side(step)]);
+    const struct slice path = member_at(ledger, side, element);
     for (struct slice prefix = {0}; next_layer(path, &prefix);)
         if (intern_find(layers, prefix) == NONE)
             return prefix;
     return SLICE("");
 }
 
+/* Odd parameters are not in the block, so their readers name it too. */
 slice_list block_names(struct ledger *ledger, const struct instance *instance)
 {
     struct intern layers = {.arena = ledger->arena}, names = layers;
     slice_list found = {0};
     for (size_t i = 0; i < instance->changes.len; i++) {
         const struct node_finding *finding = ledger_finding(ledger, instance->changes.at[i]);
+        const enum side side = step_side(finding->step);
+        const uint32_t element = finding->step->element[side],
+                       arity = ledger_arity(ledger, finding->step, side);
+        const uint32_t *operands = flow_operands(&ledger->pair->flows[side], element);
         if (i == 0)
-            list_layers(ledger, !step_side(finding->step), &layers);
-        const struct slice name =
-            finding_is_one_sided(finding) ? new_layer(ledger, &layers, finding->step) : SLICE("");
-        if (name.len > 0 && intern_borrow(&names, name) == found.len)
-            VEC_PUSH(ledger->arena, found, name);
+            list_layers(ledger, !side, &layers);
+        for (uint32_t k = 0; k <= arity && finding_is_one_sided(finding); k++) {
+            const struct slice name =
+                new_layer(ledger, &layers, side, k < arity ? operands[k] : element);
+            if (name.len > 0 && intern_borrow(&names, name) == found.len)
+                VEC_PUSH(ledger->arena, found, name);
+        }
     }
     return found;
 }
@@ -103,7 +110,9 @@ static void join_stretches(struct search *search)
             !ledger_is_leaf(ledger, step) && !ledger_is_trailer(ledger, step) &&
             !ledger_is_leaf(ledger, step - 1))
             ledger_join(ledger, i - 1, i);
-        const struct slice name = lone ? new_layer(ledger, &search->layers, step) : SLICE("");
+        const struct slice name =
+            lone ? new_layer(ledger, &search->layers, search->side, step->element[search->side])
+                 : SLICE("");
         if (name.len == 0)
             continue;
         const uint32_t id = intern_borrow(&names, name);
@@ -116,6 +125,10 @@ static void join_stretches(struct search *search)
 static uint64_t setting_of(const struct flow *flow, uint32_t element)
 {
     const struct word *word = flow_word(flow, element);
+    if (word->form.op <= OP_ATTRIBUTE) {
+        const uint32_t *ids = flow->annotations[flow_node(flow, element)->annotation].ids;
+        return hash_mix(ids[PART_DTYPE], ids[PART_SHAPE]);
+    }
     /* A member's name holds its layer's index. */
     uint64_t hash = form_names_member(&word->form) ? word->form.op : word->label;
     for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
@@ -126,7 +139,8 @@ static uint64_t setting_of(const struct flow *flow, uint32_t element)
     return hash;
 }
 
-/* A node is odd if no node that both sides have does the same to the same operators. */
+/* A node is odd if no node that both sides have does the same to the same operators, and a
+ * parameter if none has its dtype and shape. */
 static void mark_odd(struct search *search)
 {
     const struct ledger *ledger = search->ledger;
@@ -135,7 +149,7 @@ static void mark_odd(struct search *search)
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t element = 0; element < flow->len; element++) {
             const uint32_t finding = ledger->finding_of[search->side][element];
-            if (flow->role[element] != ROLE_BODY || is_lone(search, finding) != pass)
+            if (flow->role[element] > ROLE_BODY || is_lone(search, finding) != pass)
                 continue;
             const uint64_t setting = setting_of(flow, element);
             const struct slice key = {(const char *)&setting, sizeof setting};
@@ -168,8 +182,9 @@ static void keep_blocks(struct search *search)
             continue;
         stretch->parameters += ledger_is_leaf(ledger, step);
         stretch->nodes += !ledger_is_leaf(ledger, step);
-        stretch->odd += search->odd[i];
-        stretch->named |= new_layer(ledger, &search->layers, step).len > 0;
+        stretch->odd += search->odd[i] && !ledger_is_leaf(ledger, step);
+        stretch->named |=
+            new_layer(ledger, &search->layers, search->side, step->element[search->side]).len > 0;
     }
     uint32_t *first = arena_nones(&search->arena, ledger->len);
     for (uint32_t i = 0; i < ledger->len; i++) {

@@ -1,7 +1,9 @@
 #include "digest/causes.h"
 
+#include "digest/phrases.h"
 #include "digest/sizes.h"
 #include "digest/wrapping.h"
+#include "graph/source_line.h"
 
 enum { ALL_PARTS = (1U << PARTS) - 1, LAYOUT = 1U << PART_SHAPE | 1U << PART_STRIDE };
 enum { MOST_RATIOS = 8, TUPLE_DEPTH = 3 };
@@ -10,6 +12,7 @@ struct inquiry {
     struct ledger *ledger;
     struct precedents *precedents;
     struct buf key;
+    struct intern kept; /* the calls that kept their arguments; without an arena until asked for */
     /* Of the finding at hand: */
     const struct node_finding *finding;
     shift_vec shifts;
@@ -209,6 +212,46 @@ static enum annotation_part as_annotated(struct arena *arena, struct slice *lite
     return PARTS;
 }
 
+/* The old call, the code that made it, and the type that it reads now. */
+static struct slice call_key(struct inquiry *inquiry, const struct step *step)
+{
+    const struct ledger *ledger = inquiry->ledger;
+    const struct flow *flows = ledger->pair->flows;
+    const uint32_t operand = flow_operands(&flows[ACTUAL], step->element[ACTUAL])[0];
+    struct source_line line;
+    inquiry->key.len = 0;
+    key_number(&inquiry->key, flows[EXPECTED].label[step->element[EXPECTED]]);
+    key_number(&inquiry->key, ledger_annotation(ledger, ACTUAL, operand)->ids[PART_DTYPE]);
+    if (source_line_of(ledger->pair->programs[EXPECTED],
+                       flow_node(&flows[EXPECTED], step->element[EXPECTED]), &line))
+        key_number(&inquiry->key, line.line);
+    return buf_slice(&inquiry->key);
+}
+
+static void list_kept(struct inquiry *inquiry)
+{
+    const struct ledger *ledger = inquiry->ledger;
+    const struct flow *flows = ledger->pair->flows;
+    inquiry->kept.arena = ledger->arena;
+    for (size_t i = 0; i < ledger->section->steps.len; i++) {
+        const struct step *step = &ledger->section->steps.at[i];
+        if (step->element[EXPECTED] != NONE && ledger_arity(ledger, step, ACTUAL) > 0 &&
+            flows[EXPECTED].label[step->element[EXPECTED]] ==
+                flows[ACTUAL].label[step->element[ACTUAL]])
+            intern_copy(&inquiry->kept, call_key(inquiry, step));
+    }
+}
+
+/* Where the other layers still upcast, a new dtype does not explain the one that stopped. */
+static bool its_like_stayed(struct inquiry *inquiry)
+{
+    const struct ledger *ledger = inquiry->ledger;
+    if (!inquiry->kept.arena)
+        list_kept(inquiry);
+    return ledger_arity(ledger, inquiry->finding->step, ACTUAL) > 0 &&
+           intern_find(&inquiry->kept, call_key(inquiry, inquiry->finding->step)) != NONE;
+}
+
 /* A cast whose operand stayed as it was is an edit, unless an input set the example. */
 static bool type_follows(struct inquiry *inquiry, const struct argument_change *argument)
 {
@@ -222,7 +265,8 @@ static bool type_follows(struct inquiry *inquiry, const struct argument_change *
     const uint32_t operand = inherited_finding(inquiry->ledger, step, part);
     const struct precedent *precedent = precedent_of(inquiry, &literal);
     if (!precedent ||
-        (operand == NONE && !(precedent->from_input && step_parts(inquiry->ledger, step) & part)))
+        (operand == NONE && !(precedent->from_input && step_parts(inquiry->ledger, step) & part)) ||
+        its_like_stayed(inquiry))
         return false;
     inquiry->found = *precedent;
     return true;
@@ -257,12 +301,23 @@ static bool follows_from_wrapper(struct inquiry *inquiry)
     return call != NONE;
 }
 
+/* A new shape upstream explains no new dtype, nor the reverse. */
+static bool has_stray_part(struct inquiry *inquiry)
+{
+    static const unsigned parts[] = {1U << PART_DTYPE, 1U << PART_SHAPE, 1U << PART_DEVICE};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (unprecedented(inquiry, parts[i]) > 0 &&
+            inherited_finding(inquiry->ledger, inquiry->finding->step, parts[i]) == NONE)
+            return true;
+    return false;
+}
+
 static bool annotation_follows(struct inquiry *inquiry)
 {
     const bool known = inquiry->shifts.len > 0 && unprecedented(inquiry, ALL_PARTS) == 0;
     if (known && (inquiry->found.from_input || inquiry->inherited == NONE))
         return true;
-    if (inquiry->inherited == NONE)
+    if (inquiry->inherited == NONE || has_stray_part(inquiry))
         return follows_from_wrapper(inquiry);
     inquiry->found = inherited_cause(inquiry, inquiry->inherited);
     return true;
@@ -290,6 +345,9 @@ static void inquire(struct inquiry *inquiry, uint32_t index)
         finding->cause = inquiry->found.cause;
     if ((follows || annotated) && parts)
         finding->parts = parts;
+    /* A tensor that looks as it did, such as a norm with another epsilon, passes nothing on. */
+    if (!parts && ledger_annotation(ledger, ACTUAL, step->element[ACTUAL])->text[PART_DTYPE].len)
+        finding->parts = 0;
     if (follows || annotated || finding->nature == NATURE_TWEAKED)
         record(inquiry,
                follows ? inquiry->found : (struct precedent){ledger->first + index, is_input},

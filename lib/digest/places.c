@@ -49,12 +49,34 @@ uint32_t instance_lead(const struct digest *digest, const struct instance *insta
     return lead;
 }
 
+/* What the parameters that a wrapper takes have in common. False if it takes none. */
+static bool wrapper_module(struct ledger *ledger, const struct instance *instance,
+                           struct slice *common)
+{
+    bool known = false;
+    for (size_t i = 0; i < instance->changes.len; i++) {
+        const struct step *step = ledger_finding(ledger, instance->changes.at[i])->step;
+        const enum side side = step_side(step);
+        const uint32_t *operands = flow_operands(&ledger->pair->flows[side], step->element[side]);
+        for (uint32_t k = 0; k < ledger_arity(ledger, step, side); k++) {
+            const struct slice module = path_parent(member_at(ledger, side, operands[k]));
+            if (module.len == 0)
+                continue;
+            *common = known ? path_common(*common, module) : module;
+            known = true;
+        }
+    }
+    return known;
+}
+
 /* What its changes have in common. Parameters know their module, so they outvote the guesses. */
 static struct slice instance_module(const struct digest *digest, const struct instance *instance)
 {
     struct ledger *ledger = digest->ledgers[instance->section];
     struct slice common[2] = {{0}};
     bool known[2] = {false};
+    if (instance->kind == EDIT_WRAPPER && wrapper_module(ledger, instance, &common[0]))
+        return common[0];
     for (size_t i = 0; ledger && i < instance->changes.len; i++) {
         const struct step *step = change_step(digest, instance->changes.at[i]);
         const struct slice module = module_of_step(ledger, step);

@@ -66,7 +66,36 @@ static bool stands_out(const term_vec *terms, size_t index, const struct rule_li
     return found == 2 && slice_equal(others[0]->value, others[1]->value);
 }
 
-/* "(eps=3e-05)": the floats, and whatever sets it apart from its like. */
+static bool computes(const struct rule_term *term)
+{
+    return term->form->op >= OP_FUNCTION && term->form->op <= OP_OPAQUE;
+}
+
+static size_t count_operators(const term_vec *terms)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < terms->len; i++)
+        count += computes(&terms->at[i]);
+    return count;
+}
+
+/* The annotation is all that there is to say of an input that came or went alone. */
+static bool is_lone_leaf(const struct teller *teller, enum side side,
+                         const struct rule_literal *literal)
+{
+    return literal->position == NONE && count_operators(&teller->terms.of[side]) == 0;
+}
+
+/* The arguments of Dynamo's x.to(torch.float32) have no names. */
+static bool is_cast(const struct rule_term *term, const struct rule_literal *literal)
+{
+    return (literal->name.len > 0 ? slice_is(literal->name, "dtype")
+                                  : slice_starts(literal->value, "torch.")) &&
+           slice_among(operator_stem(term->form), "to type _to_copy convert_element_type");
+}
+
+/* "(eps=3e-05)": the floats, what changed with the operator, and whatever sets it apart from its
+ * like. */
 static void put_literals(struct teller *teller, enum side side, size_t index, struct buf *out)
 {
     const struct rule_term *term = &teller->terms.of[side].at[index];
@@ -76,11 +105,9 @@ static void put_literals(struct teller *teller, enum side side, size_t index, st
         const bool differs = differs_from_sibling(teller, side, index, literal);
         const bool is_float = literal->standing == LITERAL_COUNTS && teller->shows_floats &&
                               literal_is_float(literal->value);
-        const bool is_cast =
-            literal->standing == LITERAL_COUNTS && side == ACTUAL &&
-            slice_is(literal->name, "dtype") &&
-            slice_among(operator_stem(term->form), "to _to_copy convert_element_type");
-        if (!differs && !is_float && !is_cast &&
+        const bool is_news = literal->standing == LITERAL_COUNTS &&
+                             (literal->changed || (side == ACTUAL && is_cast(term, literal)));
+        if (!differs && !is_float && !is_news && !is_lone_leaf(teller, side, literal) &&
             !stands_out(&teller->terms.of[side], index, literal))
             continue;
         teller->told_apart |= differs;
@@ -125,19 +152,6 @@ static void tally_print(const struct tally *tally, size_t most, struct buf *out)
     }
     if (shown < tally->counts.len)
         buf_printf(out, " and %zu more", tally->counts.len - shown);
-}
-
-static bool computes(const struct rule_term *term)
-{
-    return term->form->op >= OP_FUNCTION && term->form->op <= OP_OPAQUE;
-}
-
-static size_t count_operators(const term_vec *terms)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < terms->len; i++)
-        count += computes(&terms->at[i]);
-    return count;
 }
 
 static void put_operators(struct teller *teller, enum side side)

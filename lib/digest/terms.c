@@ -197,37 +197,64 @@ static struct rule_literal *origin_of(const term_vec *older, const struct rule_l
             *number = counted;
         }
     }
-    return found && slice_equal(found->value, newer->value) ? found : NULL;
+    return found;
 }
 
-/* conv2d leaves out the padding that convolution has to spell. */
-static bool was_default(const struct ledger *ledger, const term_vec *older,
-                        const struct rule_literal *newer)
+/* conv2d leaves out the padding that convolution has to spell. Empty if it had no such default. */
+static struct slice old_default(const struct ledger *ledger, const term_vec *older,
+                                const struct rule_literal *newer)
 {
     struct parameter parameter;
-    if (older->len != 1 || literal_is_float(newer->value))
-        return false;
+    if (older->len != 1 || newer->name.len == 0)
+        return SLICE("");
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
-            return false;
+            return SLICE("");
     return schema_keyword(schema_target(ledger, &older->at[0], EXPECTED), newer->name,
-                          form_positional(older->at[0].form), &parameter) &&
-           slice_equal(parameter.default_value, newer->value);
+                          form_positional(older->at[0].form), &parameter)
+               ? parameter.default_value
+               : SLICE("");
 }
 
-static void mark_carried(const struct ledger *ledger, const term_vec *older,
+/* Where one call replaced one, the size at the same position: view's `size` is reshape's `shape`.
+ */
+static struct rule_literal *size_in_place(const struct terms *terms,
+                                          const struct rule_literal *newer)
+{
+    if (terms->of[EXPECTED].len != 1 || terms->of[ACTUAL].len != 1 || newer->sizing == SIZING_NONE)
+        return NULL;
+    const struct rule_term *older = &terms->of[EXPECTED].at[0];
+    for (size_t k = 0; k < older->literals.len; k++)
+        if (older->literals.at[k].position == newer->position &&
+            older->literals.at[k].sizing == newer->sizing)
+            return &older->literals.at[k];
+    return NULL;
+}
+
+static void mark_carried(const struct ledger *ledger, const struct terms *terms,
                          struct rule_literal *newer)
 {
+    const term_vec *older = &terms->of[EXPECTED];
     uint32_t number = NONE;
-    struct rule_literal *origin =
+    struct rule_literal *namesake =
         newer->name.len > 0 ? origin_of(older, newer, true, &number) : NULL;
+    struct rule_literal *origin =
+        namesake && slice_equal(namesake->value, newer->value) ? namesake : NULL;
     if (!origin && literal_is_float(newer->value) &&
         (origin = origin_of(older, newer, false, &number)))
         newer->origin = number;
+    struct rule_literal *size = origin ? NULL : size_in_place(terms, newer);
+    if (size && slice_equal(size->value, newer->value))
+        origin = size;
     if (origin)
         origin->standing = LITERAL_CARRIED;
-    if (origin || (newer->name.len > 0 && was_default(ledger, older, newer)))
+    const struct slice was = old_default(ledger, older, newer);
+    if (origin || (!literal_is_float(newer->value) && slice_equal(was, newer->value)))
         newer->standing = LITERAL_CARRIED;
+    else if (namesake)
+        namesake->changed = newer->changed = true;
+    else
+        newer->changed = was.len > 0 && !slice_is(was, "None") && !slice_equal(was, newer->value);
 }
 
 struct terms terms_of(struct arena *arena, struct ledger *ledger, const struct instance *instance)
@@ -245,6 +272,6 @@ struct terms terms_of(struct arena *arena, struct ledger *ledger, const struct i
         mark_derived(arena, ledger, &terms);
     for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
         for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
-            mark_carried(ledger, &terms.of[EXPECTED], &terms.of[ACTUAL].at[i].literals.at[k]);
+            mark_carried(ledger, &terms, &terms.of[ACTUAL].at[i].literals.at[k]);
     return terms;
 }

@@ -17,6 +17,7 @@ struct rule_literal {
     enum standing standing;
     uint32_t origin; /* of a float that was carried to another name: the old literal's number */
     enum sizing sizing;
+    bool changed; /* the replaced operator had another value for it */
 };
 
 /* One side of one change. */
