@@ -123,6 +123,26 @@ class T(TestCase):
         self.run_tests("--rules=rules.yaml", "test_t.py", "-k", "scrub", accept=True)
         self.assertEqual(strings(file.read_bytes()).count("one"), 2)
 
+    def test_a_changed_message_fails_in_a_log_and_in_a_recompile(self):
+        prefix = "V0101 00:00:00.000000 1 torch/a.py:1] [0/0] "
+        log = "".join(f"{prefix}[__graph_code] {line}\n" for line in graph().split("\n"))
+        log += f"{prefix}in old.py\n"
+        recompile = ("Recompiling function f in old.py:1\n"
+                     "    triggered by the following guard failure(s):\n    - 0/0: n == 1")
+        file = self.write_tests("class T(TestCase):\n" + "".join(f"""
+    def test_{i}(self):
+        self.assertExpectedInline(ACTUAL[{i}], {text!r})
+""" for i, text in enumerate([log, recompile])), repr([log, recompile]).replace("old", "new"))
+        before = file.read_bytes()
+        output = self.run_tests(status=1)
+        self.assertEqual(output.count("AssertionError: compared as text"), 2, output)
+        self.review(output, "a\n")
+        self.run_tests()
+        file.write_bytes(before)
+        self.run_tests(accept=True)
+        self.assertEqual(strings(file.read_bytes())[:2],
+                         [text.replace("old", "new") for text in (log, recompile)])
+
     def test_substitutions_stacks_and_a_test_s_own_equality_still_hold(self):
         self.write_tests(f"""
 class T(TestCase):

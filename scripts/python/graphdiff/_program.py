@@ -130,4 +130,5 @@ def holds_program(text: bytes) -> bool:
     """Whether there is a graph in it, or guards."""
     if b"\0" in text:
         return False
-    return any(item["kind"] != "text" for item in run_json(["--inspect"], golden=text)["items"])
+    items = run_json(["--inspect"], golden=text)["items"]
+    return any(item["kind"] in ("graph", "guards") for item in items)

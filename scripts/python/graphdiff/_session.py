@@ -24,7 +24,7 @@ RENAMED, OTHERWISE = "renamed", "otherwise"
 
 
 class _PlainText(Exception):
-    """The golden holds no program, so its check is left to the function that was replaced."""
+    """The golden is no program, so its check is left to the function that was replaced."""
 
 
 @contextlib.contextmanager
@@ -89,6 +89,9 @@ class Session:
             raise _PlainText from None
         if verdict["equal"] and golden == actual:
             return None
+        # Of a log only the items were compared, but a test means its messages too.
+        if verdict["equal"] and verdict["skipped_lines"]:
+            raise _PlainText
         # Only a graph has names, which saves the usual case a second process.
         if not (verdict["equal"] and verdict["renamed"]) and not holds_program(golden):
             raise _PlainText
