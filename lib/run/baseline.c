@@ -1,8 +1,10 @@
 #include "run/baseline.h"
 
 #include "base/escape.h"
+#include "run/compile_id.h"
 
 #define GLOBAL_STATE "global_state"
+#define SKIPPED "skipped"
 
 /* Releases guard one thing in different ways, and a log without guards tells less than one with
  * them. So a baseline knows only what kind of thing changed, going by the reason's own words. These
@@ -137,14 +139,43 @@ static struct known known_break(struct arena *arena, const struct graph_break *g
 static struct known known_failure(struct arena *arena, const struct frame_compile *compile)
 {
     const struct slice function = function_resumed(compile->function.name);
+    const bool skipped = compile->fate == FATE_SKIPPED;
     struct buf news = {.arena = arena};
     if (function.len > 0)
         buf_printf(&news, "`%.*s` now fails: ", SLICE_ARGS(function));
     else
         buf_text(&news, "a compile now fails: ");
     compile_error(&news, compile);
-    const struct slice error = function.len > 0 ? SLICE("") : compile->trouble.type;
-    return (struct known){{printable(arena, function), printable(arena, error)}, buf_slice(&news)};
+    const struct slice error = function.len > 0 ? SLICE("")
+                               : skipped        ? SLICE(SKIPPED)
+                                                : compile->trouble.type;
+    return (struct known){
+        {printable(arena, function), printable(arena, error)}, buf_slice(&news), !skipped};
+}
+
+/* Many functions are called forward, and one function may fail in many compiles and ranks. A log
+ * does not name a function that is skipped, so its frame and its break tell it apart. */
+static struct slice failure_key(struct arena *arena, const struct frame_compile *compile)
+{
+    const struct function *function = &compile->function;
+    const struct user_line *at = trouble_place(&compile->trouble);
+    if (compile->fate != FATE_SKIPPED && function->name.len > 0)
+        return arena_printf(arena, "%.*s %.*s:%u", SLICE_ARGS(function->name),
+                            SLICE_ARGS(function->file), function->line);
+    return arena_printf(arena, "%.*s %.*s %.*s:%u",
+                        SLICE_ARGS(compile_frame(compile->origin.compile_id)),
+                        SLICE_ARGS(compile->trouble.type), SLICE_ARGS(at->file), at->line);
+}
+
+static void add_failures(struct run *run, known_vec *failures)
+{
+    struct intern seen = {.arena = &run->arena};
+    for (size_t i = 0; i < run->selected_compiles.len; i++) {
+        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+        if (compile_failed(compile) &&
+            intern_borrow(&seen, failure_key(&run->arena, compile)) == failures->len)
+            VEC_PUSH(&run->arena, *failures, known_failure(&run->arena, compile));
+    }
 }
 
 static int compare_known(const void *left, const void *right)
@@ -163,7 +194,7 @@ void baseline_sort(struct baseline *baseline)
         sort_array(list->at, list->len, sizeof *list->at, compare_known);
         size_t kept = 0;
         for (size_t i = 0; i < list->len; i++)
-            if (kind == KNOWN_BREAK || kept == 0 ||
+            if (kind != KNOWN_CAUSE || kept == 0 ||
                 compare_known(&list->at[kept - 1], &list->at[i]) != 0)
                 list->at[kept++] = list->at[i];
         list->len = kept;
@@ -181,11 +212,7 @@ struct baseline baseline_of(const struct findings *findings)
     for (size_t i = 0; i < run->selected_breaks.len; i++)
         VEC_PUSH(arena, baseline.lists[KNOWN_BREAK],
                  known_break(arena, &run->compiles.breaks.at[run->selected_breaks.at[i].index]));
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
-        if (compile_failed(compile))
-            VEC_PUSH(arena, baseline.lists[KNOWN_FAILURE], known_failure(arena, compile));
-    }
+    add_failures(run, &baseline.lists[KNOWN_FAILURE]);
     baseline_sort(&baseline);
     return baseline;
 }
@@ -206,17 +233,24 @@ static known_vec lacking(struct arena *arena, const known_vec *list, const known
 }
 
 /* Some traces do not quote a break's code, and some releases do not say which global state changed.
- * Such an entry stands for any one in its file or function. */
-static bool take_like(enum known_kind kind, known_vec *spare, const struct known *wanted)
+ * Such an entry stands for any one in its file or function. So does a skipped function without a
+ * name for one with a name. */
+static bool is_like(enum known_kind kind, const struct known *a, const struct known *b)
 {
     enum { PLACE, DETAIL, CHANGED };
-    if (kind != KNOWN_BREAK && !slice_is(wanted->fields[CHANGED], GLOBAL_STATE))
-        return false;
+    const bool lacks_detail = a->fields[DETAIL].len == 0 || b->fields[DETAIL].len == 0;
+    if (kind == KNOWN_FAILURE)
+        return lacks_detail && !a->is_error && !b->is_error &&
+               (slice_is(a->fields[DETAIL], SKIPPED) || slice_is(b->fields[DETAIL], SKIPPED));
+    return lacks_detail && (kind == KNOWN_BREAK || slice_is(a->fields[CHANGED], GLOBAL_STATE)) &&
+           slice_equal(a->fields[PLACE], b->fields[PLACE]) &&
+           slice_equal(a->fields[CHANGED], b->fields[CHANGED]);
+}
+
+static bool take_like(enum known_kind kind, known_vec *spare, const struct known *wanted)
+{
     for (size_t i = spare->len; i-- > 0;) {
-        const struct slice *fields = spare->at[i].fields;
-        if (slice_equal(fields[PLACE], wanted->fields[PLACE]) &&
-            slice_equal(fields[CHANGED], wanted->fields[CHANGED]) &&
-            (fields[DETAIL].len == 0 || wanted->fields[DETAIL].len == 0)) {
+        if (is_like(kind, &spare->at[i], wanted)) {
             memmove(&spare->at[i], &spare->at[i + 1], (--spare->len - i) * sizeof *spare->at);
             return true;
         }

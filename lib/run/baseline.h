@@ -12,11 +12,13 @@ enum { KNOWN_FIELDS = 3 };
 struct known {
     struct slice fields[KNOWN_FIELDS];
     struct slice news; /* in a run's own: what to say if the baseline lacks it */
+    bool is_error;     /* in a run's own: a failure that is no skipped function */
 };
 
 typedef VEC(struct known) known_vec;
 
-/* Each list is sorted. Only breaks may repeat, once for each line with the same code. */
+/* Each list is sorted. Breaks repeat for lines with one code, and failures for functions with one
+ * name. */
 struct baseline {
     uint32_t recompiles; /* the most on one rank */
     known_vec lists[KNOWN_KINDS];
