@@ -1,5 +1,7 @@
 #include "follow/feed.h"
 
+#include "input/peel.h"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,7 +47,7 @@ bool feed_read(struct feed *feed, struct error *err)
         learn_limit(&feed->reporter, lines);
     if (feed->stream.ended) {
         live->doc.ends_mid_line =
-            feed->stream.cut_off || (lines.len > 0 && !slice_ends(lines, "\n") && live->doc.is_log);
+            feed->stream.cut_off || (stops_mid_line(lines) && live->doc.is_log);
         if (!live_end(live, err))
             return false;
         feed->arrivals++;

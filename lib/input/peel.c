@@ -128,6 +128,11 @@ struct slice peel_line_end(struct slice text)
     return text;
 }
 
+bool stops_mid_line(struct slice text)
+{
+    return text.len > 0 && !slice_ends(text, "\n") && !slice_ends(text, "\r");
+}
+
 static bool is_fence_mark(char c)
 {
     return c == '`' || c == '~';

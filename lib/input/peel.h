@@ -19,5 +19,7 @@ struct slice peel_no_break_spaces(struct arena *arena, struct slice text);
 struct slice peel_no_break_padding(struct arena *arena, struct slice text);
 /* `text` without trailing blanks and carriage returns. */
 struct slice peel_line_end(struct slice text);
+/* Whether there is text, and its last line has no end. */
+bool stops_mid_line(struct slice text);
 bool is_markdown_fence(struct slice text);
 #endif

@@ -1,6 +1,7 @@
 #include "item/doc.h"
 
 #include "dialect/program.h"
+#include "input/peel.h"
 #include "input/stream.h"
 #include "item/kinds.h"
 #include "item/skim.h"
@@ -59,7 +60,7 @@ bool doc_read_guards(struct doc *doc, const char *path, struct error *err)
         struct slice lines = {0};
         read = stream_next(&stream, splitter.next_line, &lines, err) &&
                skim_feed(&splitter, lines, err);
-        lacks_newline = lines.len > 0 && !slice_ends(lines, "\n");
+        lacks_newline = stops_mid_line(lines);
     }
     doc->ends_mid_line = stream.cut_off || (lacks_newline && doc->is_log);
     stream_close(&stream);

@@ -120,6 +120,24 @@ static bool is_idle_blank(const struct splitter *splitter)
     return splitter->tracing.payload == PAYLOAD_NONE && !(draft && draft->bare);
 }
 
+/* A lone CR ends a line in an old Mac's file, and a progress bar in front of a message. Only in the
+ * former does it count as a line. A comparison keeps it as text. */
+static void split_at_returns(struct splitter *splitter, struct slice text, bool counts)
+{
+    while (splitter->mode == SPLIT_GUARDS) {
+        const size_t end = slice_find_byte(text, '\r');
+        if (end == NOT_FOUND)
+            break;
+        const struct slice part = peel_line_end(slice_upto(text, end));
+        if (part.len > 0 || !is_idle_blank(splitter))
+            split_line(splitter, (struct line){part, splitter->next_line});
+        splitter->next_line += counts;
+        text = slice_from(text, end + 1);
+    }
+    if (text.len > 0 || !is_idle_blank(splitter))
+        split_line(splitter, (struct line){text, splitter->next_line});
+}
+
 bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
 {
     const bool coloured = slice_find_byte(text, '\033') != NOT_FOUND;
@@ -127,6 +145,7 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
     /* In a comparison, a no-break space that is not padding may be the very difference. */
     const bool only_padding =
         splitter->mode == SPLIT_ALL && has_no_break && slice_find_byte(text, ' ') != NOT_FOUND;
+    const bool lacks_newline = !slice_ends(text, "\n");
     struct arena passing = {0};
     struct arena *copies = splitter->mode == SPLIT_ALL ? &splitter->doc->arena : &passing;
     struct slice line = {0};
@@ -134,9 +153,7 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
         line = coloured ? peel_colour(copies, line) : line;
         if (has_no_break)
             line = (only_padding ? peel_no_break_padding : peel_no_break_spaces)(copies, line);
-        line = peel_line_end(line);
-        if (line.len > 0 || !is_idle_blank(splitter))
-            split_line(splitter, (struct line){line, splitter->next_line});
+        split_at_returns(splitter, peel_line_end(line), lacks_newline);
     }
     arena_free(&passing);
     return line.len <= MAX_LINE_BYTES ||
