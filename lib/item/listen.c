@@ -52,6 +52,7 @@ static void end_message(struct listener *listener, struct message *message)
         listener_emit(listener, &message->event);
     arena_free(&arena);
     message->form = MESSAGE_NONE;
+    message->label.len = 0;
     listener->open--;
 }
 
@@ -69,7 +70,7 @@ static struct message *message_of(struct listener *listener, const struct origin
         intern_copy(&listener->writers, (struct slice){(const char *)key, sizeof key});
     if (id == listener->messages.len) {
         struct message *message = ARENA_NEW(listener->scratch, struct message, 1);
-        message->text.arena = message->site.arena = listener->scratch;
+        message->text.arena = message->site.arena = message->label.arena = listener->scratch;
         VEC_PUSH(listener->scratch, listener->messages, message);
     }
     return listener->messages.at[id];
@@ -98,7 +99,8 @@ static void start_message(struct listener *listener, struct message *message, st
         form,
         {.line = line.number, .origin = prefix->origin, .time = prefix_time(prefix)},
         message->text,
-        message->site};
+        message->site,
+        message->label};
     message->event.origin.compile_id = kept(listener, prefix->origin.compile_id);
     message->text.len = message->site.len = 0;
     buf_add(&message->site, prefix->site);
@@ -144,10 +146,42 @@ static bool may_open(enum message_form form, const struct origin *origin)
     return form == MESSAGE_SUPPRESSED || !origin->logged;
 }
 
+/* A server's logger, srun --label or docker compose puts a label in front of each line of a
+ * traceback: "ERROR 08-12 10:00:00 [core.py:700] ". A progress bar may precede just the first. */
+static struct slice take_first_label(struct slice *text)
+{
+    struct slice label = *text;
+    if (!slice_eat_suffix(&label, TRACEBACK_HEADING) || slice_trim(label).len == 0)
+        return SLICE("");
+    /* A record of PyTorch's that starts inside the line is heard again, as that. */
+    struct prefix inner = {0};
+    struct slice record = *text;
+    if (prefix_find_inside(&record, &inner))
+        return SLICE("");
+    *text = slice_from(*text, label.len);
+    return label;
+}
+
+/* Later labels differ in their digits only. */
+static void take_later_label(struct slice *text, struct slice label)
+{
+    const struct slice words = slice_trim_right(label);
+    for (size_t i = 0; i < words.len; i++)
+        if (i == text->len ||
+            (text->ptr[i] != words.ptr[i] && !(is_digit(text->ptr[i]) && is_digit(words.ptr[i]))))
+            return;
+    *text = slice_from(*text, label.len);
+}
+
 bool listener_hear(struct listener *listener, struct line line, const struct prefix *prefix)
 {
-    if (!prefix->origin.logged)
+    struct slice label = {0};
+    if (!prefix->origin.logged) {
         peel_any_margin(&line.text);
+        label = take_first_label(&line.text);
+        if (listener->open > 0 && label.len == 0)
+            take_later_label(&line.text, buf_slice(&message_of(listener, &prefix->origin)->label));
+    }
     const struct slice text = slice_trim_left(line.text);
     const enum message_form form = message_opens(text);
     if (listener->open == 0 && form == MESSAGE_NONE)
@@ -170,6 +204,7 @@ bool listener_hear(struct listener *listener, struct line line, const struct pre
     if (!may_open(form, &prefix->origin))
         return false;
     start_message(listener, message, line, prefix, form);
+    buf_add(&message->label, label);
     if (prefix->origin.logged)
         listener->latest_logged = message;
     return true;

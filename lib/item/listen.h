@@ -12,6 +12,7 @@ struct message {
     enum message_form form; /* MESSAGE_NONE between messages */
     struct event event;     /* where it starts */
     struct buf text, site;
+    struct buf label; /* a prefix of unknown form on its first line */
     uint32_t lines;
     uint32_t loose_lines; /* without indentation, since its stack ended */
     bool bare;            /* its later lines have no log prefix */

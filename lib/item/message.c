@@ -10,6 +10,7 @@ struct reading_state {
     bool wants_reason; /* the reason so far only introduces the next line */
     bool named_place;  /* by the heading, which outranks the stack */
     bool in_compiler;  /* Python's stack has passed the call of the compiled function */
+    bool is_compiling; /* and has reached code that only runs during a compile */
     struct user_line frame, call;
     struct function outermost; /* of the user stack */
 };
@@ -18,7 +19,7 @@ static const struct stack_heading {
     const char *text;
     enum stack stack;
 } stack_headings[] = {
-    {"Traceback (most recent call last):", STACK_PYTHON},
+    {TRACEBACK_HEADING, STACK_PYTHON},
     {"User code traceback:", STACK_USER},
     {"from user code:", STACK_USER},
     {"from user code at:", STACK_USER},
@@ -71,16 +72,22 @@ bool file_is_installed(struct slice file)
            slice_contains(file, "/torch/nn/") || slice_starts(file, "<");
 }
 
-/* Splits "torch._dynamo.exc.Unsupported: text". */
-static bool cut_exception(struct slice line, struct slice *type, struct slice *text)
+/* Splits "module.Type: text", or a type alone. */
+static bool cut_any_exception(struct slice line, struct slice *type, struct slice *text)
 {
-    if (!(slice_starts(line, "torch.") && STARTS_WITH_ANY(line, compiler_modules)) &&
-        !(slice_starts(line, "RuntimeError: ") && STARTS_WITH_ANY(line, runtime_errors)))
-        return false;
     const struct slice name = slice_take(&line, is_word_or_dot);
     *type = slice_from(name, slice_find_last(name, ".") + 1);
     *text = slice_trim(slice_from(line, 1));
-    return type->len > 0 && is_upper(type->ptr[0]) && slice_starts(line, ":");
+    return type->len > 0 && is_upper(type->ptr[0]) &&
+           (slice_starts(line, ":") || (line.len == 0 && slice_ends(name, "Error")));
+}
+
+/* The same for an error of the compiler's own: "torch._dynamo.exc.Unsupported: text". */
+static bool cut_exception(struct slice line, struct slice *type, struct slice *text)
+{
+    return ((slice_starts(line, "torch.") && STARTS_WITH_ANY(line, compiler_modules)) ||
+            (slice_starts(line, "RuntimeError: ") && STARTS_WITH_ANY(line, runtime_errors))) &&
+           cut_any_exception(line, type, text);
 }
 
 enum message_form message_opens(struct slice line)
@@ -94,7 +101,7 @@ enum message_form message_opens(struct slice line)
                    : MESSAGE_NONE;
     if (slice_starts(line, "WON'T CONVERT "))
         return MESSAGE_SUPPRESSED;
-    if (slice_is(line, stack_headings[0].text))
+    if (slice_is(line, TRACEBACK_HEADING))
         return MESSAGE_TRACEBACK;
     return cut_exception(line, &type, &text) ? MESSAGE_EXCEPTION : MESSAGE_NONE;
 }
@@ -151,6 +158,9 @@ static bool read_frame(struct reading_state *state, struct slice line)
         return false;
     slice_cut(rest, ", in ", &rest, &name);
     state->frame = (struct user_line){file, .line = take_number(rest)};
+    state->is_compiling |= slice_ends(file, "convert_frame.py") ||
+                           slice_ends(file, "/torch/export/_trace.py") ||
+                           slice_is(name, "_wrapped_bw_compiler");
     if (state->stack == STACK_USER && state->outermost.name.len == 0 && !file_is_installed(file))
         state->outermost = (struct function){name, file};
     return true;
@@ -161,7 +171,7 @@ static bool read_stack_heading(struct reading_state *state, struct slice line)
     for (size_t i = 0; slice_ends(line, ":") && i < COUNT_OF(stack_headings); i++) {
         if (slice_ends(line, stack_headings[i].text)) {
             state->stack = stack_headings[i].stack;
-            state->in_compiler = false;
+            state->in_compiler = state->is_compiling = false;
             return true;
         }
     }
@@ -220,6 +230,18 @@ static void read_exception(struct reading_state *state, struct slice type, struc
     set_reason(state, text);
 }
 
+/* Dynamo's assertions, export and the compiler of a backward graph raise errors of any class. */
+static bool read_foreign_exception(struct reading_state *state, struct slice line)
+{
+    struct slice type, text;
+    if (state->event->kind != EVENT_ERROR || state->stack != STACK_PYTHON || !state->is_compiling ||
+        !cut_any_exception(line, &type, &text) || slice_among(type, "KeyboardInterrupt SystemExit"))
+        return false;
+    read_exception(state, type, text);
+    state->wants_reason &= text.len > 0;
+    return true;
+}
+
 static void read_remark(struct reading_state *state, struct slice line)
 {
     struct trouble *trouble = &state->event->trouble;
@@ -254,7 +276,7 @@ static void read_line(struct reading_state *state, struct slice whole)
         set_reason(state, (slice_eat(&line, " Unsupported:"), slice_trim(line)));
     else if (state->wants_reason)
         continue_reason(state, line);
-    else
+    else if (!read_foreign_exception(state, line))
         read_remark(state, line);
 }
 
@@ -365,7 +387,7 @@ bool message_read(struct arena *arena, struct slice text, struct event *event)
         event->function = suppressed_function(heading);
     else if (event->function.name.len == 0)
         event->function = state.outermost;
-    if (form == MESSAGE_SUPPRESSED && event->trouble.reason.len == 0)
+    if (form == MESSAGE_SUPPRESSED && event->trouble.type.len + event->trouble.reason.len == 0)
         event->trouble.reason = last_exception_of(rest);
     if (form != MESSAGE_SUPPRESSED && event->trouble.caller.line == 0)
         event->trouble.caller = state.call;

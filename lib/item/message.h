@@ -3,6 +3,8 @@
 #define ITEM_MESSAGE_H
 #include "item/event.h"
 
+#define TRACEBACK_HEADING "Traceback (most recent call last):"
+
 enum message_form {
     MESSAGE_NONE,
     MESSAGE_BREAK,

@@ -224,6 +224,14 @@ static bool read_export_failure(struct note *note)
     return note->event.origin.compile_id.len == 0;
 }
 
+/* Inside a compile, the metrics have the error. */
+static bool read_partial_graph(struct note *note)
+{
+    note->event.trouble.reason = SLICE("export or make_fx raised; the error is on stderr only");
+    note->event.fate = FATE_FAILED;
+    return note->event.origin.compile_id.len == 0;
+}
+
 static const struct note_type {
     const char *name;
     enum event_kind kind;
@@ -239,6 +247,7 @@ static const struct note_type {
     {"propagate_real_tensors_provenance", EVENT_ERROR, read_export_failure},
     {"missing_fake_kernel", EVENT_ERROR, read_export_failure},
     {"mismatched_fake_kernel", EVENT_ERROR, read_export_failure},
+    {"make_fx_fail_partial", EVENT_ERROR, read_partial_graph},
     {"create_symbol", EVENT_SHAPE, read_shape},
     {"guard_added_fast", EVENT_SHAPE, read_shape},
     {"guard_added", EVENT_SHAPE, read_shape},
