@@ -228,9 +228,8 @@ bool guard_is_internal(const struct guard_set *set, uint32_t index)
         "not ___are_deterministic",    "___is_torch_function_enabled(",
         "___check_current_backend(",   "check_no_aliasing("};
     const struct guard *guard = &set->at[index];
-    for (size_t i = 0; i < COUNT_OF(ambient); i++)
-        if (slice_starts(guard->code, ambient[i]))
-            return true;
+    if (STARTS_WITH_ANY(guard->code, ambient))
+        return true;
     return (guard->code.len == 0 && guard_is_relational(guard)) || only_prepares(set, index) ||
            (slice_contains(guard->code, "'_dynamo_") && slice_contains(guard->code, "hasattr(")) ||
            (slice_starts(guard->code, "not ___dict_contains(") &&

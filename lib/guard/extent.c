@@ -38,11 +38,6 @@ bool guard_is_latency_line(struct slice text)
     return slice_starts(text, "Guard eval latency = ") || slice_starts(text, "Guard latency = ");
 }
 
-static bool is_id_byte(char c)
-{
-    return is_digit(c) || c == '/' || c == '!';
-}
-
 bool failure_take_id(struct slice *text, struct slice *id)
 {
     struct slice rest = *text;
@@ -281,9 +276,8 @@ static bool looks_like_reason(struct slice text)
     struct slice id;
     slice_eat(&text, "- ");
     const bool has_id = failure_take_id(&text, &id);
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(text, starts[i]))
-            return true;
+    if (STARTS_WITH_ANY(text, starts))
+        return true;
     if (!has_id && is_assignment(text))
         return false;
     if (!has_id && slice_starts(text, "___check_"))
@@ -313,17 +307,9 @@ bool failure_fragment_opens(struct extent *extent, struct slice text, const stru
            start(extent, origin, MESSAGE);
 }
 
-static bool starts_with_any(struct slice text, const char *const *starts, size_t count)
+bool failure_starts_limit_part(struct slice text)
 {
-    for (size_t i = 0; i < count; i++)
-        if (slice_starts(text, starts[i]))
-            return true;
-    return false;
-}
-
-static bool continues_limit(struct slice text, struct lines taken)
-{
-    static const char *const starts[] = {"function: ",
+    static const char *const starts[] = {"function: '",
                                          "last reason:",
                                          "reasons:",
                                          "User stack trace:",
@@ -331,7 +317,12 @@ static bool continues_limit(struct slice text, struct lines taken)
                                          "To log all recompilation",
                                          "To diagnose recompil",
                                          "to diagnose recompil"};
-    return starts_with_any(text, starts, COUNT_OF(starts)) ||
+    return STARTS_WITH_ANY(text, starts);
+}
+
+static bool continues_limit(struct slice text, struct lines taken)
+{
+    return failure_starts_limit_part(text) || slice_starts(text, "function: ") ||
            (failure_skip_to_limit_line(&text) && !slice_starts(text, "torch._dynamo hit")) ||
            slice_starts(slice_trim_left(taken.at[taken.len - 1].text), "File \"");
 }
@@ -347,7 +338,7 @@ static bool continues_debug_info(struct extent *extent, struct slice text)
 {
     static const char *const fields[] = {"result=", "verbose_code_parts=[",
                                          "num_guards_executed=", "user_stack="};
-    if (!starts_with_any(text, fields, COUNT_OF(fields)))
+    if (!STARTS_WITH_ANY(text, fields))
         return false;
     extent->confirmed |= slice_starts(text, fields[1]);
     if (slice_ends(text, ")"))

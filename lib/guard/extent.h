@@ -34,4 +34,6 @@ struct slice failure_without_dots(struct slice text);
  * the warning at the limit. On false nothing changes. */
 bool failure_skip_to_heading(struct slice *text);
 bool failure_skip_to_limit_line(struct slice *text);
+/* Whether `text` starts as a later line of that warning does. */
+bool failure_starts_limit_part(struct slice text);
 #endif

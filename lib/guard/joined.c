@@ -23,23 +23,12 @@ static bool take_prefix(struct slice *text)
 
 static bool starts_line(struct slice text)
 {
-    static const char *const starts[] = {"triggered by the following guard failure",
-                                         "function: '",
-                                         "last reason:",
-                                         "reasons:",
-                                         "User stack trace:",
-                                         "File \"",
-                                         "To log all recompilation",
-                                         "To diagnose recompil",
-                                         "to diagnose recompil"};
     struct slice id;
     if (slice_eat(&text, "- ") && failure_take_id(&text, &id))
         return true;
     text = slice_trim_left(text);
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(text, starts[i]))
-            return true;
-    return false;
+    return slice_starts(text, "triggered by the following guard failure") ||
+           failure_starts_limit_part(text);
 }
 
 struct slice joined_take_line(struct slice *rest)

@@ -22,6 +22,22 @@ struct origin {
     bool logged;             /* under PyTorch's log prefix, or in a trace */
 };
 
+/* A byte of a compile id. */
+static inline bool is_id_byte(char c)
+{
+    return is_digit(c) || c == '/' || c == '!';
+}
+
+static inline bool starts_with_any(struct slice text, const char *const *starts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (slice_starts(text, starts[i]))
+            return true;
+    return false;
+}
+
+#define STARTS_WITH_ANY(text, starts) starts_with_any(text, starts, COUNT_OF(starts))
+
 /* What a parser remembers while it decides which lines belong to an item. Zeroed at first. */
 struct extent {
     bool confirmed;   /* until this is set, the lines may still turn out to be text */

@@ -150,7 +150,7 @@ static bool take_log_head(struct slice *text, struct prefix *prefix)
 
 static bool is_compile_id_byte(char c)
 {
-    return is_digit(c) || c == '/' || c == '!' || c == '-';
+    return is_id_byte(c) || c == '-';
 }
 
 /* [0/1], [0/1_1] for a second attempt, [!0/1/0] under compiled autograd */

@@ -55,16 +55,6 @@ static const char *const general_hints[] = {
     "This graph break may have been caused by",
 };
 
-static bool starts_with_any(struct slice text, const char *const *starts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (slice_starts(text, starts[i]))
-            return true;
-    return false;
-}
-
-#define STARTS_WITH_ANY(text, starts) starts_with_any(text, starts, COUNT_OF(starts))
-
 bool file_is_installed(struct slice file)
 {
     return slice_contains(file, "site-packages") || slice_contains(file, "dist-packages") ||

@@ -3,11 +3,6 @@
 #include "base/walk.h"
 #include "item/kinds.h"
 
-static bool is_id_byte(char c)
-{
-    return is_digit(c) || c == '/' || c == '!';
-}
-
 /* A log shows "[0/1_1]" for what is called "0/1". Empty if `typed` is no id. */
 static struct slice compile_id_of(const char *typed)
 {

@@ -41,9 +41,8 @@ static bool needs_number(const struct evidence *evidence)
     static const char *const starts[] = {"if ", "elif ", "while ", "assert "};
     static const char *const calls[] = {"range(", "dropout(", "topk(", "math."};
     const struct slice code = user_line_of(evidence->comment).code;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (slice_starts(code, starts[i]))
-            return true;
+    if (STARTS_WITH_ANY(code, starts))
+        return true;
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (slice_contains(code, calls[i]))
             return true;
