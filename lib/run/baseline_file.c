@@ -5,6 +5,7 @@
 #include "input/source.h"
 #include "item/address.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 #include <yaml.h>
 
@@ -181,7 +182,9 @@ bool baseline_write(const char *path, const struct baseline *baseline, bool *wri
     if (address_names_item(path))
         return error_set(err, place_at(path, 0), "not accepted: this names an item of a log");
     bool done = replace_begin(&file, path, err);
-    const bool exists = done && access(path, F_OK) == 0;
+    /* Reading a pipe would wait for ever. The write refuses it. */
+    struct stat status;
+    const bool exists = done && stat(path, &status) == 0 && S_ISREG(status.st_mode);
     done = done && (!exists || source_open(&before, path, err)) &&
            write_over(&file, exists ? &before : NULL, baseline, written, err);
     source_close(&before);
