@@ -13,14 +13,23 @@ void list_expression(struct lister *lister, struct buf *out, uint32_t id)
         print_expression(out, form, lister->names.at, true);
 }
 
+/* self.fc.weight for Dynamo's l_self_modules_fc_parameters_weight_, as in a comparison. */
+static struct slice operand_name(const struct survey *survey, uint32_t id)
+{
+    const struct spot *spot = &survey->spots[id];
+    const struct slice dotted = spot->op == OP_INPUT
+                                    ? member_spelled_by_dynamo(survey->arena, spot->node->name)
+                                    : SLICE("");
+    return dotted.len > 0 ? dotted : spot->node->name;
+}
+
 void list_statement(struct lister *lister, struct buf *out, uint32_t id)
 {
     const struct survey *survey = lister->survey;
     const struct form *form = form_of(survey->program, survey->spots[id].node);
     lister->names.len = 0;
     for (uint32_t k = 0; k < form->holes; k++)
-        VEC_PUSH(survey->arena, lister->names,
-                 survey->spots[survey_operand(survey, id, k)].node->name);
+        VEC_PUSH(survey->arena, lister->names, operand_name(survey, survey_operand(survey, id, k)));
     if (form->op != OP_OPAQUE) {
         const struct slice annotation = survey_annotation(survey, id)->text;
         buf_add(out, survey->spots[id].node->name);

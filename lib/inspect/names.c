@@ -13,8 +13,10 @@ static bool has_name(const struct survey *survey, uint32_t id, struct slice name
     const struct spot *spot = &survey->spots[id];
     if (!spot_is_value(spot) || name.len == 0)
         return false;
-    return slice_equal(spot->node->name, name) ||
-           (spot->op <= OP_ATTRIBUTE && slice_equal(survey_member(survey, id), name));
+    if (slice_equal(spot->node->name, name))
+        return true;
+    slice_eat(&name, "self.");
+    return spot->op <= OP_ATTRIBUTE && name.len > 0 && slice_equal(survey_member(survey, id), name);
 }
 
 static bool mark_in_scope(const struct survey *survey, const struct survey_scope *scope,
@@ -71,14 +73,14 @@ static void suggest(struct suggestions *best, struct slice name, struct slice co
     best->distances[place] = nearest.distance;
 }
 
-static bool unknown(const struct suggestions *best, const char *what, const char *file,
-                    struct error *err)
+static bool refuse(const struct suggestions *best, const char *what, const char *lead,
+                   const char *file, struct error *err)
 {
     struct arena arena = {0};
     struct buf list = {.arena = &arena};
     for (size_t i = 0; i < best->len; i++)
-        buf_printf(&list, "%s%.*s", i == 0 ? "; the nearest: " : ", ", SLICE_ARGS(best->names[i]));
-    error_set(err, place_at(file, 0), "no %s is called '%.*s'%.*s", what, SLICE_ARGS(best->typed),
+        buf_printf(&list, "%s%.*s", i == 0 ? lead : ", ", SLICE_ARGS(best->names[i]));
+    error_set(err, place_at(file, 0), "%s is called '%.*s'%.*s", what, SLICE_ARGS(best->typed),
               SLICE_ARGS(buf_slice(&list)));
     arena_free(&arena);
     return false;
@@ -92,7 +94,7 @@ bool no_such_node(struct surveys surveys, const char *typed, const char *file, s
              spot < surveys.at[s].spots + surveys.at[s].count; spot++)
             if (spot_is_value(spot) && spot->node->name.len > 0)
                 suggest(&best, spot->node->name, spot->node->name);
-    return unknown(&best, "node", file, err);
+    return refuse(&best, "no node", "; the nearest: ", file, err);
 }
 
 static bool is_known(struct surveys surveys, struct slice path)
@@ -132,6 +134,15 @@ static bool ends_in_parts(struct slice path, struct slice parts)
     return start == 0 || path.ptr[start - 1] == '.';
 }
 
+/* As many of its last parts as `like` has, since the first ones may be left out. */
+static struct slice last_parts(struct slice path, struct slice like)
+{
+    struct slice start = path;
+    for (size_t parts = slice_count_byte(like, '.') + 1; parts > 0 && start.len > 0; parts--)
+        start = path_parent(start);
+    return slice_from(path, start.len + (start.len > 0));
+}
+
 bool module_resolve(struct arena *arena, struct surveys surveys, const char *typed,
                     const char *file, struct slice *path, struct error *err)
 {
@@ -145,17 +156,17 @@ bool module_resolve(struct arena *arena, struct surveys surveys, const char *typ
                          "--module needs the names of parameters, and none is printed; "
                          "print(torch.export.export(model, args)) and TORCH_LOGS=graph_code "
                          "show them");
-    struct suggestions best = {slice_of(typed)};
-    const struct slice parts = *path;
-    size_t matches = 0;
+    struct suggestions near = {*path}, fitting = near;
     for (size_t i = 0; i < modules.keys.len; i++) {
         const struct slice module = modules.keys.at[i];
-        const bool fits = ends_in_parts(module, parts);
-        *path = fits ? module : *path;
-        matches += fits;
-        suggest(&best, module, fits ? best.typed : module);
+        if (ends_in_parts(module, near.typed))
+            suggest(&fitting, module, near.typed);
+        suggest(&near, module, last_parts(module, near.typed));
     }
-    return matches == 1 || unknown(&best, "module", file, err);
+    if (fitting.len == 0)
+        return refuse(&near, "no module", "; the nearest: ", file, err);
+    *path = fitting.names[0];
+    return fitting.len == 1 || refuse(&fitting, "more than one module", ", such as ", file, err);
 }
 
 bool module_resolve_in(struct arena *arena, const struct doc *docs, size_t count, const char *typed,
