@@ -44,6 +44,7 @@ struct section {
     struct slice title;             /* "GraphModule.true_graph_0"; may be empty */
     uint32_t depth;                 /* above 0 for a nested graph, which follows its parent */
     VEC(struct step) steps;         /* every element, in reading order; may be empty if equal */
+    bool is_finding;                /* its one line is a message, and stands in neither input */
     const struct section_view *view;
     const void *data; /* the view's own */
 };

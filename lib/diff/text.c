@@ -92,7 +92,7 @@ void diff_add_finding(struct diff *diff, enum side side, uint32_t line, struct s
     *finding = (struct line){arena_copy(&diff->arena, message), line};
     struct lines sides[SIDES] = {0};
     sides[side] = (struct lines){diff->name[side], finding, 1};
-    diff_lines(diff, sides[EXPECTED], sides[ACTUAL]);
+    diff_lines(diff, sides[EXPECTED], sides[ACTUAL])->is_finding = true;
 }
 
 /* Each line keeps its ending, so that a missing last newline is a difference. */

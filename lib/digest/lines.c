@@ -143,7 +143,9 @@ void lines_summary(const struct digest *digest, const struct instance *instance,
 {
     const struct section *section = section_of(digest, instance);
     const struct step *step = change_step(digest, instance->changes.at[0]);
-    if (step->kind == STEP_CHANGE) {
+    if (section->is_finding) {
+        buf_add(out, text_of(digest, section, step, newest_side(step)));
+    } else if (step->kind == STEP_CHANGE) {
         summarise_change(digest, section, step, out);
     } else {
         const struct slice text = text_of(digest, section, step, newest_side(step));
