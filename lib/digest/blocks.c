@@ -83,13 +83,29 @@ static bool is_lone(const struct search *search, uint32_t finding)
            step_side(search->ledger->at[finding].step) == search->side;
 }
 
-/* Where a layer meets its neighbours, a node of one may be paired with its like in the other. */
-static bool is_seam(const struct node_finding *finding)
+static bool is_one_sided(const struct ledger *ledger, uint32_t finding)
 {
-    bool only_rewired = finding->arguments.len > 0 && finding->cause == NONE;
-    for (size_t i = 0; i < finding->arguments.len; i++)
-        only_rewired &= finding->arguments.at[i].rewired;
-    return only_rewired && !finding->in_block;
+    return finding != NONE && finding_is_one_sided(&ledger->at[finding]);
+}
+
+/* Where a layer meets its neighbours, a node of one may be paired with its like in the other. It
+ * then reads new nodes in place of old ones; any other rewiring is an edit of its own. */
+static bool is_seam(const struct ledger *ledger, const struct node_finding *finding)
+{
+    const struct step *step = finding->step;
+    const struct flow *flows = ledger->pair->flows;
+    const uint32_t arity = ledger_arity(ledger, step, ACTUAL);
+    bool seam = finding->arguments.len > 0 && finding->cause == NONE && !finding->in_block &&
+                arity == ledger_arity(ledger, step, EXPECTED);
+    for (size_t i = 0; seam && i < finding->arguments.len; i++)
+        seam = finding->arguments.at[i].rewired;
+    for (uint32_t k = 0; seam && k < arity; k++)
+        seam = is_one_sided(ledger, ledger_operand(ledger, step, EXPECTED, k)) ||
+               is_one_sided(ledger, ledger_operand(ledger, step, ACTUAL, k)) ||
+               !check_is_rewired(flows, &ledger->pair->match.pairing,
+                                 flow_operands(&flows[EXPECTED], step->element[EXPECTED])[k],
+                                 flow_operands(&flows[ACTUAL], step->element[ACTUAL])[k]);
+    return seam;
 }
 
 static void join_stretches(struct search *search)
@@ -100,7 +116,7 @@ static void join_stretches(struct search *search)
     for (uint32_t i = 0; i < ledger->len; i++) {
         const struct step *step = ledger->at[i].step;
         const bool lone = is_lone(search, i);
-        if (!lone && !is_seam(&ledger->at[i]))
+        if (!lone && !is_seam(ledger, &ledger->at[i]))
             continue;
         for (uint32_t k = 0; k < ledger_arity(ledger, step, search->side); k++)
             if (is_lone(search, ledger_operand(ledger, step, search->side, k)))
@@ -189,7 +205,7 @@ static void keep_blocks(struct search *search)
     uint32_t *first = arena_nones(&search->arena, ledger->len);
     for (uint32_t i = 0; i < ledger->len; i++) {
         struct node_finding *finding = &ledger->at[i];
-        if (finding->in_block || (!is_lone(search, i) && !is_seam(finding)))
+        if (finding->in_block || (!is_lone(search, i) && !is_seam(ledger, finding)))
             continue;
         finding->in_block = is_block(&stretches[leaders[i]]) && !search->odd[i];
         if (finding->in_block && first[leaders[i]] == NONE)

@@ -1,6 +1,7 @@
 #include "digest/clusters.h"
 
 #include "base/intern.h"
+#include "digest/sizes.h"
 #include "graph/source_line.h"
 
 /* Changes are near if no more unchanged nodes than this lie between them. A change that several far
@@ -110,6 +111,24 @@ static void join_by_source(struct joiner *joiner, enum side side, uint32_t opera
     const bool both_moved = from->nature == NATURE_MOVED && to->nature == NATURE_MOVED;
     if ((one_line || both_moved) && touch(joiner, operand, user))
         ledger_join(ledger, operand, user);
+}
+
+/* Export checks a cast's operand on the line before it. Nothing reads the check. */
+static void join_checks(struct ledger *ledger)
+{
+    for (uint32_t i = 0; i + 1 < ledger->len; i++) {
+        const struct node_finding *check = &ledger->at[i], *next = check + 1;
+        const enum side side = step_side(check->step);
+        const struct flow *flow = &ledger->pair->flows[side];
+        const uint32_t element = check->step->element[side];
+        if (finding_is_one_sided(check) && !flow->is_read[element] &&
+            next->nature == check->nature && next->step->element[side] == element + 1 &&
+            is_structural(ledger, i) && is_structural(ledger, i + 1) &&
+            slice_starts(operator_stem(ledger_form(ledger, check->step, side)), "_assert") &&
+            flow_arity(flow, element) > 0 && flow_arity(flow, element + 1) > 0 &&
+            flow_operands(flow, element)[0] == flow_operands(flow, element + 1)[0])
+            ledger_join(ledger, i, i + 1);
+    }
 }
 
 /* What a source line lost goes with what it gained. */
@@ -234,6 +253,7 @@ void clusters_join(struct ledger *ledger)
     read_sources(&joiner, &scratch);
     visit_edges(&joiner, count_far_user);
     visit_edges(&joiner, join_by_source);
+    join_checks(ledger);
     link_by_source(&joiner, &scratch);
     visit_edges(&joiner, join_one_sided);
     if (has_both_kinds(ledger))

@@ -107,7 +107,7 @@ TEST(paths_share_braces_and_lose_their_ends_first)
     check_paths("h.0.q h.0.k h.1.q h.1.k", 40, "h.{0,1}.{q,k}");
     check_paths("h.0.attention.q h.0.mlp.up h.1.attention.q h.1.mlp.up", 12, "h.{0,1}.*");
     check_paths("h.0.q h.1.q h.2.q h.0 h.1 h.2", 40, "h.{{0..2}.q,{0..2}}");
-    check_paths("model.embeddings.a model.encoder.b x", 12, "model.*, x");
+    check_paths("model.embeddings.a model.encoder.b x y", 16, "model.*, x, y");
     check_paths("embed h.0 h.1", 40, "embed, h.{0,1}");
 }
 

@@ -53,12 +53,16 @@ static bool put_ranges(struct buf *out, slice_list words)
     return true;
 }
 
-static void put_words(struct buf *out, slice_list words, bool braced)
+static void put_words(struct buf *out, slice_list words, bool braced, bool is_top)
 {
     buf_text(out, braced ? "{" : "");
     if (words.len == 1 || !put_ranges(out, words))
         for (size_t i = 0; i < words.len; i++)
-            buf_printf(out, "%s%.*s", i ? "," : "", SLICE_ARGS(words.at[i]));
+            buf_printf(out, "%s%.*s",
+                       i == 0              ? ""
+                       : is_top && !braced ? ", "
+                                           : ",",
+                       SLICE_ARGS(words.at[i]));
     buf_text(out, braced ? "}" : "");
 }
 
@@ -94,7 +98,8 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
         uint32_t index = 0;
         /* A range needs braces of its own. */
         put_words(&out, heads,
-                  heads.len > 1 && (!forks || tail.len > 0 || slice_to_u32(heads.at[0], &index)));
+                  heads.len > 1 && (!forks || tail.len > 0 || slice_to_u32(heads.at[0], &index)),
+                  is_top);
         buf_text(&out, tail.len > 0 ? "." : "");
         buf_add(&out, tail);
     }

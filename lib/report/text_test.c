@@ -65,7 +65,7 @@ TEST(one_edit_in_every_layer_and_an_odd_one_are_two_lines_of_one_screen)
             apply(&newer.at[i], usual);
         apply(&newer.at[place], odd);
         const struct slice report = default_report(&arena, &older, &newer);
-        struct slice rest = report, title, first, second;
+        struct slice rest = report, title = SLICE(""), first = title, second = title;
         slice_next_line(&rest, &title);
         slice_next_line(&rest, &first);
         slice_next_line(&rest, &second);
