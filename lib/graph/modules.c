@@ -37,6 +37,18 @@ static void narrow_to(struct slice *common, bool *known, struct slice module)
     *known = true;
 }
 
+/* Whether the node's last operand stands just before it and only turns a parameter, as in
+ * x @ self.weight.T. */
+static bool reads_turned_parameter(const struct placing *placing, size_t node)
+{
+    const struct graph *graph = placing->members->graph;
+    const uint32_t holes = form_at(placing, node)->holes;
+    return node > placing->first && holes > 1 &&
+           operands_of(graph, &graph->nodes.at[node])[holes - 1] == node - 1 &&
+           placing->known[node - 1 - placing->first] && form_at(placing, node - 1)->holes == 1 &&
+           form_at(placing, node - 1)->op != OP_MODULE;
+}
+
 static void place_readers(struct placing *placing)
 {
     const struct graph *graph = placing->members->graph;
@@ -52,6 +64,9 @@ static void place_readers(struct placing *placing)
                 narrow_to(&placing->modules[i - placing->first],
                           &placing->known[i - placing->first], path_parent(paths[operand]));
         }
+        if (!placing->known[i - placing->first] && reads_turned_parameter(placing, i))
+            narrow_to(&placing->modules[i - placing->first], &placing->known[i - placing->first],
+                      placing->modules[i - 1 - placing->first]);
     }
 }
 
