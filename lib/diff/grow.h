@@ -43,8 +43,14 @@ void prune_unrelated(const struct flow flows[SIDES], struct pairing *pairing);
 
 /* Pairs the readers of paired inputs, and what leads up to them. */
 void pair_from_inputs(struct matcher *matcher);
+/* Aligns the forward parts of two joint graphs, and pairs what reads them. False for other graphs.
+ */
+bool pair_from_forward(struct matcher *matcher);
 /* Keeps an assertion with the node that it stands before, so that a new layer is listed whole. */
 void pair_checks_with_next(struct matcher *matcher);
+
+/* Where the dataflow says nothing, moves a pair to a like neighbour from the same source line. */
+void pair_by_source_lines(struct matcher *matcher);
 
 /* Pairs each input with the one that most of its users now read. */
 void pair_inputs_by_votes(struct matcher *matcher);

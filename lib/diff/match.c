@@ -8,7 +8,7 @@ static const struct strategy {
     bool depth_first;      /* for wide and rescheduled graphs; print order suits deep ones */
     bool with_annotations; /* which tell like nodes apart, unless a dtype changed everywhere */
     bool doubts;           /* which repairs a bad alignment, but can spoil a perfect one */
-    enum { ALIGNMENT, POSITIONS, NAMES, READERS } starts_from;
+    enum { ALIGNMENT, POSITIONS, NAMES, READERS, FORWARD } starts_from;
 } strategies[] = {
     {.doubts = true},
     {.doubts = true, .with_annotations = true},
@@ -19,9 +19,8 @@ static const struct strategy {
     {.doubts = true, .depth_first = true, .starts_from = POSITIONS},
 };
 
-/* Where parameters came or went, their names say best which layers did. It goes first, to win ties.
- */
-static const struct strategy by_parameters = {.starts_from = READERS};
+/* Where parameters came or went, these say best which layers did. They go first, to win ties. */
+static const struct strategy by_layers[] = {{.starts_from = READERS}, {.starts_from = FORWARD}};
 
 struct contest {
     struct arena *arena;
@@ -121,6 +120,8 @@ static bool start(struct matcher *matcher, const struct strategy *strategy)
             doubt(matcher);
         return true;
     }
+    if (strategy->starts_from == FORWARD)
+        return pair_from_forward(matcher);
     if (strategy->starts_from != POSITIONS) {
         const bool named = pair_inputs_by_name(matcher);
         if (named && strategy->starts_from == READERS)
@@ -175,6 +176,8 @@ static void try_strategy(struct contest *contest, const struct strategy *strateg
             }
             enter(contest, &positional);
         }
+        prune_unrelated(flows, &matcher.pairing);
+        pair_by_source_lines(&matcher);
         enter(contest, &matcher.pairing);
     }
     arena_free(&scratch);
@@ -256,8 +259,9 @@ struct match match_flows(struct arena *arena, struct flow flows[SIDES], bool uno
     }
     if (len >= LARGE_GRAPH && !is_good_enough(&contest, fewest, 0) && try_shortcut(&contest))
         return contest.best;
-    if (flows[EXPECTED].inputs != flows[ACTUAL].inputs)
-        try_strategy(&contest, &by_parameters);
+    for (size_t i = 0; i < COUNT_OF(by_layers) && flows[EXPECTED].inputs != flows[ACTUAL].inputs;
+         i++)
+        try_strategy(&contest, &by_layers[i]);
     for (size_t i = 0;
          i < COUNT_OF(strategies) && !is_good_enough(&contest, fewest ? fewest : 1, i); i++)
         try_strategy(&contest, &strategies[i]);
