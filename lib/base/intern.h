@@ -27,8 +27,10 @@ void intern_reserve(struct intern *table, size_t count);
 /* For proposing candidates only, never for a verdict. */
 uint64_t hash_bytes(struct slice bytes);
 
+/* Either may be a small number, such as an id. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 {
+    hash *= UINT64_C(0xd6e8feb86659fd93);
     hash = (hash ^ (value + UINT64_C(0x632be59bd9b4e019))) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ (hash >> 32);
 }

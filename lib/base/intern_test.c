@@ -33,11 +33,24 @@ TEST(keys_that_differ_only_in_trailing_nuls_are_different)
     arena_free(&arena);
 }
 
+TEST(pairs_of_small_numbers_mix_to_different_hashes)
+{
+    enum { SMALL = 200 };
+    struct arena arena = {0};
+    struct intern seen = {.arena = &arena};
+    for (uint64_t i = 0; i < (uint64_t)SMALL * SMALL; i++) {
+        const uint64_t hash = hash_mix(i / SMALL, i % SMALL);
+        assert_int_equal(intern_copy(&seen, (struct slice){(const char *)&hash, sizeof hash}), i);
+    }
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ids_follow_first_appearance_while_the_table_grows),
         cmocka_unit_test(keys_that_differ_only_in_trailing_nuls_are_different),
+        cmocka_unit_test(pairs_of_small_numbers_mix_to_different_hashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

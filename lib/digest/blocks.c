@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "digest/modules.h"
+#include "digest/phrases.h"
 #include "graph/nesting.h"
 
 /* A stretch that has a new layer's name may be shorter, and less like the rest. */
@@ -138,21 +139,24 @@ static void join_stretches(struct search *search)
     }
 }
 
-static uint64_t setting_of(const struct flow *flow, uint32_t element)
+static void key_setting(const struct flow *flow, uint32_t element, struct buf *key)
 {
     const struct word *word = flow_word(flow, element);
+    key->len = 0;
+    buf_byte(key, (char)word->form.op);
     if (word->form.op <= OP_ATTRIBUTE) {
         const uint32_t *ids = flow->annotations[flow_node(flow, element)->annotation].ids;
-        return hash_mix(ids[PART_DTYPE], ids[PART_SHAPE]);
+        key_number(key, ids[PART_DTYPE]);
+        key_number(key, ids[PART_SHAPE]);
+        return;
     }
     /* A member's name holds its layer's index. */
-    uint64_t hash = form_names_member(&word->form) ? word->form.op : word->label;
+    key_number(key, form_names_member(&word->form) ? NONE : word->label);
     for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
         const struct word *operand = flow_word(flow, flow_operands(flow, element)[k]);
-        hash =
-            hash_mix(hash, form_names_member(&operand->form) ? operand->form.op : operand->target);
+        buf_byte(key, (char)operand->form.op);
+        key_number(key, form_names_member(&operand->form) ? NONE : operand->target);
     }
-    return hash;
 }
 
 /* A node is odd if no node that both sides have does the same to the same operators, and a
@@ -162,17 +166,17 @@ static void mark_odd(struct search *search)
     const struct ledger *ledger = search->ledger;
     const struct flow *flow = &ledger->pair->flows[search->side];
     struct intern settings = {.arena = &search->arena};
+    struct buf key = {.arena = &search->arena};
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t element = 0; element < flow->len; element++) {
             const uint32_t finding = ledger->finding_of[search->side][element];
             if (flow->role[element] > ROLE_BODY || is_lone(search, finding) != pass)
                 continue;
-            const uint64_t setting = setting_of(flow, element);
-            const struct slice key = {(const char *)&setting, sizeof setting};
+            key_setting(flow, element, &key);
             if (pass == 0)
-                intern_copy(&settings, key);
+                intern_copy(&settings, buf_slice(&key));
             else
-                search->odd[finding] = intern_find(&settings, key) == NONE;
+                search->odd[finding] = intern_find(&settings, buf_slice(&key)) == NONE;
         }
     }
 }
