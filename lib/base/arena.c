@@ -170,16 +170,6 @@ uint32_t *arena_nones(struct arena *arena, size_t count)
     return memset(allocate(arena, total), 0xff, total);
 }
 
-void arena_absorb(struct arena *arena, struct arena *from)
-{
-    while (from->blocks) {
-        struct arena_block *block = from->blocks;
-        unlink_block(from, block);
-        link_block(arena, block);
-    }
-    *from = (struct arena){0};
-}
-
 void arena_free(struct arena *arena)
 {
     for (struct arena_block *block = arena->blocks; block;) {

@@ -43,6 +43,10 @@ struct ledger {
     const struct members *members[SIDES];
     const struct slice **modules[SIDES]; /* by stretch of nodes, and then by node */
     struct rule_term **terms[SIDES];     /* by form: as terms.c first read it */
+    struct known_default {
+        const struct form *form;
+        struct slice name, value;
+    } last_default; /* every layer asks the same */
 };
 
 struct ledger *ledger_of(const struct digest *digest, uint32_t section);

@@ -201,7 +201,7 @@ static struct rule_literal *origin_of(const term_vec *older, const struct rule_l
 }
 
 /* conv2d leaves out the padding that convolution has to spell. Empty if it had no such default. */
-static struct slice old_default(const struct ledger *ledger, const term_vec *older,
+static struct slice old_default(struct ledger *ledger, const term_vec *older,
                                 const struct rule_literal *newer)
 {
     struct parameter parameter;
@@ -210,10 +210,14 @@ static struct slice old_default(const struct ledger *ledger, const term_vec *old
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
             return SLICE("");
-    return schema_keyword(schema_target(ledger, &older->at[0], EXPECTED), newer->name,
-                          form_positional(older->at[0].form), &parameter)
-               ? parameter.default_value
-               : SLICE("");
+    struct known_default *last = &ledger->last_default;
+    if (last->form != older->at[0].form || !slice_equal(last->name, newer->name)) {
+        const bool has = schema_keyword(schema_target(ledger, &older->at[0], EXPECTED), newer->name,
+                                        form_positional(older->at[0].form), &parameter);
+        *last = (struct known_default){older->at[0].form, newer->name,
+                                       has ? parameter.default_value : SLICE("")};
+    }
+    return last->value;
 }
 
 /* Where one call replaced one, the size at the same position: view's `size` is reshape's `shape`.
@@ -231,7 +235,7 @@ static struct rule_literal *size_in_place(const struct terms *terms,
     return NULL;
 }
 
-static void mark_carried(const struct ledger *ledger, const struct terms *terms,
+static void mark_carried(struct ledger *ledger, const struct terms *terms,
                          struct rule_literal *newer)
 {
     const term_vec *older = &terms->of[EXPECTED];

@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "base/intern.h"
 #include "graph/dynamo.h"
+#include "graph/joined_names.h"
 #include "graph/nesting.h"
 
 struct slice path_parent(struct slice path)
@@ -61,100 +62,49 @@ static struct slice joined_path(struct slice name)
     return SLICE("");
 }
 
-/* An underscore was a dot around an index, before a weight or bias, and where the paths part. The
- * last is known only when all paths have been added. */
-struct splitter {
-    struct intern starts;
-    VEC(struct branch {
-        struct slice next;
-        bool forks;
-    }) branches; /* by start */
-    VEC(struct joint {
-        char *byte;
-        uint32_t start;
-    }) undecided;
+/* The joined names of a graph, which can only be split together. */
+struct pending {
+    struct arena arena;
+    VEC(struct slice) names;
+    VEC(struct slice *) members;
 };
 
-static bool is_not_underscore(char c)
-{
-    return c != '_';
-}
-
-static bool is_index(struct slice word)
-{
-    return slice_take(&word, is_digit).len > 0 && word.len == 0;
-}
-
-static uint32_t add_branch(struct splitter *splitter, struct slice start, struct slice next)
-{
-    const uint32_t id = intern_borrow(&splitter->starts, start);
-    if (id == splitter->branches.len)
-        VEC_PUSH(splitter->starts.arena, splitter->branches, (struct branch){next});
-    else if (!slice_equal(splitter->branches.at[id].next, next))
-        splitter->branches.at[id].forks = true;
-    return id;
-}
-
-/* The path is whole after finish_paths. */
-static struct slice add_joined(struct arena *arena, struct splitter *splitter, struct slice joined)
-{
-    char *path = memcpy(ARENA_NEW(arena, char, joined.len), joined.ptr, joined.len);
-    struct slice rest = joined;
-    slice_eat(&rest, "_");
-    for (bool after_index = is_index(slice_take(&rest, is_not_underscore)); rest.len > 0;) {
-        const struct slice start = slice_between(joined.ptr, slice_advance(&rest, 1).ptr);
-        const bool before_last = slice_is(rest, "weight") || slice_is(rest, "bias");
-        const struct slice next = slice_take(&rest, is_not_underscore);
-        const uint32_t id = after_index ? NONE : add_branch(splitter, start, next);
-        after_index = is_index(next);
-        if (id == NONE || after_index || before_last)
-            path[start.len] = '.';
-        else
-            VEC_PUSH(splitter->starts.arena, splitter->undecided,
-                     (struct joint){&path[start.len], id});
-    }
-    return (struct slice){path, joined.len};
-}
-
-static void finish_paths(const struct splitter *splitter)
-{
-    for (size_t i = 0; i < splitter->undecided.len; i++)
-        if (splitter->branches.at[splitter->undecided.at[i].start].forks)
-            *splitter->undecided.at[i].byte = '.';
-}
-
-static void read_name(struct arena *arena, struct splitter *splitter, struct slice name, enum op op,
+static void read_name(struct arena *arena, struct pending *pending, struct slice name, enum op op,
                       struct slice *member)
 {
     const struct slice joined = joined_path(name);
-    const struct slice split = joined.len > 0 ? add_joined(arena, splitter, joined) : joined;
-    if (member->len > 0 || name.len == 0)
-        return;
-    *member = member_spelled_by_dynamo(arena, name);
-    slice_eat(member, "self.");
-    if (member->len == 0 && split.len > 0)
-        *member = split;
-    else if (member->len == 0 && op != OP_INPUT && name.ptr[0] != '_' &&
-             (op == OP_MODULE || slice_contains(name, ".") || !graph_is_body_name(name)))
+    if (member->len == 0) {
+        *member = member_spelled_by_dynamo(arena, name);
+        slice_eat(member, "self.");
+    }
+    if (joined.len > 0) {
+        VEC_PUSH(&pending->arena, pending->names, joined);
+        VEC_PUSH(&pending->arena, pending->members, member);
+    } else if (member->len == 0 && name.len > 0 && op != OP_INPUT && name.ptr[0] != '_' &&
+               (op == OP_MODULE || slice_contains(name, ".") || !graph_is_body_name(name))) {
         *member = name;
+    }
 }
 
 /* An input's name keeps its capitals in the parameter. */
 static void read_names(struct arena *arena, const struct program *program,
                        const struct graph *graph, struct slice *members)
 {
-    struct arena scratch = {0};
-    struct splitter splitter = {{.arena = &scratch}};
+    struct pending pending = {0};
     for (size_t i = 0; i < graph->inputs.len; i++)
-        read_name(arena, &splitter, graph->inputs.at[i].parameter, OP_INPUT,
+        read_name(arena, &pending, graph->inputs.at[i].parameter, OP_INPUT,
                   &members[graph->inputs.at[i].node]);
     for (size_t i = 0; i < graph->nodes.len; i++) {
         const struct form *form = form_head_of(program, &graph->nodes.at[i]);
         if (form_names_member(form))
-            read_name(arena, &splitter, form->target, form->op, &members[i]);
+            read_name(arena, &pending, form->target, form->op, &members[i]);
     }
-    finish_paths(&splitter);
-    arena_free(&scratch);
+    struct slice *paths = ARENA_NEW(&pending.arena, struct slice, pending.names.len);
+    joined_split(arena, pending.names.at, pending.names.len, paths);
+    for (size_t i = 0; i < pending.names.len; i++)
+        if (pending.members.at[i]->len == 0)
+            *pending.members.at[i] = paths[i];
+    arena_free(&pending.arena);
 }
 
 /* p_fc_weight: PARAMETER target='fc.weight' */
@@ -230,7 +180,8 @@ static void fill(struct arena *arena, const struct program *program, struct memb
 struct members members_of(struct arena *arena, const struct program *program)
 {
     const struct graph *root = program->root;
-    struct members members = {root, ARENA_NEW(arena, struct slice, root->nodes.len), NONE};
+    struct members members = {root, arena_sparse(arena, root->nodes.len, sizeof(struct slice)),
+                              NONE};
     fill(arena, program, &members);
     return members;
 }

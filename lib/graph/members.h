@@ -14,7 +14,6 @@ struct members {
     struct members *children; /* as the graph's */
 };
 
-/* It parses no deferred form, so two threads may call it at once. */
 struct members members_of(struct arena *arena, const struct program *program);
 /* `l_self_modules_layers_modules_0_parameters_weight_` as `self.layers.0.weight`. Empty for a name
  * that is not Dynamo's for a member. */

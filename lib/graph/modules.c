@@ -75,9 +75,11 @@ static struct slice module_of_line(struct slice owner, struct slice code)
 {
     for (struct slice before, rest = code; slice_cut(rest, "self.", &before, &rest);) {
         const struct slice attribute = slice_take(&rest, is_word);
-        for (struct slice path = owner; path.len > 0; path = path_parent(path))
-            if (slice_equal(slice_from(path, slice_find_last(path, ".") + 1), attribute))
-                return path_parent(path);
+        for (struct slice path = owner, parent; path.len > 0; path = parent) {
+            parent = path_parent(path);
+            if (slice_equal(slice_from(path, parent.len + (parent.len > 0)), attribute))
+                return parent;
+        }
     }
     return owner;
 }
@@ -98,6 +100,8 @@ static bool read_source(struct placing *placing, const struct node *node, struct
     if (!slice_equal(recent->text, text)) {
         recent->text = text;
         recent->has_line = source_line_of(placing->program, node, &recent->line);
+        /* module_of_line needs no more of the code, and most lines have none of it. */
+        recent->line.code = slice_from(recent->line.code, slice_find(recent->line.code, "self."));
     }
     *out = recent->line;
     return recent->has_line;
