@@ -8,7 +8,7 @@
 /* A pause is drawn no wider than the mean compile, or than this share of all of them. */
 enum { PAUSE_SHARE = 20 };
 /* In percent of the width. */
-enum { TICK_SPACING = 11, LAST_TICK = 92 };
+static const double tick_spacing = 11, last_tick = 92;
 /* A few compiles without times do not stretch over the whole width. */
 enum { FEWEST_SLOTS = 12 };
 /* The names of a job's files differ at their ends. */
@@ -194,12 +194,12 @@ static void write_axis(FILE *out, const struct timeline *timeline)
             html_seconds(out, bar->pause);
             fputs(" without a compile\"></i>", out);
         }
-        if (left < next_tick || left > LAST_TICK)
+        if (left < next_tick || left > last_tick)
             continue;
         fprintf(out, "<span style=\"left:%.4f%%\">", left);
         html_seconds(out, bar->start - timeline->by_start.at[0]->start);
         fputs("</span>", out);
-        next_tick = left + TICK_SPACING;
+        next_tick = left + tick_spacing;
     }
     fputs("</div>", out);
 }
