@@ -86,14 +86,6 @@ static bool wrote(const struct writer *writer, schedule_vec earlier,
            writer->items.at[0]->origin.process == origin->process;
 }
 
-static bool is_untagged_log(const struct ranks *ranks, const char *file)
-{
-    for (const struct doc *doc = ranks->docs; doc < ranks->docs + ranks->input_count; doc++)
-        if (doc->name == file)
-            return doc->ranks.len == 0 && doc_has_items(doc);
-    return false;
-}
-
 /* Gives each writer its records, and adds the writers that have nothing else. */
 static void assign_schedules(struct ranks *ranks, schedule_vec schedules)
 {
@@ -106,10 +98,6 @@ static void assign_schedules(struct ranks *ranks, schedule_vec schedules)
         size_t own = 0;
         while (own < writers->len && !wrote(&writers->at[own], ranks->schedules[own], schedule))
             own++;
-        /* Among ranks, such a file is left out, with a warning. */
-        if (own == writers->len && schedule->origin.rank == NONE && own > 0 &&
-            writers->at[0].rank != NONE && is_untagged_log(ranks, schedule->file))
-            continue;
         if (own == writers->len)
             VEC_PUSH(arena, *writers, (struct writer){schedule->origin.rank});
         VEC_PUSH(arena, ranks->schedules[own], *schedule);
