@@ -77,7 +77,7 @@ static struct slice rest_of(const struct layer *layer, struct slice name)
 
 static struct layer layer_at(const struct slice *names, size_t count, size_t first)
 {
-    struct layer layer = {first, 1};
+    struct layer layer = {first, 1, slice_upto(names[first], 0)};
     for (struct slice rest = names[first], word; slice_cut(rest, "_", &word, &rest);) {
         if (!is_index(word))
             continue;
@@ -118,11 +118,24 @@ static void copy_paths(struct arena *arena, const struct copy *copy, struct slic
     }
 }
 
+static struct slice start_of(const struct layer *layer)
+{
+    return (struct slice){layer->list.ptr, layer->list.len + layer->index.len};
+}
+
+static void add_layer(struct arena *arena, struct splitter *splitter, const struct slice *names,
+                      const struct layer *layer, struct slice *paths)
+{
+    for (size_t i = layer->first; i < layer->first + layer->count; i++)
+        paths[i] = add_joined(arena, splitter, names[i]);
+}
+
 /* Most layers have the names of the one before, and only copy its dots. */
 void joined_split(struct arena *arena, const struct slice *names, size_t count, struct slice *paths)
 {
     struct arena scratch = {0};
     struct splitter splitter = {{.arena = &scratch}};
+    struct intern added = {.arena = &scratch};
     VEC(struct copy) copies = {0};
     struct layer model = {0};
     for (size_t first = 0; first < count;) {
@@ -131,13 +144,18 @@ void joined_split(struct arena *arena, const struct slice *names, size_t count, 
             VEC_PUSH(&scratch, copies, (struct copy){model, layer});
         } else {
             model = layer;
-            for (size_t i = first; i < first + layer.count; i++)
-                paths[i] = add_joined(arena, &splitter, names[i]);
+            add_layer(arena, &splitter, names, &layer, paths);
+            intern_borrow(&added, start_of(&layer));
         }
         first += layer.count;
     }
+    /* A layer's buffers stand apart from its parameters, and may part from them. */
+    for (size_t i = 0; i < copies.len; i++)
+        if (intern_find(&added, start_of(&copies.at[i].to)) != NONE)
+            add_layer(arena, &splitter, names, &copies.at[i].to, paths);
     finish_paths(&splitter);
     for (size_t i = 0; i < copies.len; i++)
-        copy_paths(arena, &copies.at[i], paths);
+        if (intern_find(&added, start_of(&copies.at[i].to)) == NONE)
+            copy_paths(arena, &copies.at[i], paths);
     arena_free(&scratch);
 }

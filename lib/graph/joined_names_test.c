@@ -36,11 +36,19 @@ TEST(an_unlike_layer_splits_by_its_own_names)
     assert_restored(paths, COUNT_OF(paths));
 }
 
+TEST(a_buffer_of_one_layer_parts_from_its_parameters)
+{
+    const char *const paths[] = {"h.0.attn.q.weight", "h.0.attn.k.weight", "h.1.attn.q.weight",
+                                 "h.1.attn.k.weight", "norm.weight",       "h.1.attn.mask"};
+    assert_restored(paths, COUNT_OF(paths));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(like_layers_split_alike_whatever_the_length_of_their_index),
         cmocka_unit_test(an_unlike_layer_splits_by_its_own_names),
+        cmocka_unit_test(a_buffer_of_one_layer_parts_from_its_parameters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
