@@ -55,12 +55,15 @@ static void pair_operands(struct matcher *matcher)
 {
     const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
     const uint32_t *partner = matcher->pairing.of[EXPECTED];
+    bool *refused = ARENA_NEW(matcher->arena, bool, older->len); /* so each is tried once */
     for (uint32_t user = older->len; user-- > older->inputs;) {
         for (uint32_t k = 0; partner[user] != NONE && k < flow_arity(older, user); k++) {
             const uint32_t e = flow_operands(older, user)[k],
                            a = flow_operands(newer, partner[user])[k];
-            if (e >= older->inputs && are_free_twins(matcher, e, a) &&
-                may_read_alike(matcher, e, a))
+            if (e < older->inputs || refused[e] || !are_free_twins(matcher, e, a))
+                continue;
+            refused[e] = !may_read_alike(matcher, e, a);
+            if (!refused[e])
                 pairing_join(&matcher->pairing, e, a);
         }
     }

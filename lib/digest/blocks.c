@@ -90,7 +90,7 @@ static bool is_one_sided(const struct ledger *ledger, uint32_t finding)
 }
 
 /* Where a layer meets its neighbours, a node of one may be paired with its like in the other. It
- * then reads new nodes in place of old ones; any other rewiring is an edit of its own. */
+ * then reads new nodes in place of like old ones; any other rewiring is an edit of its own. */
 static bool is_seam(const struct ledger *ledger, const struct node_finding *finding)
 {
     const struct step *step = finding->step;
@@ -100,12 +100,14 @@ static bool is_seam(const struct ledger *ledger, const struct node_finding *find
                 arity == ledger_arity(ledger, step, EXPECTED);
     for (size_t i = 0; seam && i < finding->arguments.len; i++)
         seam = finding->arguments.at[i].rewired;
-    for (uint32_t k = 0; seam && k < arity; k++)
-        seam = is_one_sided(ledger, ledger_operand(ledger, step, EXPECTED, k)) ||
-               is_one_sided(ledger, ledger_operand(ledger, step, ACTUAL, k)) ||
-               !check_is_rewired(flows, &ledger->pair->match.pairing,
-                                 flow_operands(&flows[EXPECTED], step->element[EXPECTED])[k],
-                                 flow_operands(&flows[ACTUAL], step->element[ACTUAL])[k]);
+    for (uint32_t k = 0; seam && k < arity; k++) {
+        const uint32_t older = flow_operands(&flows[EXPECTED], step->element[EXPECTED])[k],
+                       newer = flow_operands(&flows[ACTUAL], step->element[ACTUAL])[k];
+        const bool crosses = is_one_sided(ledger, ledger_operand(ledger, step, EXPECTED, k)) ||
+                             is_one_sided(ledger, ledger_operand(ledger, step, ACTUAL, k));
+        seam = (crosses && flows[EXPECTED].label[older] == flows[ACTUAL].label[newer]) ||
+               !check_is_rewired(flows, &ledger->pair->match.pairing, older, newer);
+    }
     return seam;
 }
 
