@@ -8,6 +8,8 @@
 /* A stretch that has a new layer's name may be shorter, and less like the rest. */
 enum { FEWEST_NAMED = 4, FEWEST_UNNAMED = 20, ODD_IN_NAMED = 4, ODD_IN_UNNAMED = 12 };
 
+enum { WIRED_OPERANDS = 3 };
+
 struct stretch {
     uint32_t nodes, parameters, odd;
     bool named;
@@ -161,24 +163,59 @@ static void key_setting(const struct flow *flow, uint32_t element, struct buf *k
     }
 }
 
-/* A node is odd if no node that both sides have does the same to the same operators, and a
- * parameter if none has its dtype and shape. */
+/* How far back the nodes of one setting find their first operands. */
+struct wiring {
+    uint32_t nodes;
+    uint32_t distances[WIRED_OPERANDS]; /* NONE where they differ, as for a mask that all read */
+};
+
+static uint32_t distance_to(const struct flow *flow, uint32_t element, uint32_t k)
+{
+    const uint32_t operand = k < flow_arity(flow, element) ? flow_operands(flow, element)[k] : 0;
+    return operand < flow->inputs ? NONE : element - operand;
+}
+
+static void add_wiring(struct wiring *wiring, const struct flow *flow, uint32_t element)
+{
+    for (uint32_t k = 0; k < WIRED_OPERANDS; k++) {
+        const uint32_t distance = distance_to(flow, element, k);
+        wiring->distances[k] =
+            wiring->nodes == 0 || wiring->distances[k] == distance ? distance : NONE;
+    }
+    wiring->nodes++;
+}
+
+static bool is_miswired(const struct wiring *wiring, const struct flow *flow, uint32_t element)
+{
+    for (uint32_t k = 0; wiring->nodes > 1 && k < WIRED_OPERANDS; k++)
+        if (wiring->distances[k] != NONE && wiring->distances[k] != distance_to(flow, element, k))
+            return true;
+    return false;
+}
+
+/* A node is odd if no node that both sides have does the same to the same operators, or if all
+ * those read from elsewhere. A parameter is odd if none has its dtype and shape. */
 static void mark_odd(struct search *search)
 {
     const struct ledger *ledger = search->ledger;
     const struct flow *flow = &ledger->pair->flows[search->side];
     struct intern settings = {.arena = &search->arena};
     struct buf key = {.arena = &search->arena};
+    VEC(struct wiring) wirings = {0};
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t element = 0; element < flow->len; element++) {
             const uint32_t finding = ledger->finding_of[search->side][element];
             if (flow->role[element] > ROLE_BODY || is_lone(search, finding) != pass)
                 continue;
             key_setting(flow, element, &key);
+            const uint32_t id = pass == 0 ? intern_copy(&settings, buf_slice(&key))
+                                          : intern_find(&settings, buf_slice(&key));
+            if (id == wirings.len)
+                VEC_PUSH(&search->arena, wirings, (struct wiring){0});
             if (pass == 0)
-                intern_copy(&settings, buf_slice(&key));
+                add_wiring(&wirings.at[id], flow, element);
             else
-                search->odd[finding] = intern_find(&settings, buf_slice(&key)) == NONE;
+                search->odd[finding] = id == NONE || is_miswired(&wirings.at[id], flow, element);
         }
     }
 }
