@@ -4,7 +4,8 @@
 A case is a transcript. A line that starts with "$ " is a shell command. The lines below it that
 start with "|" are what it prints on stdout and stderr, followed by "[N]" if it exits with a
 status N other than 0. Other lines are commentary. The commands of one file run in order, in a
-scratch copy of the file's folder, with the programs on PATH.
+scratch copy of the file's folder, with the programs on PATH. They run under pipefail, so shorten
+an output with `sed -n 1,3p`: `head` may leave first, and the status would depend on the timing.
 """
 
 from __future__ import annotations
