@@ -167,7 +167,7 @@ static struct lines masked_lines(struct arena *arena, struct version *version)
     for (uint32_t number = 1; rest.len > 0; number++) {
         struct buf text = {.arena = arena};
         const uint32_t first = number;
-        struct slice line;
+        struct slice line = {0};
         while (slice_next_line(&rest, &line) && next < version->masked.len &&
                version->masked.at[next]->source.ptr < rest.ptr) {
             const struct slice literal = version->masked.at[next++]->source;
