@@ -56,7 +56,7 @@ static void unlink_block(struct arena *arena, const struct arena_block *block)
 }
 
 /* Page faults are a fifth of the time on a large graph, unless the pages are huge. */
-static struct arena_block *new_block(size_t size, bool zeroed)
+static struct arena_block *new_block(size_t size)
 {
     size += sizeof(struct arena_block);
 #ifdef MADV_HUGEPAGE
@@ -64,10 +64,10 @@ static struct arena_block *new_block(size_t size, bool zeroed)
     const size_t rounded = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
     if (rounded > 0 && posix_memalign(&start, HUGE_PAGE, rounded > size ? rounded : size) == 0) {
         madvise(start, rounded, MADV_HUGEPAGE);
-        return zeroed ? memset(start, 0, size) : start;
+        return start;
     }
 #endif
-    return zeroed ? calloc(1, size) : malloc(size);
+    return malloc(size);
 }
 
 /* An arena that has taken many chunks goes on in huge pages. */
@@ -75,13 +75,13 @@ static void add_chunk(struct arena *arena)
 {
     enum { SMALL_CHUNKS = 3 * HUGE_PAGE / CHUNK };
     arena->room = arena->chunks++ < SMALL_CHUNKS ? CHUNK : HUGE_PAGE - sizeof(struct arena_block);
-    arena->free = link_block(arena, new_block(arena->room, false));
+    arena->free = link_block(arena, new_block(arena->room));
 }
 
 static void *allocate(struct arena *arena, size_t size)
 {
     if (size >= LARGE)
-        return link_block(arena, new_block(size, false));
+        return link_block(arena, new_block(size));
     size = (size + ALIGN - 1) / ALIGN * ALIGN;
     if (arena->room < size || !arena->free)
         add_chunk(arena);
@@ -108,12 +108,22 @@ static size_t array_size(size_t count, size_t size)
     return total;
 }
 
+/* Asking for the pages of a large array at once costs less than a fault for each. */
+static void *allocate_filled(struct arena *arena, size_t size, int byte)
+{
+    char *start = allocate(arena, size);
+#ifdef MADV_POPULATE_WRITE
+    if (size >= 2 * (size_t)CHUNK) {
+        const size_t into_page = (uintptr_t)start % (size_t)getpagesize();
+        madvise(start - into_page, into_page + size, MADV_POPULATE_WRITE);
+    }
+#endif
+    return memset(start, byte, size);
+}
+
 void *arena_array(struct arena *arena, size_t count, size_t size)
 {
-    const size_t total = array_size(count, size);
-    if (total >= LARGE)
-        return link_block(arena, new_block(total, true));
-    return memset(allocate(arena, total), 0, total);
+    return allocate_filled(arena, array_size(count, size), 0);
 }
 
 void *arena_sparse(struct arena *arena, size_t count, size_t size)
@@ -132,7 +142,7 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
         /* The first huge pages are worth a copy. Later growth only remaps. */
         if (new_size < HUGE_PAGE / 2 || old_size > 2 * (size_t)HUGE_PAGE)
             return link_block(arena, realloc(block, sizeof *block + new_size));
-        void *moved = memcpy(link_block(arena, new_block(new_size, false)), old, old_size);
+        void *moved = memcpy(link_block(arena, new_block(new_size)), old, old_size);
         free(block);
         return moved;
     }
@@ -166,8 +176,17 @@ struct slice arena_printf(struct arena *arena, const char *format, ...)
 
 uint32_t *arena_nones(struct arena *arena, size_t count)
 {
-    const size_t total = array_size(count, sizeof(uint32_t));
-    return memset(allocate(arena, total), 0xff, total);
+    return allocate_filled(arena, array_size(count, sizeof(uint32_t)), 0xff);
+}
+
+void arena_absorb(struct arena *arena, struct arena *from)
+{
+    while (from->blocks) {
+        struct arena_block *block = from->blocks;
+        unlink_block(from, block);
+        link_block(arena, block);
+    }
+    *from = (struct arena){0};
 }
 
 void arena_free(struct arena *arena)

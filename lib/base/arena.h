@@ -27,6 +27,8 @@ __attribute__((format(printf, 2, 3))) struct slice arena_printf(struct arena *ar
                                                                 const char *format, ...);
 /* `count` indexes, all NONE. */
 uint32_t *arena_nones(struct arena *arena, size_t count);
+/* Makes all that `from` holds part of `arena`, and leaves `from` empty. */
+void arena_absorb(struct arena *arena, struct arena *from);
 /* Frees everything and leaves the arena ready for use. */
 void arena_free(struct arena *arena);
 

@@ -22,7 +22,7 @@ TEST(vectors_that_grow_in_turns_keep_their_elements)
 TEST(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used)
 {
     struct arena arena = {0};
-    for (size_t size = 0; size < 100000; size = size * 3 + 1) {
+    for (size_t size = 0; size < 5000000; size = size * 3 + 1) {
         arena_copy(&arena, SLICE("odd"));
         char *bytes = ARENA_NEW(&arena, char, size);
         assert_int_equal((uintptr_t)bytes % _Alignof(max_align_t), 0);
@@ -66,6 +66,19 @@ TEST(formatted_text_is_never_cut)
     arena_free(&arena);
 }
 
+TEST(what_an_arena_absorbs_outlives_the_other)
+{
+    struct arena arena = {0}, other = {0};
+    const struct slice own = arena_copy(&arena, SLICE("own"));
+    const struct slice small = arena_copy(&other, SLICE("small"));
+    const uint32_t *large = arena_nones(&other, 100000);
+    arena_absorb(&arena, &other);
+    assert_null(other.blocks);
+    arena_free(&other);
+    assert_true(slice_is(own, "own") && slice_is(small, "small") && large[99999] == NONE);
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -73,6 +86,7 @@ int main(void)
         cmocka_unit_test(arrays_are_aligned_and_zeroed_also_in_memory_that_was_used),
         cmocka_unit_test(text_and_arrays_never_overlap_in_chunks_of_any_size),
         cmocka_unit_test(formatted_text_is_never_cut),
+        cmocka_unit_test(what_an_arena_absorbs_outlives_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,9 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
     }
     *return_annotation = builder_annotation(builder, slice_trim(rest));
     prologue->open = true;
+    /* Each annotation has a colon, while its shape has commas. */
+    const size_t annotated = slice_count_byte(inside, ':');
+    VEC_RESERVE(builder->arena, builder->scope->graph->inputs, annotated);
     while (scan_next_part(&inside, ',', &text)) {
         struct parameter parameter;
         builder->line = statement_line(def, text);

@@ -86,7 +86,7 @@ static void choose_order(struct matcher *matcher, enum side side, bool depth_fir
                 if (!outputs_only || flow->role[i] == ROLE_OUTPUT)
                     flow_walk(matcher->arena, flow, i, seen, order);
     } else {
-        VEC_RESERVE(matcher->arena, *order, flow->len);
+        *order = (index_vec){ARENA_NEW(matcher->arena, uint32_t, flow->len), 0, flow->len};
         for (uint32_t i = flow->inputs; i < flow->len; i++)
             order->at[order->len++] = i;
     }

@@ -1,5 +1,6 @@
 #include "digest/modules.h"
 
+#include "base/both.h"
 #include "graph/modules.h"
 
 /* Only the stretches that hold a change are placed, each with its surroundings. */
@@ -13,6 +14,32 @@ static const struct members *find_members(const struct members *members, const s
     return found;
 }
 
+struct reading {
+    const struct program *program;
+    struct arena arena;
+    struct members members;
+};
+
+static void *read_members(void *argument)
+{
+    struct reading *reading = argument;
+    reading->members = members_of(&reading->arena, reading->program);
+    return NULL;
+}
+
+/* Both sides are mostly wanted, and on two threads they cost the time of one. */
+static void read_roots(struct ledger *ledger)
+{
+    const struct program *const *programs = ledger->pair->programs;
+    struct reading readings[SIDES] = {{programs[EXPECTED]}, {programs[ACTUAL]}};
+    run_on_both(read_members, &readings[EXPECTED], &readings[ACTUAL],
+                programs[EXPECTED]->root->nodes.len >= LARGE_GRAPH);
+    for (int side = 0; side < SIDES; side++) {
+        ledger->roots[side] = readings[side].members;
+        arena_absorb(ledger->arena, &readings[side].arena);
+    }
+}
+
 /* The nested graphs of a program share one tree of members. */
 static const struct members *members_on(struct ledger *ledger, enum side side)
 {
@@ -20,7 +47,7 @@ static const struct members *members_on(struct ledger *ledger, enum side side)
     struct members *root = &ledger->roots[side];
     if (!ledger->members[side]) {
         if (root->graph != program->root)
-            *root = members_of(ledger->arena, program);
+            read_roots(ledger);
         struct members *own = ARENA_NEW(ledger->arena, struct members, 1);
         *own = *find_members(root, ledger->pair->flows[side].graph);
         ledger->members[side] = own;

@@ -91,6 +91,8 @@ static void read_names(struct arena *arena, const struct program *program,
                        const struct graph *graph, struct slice *members)
 {
     struct pending pending = {0};
+    VEC_RESERVE(&pending.arena, pending.names, graph->inputs.len);
+    VEC_RESERVE(&pending.arena, pending.members, graph->inputs.len);
     for (size_t i = 0; i < graph->inputs.len; i++)
         read_name(arena, &pending, graph->inputs.at[i].parameter, OP_INPUT,
                   &members[graph->inputs.at[i].node]);

@@ -42,9 +42,13 @@ struct draft *gather_start(struct splitter *splitter, struct writer_state *write
 void gather_take(struct splitter *splitter, struct draft *draft, struct line line,
                  struct slice unmarked)
 {
+    enum { LONG_ITEM = 12 * 1024 };
     struct doc *doc = splitter->doc;
     draft->extent.after_blank = false;
     splitter->last_taken_line = line.number;
+    /* Each doubling is a copy into new pages, while room that is never written costs nothing. */
+    if (draft->lines.len == LONG_ITEM)
+        VEC_RESERVE(&doc->arena, draft->lines, 16 * (size_t)LONG_ITEM);
     VEC_PUSH(&doc->arena, draft->lines, (struct line){keep(splitter, unmarked), line.number});
     if (!draft->extent.confirmed) {
         VEC_PUSH(&doc->arena, draft->as_text,
