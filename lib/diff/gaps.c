@@ -80,6 +80,19 @@ void align_gaps(struct matcher *matcher, bool with_annotations)
               with_annotations ? align_annotated : align_labels);
 }
 
+void align_all(struct matcher *matcher)
+{
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
+    uint32_t *partner = matcher->pairing.of[EXPECTED];
+    seqdiff(older->label + older->inputs, older->len - older->inputs, newer->label + newer->inputs,
+            newer->len - newer->inputs, partner + older->inputs);
+    for (uint32_t e = older->inputs; e < older->len; e++)
+        if (partner[e] != NONE) {
+            partner[e] += newer->inputs;
+            matcher->pairing.of[ACTUAL][partner[e]] = e;
+        }
+}
+
 static bool has_paired_user(const struct matcher *matcher, enum side side, uint32_t element)
 {
     const struct flow *flow = &matcher->flows[side];

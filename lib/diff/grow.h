@@ -30,6 +30,8 @@ static inline void pairing_part(struct pairing *pairing, uint32_t expected)
 
 /* Between the pairs that are in order, aligns the free elements by their labels. */
 void align_gaps(struct matcher *matcher, bool with_annotations);
+/* The same by labels, and without copies, where nothing but inputs is paired yet. */
+void align_all(struct matcher *matcher);
 /* Pairs what is left in those gaps, where that disturbs no user. */
 void zip_gaps(struct matcher *matcher);
 

@@ -196,7 +196,7 @@ static bool try_shortcut(struct contest *contest)
             pairing_join(&matcher.pairing, i, i);
         for (int side = 0; side < SIDES; side++)
             choose_order(&matcher, side, false);
-        align_gaps(&matcher, false);
+        align_all(&matcher);
         zip_gaps(&matcher);
         agrees = enter(contest, &matcher.pairing) && contest->best.cost.strains == 0 &&
                  contest->best.cost.annotations == 0;
