@@ -147,6 +147,12 @@ static size_t find_literal(struct slice text, struct slice literal, bool is_last
     return slice_starts(slice_from(text, comma), ", ") ? comma : NOT_FOUND;
 }
 
+/* A long run has many reasons, and their first byte rules out most patterns. */
+static bool may_fit(const char *pattern, struct slice text)
+{
+    return pattern[0] == '$' || (text.len > 0 && text.ptr[0] == pattern[0]);
+}
+
 static bool fits(const char *pattern, struct slice text, struct reading *reading)
 {
     struct slice literal = take_literal(&pattern), ignored;
@@ -234,6 +240,8 @@ struct reading reason_read(struct slice text)
     struct slice remark;
     const bool on_parameter = slice_cut(text, ". Guard failed on a parameter", &text, &remark);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        if (!may_fit(shapes[i].pattern, text))
+            continue;
         struct reading reading = {.cause = shapes[i].cause, .on_parameter = on_parameter};
         if (!fits(shapes[i].pattern, text, &reading) || !makes_sense(&reading))
             continue;
