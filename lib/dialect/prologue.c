@@ -68,8 +68,10 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
     }
     *return_annotation = builder_annotation(builder, slice_trim(rest));
     prologue->open = true;
-    /* Each annotation has a colon, while its shape has commas. */
-    const size_t annotated = slice_count_byte(inside, ':');
+    /* A guess: each annotation has a colon, while its shape has commas. */
+    enum { MOST_RESERVED = 1 << 16 };
+    const size_t colons = slice_count_byte(inside, ':');
+    const size_t annotated = colons < MOST_RESERVED ? colons : MOST_RESERVED;
     VEC_RESERVE(builder->arena, builder->scope->graph->inputs, annotated);
     while (scan_next_part(&inside, ',', &text)) {
         struct parameter parameter;

@@ -28,12 +28,11 @@ static void *read_members(void *argument)
 }
 
 /* Both sides are mostly wanted, and on two threads they cost the time of one. */
-static void read_roots(struct ledger *ledger)
+static void read_both_roots(struct ledger *ledger)
 {
     const struct program *const *programs = ledger->pair->programs;
     struct reading readings[SIDES] = {{programs[EXPECTED]}, {programs[ACTUAL]}};
-    run_on_both(read_members, &readings[EXPECTED], &readings[ACTUAL],
-                programs[EXPECTED]->root->nodes.len >= LARGE_GRAPH);
+    run_on_both(read_members, &readings[EXPECTED], &readings[ACTUAL], true);
     for (int side = 0; side < SIDES; side++) {
         ledger->roots[side] = readings[side].members;
         arena_absorb(ledger->arena, &readings[side].arena);
@@ -46,8 +45,10 @@ static const struct members *members_on(struct ledger *ledger, enum side side)
     const struct program *program = ledger->pair->programs[side];
     struct members *root = &ledger->roots[side];
     if (!ledger->members[side]) {
-        if (root->graph != program->root)
-            read_roots(ledger);
+        if (root->graph != program->root && program->root->nodes.len >= LARGE_GRAPH)
+            read_both_roots(ledger);
+        else if (root->graph != program->root)
+            *root = members_of(ledger->arena, program);
         struct members *own = ARENA_NEW(ledger->arena, struct members, 1);
         *own = *find_members(root, ledger->pair->flows[side].graph);
         ledger->members[side] = own;

@@ -46,8 +46,9 @@ void gather_take(struct splitter *splitter, struct draft *draft, struct line lin
     struct doc *doc = splitter->doc;
     draft->extent.after_blank = false;
     splitter->last_taken_line = line.number;
-    /* Each doubling is a copy into new pages, while room that is never written costs nothing. */
-    if (draft->lines.len == LONG_ITEM)
+    /* Each doubling is a copy into new pages. Spare room can cost a huge page, so only the first
+     * item, mostly the only one, gets it. */
+    if (draft->lines.len == LONG_ITEM && splitter->drafts.len == 1)
         VEC_RESERVE(&doc->arena, draft->lines, 16 * (size_t)LONG_ITEM);
     VEC_PUSH(&doc->arena, draft->lines, (struct line){keep(splitter, unmarked), line.number});
     if (!draft->extent.confirmed) {
