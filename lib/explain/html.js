@@ -17,6 +17,7 @@
   let words = [];
   let undo = []; // what the search did to the trees of guards
   let zoom = 1;
+  let clicked = null; // the hash that a click has revealed already
 
   function textOf(element) {
     if (!texts.has(element)) texts.set(element, element.textContent.toLowerCase());
@@ -142,8 +143,10 @@
     const link = target.closest("a[href]");
     const button = target.closest("button");
     const list = lists.find(({ more }) => more === button);
-    if (link) reveal(linked(link));
-    else if (list) {
+    if (link) {
+      clicked = link.hash;
+      reveal(linked(link));
+    } else if (list) {
       list.most *= 10;
       fill(list);
     } else if (button?.dataset.zoom) zoomBy(Number(button.dataset.zoom));
@@ -153,7 +156,11 @@
     const bar = target.closest(".bar");
     if (bar) bar.title ||= linked(bar).textContent.trim();
   });
-  addEventListener("hashchange", () => reveal(byId(location.hash.slice(1))));
+  // This comes late on a busy page, and must not clear a search that was typed since the click.
+  addEventListener("hashchange", () => {
+    if (location.hash !== clicked) reveal(byId(location.hash.slice(1)));
+    clicked = null;
+  });
   search.addEventListener("input", () => {
     filter();
     scrollTo(0, 0);

@@ -148,6 +148,22 @@ class RunPageTest(ShownPageTest):
         self.search("f2718_")
         self.assertEqual(browser.texts("#compiles .id"), ["2718/0"])
 
+    def test_a_search_typed_right_after_a_click_stays_until_the_next_jump(self):
+        browser = self.show_trace(*(compile_records(i, i, 1, name=f"f{i}_") for i in range(3)))
+        browser.evaluate("""new Promise(done => {
+            addEventListener("hashchange", () => done());
+            document.querySelector(".bar:last-child").click();
+            const search = document.querySelector("#finder input");
+            search.value = "f1_";
+            search.dispatchEvent(new Event("input"));
+        })""")
+        self.assertEqual(browser.texts("#compiles .id"), ["1/0"])
+        browser.evaluate("""new Promise(done => {
+            addEventListener("hashchange", () => done());
+            location.hash = document.querySelector(".bar").hash;
+        })""")
+        self.assertEqual(browser.texts("#compiles .id"), ["0/0", "1/0", "2/0"])
+
     def test_markup_stays_text(self):
         name = "<img src=x.png>\".log"
         self.write({name: compile_records(0, 0, 1, name=MARKUP, error=MARKUP),
