@@ -27,10 +27,15 @@ static void *read_members(void *argument)
     return NULL;
 }
 
-/* Both sides are mostly wanted, and on two threads they cost the time of one. */
-static void read_both_roots(struct ledger *ledger)
+/* Both sides are mostly wanted, and two large ones on two threads cost the time of one. */
+static void read_root(struct ledger *ledger, enum side wanted)
 {
     const struct program *const *programs = ledger->pair->programs;
+    if (programs[EXPECTED]->root->nodes.len < LARGE_GRAPH ||
+        programs[ACTUAL]->root->nodes.len < LARGE_GRAPH) {
+        ledger->roots[wanted] = members_of(ledger->arena, programs[wanted]);
+        return;
+    }
     struct reading readings[SIDES] = {{programs[EXPECTED]}, {programs[ACTUAL]}};
     run_on_both(read_members, &readings[EXPECTED], &readings[ACTUAL], true);
     for (int side = 0; side < SIDES; side++) {
@@ -45,10 +50,8 @@ static const struct members *members_on(struct ledger *ledger, enum side side)
     const struct program *program = ledger->pair->programs[side];
     struct members *root = &ledger->roots[side];
     if (!ledger->members[side]) {
-        if (root->graph != program->root && program->root->nodes.len >= LARGE_GRAPH)
-            read_both_roots(ledger);
-        else if (root->graph != program->root)
-            *root = members_of(ledger->arena, program);
+        if (root->graph != program->root)
+            read_root(ledger, side);
         struct members *own = ARENA_NEW(ledger->arena, struct members, 1);
         *own = *find_members(root, ledger->pair->flows[side].graph);
         ledger->members[side] = own;
