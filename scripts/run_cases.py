@@ -20,14 +20,14 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from surroundings import forget_settings
+
 SECONDS_PER_COMMAND = 120
-UNSET = ("EXPECTTEST_ACCEPT", "NO_COLOR", "COLUMNS", "LINES")
 
 
 def run_command(command: str, folder: Path) -> list[str]:
-    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
     done = subprocess.run(
-        ["bash", "-o", "pipefail", "-c", command], cwd=folder, env=environment,
+        ["bash", "-o", "pipefail", "-c", command], cwd=folder,
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
         timeout=SECONDS_PER_COMMAND, check=False,
     )
@@ -56,6 +56,7 @@ def replay(case: Path) -> str:
 
 
 def main() -> int:
+    forget_settings()
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--update", action="store_true", help="record the new output; read it")

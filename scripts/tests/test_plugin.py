@@ -282,12 +282,22 @@ def test_renamed(): assert_expected_inline(RENAMED, SIN)
 def test_known(): assert_expected_inline(TAN, SIN)
 """)
         output = self.pytest("--graphdiff", "-n2", "--tb=no", status=1)
-        self.assertIn("6 goldens: 6 changed", output)
-        self.assertIn("1 golden passed only because names were ignored", output)
-        self.assertIn(output.count("torch.cos"), range(1, 6), "the edit is shown once for all")
+        ours = re.search(r"^=+ graphdiff =+$(.*?)^=+ ", output, re.M | re.S)[1]
+        self.assertIn("6 goldens: 6 changed", ours)
+        self.assertIn("1 golden passed only because names were ignored", ours)
+        self.assertEqual(ours.count("y = torch.cos(x)"), 1, "the edit is shown once for all")
         self.review(output, "a\n")
         self.assert_all_are(file, graph("cos"))
         self.pytest("--graphdiff", "-p", "no:cacheprovider")
+
+    def test_failures_that_pytest_repeats_in_full_under_ci_count_once(self):
+        file = self.write_tests(EVERY_FORM)
+        self.variables["CI"] = "true"
+        log = self.pytest("--graphdiff", status=1)
+        self.assertEqual(log.partition("short test summary")[2].count("y = torch.cos(x)"), 6)
+        self.assertIn("6 goldens: 6 changed.",
+                      self.graphdiff("--from-log", "-", "--accept", stdin=log))
+        self.assert_all_are(file, graph("cos"))
 
     def test_workers_that_accept_into_one_file_lose_nothing(self):
         count = 12
