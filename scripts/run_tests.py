@@ -11,11 +11,8 @@ import sys
 import unittest
 from pathlib import Path
 
-from surroundings import forget_settings
-
 
 def main() -> int:
-    forget_settings()
     tests = unittest.defaultTestLoader.discover(str(Path(__file__).resolve().parent / "tests"))
     result = unittest.TextTestRunner().run(tests)
     for test, reason in result.skipped:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-# Each changes what the programs or pytest print or write. A test that needs one sets it.
+# Each changes what the programs, pytest or tmux do. A test that needs one sets it.
 SETTINGS = ("EXPECTTEST_ACCEPT", "GRAPHDIFF", "NO_COLOR", "FORCE_COLOR", "PY_COLORS", "COLUMNS",
-            "LINES", "CI", "BUILD_NUMBER", "PYTEST_ADDOPTS", "PYTEST_PLUGINS")
+            "LINES", "CI", "BUILD_NUMBER", "PYTEST_ADDOPTS", "PYTEST_PLUGINS", "TMUX", "VISUAL")
 # Set in a git hook, they would point a test's git at the developer's repository.
 REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 

@@ -15,6 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "scripts"))
 
 from bench.graphs import printed, transformer, with_edits  # noqa: E402
+from surroundings import forget_settings  # noqa: E402
+
+forget_settings()
 
 # `make sanitize` sets this. Such a build cannot run in a small address space.
 SANITIZED = "ASAN_OPTIONS" in os.environ

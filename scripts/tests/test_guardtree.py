@@ -29,8 +29,6 @@ def has_browser():
 class ScreenTest(ScratchTest):
     def tmux(self, *arguments):
         environment = {**os.environ, "LC_ALL": "C.UTF-8", "SHELL": "/bin/sh"}
-        for name in "TMUX", "NO_COLOR", "VISUAL", "LINES", "COLUMNS":
-            environment.pop(name, None)
         return self.call("tmux", "-u", "-S", "socket", "-f", os.devnull, *arguments,
                          env=environment).stdout.decode()
 
