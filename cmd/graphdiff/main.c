@@ -171,7 +171,7 @@ static const struct mode modes[] = {
 };
 
 static const struct option_constraint constraints[] = {
-    {"only rank compile-id equivalent", EXCLUDES, "exact"},
+    {"unordered equivalent ignore only rank compile-id", EXCLUDES, "exact"},
     {"review", EXCLUDES,
      "quiet module format=json format=dot format=html format=markdown format=junit format=github"},
     {"only-harmless", EXCLUDES, "only-equal exact"},
