@@ -367,6 +367,18 @@ class PlanTest(ScratchTest):
         self.assertIn("not needed after the edit at a.py:5",
                       self.python_of(Trace().library_break().text))
 
+    def test_a_second_plan_still_leaves_the_calls_of_a_disabled_function_outside(self):
+        def trace_of(reason):
+            trace = Trace().compile(breaks=reason, at=("/p/a.py", 5, "log(x)"))
+            return trace.compile(breaks=reason, at=("/p/a.py", 7, "log(y)"), line=5,
+                                 name="torch_dynamo_resume_in_step_at_5")
+        trace = trace_of("Skip calling `torch.compiler.disable()`d function")
+        edit, = self.steps(trace)
+        self.assertEqual((edit["kind"], edit["graph_breaks"]), ("edit", 2))
+        self.assertEqual({line["is"] for line in edit["edits"]}, {"log(x)", "log(y)"})
+        self.assertNotIn("nothing to change", self.python_of(trace.text))
+        self.assert_kinds(trace_of("Call to `torch._dynamo.graph_break()`"), graph_break="fine")
+
     def test_code_that_is_moved_keeps_the_names_of_dynamic_sources(self):
         for trace, keeps in (Trace(), False), (Trace().sizes(4), True):
             edit, = (s for s in self.steps(trace.library_break()) if s["name"] == "library_call")

@@ -12,10 +12,14 @@ struct break_evidence {
     struct user_call call;
 };
 
+static bool calls_disabled(const struct break_evidence *evidence)
+{
+    return slice_contains(evidence->trouble->reason, ".disable");
+}
+
 static bool is_on_purpose(const struct break_evidence *evidence)
 {
-    const struct slice reason = evidence->trouble->reason;
-    return slice_contains(reason, "graph_break") || slice_contains(reason, ".disable");
+    return slice_contains(evidence->trouble->reason, "graph_break") || calls_disabled(evidence);
 }
 
 static bool is_pytorchs_own(const struct break_evidence *evidence)
@@ -27,6 +31,11 @@ static bool is_pytorchs_own(const struct break_evidence *evidence)
 static bool is_users_own(const struct break_evidence *evidence)
 {
     return evidence->owner == OWNER_USER && is_on_purpose(evidence);
+}
+
+static bool is_users_disabled_call(const struct break_evidence *evidence)
+{
+    return evidence->owner == OWNER_USER && calls_disabled(evidence);
 }
 
 /* Whether the hint names a setting that is not in force yet. */
@@ -110,8 +119,11 @@ static const struct break_cause {
     {is_pytorchs_own,
      "Nothing to do: PyTorch breaks the graph here on purpose, and it is harmless.",
      .is_needed = true},
-    {is_users_own, "Nothing to do: your code, or an earlier plan, asks for this break.",
-     .is_needed = true},
+    {is_users_disabled_call,
+     "Your code, or an earlier plan, disables this function. To lose the break too, leave this "
+     "line outside the compiled code.",
+     "What stays outside runs eagerly.", .is_needed = true},
+    {is_users_own, "Nothing to do: your code asks for this break.", .is_needed = true},
     {is_in_model, COMPILE_PARTS, REST_IS_EAGER},
     {reads_scalar, NULL, UNKNOWN_VALUE "breaks the graph or raises."},
     {has_dynamic_shape, NULL, UNKNOWN_VALUE "breaks the graph or raises."},
@@ -171,5 +183,6 @@ void breaks_advise(struct arena *arena, struct history *history, struct problem 
                      : evidence.owner == OWNER_LIBRARY ? OWNER_LIBRARY
                                                        : OWNER_USER;
     problem->is_needed = row->is_needed;
+    problem->calls_disabled = row->when == is_users_disabled_call;
     problem->hint = !row->remedy || row->keeps_hint ? trouble->hint : SLICE("");
 }

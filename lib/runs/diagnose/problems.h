@@ -27,6 +27,7 @@ struct problem {
     struct slice remedy, risk; /* each may be empty */
     enum owner owner;          /* of the code that breaks or recompiles */
     bool is_needed;            /* the job needs these compiles, or the break is meant */
+    bool calls_disabled;       /* it is meant, and yet goes if its line is not compiled */
     struct slice hint;         /* PyTorch's own, unless it is of no use here */
     size_t compiles;           /* that it costs */
 };

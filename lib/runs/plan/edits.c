@@ -38,9 +38,10 @@ static uint32_t step_of_its_break(const struct planner *planner, const struct fi
                                with_whole_path(diagnosis->at, function->file).file,
                                diagnosis->at.line);
     const uint32_t index = id == NONE ? NONE : planner->step_of_break[id];
-    return index < planner->plan.steps.len && planner->plan.steps.at[index].kind <= STEP_EDIT
-               ? index
-               : NONE;
+    const struct plan_step *step =
+        index < planner->plan.steps.len ? &planner->plan.steps.at[index] : NULL;
+    /* To leave a disabled call outside does not say how its result gets back in. */
+    return step && step->kind <= STEP_EDIT && !step->problem->calls_disabled ? index : NONE;
 }
 
 static void plan_problem(struct planner *planner, struct intern *seen, size_t first,

@@ -171,33 +171,52 @@ static bool is_below(const struct planner *planner, struct member member)
 }
 
 /* Each line that calls a disabled function still splits its caller in two. */
-static void plan_callers(struct planner *planner, struct plan_step *disable, struct choice choice)
+static struct plan_step step_for_callers(void)
 {
-    enum { MOST_LINES = 8 };
-    struct plan_step step = {
-        STEP_EDIT,
-        "library_call",
+    return (struct plan_step){
+        STEP_EDIT, "library_call",
         SLICE("To lose the breaks that stay, compile only the tensor work: move it into a function "
               "of its own, and compile that in place of the function or the model that holds these "
               "lines. The lines stay outside, with any number that changes between calls."),
-        SLICE("What stays outside runs eagerly."),
-        arena_printf(planner->arena, "each call of %.*s breaks the graph",
-                     SLICE_ARGS(choice.calls->all.at[choice.call].function->name)),
-        .problem = disable->problem};
-    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks) {
-        if (!is_below(planner, (struct member){.graph_break = entry, .context = &choice}))
-            continue;
-        VEC_EACH (const struct call_site, site, entry->calls) {
-            if (step.edits.len < MOST_LINES && !step_has_line(&step, site->at))
-                VEC_PUSH(planner->arena, step.edits,
-                         (struct line_edit){site->at, .role = "the call"});
-        }
-    }
+        SLICE("What stays outside runs eagerly.")};
+}
+
+static void add_caller(struct planner *planner, struct plan_step *step, struct user_line at)
+{
+    enum { MOST_LINES = 8 };
+    if (at.line > 0 && step->edits.len < MOST_LINES && !step_has_line(step, at))
+        VEC_PUSH(planner->arena, step->edits, (struct line_edit){at, .role = "the call"});
+}
+
+static void plan_callers(struct planner *planner, struct plan_step *disable, struct choice choice)
+{
+    struct plan_step step = step_for_callers();
+    step.evidence = arena_printf(planner->arena, "each call of %.*s breaks the graph",
+                                 SLICE_ARGS(choice.calls->all.at[choice.call].function->name));
+    step.problem = disable->problem;
+    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks)
+        if (is_below(planner, (struct member){.graph_break = entry, .context = &choice}))
+            VEC_EACH (const struct call_site, site, entry->calls)
+                add_caller(planner, &step, site->at);
     step.breaks = step.edits.len;
     if (!step.problem || step.breaks == 0)
         return;
     disable->needless_after = step.edits.at[0].at;
     plan_add(planner, step);
+}
+
+/* The same edit for functions that are disabled already, perhaps by the plan before this one. */
+static void plan_callers_of_disabled(struct planner *planner)
+{
+    struct plan_step step = step_for_callers();
+    VEC_EACH (const struct problem, problem, planner->problems) {
+        if (!problem->calls_disabled)
+            continue;
+        plan_claim_in(planner, &step, problem, (struct step_claim){.answers = true});
+        add_caller(planner, &step, problem->at);
+    }
+    if (step.problem)
+        plan_add(planner, step);
 }
 
 static void plan_call(const struct calls *calls, const struct library_call *call)
@@ -247,4 +266,5 @@ void library_calls_plan(struct planner *planner)
         plan_call(&calls, call);
         planned++;
     }
+    plan_callers_of_disabled(planner);
 }

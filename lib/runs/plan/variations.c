@@ -178,7 +178,8 @@ static void survey_frame(struct survey *survey, const struct frame *frame)
     const uint32_t resumed =
         break_before(&survey->planner->run->compiles, &survey->scratch, &frame->function);
     index_vec entries = {0};
-    survey->loses_stack = resumed != NONE && survey->planner->step_of_break[resumed] != NONE;
+    const uint32_t step = resumed == NONE ? NONE : survey->planner->step_of_break[resumed];
+    survey->loses_stack = step != NONE && survey->planner->plan.steps.at[step].kind != STEP_EDIT;
     survey->sources = (struct intern){.arena = &survey->scratch};
     memset(&survey->usages, 0, sizeof survey->usages);
     for (uint32_t at = frame->last_entry; at != NONE; at = history->entries.at[at].previous)
