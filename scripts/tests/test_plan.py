@@ -56,7 +56,8 @@ class Trace:
 
     def compile(self, *guards, reason=None, breaks=None, name="step", file="/p/a.py", operators=4,
                 call="step(x)", at=("/p/a.py", 5, "y = f(x)"), line=1,
-                through="_wrapped_call_impl", call_line=20, graph="y = l_x_ * 2"):
+                through="_wrapped_call_impl", call_line=20, graph="y = l_x_ * 2",
+                mutates=False):
         frame, count = self.frames.get((name, line), (len(self.frames), 0))
         self.frames[name, line] = frame, count + 1
         self.origin = {"frame_id": frame, "frame_compile_id": count, "attempt": 0}
@@ -73,6 +74,8 @@ class Trace:
             self.artifact("dynamo_graph_break_reason", "string",
                           f"Graph break in user code at {at[0]}:{at[1]}\n"
                           f"Graph Break Reason: {breaks}\nUser code traceback:\n{frames}")
+        if mutates:
+            self.artifact("dynamo_side_effects", "string", "Mutating object of type list")
         if graph:
             self.record({"dynamo_output_graph": {}}, "\n    ".join([
                 "def forward(self, L_x_):", "l_x_ = L_x_", *graph.split("\n"), "return (y,)"]))
@@ -281,6 +284,21 @@ class PlanTest(ScratchTest):
                                  [] if first or second else [f"step({copy})"])
                 self.assertEqual(copy in step["action"], writes not in (first, second))
                 self.assertEqual(step["action"].startswith("Unless"), first in doubts)
+
+    def test_no_copy_is_advised_of_what_the_function_may_store_or_return(self):
+        def quoting(code):
+            return {"graph": f"# File: /p/a.py:6 in step, code: {code}\ny = l_x_.sum()"}
+        reason = "tensor 'x' stride mismatch at index 0. expected 1, actual 2"
+        for first, copies in [
+            ({"mutates": True}, False),
+            (quoting("return x, x.sum()"), False),
+            (quoting("return {'sum': x.sum(), 'x': x}  # both"), False),
+            (quoting("return torch.sum(x), (x * 2).sum()"), True),
+        ]:
+            trace = Trace().compile(tensor("x", 4, strides=[1]), **first)
+            step, = self.steps(trace.compile(tensor("x", 4, strides=[2]), reason=reason))
+            self.assertEqual("contiguous()" in json.dumps(step), copies)
+            self.assertEqual("where it is created" in step["action"], not copies)
 
     def test_a_line_that_also_calls_a_function_that_writes_gets_no_copy(self):
         reason = "tensor 'x' stride mismatch at index 0. expected 1, actual 2"

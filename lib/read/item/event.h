@@ -10,6 +10,7 @@ enum event_kind {
     EVENT_BACKWARD, /* the metrics of its backward graph, which is compiled when first run */
     EVENT_CACHE,
     EVENT_SHAPE,
+    EVENT_MUTATION, /* the traced code changes a Python object, as by self.last = x */
     EVENT_BREAK,
     EVENT_ERROR,   /* in a log */
     EVENT_RAISE,   /* a trace's note that a compile raised; all that it has of a nested one */

@@ -327,6 +327,7 @@ static const struct note_type {
     {"dynamo_graph_break_reason", EVENT_BREAK},
     {"eager_compile_backwards_failure", EVENT_ERROR},
     {"dynamo_error", EVENT_RAISE},
+    {"dynamo_side_effects", EVENT_MUTATION},
     {"propagate_real_tensors_provenance", EVENT_ERROR, read_export_failure},
     {"missing_fake_kernel", EVENT_ERROR, read_export_failure},
     {"mismatched_fake_kernel", EVENT_ERROR, read_export_failure},

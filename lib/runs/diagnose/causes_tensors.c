@@ -123,7 +123,9 @@ static bool guards_a_base(const struct evidence *evidence)
     REMEDY("Give it the same placements in every call, by redistribute() before the "              \
            "call, " OR_ACCEPT,                                                                     \
            "Redistributing communicates between the ranks.")
-#define LOSES_WRITE "A copy loses an in-place write: the caller's tensor stays as it was."
+#define LOSES_WRITE                                                                                \
+    "A copy loses an in-place write, even a later one where the code returns or stores the "       \
+    "tensor."
 #define ONE_LAYOUT                                                                                 \
     "The graph is compiled for one memory layout. A transposed, sliced or expanded view has "      \
     "another."

@@ -161,6 +161,17 @@ bool evidence_mentions(const struct evidence *evidence, uint32_t entry, const ch
     return false;
 }
 
+/* An input that Python code hands on never passes through the graph, and so leaves only these two
+ * signs. A `return` shows only if it also holds an operator, whose comment quotes it. */
+static bool may_keep(const struct frame_compile *compile, struct slice name)
+{
+    for (struct slice rest = compile->graph, before, line;
+         slice_cut(rest, ", code: ", &before, &rest);)
+        if (slice_next_line(&rest, &line) && rewrite_returns(line, name))
+            return true;
+    return compile->mutates;
+}
+
 static enum tensor_use use_in_entry(const struct evidence *evidence, struct cache_entry *entry)
 {
     struct history *history = evidence->history;
@@ -173,6 +184,8 @@ static enum tensor_use use_in_entry(const struct evidence *evidence, struct cach
         entry->writes = writes_of_graph(&history->arena, compile->graph);
     const enum tensor_use use =
         writes_use(entry->writes, evidence->arena, evidence->reading->subject);
+    if (use < USE_KEPT && may_keep(compile, evidence_name(evidence)))
+        return USE_KEPT;
     return use == USE_READ && (compile->breaks.len > 0 || compile->is_old) ? USE_IN_DOUBT : use;
 }
 
@@ -182,7 +195,8 @@ enum tensor_use evidence_use(const struct evidence *evidence)
     if (rewrite_writes_to(evidence_code(evidence), evidence_name(evidence)))
         return USE_WRITTEN;
     if (!evidence->compile)
-        return USE_IN_DOUBT;
+        return rewrite_returns(evidence_code(evidence), evidence_name(evidence)) ? USE_KEPT
+                                                                                 : USE_IN_DOUBT;
     struct history *history = evidence->history;
     uint32_t at = history->frames.at[evidence->recompile->frame].last_entry;
     /* A call that left no entry ran code that no graph shows. */

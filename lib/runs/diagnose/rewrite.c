@@ -4,6 +4,9 @@
 #include "base/syntax/dotted.h"
 #include "base/syntax/scan.h"
 
+/* Nested brackets are scanned once for each level. */
+enum { LONGEST_LINE = 400 };
+
 struct slice rewrite_fill(struct arena *arena, const char *form, struct slice text)
 {
     struct buf out = {.arena = arena};
@@ -98,7 +101,7 @@ static struct slice find_argument(struct slice line, const struct call_parameter
 struct slice rewrite_argument(struct arena *arena, struct slice line,
                               const struct call_parameter *parameter, const char *form)
 {
-    enum { LONGEST_LINE = 400 };
+
     const struct slice found = line.len > LONGEST_LINE ? SLICE("") : find_argument(line, parameter);
     if (found.len == 0)
         return found;
@@ -143,6 +146,22 @@ bool rewrite_writes_to(struct slice line, struct slice name)
     line = slice_trim(line);
     const struct slice sign = slice_upto(line, slice_find_byte(line, ' '));
     return slice_among(sign, "+= -= *= /= //= %= **= &= |= ^=") || (is_item && slice_is(sign, "="));
+}
+
+bool rewrite_returns(struct slice line, struct slice name)
+{
+    line = scan_without_comment(line);
+    if (line.len > LONGEST_LINE || !slice_eat(&line, "return "))
+        return false;
+    for (struct slice part, inside; scan_next_part(&line, ',', &part);) {
+        const size_t colon = scan_until(part, ":");
+        part = colon < part.len ? slice_trim(slice_from(part, colon + 1)) : part;
+        if (slice_equal(part, name))
+            return true;
+        if (line.len == 0 && scan_group(&part, &inside) && part.len == 0)
+            line = inside;
+    }
+    return false;
 }
 
 struct slice rewrite_condition(struct slice line)

@@ -21,6 +21,8 @@ struct slice rewrite_sole_argument(struct slice line, const char *ending);
 bool rewrite_needs_number(struct slice code);
 /* Whether `line` changes the tensor `name` in place. */
 bool rewrite_writes_to(struct slice line, struct slice name);
+/* Whether `line` returns `name` itself, alone or in a tuple, a list or a dict. */
+bool rewrite_returns(struct slice line, struct slice name);
 /* `form` with `text` in place of each $. */
 struct slice rewrite_fill(struct arena *arena, const char *form, struct slice text);
 /* For a raw string in double quotes: a regex that matches just `text`, in ASCII, without the commas

@@ -365,6 +365,9 @@ uint32_t compiles_add_event(struct compiles *compiles, const char *file, const s
     case EVENT_ERROR:
         take_result(compiles, file, event, index);
         break;
+    case EVENT_MUTATION:
+        compile->mutates = true;
+        break;
     case EVENT_RAISE:
         compile->has_raised = true;
         break;

@@ -28,6 +28,7 @@ struct frame_compile {
     bool has_start, has_end; /* in a trace */
     bool is_old;             /* as in the event of its end */
     bool has_guards;
+    bool mutates;       /* a Python object, as far as its trace says */
     bool is_fragment;   /* as in the event of its error */
     bool has_raised;    /* as a trace notes before the end */
     bool has_warning;   /* of the limit, so the history has it too */

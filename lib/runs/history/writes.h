@@ -3,8 +3,9 @@
 #define HISTORY_WRITES_H
 #include "base/core/arena.h"
 
-/* In rising order. A view that is returned is in doubt, as the caller may write through it. */
-enum tensor_use { USE_READ, USE_IN_DOUBT, USE_WRITTEN };
+/* In rising order. A view that is returned is in doubt, as the caller may write through it. No
+ * graph shows that Python code keeps or returns an input itself. */
+enum tensor_use { USE_READ, USE_IN_DOUBT, USE_KEPT, USE_WRITTEN };
 
 struct graph_writes;
 

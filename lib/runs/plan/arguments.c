@@ -45,7 +45,8 @@ static bool may_call_a_writer(const struct planner *planner, const struct frame_
             (other->function.line == compile->function.line &&
              is_namesake(&other->function, &compile->function)))
             continue;
-        if (++others > MOST_OTHERS || !writes_none(writes_of_graph(planner->arena, other->graph)))
+        if (++others > MOST_OTHERS || other->mutates ||
+            !writes_none(writes_of_graph(planner->arena, other->graph)))
             return true;
     }
     return false;
