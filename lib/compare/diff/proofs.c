@@ -94,10 +94,23 @@ void early_proof_start(struct early_proof *early, const struct diff *diff,
     early->started = thread_start(&early->thread, prove_unmatched, early);
 }
 
+/* One mark that is not harmless spares the proof. That pays for a small graph, whose marks are as
+ * exact as a proof and needed anyway, and for a large one with few changes. */
+static bool marks_go_first(const struct diff *diff, size_t first)
+{
+    const size_t steps = diff->sections.at[first]->steps.len, count = item_changes(diff, first);
+    return !diff->options.equivalent && count > 0 && is_pair_of_graphs(diff->sections.at[first]) &&
+           (larger(steps, count) < SMALL_GRAPH ||
+            (steps >= COSTLY_NODES && count <= steps / NODES_PER_FEW_CHANGES));
+}
+
 void diff_prove_item(struct diff *diff, size_t first, struct early_proof *early)
 {
     if (early->started)
         pthread_join(early->thread, NULL);
+    if (marks_go_first(diff, first))
+        diff->sections.at[first]->marks =
+            ARENA_NEW(&diff->arena, struct proof_mark, item_changes(diff, first));
     if (!diff->options.equivalent ||
         !(early->is_final ? early->holds : item_is_equivalent(diff, first)))
         return;
@@ -111,37 +124,34 @@ static void mark_none(struct proof_mark *marks, size_t count)
         marks[i] = (struct proof_mark){NOT_PROVED};
 }
 
-/* Returns whether all are harmless. */
-static bool mark_item(const struct diff *diff, size_t first, struct proof_mark *marks, size_t count)
+static bool are_harmless(const struct proof_mark *marks, size_t count, unsigned waivers)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!mark_is_harmless(marks[i], waivers))
+            return false;
+    return true;
+}
+
+static void mark_item(const struct diff *diff, size_t first, struct proof_mark *marks, size_t count)
 {
     const bool proved = diff->sections.at[first]->is_proved;
     struct diff copy;
     const struct claim claim = claim_of_item(diff, first, &copy);
     marks_find(&claim, proved, marks);
     arena_free(&copy.arena);
-
-    struct proof_mark all = {0};
-    for (size_t i = 0; i < count; i++)
-        all = mark_join(all, marks[i]);
-    const bool are_harmless = mark_is_harmless(all, diff->options.waivers);
     /* The marks must not contradict the verdict. */
-    if (diff->options.equivalent && !proved && are_harmless)
+    if (diff->options.equivalent && !proved && are_harmless(marks, count, diff->options.waivers))
         mark_none(marks, count);
-    return are_harmless;
 }
 
-/* The marks cost in step with the edits, and a proof in step with the graph. */
 static bool is_worth_a_proof(const struct diff *diff, size_t first)
 {
-    const size_t steps = diff->sections.at[first]->steps.len, count = item_changes(diff, first);
-    if (steps < COSTLY_NODES || count > steps / NODES_PER_FEW_CHANGES ||
-        !is_pair_of_graphs(diff->sections.at[first]))
-        return true;
-    struct arena arena = {0};
-    const bool is_worth =
-        mark_item(diff, first, ARENA_NEW(&arena, struct proof_mark, count), count);
-    arena_free(&arena);
-    return is_worth;
+    struct section *section = diff->sections.at[first];
+    const size_t count = item_changes(diff, first);
+    if (section->marks && !section->is_marked)
+        mark_item(diff, first, section->marks, count);
+    section->is_marked = section->marks != NULL;
+    return !section->is_marked || are_harmless(section->marks, count, diff->options.waivers);
 }
 
 bool diff_is_equivalent(const struct diff *diff)
@@ -162,9 +172,12 @@ struct proof_mark *diff_marks(struct arena *arena, const struct diff *diff)
         if (count == 0)
             continue;
         VEC_RESERVE(arena, marks, marks.len + count);
-        mark_none(marks.at + marks.len, count);
-        if (is_pair_of_graphs(diff->sections.at[i]))
+        if (diff->sections.at[i]->is_marked)
+            memcpy(marks.at + marks.len, diff->sections.at[i]->marks, count * sizeof *marks.at);
+        else if (is_pair_of_graphs(diff->sections.at[i]))
             mark_item(diff, i, marks.at + marks.len, count);
+        else
+            mark_none(marks.at + marks.len, count);
         marks.len += count;
     }
     return marks.at;

@@ -1,8 +1,9 @@
 /* Chooses the parts of an excerpt. */
 #include "compare/prove/excerpt.h"
 
+#include "compare/prove/marks.h"
+
 enum {
-    SMALL_GRAPH = 1000, /* elements, which are walked in a few milliseconds */
     VIEWS_UPSTREAM = 6, /* in a row, that a region takes along */
     VIEWS_DOWNSTREAM = 64,
 };

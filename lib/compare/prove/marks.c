@@ -97,8 +97,7 @@ static bool suspects_an_edit(const struct inquiry *inquiry)
     return false;
 }
 
-/* A poor pairing can cast suspicion on programs that are equivalent. */
-static enum finding weigh(const struct inquiry *inquiry, bool proved)
+static enum finding weigh(struct inquiry *inquiry, bool proved)
 {
     const struct attempt *attempt = &inquiry->attempt;
     if (proved)
@@ -107,7 +106,7 @@ static enum finding weigh(const struct inquiry *inquiry, bool proved)
         return NONE_HARMLESS;
     const unsigned given = attempt->claim->renamed.diff->options.waivers;
     const bool fails_again = attempt->claim->has_failed && !(attempt->used_waivers & ~given);
-    if (!inquiry->has_diverged || (!fails_again && proof_holds(attempt->claim, attempt->waivers)))
+    if (!inquiry->has_diverged || (!fails_again && suspects_are_innocent(inquiry)))
         return ALL_HARMLESS;
     return suspects_an_edit(inquiry) ? SUSPECTS_ONLY : NONE_HARMLESS;
 }

@@ -200,3 +200,12 @@ void side_open(struct side_state *side, struct attempt *attempt, enum side which
     VEC_RESERVE(arena, side->outcomes, program->root->nodes.len);
     open_body(side, &side->root, program->root, false);
 }
+
+void side_reopen(struct side_state *again, const struct side_state *side)
+{
+    *again = *side;
+    again->root = (struct body){0};
+    memset(&again->outcomes, 0, sizeof again->outcomes);
+    VEC_RESERVE(&side->attempt->arena, again->outcomes, side->outcomes.len);
+    open_body(again, &again->root, side->program->root, false);
+}

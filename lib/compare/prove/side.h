@@ -79,6 +79,8 @@ struct side_state {
 };
 
 void side_open(struct side_state *side, struct attempt *attempt, enum side which);
+/* Gets `again` ready to walk the same program once more, with what is known of its forms. */
+void side_reopen(struct side_state *again, const struct side_state *side);
 const struct binding *side_binding(struct side_state *side, const struct body *body,
                                    uint32_t element);
 /* An element's form, with addresses and the like under the actual side's names. */

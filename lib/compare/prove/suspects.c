@@ -251,7 +251,7 @@ void suspects_find(struct inquiry *inquiry, const struct claim *claim, unsigned 
         .bases = {empty, empty}};
     if (!attempt_open(&inquiry->attempt, sides))
         return;
-    inquiry->has_diverged = !inputs_pair(sides);
+    inquiry->has_diverged = inquiry->inputs_differ = !inputs_pair(sides);
     records_open(inquiry);
     walk_body(&sides[EXPECTED], &sides[EXPECTED].root);
     inquiry->old_terms = inquiry->attempt.terms.table.keys.len;
@@ -260,4 +260,18 @@ void suspects_find(struct inquiry *inquiry, const struct claim *claim, unsigned 
     for (int side = 0; side < SIDES && inquiry->has_diverged && !inquiry->attempt.obstacle.kind;
          side++)
         suspect_the_rest(inquiry, side);
+}
+
+bool suspects_are_innocent(struct inquiry *inquiry)
+{
+    if (inquiry->inputs_differ)
+        return false;
+    struct attempt *attempt = &inquiry->attempt;
+    struct side_state again;
+    attempt->watch = NULL;
+    side_reopen(&again, &inquiry->sides[ACTUAL]);
+    walk_body(&again, &again.root);
+    const bool is_blocked = attempt->obstacle.kind != OBSTACLE_NONE;
+    attempt->obstacle.kind = OBSTACLE_NONE;
+    return !is_blocked && again.root.meaning == inquiry->sides[EXPECTED].root.meaning;
 }

@@ -54,11 +54,14 @@ struct inquiry {
     index_vec first_readers;
     struct intern bases[SIDES]; /* of the tensors that each side has computed so far */
     uint32_t searches;
-    bool has_diverged, effects_differ, aliasing_differs;
+    bool has_diverged, inputs_differ, effects_differ, aliasing_differs;
 };
 
 /* The records mean nothing if the attempt has an obstacle. Free its arena either way. */
 void suspects_find(struct inquiry *inquiry, const struct claim *claim, unsigned waivers);
+/* A poor pairing can cast suspicion on programs that are equivalent. This tells, by walking the
+ * actual program again with its own values. */
+bool suspects_are_innocent(struct inquiry *inquiry);
 
 /* records.c. Makes the records, with their partners and whether they are live. */
 void records_open(struct inquiry *inquiry);

@@ -45,7 +45,9 @@ struct section {
     VEC(struct step) steps;         /* every element, in reading order; may be empty if equal */
     bool is_finding;                /* its one line is a message, and stands in neither input */
     bool is_proved;                 /* under --equivalent: its changes are no differences */
-    bool proof_failed;              /* of the item that it starts; so that none is tried twice */
+    /* Of the item that it starts, so that the prover is asked nothing twice. */
+    bool proof_failed, is_marked;
+    struct proof_mark *marks; /* room for those of its changes, if they are to be kept; or NULL */
     const struct section_view *view;
     const void *data; /* the view's own */
 };
