@@ -55,7 +55,9 @@ static const char *next_spelling(struct slice *text, enum escape target, char *r
 /* In any target. This spares most text the table. */
 static bool needs_no_escape(char c)
 {
-    return c == ' ' || c == '=' || (c >= '(' && c <= ';') || (c >= '?' && c <= '~' && c != '\\');
+    static const bool special[0x80] = {
+        ['"'] = 1, ['\\'] = 1, ['&'] = 1, ['<'] = 1, ['>'] = 1, ['\''] = 1, [0x7f] = 1};
+    return (unsigned char)(c - ' ') < 0x80 - ' ' && !special[(unsigned char)c];
 }
 
 /* Consumes a run that needs no escape and the character after it, which becomes `*spelling`. */
@@ -89,6 +91,7 @@ void escape_write(FILE *out, struct slice text, enum escape target)
         const char *spelling = NULL;
         const struct slice run = next_run(&text, target, room, &spelling);
         fwrite(run.ptr, 1, run.len, out);
-        fputs(spelling, out);
+        if (*spelling)
+            fputs(spelling, out);
     }
 }

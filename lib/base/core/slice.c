@@ -14,17 +14,25 @@ const bool word_bytes[256] = {
 };
 /* clang-format on */
 
+/* memmem is slow to start, and the needle's first byte mostly stands nowhere else. */
 size_t slice_find_slice(struct slice s, struct slice needle)
 {
+    enum { TRIES = 3 };
     if (needle.len == 0)
         return 0;
-    const char *found = s.len >= needle.len ? memmem(s.ptr, s.len, needle.ptr, needle.len) : NULL;
-    return found ? (size_t)(found - s.ptr) : NOT_FOUND;
-}
-
-size_t slice_find(struct slice s, const char *needle)
-{
-    return slice_find_slice(s, slice_of(needle));
+    struct slice rest = s;
+    for (int tried = 0; rest.len >= needle.len; tried++) {
+        const char *found = tried < TRIES
+                                ? memchr(rest.ptr, needle.ptr[0], rest.len - needle.len + 1)
+                                : memmem(rest.ptr, rest.len, needle.ptr, needle.len);
+        if (!found)
+            break;
+        if (needle.len == 1 ||
+            (found[1] == needle.ptr[1] && !memcmp(found, needle.ptr, needle.len)))
+            return (size_t)(found - s.ptr);
+        rest = slice_between(found + 1, slice_end(s));
+    }
+    return NOT_FOUND;
 }
 
 size_t slice_find_last(struct slice s, const char *needle)
@@ -34,11 +42,6 @@ size_t slice_find_last(struct slice s, const char *needle)
         if (s.ptr[end - len] == needle[0] && memcmp(s.ptr + end - len, needle, len) == 0)
             return end - len;
     return NOT_FOUND;
-}
-
-bool slice_contains(struct slice s, const char *needle)
-{
-    return slice_find(s, needle) != NOT_FOUND;
 }
 
 size_t slice_count_byte(struct slice s, char byte)
@@ -102,16 +105,6 @@ struct slice path_folder(struct slice path)
 struct slice path_name(struct slice path)
 {
     return slice_from(path, path_folder(path).len);
-}
-
-bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after)
-{
-    const size_t at = slice_find(s, separator);
-    if (at == NOT_FOUND)
-        return false;
-    *before = slice_upto(s, at);
-    *after = slice_from(s, at + strlen(separator));
-    return true;
 }
 
 bool slice_to_u32(struct slice s, uint32_t *value)

@@ -56,6 +56,11 @@ static inline bool is_hex(char c)
     return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
 }
 
+static inline bool is_ascii(char c)
+{
+    return (unsigned char)c < 0x80;
+}
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t';
@@ -187,7 +192,13 @@ static inline struct slice slice_take(struct slice *s, bool (*test)(char))
     return slice_advance(s, len);
 }
 
-/* The same at the end. */
+static inline bool slice_all(struct slice s, bool (*test)(char))
+{
+    slice_take(&s, test);
+    return s.len == 0;
+}
+
+/* slice_take at the end. */
 static inline struct slice slice_take_last(struct slice *s, bool (*test)(char))
 {
     const struct slice whole = *s;
@@ -256,11 +267,19 @@ static inline bool slice_has_byte(struct slice s, char byte)
     return slice_find_byte(s, byte) != NOT_FOUND;
 }
 
-size_t slice_find(struct slice s, const char *needle);
 size_t slice_find_slice(struct slice s, struct slice needle);
 size_t slice_find_last(struct slice s, const char *needle);
 
-bool slice_contains(struct slice s, const char *needle);
+static inline size_t slice_find(struct slice s, const char *needle)
+{
+    return slice_find_slice(s, slice_of(needle));
+}
+
+static inline bool slice_contains(struct slice s, const char *needle)
+{
+    return slice_find(s, needle) != NOT_FOUND;
+}
+
 bool slice_contains_any(struct slice s, const char *const *needles, size_t count);
 #define CONTAINS_ANY(s, needles) slice_contains_any(s, needles, COUNT_OF(needles))
 size_t slice_count_byte(struct slice s, char byte);
@@ -286,7 +305,17 @@ int compare_sort_entries(const void *a, const void *b);
 struct slice path_folder(struct slice path);
 struct slice path_name(struct slice path);
 /* Splits at the first `separator`. On false the outputs are untouched. */
-bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
+static inline bool slice_cut(struct slice s, const char *separator, struct slice *before,
+                             struct slice *after)
+{
+    const size_t at = slice_find(s, separator);
+    if (at == NOT_FOUND)
+        return false;
+    *before = slice_upto(s, at);
+    *after = slice_from(s, at + strlen(separator));
+    return true;
+}
+
 /* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */
 static inline bool slice_next_line(struct slice *rest, struct slice *line)
 {

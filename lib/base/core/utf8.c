@@ -49,7 +49,8 @@ unsigned utf8_code_width(uint32_t code)
 /* Advances over as many characters as fit, and returns their width. */
 static size_t advance(struct slice *text, size_t columns)
 {
-    size_t used = 0;
+    struct slice ascii = slice_upto(*text, columns);
+    size_t used = slice_advance(text, slice_take(&ascii, is_ascii).len).len;
     while (text->len > 0) {
         uint32_t code = '?';
         const size_t len = utf8_decode(*text, &code);

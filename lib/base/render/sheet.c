@@ -44,9 +44,10 @@ void sheet_printf(struct sheet *sheet, enum style style, const char *format, ...
 void sheet_pad(struct sheet *sheet, size_t column)
 {
     const size_t width = VEC_LAST(sheet->lines).width;
-    if (width < column)
-        sheet_put_escaped(sheet, STYLE_PLAIN,
-                          arena_printf(sheet->arena, "%*s", (int)(column - width), ""));
+    if (width >= column)
+        return;
+    char *blanks = memset(ARENA_NEW(sheet->arena, char, column - width), ' ', column - width);
+    sheet_put_escaped(sheet, STYLE_PLAIN, (struct slice){blanks, column - width});
 }
 
 void sheet_hang(struct sheet *sheet)

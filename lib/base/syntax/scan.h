@@ -20,12 +20,6 @@ static inline bool is_closing(char c)
     return c == ')' || c == ']' || c == '}';
 }
 
-/* slice_find for a line that mostly lacks even the first byte, as memmem is slow to start. */
-static inline size_t scan_find_rare(struct slice text, const char *needle)
-{
-    return slice_find_byte(text, needle[0]) == NOT_FOUND ? NOT_FOUND : slice_find(text, needle);
-}
-
 /* A quoted string, quotes included. */
 bool scan_string(struct slice *rest, struct slice *string);
 /* How far to move on where scan_string has failed. Trying again at each escaped quote of a string

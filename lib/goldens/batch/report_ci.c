@@ -21,7 +21,9 @@ static struct slice details_of(struct arena *arena, const struct golden *golden)
 
 static void write_attribute(FILE *out, const char *name, struct slice value)
 {
-    fprintf(out, " %s=\"", name);
+    fputc(' ', out);
+    fputs(name, out);
+    fputs("=\"", out);
     escape_write(out, value, ESCAPE_MARKUP);
     fputc('"', out);
 }

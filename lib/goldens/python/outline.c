@@ -1,5 +1,7 @@
 #include "goldens/python/outline.h"
 
+#include "base/core/buf.h"
+
 enum { LONGEST_PATH = 1024 };
 
 struct reader {
@@ -139,9 +141,8 @@ static struct pyscope *open_scope(struct reader *reader, struct pyscope scope)
     *opened = scope;
     opened->path = scope.name;
     if (scope.parent && scope.parent->parent)
-        opened->path = arena_printf(reader->arena, "%.*s.%.*s",
-                                    SLICE_ARGS(slice_upto(scope.parent->path, LONGEST_PATH)),
-                                    SLICE_ARGS(scope.name));
+        opened->path = arena_join(reader->arena, slice_upto(scope.parent->path, LONGEST_PATH), ".",
+                                  scope.name);
     VEC_PUSH(reader->arena, reader->open, opened);
     VEC_PUSH(reader->arena, reader->outline->scopes, opened);
     return opened;

@@ -11,11 +11,6 @@ struct reader {
     struct helpers helpers;
 };
 
-static bool is_ascii(char c)
-{
-    return (unsigned char)c < 0x80;
-}
-
 void site_read(struct site *site, struct arena *arena, const struct pyfile *file,
                struct pyspan span)
 {
@@ -33,8 +28,7 @@ void site_read(struct site *site, struct arena *arena, const struct pyfile *file
     for (size_t i = span.first; i < span.end && !site->problem; i++) {
         struct slice text = outline->tokens.at[i].text;
         site->problem = literal_decode(text, &value);
-        slice_take(&text, is_ascii);
-        if (file->ascii_only && text.len > 0)
+        if (file->ascii_only && !slice_all(text, is_ascii))
             site->problem = "text outside ASCII in a file that is not UTF-8";
     }
     site->value = buf_slice(&value);

@@ -157,7 +157,7 @@ size_t graph_heading_offset(struct slice text)
         return label;
     size_t at = NOT_FOUND;
     for (size_t i = 0; i < COUNT_OF(starts) && at == NOT_FOUND; i++)
-        at = scan_find_rare(text, starts[i]);
+        at = slice_find(text, starts[i]);
     return at;
 }
 

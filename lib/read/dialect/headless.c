@@ -107,7 +107,7 @@ size_t headless_find(struct slice text, enum dialect *dialect)
         *dialect = DIALECT_GRAPH;
     else if (slice_ends(text, "}") && (at = find(text, is_row)) != NOT_FOUND)
         *dialect = DIALECT_TABULAR;
-    else if ((scan_find_rare(text, "= ") != NOT_FOUND || slice_has_byte(text, '#')) &&
+    else if ((slice_contains(text, "= ") || slice_has_byte(text, '#')) &&
              (at = find(text, is_code)) != NOT_FOUND)
         *dialect = DIALECT_CODE;
     return at;

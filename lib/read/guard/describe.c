@@ -22,7 +22,7 @@ static bool take_subscript(struct slice *rest, const char *opening, struct slice
 
 void describe_reduced(struct buf *out, struct slice code)
 {
-    for (size_t at = 0; (at = scan_find_rare(code, "L['")) != NOT_FOUND;) {
+    for (size_t at = 0; (at = slice_find(code, "L['")) != NOT_FOUND;) {
         struct slice name;
         buf_add(out, slice_upto(code, at));
         code = slice_from(code, at);

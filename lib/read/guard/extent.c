@@ -222,7 +222,7 @@ bool guards_continue(struct extent *extent, struct slice text, struct lines take
     if (extent->state == TREE && guard_take_branch(&rest, NULL)) {
         /* A quick guess, for guards_await. continues_branch looks closer when it has to. */
         const bool may_go_on =
-            !extent->logged && slice_has_byte(rest, '=') && scan_find_rare(rest, "# ") == NOT_FOUND;
+            !extent->logged && slice_has_byte(rest, '=') && !slice_contains(rest, "# ");
         extent->depth = may_go_on ? OPEN_TEXT : 0;
         return !slice_is(rest, "RootGuardManager") ||
                slice_ends(taken.at[taken.len - 1].text, "TREE_GUARD_MANAGER:");

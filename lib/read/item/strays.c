@@ -79,7 +79,7 @@ static const struct item_type *type_at_heading(struct extent *extent, struct sli
 {
     for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++) {
         for (size_t i = 0; i < MOST_HEADINGS && type->headings[i]; i++) {
-            const size_t at = scan_find_rare(*text, type->headings[i]);
+            const size_t at = slice_find(*text, type->headings[i]);
             if (at == NOT_FOUND)
                 continue;
             const struct slice heading = split_label(*text, at, label);
@@ -175,7 +175,7 @@ static bool is_quoted(struct strays *strays, struct slice text)
 {
     const bool after_frame = strays->after_frame;
     strays->after_frame =
-        scan_find_rare(text, "<eval_with_key>") != NOT_FOUND && slice_contains(text, "File \"");
+        slice_contains(text, "<eval_with_key>") && slice_contains(text, "File \"");
     return after_frame;
 }
 
@@ -253,8 +253,7 @@ void strays_sift(struct splitter *splitter, struct strays *strays, struct line l
     if (is_quoted(strays, line.text))
         return;
     /* PyTorch's own artifacts quote graphs in strings, as a cache's key does. */
-    const bool has_escapes =
-        prefix->origin.artifact.len == 0 && scan_find_rare(line.text, "\\n") != NOT_FOUND;
+    const bool has_escapes = prefix->origin.artifact.len == 0 && slice_contains(line.text, "\\n");
     if (!continue_run(splitter, strays, line) &&
         !(has_escapes && sift_strings(splitter, NULL, line, prefix)))
         open_run(splitter, strays, line, prefix);
