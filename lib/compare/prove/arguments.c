@@ -56,16 +56,35 @@ static void normalise_dims(struct walk *walk, struct arg *dims, int rank)
     sort_array(items, dims->count, sizeof *items, compare_args);
 }
 
-/* For an operator that reads strides: unless the value says what they are, the history must. */
-static void include_strides(const struct node_site *site, struct arg *arg)
+/* Makes a tensor stand for `term`, which no rewrite can look into. */
+static void seal(struct walk *walk, struct arg *arg, term_id term)
 {
-    const struct memory_read *reading = arg->tensor ? &site->walk->readings.at[arg->operand] : NULL;
-    if (!reading || reading->has_real_strides)
-        return;
-    struct tensor *exact = ARENA_NEW(site->walk->terms->table.arena, struct tensor, 1);
-    *exact = tensor_unshaped(TERM(site->walk->terms, TERM_HISTORY, reading->history));
-    arg->tensor = exact;
-    site_note_reading_strides(site);
+    struct tensor *sealed = ARENA_NEW(walk->terms->table.arena, struct tensor, 1);
+    *sealed = tensor_unshaped(term);
+    arg->tensor = sealed;
+}
+
+/* For an operator that reads strides, which the history settles. */
+static void use_history(struct walk *walk, struct arg *arg)
+{
+    seal(walk, arg, TERM(walk->terms, TERM_HISTORY, walk->readings.at[arg->operand].history));
+}
+
+static bool is_whole(const struct terms *terms, const struct arg *arg)
+{
+    return arg->tensor ? arg->tensor->dtype && arg->tensor->dtype->kind <= DTYPE_INTEGER
+                       : size_is_valid(terms, whole_number(terms, arg->term));
+}
+
+/* Whether the argument counts with its strides, and its value does not say what they are. */
+static bool needs_history(const struct walk *walk, const struct call *call, const struct arg *arg)
+{
+    const struct tensor *tensor = arg->tensor;
+    if (!tensor || (call->flags & LAW_REMAINDER && is_whole(walk->terms, &call->args[1])))
+        return false;
+    return !walk->readings.at[arg->operand].has_real_strides ||
+           (call->flags & LAW_READS_LAST_STRIDE && tensor->rank > 0 &&
+            tensor->axes[tensor->rank - 1].size <= 1);
 }
 
 /* The device of the first operand that has dimensions. Only indexes, which never come first, and
@@ -90,9 +109,10 @@ static term_id operands_device(const struct walk *walk)
     return differ ? NO_TERM : device;
 }
 
-/* Python turns 2 * x into x * 2. Whether a tensor with dimensions is just one number is up to its
- * strides, and only wide integers can overflow in a product that stays float16. */
-static void keep_scalar_in_place(const struct node_site *site, const struct binding *binding,
+/* Python turns 2 * x into x * 2. Of the tensors with dimensions, only wide integers can overflow in
+ * a product that stays float16. Whether one is just one number is up to its own shape, which no
+ * rewrite may broadcast, and to its strides if it may be expanded. */
+static void keep_scalar_in_place(struct walk *walk, const struct binding *binding,
                                  struct call *call)
 {
     struct arg *args = call->args;
@@ -102,10 +122,14 @@ static void keep_scalar_in_place(const struct node_site *site, const struct bind
         args[1] = number;
     }
     call->flags &= ~(unsigned)LAW_COMMUTES;
-    const struct tensor *first = args[0].tensor, *second = args[1].tensor;
-    if (first && first->dtype && second && second->dtype && second->rank != 0 &&
-        second->dtype->kind == DTYPE_INTEGER && second->dtype->bytes > 1)
-        include_strides(site, &args[1]);
+    const struct tensor *second = args[1].tensor;
+    if (!may_be_float16(args[0].tensor) || !second || second->rank == 0 ||
+        (second->dtype && (second->dtype->kind != DTYPE_INTEGER || second->dtype->bytes == 1)))
+        return;
+    if (memory_may_repeat(walk->readings.at[args[1].operand].object))
+        use_history(walk, &args[1]);
+    else
+        seal(walk, &args[1], tensor_term(call->terms, second));
 }
 
 void call_prepare(const struct node_site *site, const struct binding *binding, struct call *call)
@@ -129,13 +153,17 @@ void call_prepare(const struct node_site *site, const struct binding *binding, s
             count_from_start(arg, rank);
         else if (binding->types[i] == TYPE_DIMS)
             normalise_dims(walk, arg, rank);
-        else if (binding->types[i] == TYPE_STRIDED)
-            include_strides(site, arg);
         else if (binding->types[i] == TYPE_DEVICE && arg->term != TERM_NONE)
             call->device = device_is_named(walk->terms, arg->term) ? arg->term : NO_TERM;
     }
+    for (size_t i = 0; i < binding->count; i++) {
+        if (binding->types[i] != TYPE_STRIDED || !needs_history(walk, call, &call->args[i]))
+            continue;
+        use_history(walk, &call->args[i]);
+        site_note_reading_strides(site);
+    }
     if (call->flags & LAW_SPARES_SCALAR && may_mix_float16(call->args))
-        keep_scalar_in_place(site, binding, call);
+        keep_scalar_in_place(walk, binding, call);
     /* Python computes 2 / x as x.reciprocal() * 2, which overflows sooner than div. */
     if (binding->is_division && binding->count > 0 && call->args[0].kind == ARG_SCALAR)
         call->name = call_word(call, "__rtruediv__");

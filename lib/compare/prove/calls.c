@@ -147,14 +147,15 @@ static struct object *call_in_place(const struct node_site *site, const struct b
         return target;
     }
     /* Else it is an effect. An operand that may overlap the target counts by name as well as by
-     * value, since the write may change it halfway. */
+     * value, since the write may change it halfway. So does one that a gradient may reach. */
     call->flags &= ~(unsigned)LAW_COMMUTES;
     const size_t begun = term_begin(walk->terms, TERM_CALL);
     term_add(walk->terms, call_plain_term(site, binding, call));
     for (size_t i = 0; i < walk->readings.len; i++) {
         struct object *operand = walk->readings.at[i].object;
-        const bool may_overlap = i == 0 || memory_is_shared(operand);
-        term_add(walk->terms, may_overlap ? memory_share(&walk->memory, operand) : TERM_NONE);
+        const bool is_named =
+            i == 0 || memory_is_shared(operand) || walk->side->attempt->differentiates;
+        term_add(walk->terms, is_named ? memory_share(&walk->memory, operand) : TERM_NONE);
     }
     site->outcome->traits |= TRAIT_READS_LAYOUT;
     add_effect(site, term_end(walk->terms, begun), memory_reach(target), OBSTACLE_WRITE);

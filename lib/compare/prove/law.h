@@ -33,8 +33,12 @@ enum law_flag {
     LAW_TWO_GRAPHS = 32, /* where other higher-order operators run one */
     /* Every spelling runs one kernel, so its operands' strides settle those of its result. */
     LAW_ONE_KERNEL = 64,
-    /* The shape alone settles every stride of its result, or of the first of its tuple. */
+    /* The shape alone settles every stride of its result, or of each item of its tuple. */
     LAW_FIXED_STRIDES = 128,
+    /* It reads strides only where a quotient of floats may overflow. */
+    LAW_REMAINDER = 256,
+    /* It reads the last stride even where that axis has one element, and so may get any stride. */
+    LAW_READS_LAST_STRIDE = 512,
 };
 
 /* An argument of a call. */
@@ -179,6 +183,7 @@ bool pointwise_choose(struct call *call, struct arg condition, struct arg yes, s
 /* matmul. False unless the shapes are known to fit. */
 bool matmul_apply(struct terms *terms, const struct tensor *left, const struct tensor *right,
                   struct tensor *out);
+bool may_be_float16(const struct tensor *tensor);
 /* Whether one of the first two arguments may be a float16 tensor, and the other something else. */
 bool may_mix_float16(const struct arg *args);
 /* `tensor` in another dtype. */

@@ -120,8 +120,10 @@ const struct law laws[] = {
     {"eq ne bitwise_and bitwise_or bitwise_xor logical_and logical_or logical_xor",
      "self, other", RESULT_NEW, law_pointwise, LAW_COMMUTES},
     {"add sub", "self, other, alpha=1", RESULT_NEW, law_pointwise},
-    {"lt le fmax fmin remainder fmod atan2 hypot copysign xlogy logaddexp "
-     "bitwise_left_shift bitwise_right_shift", "self, other", RESULT_NEW, law_pointwise},
+    {"lt le fmax fmin atan2 hypot copysign xlogy logaddexp bitwise_left_shift bitwise_right_shift",
+     "self, other", RESULT_NEW, law_pointwise},
+    /* On the CPU, 3e38 % 0.5 is NaN in contiguous memory, and 0 in any other. */
+    {"remainder fmod", "self:strided, other:strided", RESULT_NEW, law_pointwise, LAW_REMAINDER},
     {"maximum minimum", "self, other:node", RESULT_NEW, law_pointwise},
     {"div", "self, other, *, rounding_mode=None", RESULT_NEW, law_pointwise, LAW_SPARES_SCALAR},
     {"pow", "self, exponent", RESULT_NEW, law_pointwise},
@@ -192,11 +194,13 @@ const struct law laws[] = {
      * and the strides choose among those. */
     {"scaled_dot_product_attention", "query:strided, key:strided, value:strided, "
      "attn_mask:strided=None, dropout_p=0.0 is 0.0 0, is_causal=False, scale=None, "
-     "enable_gqa=False", RESULT_NEW},
+     "enable_gqa=False", RESULT_NEW, NULL, LAW_READS_LAST_STRIDE},
 
     /* Layers. */
-    {"softmax log_softmax _safe_softmax", "self, dim:dim, dtype:dtype=None", RESULT_NEW,
-     law_softmax, LAW_COMPOSITE},
+    {"softmax log_softmax", "self, dim:dim, dtype:dtype=None", RESULT_NEW, law_softmax,
+     LAW_COMPOSITE},
+    /* It looks for rows of -inf before its cast, which may make more of those. */
+    {"_safe_softmax", "self, dim:dim, dtype:dtype=None", RESULT_NEW, NULL, LAW_COMPOSITE},
     {"convolution", CONVOLUTION "dilation=1, transposed=False, output_padding=0, groups=1",
      RESULT_NEW, law_convolution, LAW_COMPOSITE | LAW_ONE_KERNEL},
     {"max_pool2d max_pool3d", MAX_POOL, RESULT_NEW, law_max_pool, LAW_COMPOSITE},

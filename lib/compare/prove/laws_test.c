@@ -372,6 +372,8 @@ TEST(softmax_casts_first)
     same("x: f16[4]", "y = x.softmax(0, torch.float32)", "a = x.float(); y = a.softmax(0)");
     apart("x: f16[4]", "y = x.softmax(0, torch.float32)", "y = x.softmax(0)");
     apart("x: f16[4]", "y = aten._softmax.default(x, 0, True)", "y = x.softmax(0)");
+    apart(X, "y = aten._safe_softmax.default(x, 0, torch.float16)",
+          "a = x.half(); y = aten._safe_softmax.default(a, 0)");
 }
 
 TEST(layers_are_their_core_forms)

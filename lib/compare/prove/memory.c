@@ -59,6 +59,11 @@ bool memory_is_shared(struct object *object)
     return leader_of(object)->is_shared;
 }
 
+bool memory_may_repeat(const struct object *object)
+{
+    return object->root->is_given || object->root->links.len > 0 || tensor_repeats(&object->value);
+}
+
 void memory_expose(struct object *object)
 {
     leader_of(object)->is_exposed = true;

@@ -82,6 +82,8 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
 /* For a node with that metadata. */
 struct memory_read memory_read(struct memory *memory, struct object *object, term_id metadata);
 bool memory_is_shared(struct object *object);
+/* Whether it may be expanded, as an input may. */
+bool memory_may_repeat(const struct object *object);
 /* Shares an object with the effects to come, and returns its name. */
 term_id memory_share(struct memory *memory, struct object *object);
 /* Says that code outside the graph may keep the object. */

@@ -300,8 +300,14 @@ TEST(an_operator_that_gives_a_subclass_has_no_law)
     apart("x", "y: TwoTensor(f32[4]) = x.clone()", "y: TwoTensor(f32[4]) = x.contiguous()");
 }
 
+#define TWINS "a = x.exp(); b = x.exp(); "
+#define BY_B "; m = p * b; y = torch.autograd.grad(m, b)"
+
 TEST(a_gradient_tells_equal_nodes_apart)
 {
+    apart(X, TWINS "p = F.layer_norm(a, [4])" BY_B, TWINS "p = F.layer_norm(b, [4])" BY_B);
+    apart(X, TWINS "p = x.sin(); v = p.t(); w = v.add_(a)" BY_B,
+          TWINS "p = x.sin(); v = p.t(); w = v.add_(b)" BY_B);
     apart(X, "a = x.exp(); b = x.exp(); s = a + b; y = torch.autograd.grad(s, a)",
           "a = x.exp(); s = a + a; y = torch.autograd.grad(s, a)");
 }

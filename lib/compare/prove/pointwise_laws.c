@@ -17,15 +17,16 @@ static bool may_promote(const struct arg *args, size_t count, const struct dtype
     return false;
 }
 
+bool may_be_float16(const struct tensor *tensor)
+{
+    return tensor && (!tensor->dtype || strcmp(tensor->dtype->name, "float16") == 0);
+}
+
 bool may_mix_float16(const struct arg *args)
 {
-    const struct dtype *float16 = dtype_by_name(SLICE("float16"));
-    for (int i = 0; i < 2; i++) {
-        const struct tensor *one = args[i].tensor, *other = args[1 - i].tensor;
-        if (one && (!one->dtype || (one->dtype == float16 && (!other || other->dtype != float16))))
-            return true;
-    }
-    return false;
+    const struct tensor *a = args[0].tensor, *b = args[1].tensor;
+    return (may_be_float16(a) || may_be_float16(b)) &&
+           !(a && b && a->dtype && a->dtype == b->dtype);
 }
 
 static struct lane lane_of(struct terms *terms, const struct arg *args, size_t count, size_t index,

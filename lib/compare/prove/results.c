@@ -86,7 +86,7 @@ static bool gives_tensor(const struct node_site *site, const struct binding *bin
 }
 
 /* Whether PyTorch gives a result the strides of `value`. It makes a view wherever a reshape keeps
- * the base. A last axis of one element may get any stride, and attention looks at that one. */
+ * the base. */
 static bool has_real_strides(const struct node_site *site, const struct law *law,
                              const struct call *call, const struct tensor *value)
 {
@@ -99,8 +99,7 @@ static bool has_real_strides(const struct node_site *site, const struct law *law
         return false;
     const struct memory_read *source = &site->walk->readings.at[call->args[0].operand];
     return call->result != RESULT_NEW && source->has_real_strides &&
-           value->base == source->value.base && value->rank > 0 &&
-           value->axes[value->rank - 1].size != 1;
+           value->base == source->value.base;
 }
 
 /* An expand without a rewrite repeats elements though its value does not show it, so that it could
@@ -111,20 +110,14 @@ static bool is_known_view(const struct law *law, const struct call *call)
     return call->result != RESULT_MAYBE_VIEW && (!expands || tensor_has_shape(&call->out));
 }
 
-static term_id history_of_fixed_strides(const struct node_site *site, const struct tensor *value)
-{
-    struct walk *walk = site->walk;
-    return TERM(walk->terms, TERM_HISTORY, value->base,
-                walk->side->attempt->differentiates ? walk->calls : 0);
-}
-
-/* It leaves out the spelling where that has no bearing on the strides. */
+/* It leaves out what has no bearing on the strides: the spelling, or all but the value. A gradient
+ * may tell equal operands apart. */
 static term_id call_history(const struct node_site *site, const struct binding *binding,
                             const struct call *call)
 {
     struct walk *walk = site->walk;
-    if (binding->law->flags & LAW_FIXED_STRIDES)
-        return history_of_fixed_strides(site, &call->out);
+    if (binding->law->flags & LAW_FIXED_STRIDES && !walk->side->attempt->differentiates)
+        return call->out.base;
     if (!(binding->law->flags & LAW_ONE_KERNEL))
         return site_history(site);
     const size_t begun = begin_history(site, tensor_term(walk->terms, &call->out));
@@ -157,11 +150,11 @@ static struct object *make_result(const struct node_site *site, const struct bin
     return object;
 }
 
-static struct object *make_tuple(const struct node_site *site, const struct law *law,
+static struct object *make_tuple(const struct node_site *site, const struct binding *binding,
                                  const struct call *call)
 {
     struct walk *walk = site->walk;
-    const term_id history = site_history(site);
+    const term_id history = call_history(site, binding, call);
     struct object *tuple = memory_new(&walk->memory, call->out, history, site->metadata);
     tuple->kind = OBJECT_TUPLE;
     attempt_spend(walk->side->attempt, call->items.len);
@@ -172,10 +165,8 @@ static struct object *make_tuple(const struct node_site *site, const struct law 
             memory_new(&walk->memory, value,
                        is_scalar ? value.base : TERM(walk->terms, TERM_ITEM, history, (term_id)i),
                        site->metadata);
-        if (i == 0 && law->flags & LAW_FIXED_STRIDES)
-            item->history = history_of_fixed_strides(site, &value);
         item->kind = is_scalar ? OBJECT_SCALAR : OBJECT_TENSOR;
-        item->has_real_strides = has_real_strides(site, law, call, &value);
+        item->has_real_strides = has_real_strides(site, binding->law, call, &value);
         item->readers = 1; /* the tuple, which may give it out again */
         if (call->result == RESULT_VIEWS) {
             /* Each tensor of a list gets a view, and a lone one gets them all. */
@@ -205,8 +196,7 @@ struct object *result_of_call(const struct node_site *site, const struct binding
                               struct call *call)
 {
     list_new_items(site, call);
-    return call->items.len > 0 ? make_tuple(site, binding->law, call)
-                               : make_result(site, binding, call);
+    return call->items.len > 0 ? make_tuple(site, binding, call) : make_result(site, binding, call);
 }
 
 /* An item that is not there raises, which no rewrite should hide. */

@@ -20,6 +20,10 @@ TEST(attention_reads_strides)
           PRODUCT "t = p.t(); q = t.contiguous(); " ATTENTION(""));
     apart(X, PRODUCT "q = p.view(16, 1); " ATTENTION(""),
           PRODUCT "t = p.view(1, 16); q = t.t(); " ATTENTION(""));
+    apart("w: f32[3, 1], x: f32[2, 1, 1]", "q = w @ x; " ATTENTION(""),
+          "e = w.expand(2, 3, 1); q = e @ x; " ATTENTION(""));
+    apart("w: f32[3, 4], x: f32[2, 4, s0]", "q = w @ x; " ATTENTION(""),
+          "e = w.expand(2, 3, 4); q = e @ x; " ATTENTION(""));
 }
 
 #define MEAN "m: f32[2, 4, 1] = x.mean(2, True); "
@@ -121,6 +125,30 @@ TEST(float16_spares_only_a_second_operand_of_one_number)
     apart("x: f16[4], z: i64[1]", "y = x.outer(z)", "c = x.unsqueeze(1); y = z * c");
 }
 
+#define SUM "s: i64[1] = x.sum(0, True); "
+
+TEST(float16_tells_one_integer_from_many)
+{
+    apart("x: i64[4], z: f16[4]", SUM "y = z * s", SUM "e: i64[4] = s.expand(4); y = z * e");
+    apart("x: i64[1], z: f16[4]", "s = x + 1; y = z * s", "s = x + 1; e = s.expand(4); y = z * e");
+    apart("x: i64[1], z: f16[4]", "h = z.sin(); y = h * x",
+          "h = z.sin(); e = x.expand(4); y = h * e");
+    apart("x, z", "e = x.expand(4); y = torch.mul(z, e)",
+          "e = x.expand(4); c = e.clone(); y = torch.mul(z, c)");
+    apart("x, z", ON_COPIES("torch.div(z, c)"));
+    same("x, z", "s = x.abs(); y = torch.mul(z, s)", "s = torch.abs(x); y = z.mul(s)");
+    same("x, z: f32[4]", ON_COPIES("z * c"));
+}
+
+TEST(a_remainder_reads_strides_where_its_quotient_may_overflow)
+{
+    apart(X, ON_COPIES("c % 0.5"));
+    apart(XZ, ON_COPIES("torch.fmod(z, c)"));
+    same(X, ON_COPIES("c % 2.0"));
+    same(X ", n: Sym(s0)", ON_COPIES("c % n"));
+    same(X ", z: i64[4]", ON_COPIES("torch.fmod(c, z)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +157,8 @@ int main(void)
         cmocka_unit_test(a_convolution_gets_its_strides_from_its_operands_in_any_spelling),
         cmocka_unit_test(nearest_pixels_are_certain_only_at_powers_of_two),
         cmocka_unit_test(float16_spares_only_a_second_operand_of_one_number),
+        cmocka_unit_test(float16_tells_one_integer_from_many),
+        cmocka_unit_test(a_remainder_reads_strides_where_its_quotient_may_overflow),
         cmocka_unit_test(as_strided_does_nothing_only_with_the_real_strides),
         cmocka_unit_test(a_scatter_keeps_the_overlap_of_windows),
     };
