@@ -19,8 +19,7 @@ struct search {
     struct graph_changes *changes;
     enum side side;
     struct arena arena;
-    bool *odd;              /* by finding */
-    struct edge *odd_edges; /* by finding: what makes it odd */
+    bool *odd; /* by finding */
 };
 
 /* The next start of `path` that ends in an index and is longer than `*prefix`. */
@@ -43,7 +42,7 @@ static const struct intern *layers_of(struct graph_changes *changes, enum side s
         return changes->layers[side];
     struct intern *layers = changes->layers[side] = ARENA_NEW(changes->arena, struct intern, 1);
     layers->arena = changes->arena;
-    for (uint32_t element = 0; element < changes->pair->flows[side].len; element++) {
+    for (uint32_t element = 0; element < changes->flows[side].len; element++) {
         const struct slice path = member_at(changes, side, element);
         for (struct slice prefix = {0}; next_layer(path, &prefix);)
             intern_borrow(layers, prefix);
@@ -70,7 +69,7 @@ slice_list block_names(struct graph_changes *changes, const struct instance *ins
         const enum side side = step_side(finding->step);
         const uint32_t element = finding->step->element[side],
                        arity = step_arity(changes, finding->step, side);
-        const uint32_t *operands = flow_operands(&changes->pair->flows[side], element);
+        const uint32_t *operands = flow_operands(&changes->flows[side], element);
         for (uint32_t k = 0; k <= arity && finding_is_one_sided(finding); k++) {
             const struct slice name = new_layer(changes, side, k < arity ? operands[k] : element);
             if (name.len > 0)
@@ -97,7 +96,7 @@ static bool is_lone(const struct search *search, uint32_t finding)
 static bool is_layer_border(struct graph_changes *changes, const struct node_finding *finding)
 {
     const struct step *step = finding->step;
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     const uint32_t arity = step_arity(changes, step, ACTUAL);
     bool border = finding->arguments.len > 0 && finding->cause == NONE && !finding->in_block &&
                   arity == step_arity(changes, step, EXPECTED);
@@ -154,11 +153,11 @@ static uint32_t stray_user(struct graph_changes *changes, struct twins *twins, e
                        finding = changes->finding_of[side][user];
         uint32_t users[SIDES];
         users[side] = user;
-        users[!side] = changes->pair->match.pairing.of[side][user];
+        users[!side] = changes->partner[side][user];
         if ((finding == NONE || changes->at[finding].kind == CHANGE_ANNOTATION ||
              changes->at[finding].cause != NONE) &&
             users[!side] != NONE &&
-            flow_arity(&changes->pair->flows[!side], users[!side]) == flow_arity(flow, user) &&
+            flow_arity(&changes->flows[!side], users[!side]) == flow_arity(flow, user) &&
             !reads_twins(changes, users, flow_user_slots(flow, element)[i]) &&
             !twins_share_edge(twins, user, flow_user_slots(flow, element)[i]))
             return user;
@@ -173,9 +172,9 @@ static void mark_odd(struct search *search)
     struct twins *twins = twins_of(&search->arena, changes, search->side);
     for (uint32_t i = 0; i < changes->len; i++) {
         const uint32_t element = changes->at[i].step->element[search->side];
-        if (!is_lone(search, i) || changes->pair->flows[search->side].role[element] > ROLE_BODY)
+        if (!is_lone(search, i) || changes->flows[search->side].role[element] > ROLE_BODY)
             continue;
-        struct edge *edge = &search->odd_edges[i];
+        struct edge *edge = &changes->unlike[search->side][i];
         search->odd[i] = !twins_agree(twins, element, &edge->operand);
         edge->user = element;
         if (search->odd[i])
@@ -230,11 +229,12 @@ static void keep_blocks(struct search *search)
         finding->leader = finding->in_block ? first[leaders[i]] : i;
     }
     /* In a joint graph, a node of the layer may be cut off from the rest by kept ones. */
-    for (uint32_t i = 0; has_block && i < changes->len; i++) {
+    for (uint32_t i = 0; i < changes->len; i++) {
         const struct stretch *stretch = &stretches[leaders[i]];
-        if (search->odd[i] &&
-            (is_block(stretch) || (stretch->nodes == 1 && search->odd_edges[i].operand != NONE)))
-            changes->at[i].unlike = search->odd_edges[i];
+        struct edge *edge = &changes->unlike[search->side][i];
+        if (!has_block || !search->odd[i] ||
+            !(is_block(stretch) || (stretch->nodes == 1 && edge->operand != NONE)))
+            edge->user = NONE;
     }
 }
 
@@ -259,7 +259,7 @@ void blocks_find(struct graph_changes *changes)
         if (!may_have_block(&search))
             continue;
         search.odd = ARENA_NEW(&search.arena, bool, changes->len);
-        search.odd_edges = ARENA_NEW(&search.arena, struct edge, changes->len);
+        changes->unlike[side] = ARENA_NEW(changes->arena, struct edge, changes->len);
         join_stretches(&search);
         mark_odd(&search);
         keep_blocks(&search);

@@ -15,7 +15,7 @@ struct cause_search {
     struct known_causes *causes;
     struct buf key;
     struct intern kept; /* the calls that kept their arguments; without an arena until asked for */
-    bool *missed_edit;  /* by finding: see mark_missed_edits */
+    bool *missed_edit;  /* by finding, or NULL: see mark_missed_edits */
     /* Of the finding at hand: */
     const struct node_finding *finding;
     delta_vec deltas;   /* of its annotation */
@@ -71,7 +71,7 @@ static void record(struct cause_search *search, struct known_cause known, bool i
 static uint32_t carrier(const struct graph_changes *changes, enum side side, uint32_t element,
                         unsigned parts, int depth)
 {
-    const struct flow *flow = &changes->pair->flows[side];
+    const struct flow *flow = &changes->flows[side];
     uint32_t best = NONE;
     for (uint32_t k = 0; k < flow_arity(flow, element); k++) {
         const uint32_t operand = flow_operands(flow, element)[k];
@@ -154,7 +154,7 @@ static bool size_follows(struct cause_search *search, enum sizing sizing,
                          const struct annotation_delta *literal)
 {
     const struct step *step = search->finding->step;
-    if (annotation_at(search->changes, ACTUAL, step->element[ACTUAL])->text[PART_SHAPE].len == 0)
+    if (step_annotation(search->changes, step, ACTUAL)[PART_SHAPE].len == 0)
         return search->inherited != NONE && has_known_cause(search, literal);
     const struct annotation_delta *own = NULL;
     VEC_EACH (const struct annotation_delta, delta, search->deltas) {
@@ -211,12 +211,12 @@ static enum annotation_part as_annotated(struct arena *arena, struct slice *lite
 static struct slice call_key(struct cause_search *search, const struct step *step)
 {
     const struct graph_changes *changes = search->changes;
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     const uint32_t operand = flow_operands(&flows[ACTUAL], step->element[ACTUAL])[0];
     struct source_line line;
     search->key.len = 0;
     key_number(&search->key, flows[EXPECTED].label[step->element[EXPECTED]]);
-    key_number(&search->key, annotation_at(changes, ACTUAL, operand)->ids[PART_DTYPE]);
+    key_number(&search->key, flow_annotation(&changes->flows[ACTUAL], operand)->ids[PART_DTYPE]);
     if (source_line_of(changes->pair->programs[EXPECTED],
                        flow_node(&flows[EXPECTED], step->element[EXPECTED]), &line))
         key_number(&search->key, line.line);
@@ -226,7 +226,7 @@ static struct slice call_key(struct cause_search *search, const struct step *ste
 static void list_kept(struct cause_search *search)
 {
     const struct graph_changes *changes = search->changes;
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     search->kept.arena = changes->arena;
     VEC_EACH (const struct step, step, changes->section->steps)
         if (step->element[EXPECTED] != NONE && step_arity(changes, step, ACTUAL) > 0 &&
@@ -354,19 +354,21 @@ static void mark_missed_edits(struct cause_search *search)
     const struct graph_changes *changes = search->changes;
     struct intern sites = {.arena = changes->arena};
     VEC(int64_t) lead = {0}; /* by site: the layers with new arguments, less those without */
-    uint32_t *site_of = arena_nones(changes->arena, changes->len);
     for (uint32_t i = 0; i < changes->len; i++) {
         const struct step *step = changes->at[i].step;
         if (changes->at[i].arguments.len == 0 || finding_reads_other_nodes(&changes->at[i]) ||
-            !step_parts(changes->pair, step) ||
-            flow_node(&changes->pair->flows[EXPECTED], step->element[EXPECTED])->comment == NONE)
+            flow_node(&changes->flows[EXPECTED], step->element[EXPECTED])->comment == NONE ||
+            !step_parts(changes->pair, step))
             continue;
         const uint32_t site = intern_copy(&sites, site_key(search, step));
         if (site == lead.len)
             VEC_PUSH(changes->arena, lead, 0);
         lead.at[site]++;
     }
-    for (uint32_t i = 0; lead.len > 0 && i < changes->len; i++)
+    if (lead.len == 0)
+        return;
+    uint32_t *site_of = arena_nones(changes->arena, changes->len);
+    for (uint32_t i = 0; i < changes->len; i++)
         if (changes->at[i].kind == CHANGE_ANNOTATION &&
             (site_of[i] = intern_find(&sites, site_key(search, changes->at[i].step))) != NONE)
             lead.at[site_of[i]]--;
@@ -378,7 +380,7 @@ static void mark_missed_edits(struct cause_search *search)
 /* An inserted node that gives the shape and dtype of the old operand explains no new argument. */
 static bool operands_look_the_same(const struct graph_changes *changes, const struct step *step)
 {
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     const uint32_t arity = step_arity(changes, step, ACTUAL);
     if (arity != step_arity(changes, step, EXPECTED))
         return false;
@@ -386,7 +388,7 @@ static bool operands_look_the_same(const struct graph_changes *changes, const st
         const uint32_t old = flow_operands(&flows[EXPECTED], step->element[EXPECTED])[k],
                        new = flow_operands(&flows[ACTUAL], step->element[ACTUAL])[k];
         if (flows[EXPECTED].annotation_id[old] != flows[ACTUAL].annotation_id[new] ||
-            annotation_at(changes, ACTUAL, new)->text[PART_DTYPE].len == 0)
+            flow_annotation(&changes->flows[ACTUAL], new)->text[PART_DTYPE].len == 0)
             return false;
     }
     return true;
@@ -399,8 +401,8 @@ static void find_cause(struct cause_search *search, uint32_t index)
     const struct step *step = finding->step;
     const bool annotated = finding->kind == CHANGE_ANNOTATION;
     unsigned parts = step_parts(changes->pair, step);
+    step_deltas(changes, step, parts, &search->deltas);
     parts |= parts & LAYOUT ? LAYOUT : 0;
-    step_deltas(changes, step, &search->deltas);
     search->finding = finding;
     search->inherited = !annotated && operands_look_the_same(changes, step)
                             ? NONE
@@ -409,15 +411,15 @@ static void find_cause(struct cause_search *search, uint32_t index)
 
     const bool is_input = annotated && step_is_leaf(changes, step) &&
                           changes->section->depth == 0 && !is_wrapper_input(changes, step);
-    const bool follows =
-        annotated ? !is_input && !search->missed_edit[index] && annotation_follows(search)
-                  : arguments_follow(search, finding);
+    const bool is_missed = search->missed_edit && search->missed_edit[index];
+    const bool follows = annotated ? !is_input && !is_missed && annotation_follows(search)
+                                   : arguments_follow(search, finding);
     if (follows)
         finding->cause = search->found.cause;
     if ((follows || annotated) && parts)
-        finding->parts = parts;
+        finding->parts = (uint8_t)parts;
     /* A tensor that looks as it did, such as a norm with another epsilon, passes nothing on. */
-    if (!parts && annotation_at(changes, ACTUAL, step->element[ACTUAL])->text[PART_DTYPE].len)
+    if (!parts && step_annotation(changes, step, ACTUAL)[PART_DTYPE].len)
         finding->parts = 0;
     record(search, follows ? search->found : (struct known_cause){changes->first + index, is_input},
            is_input);

@@ -1,4 +1,4 @@
-/* Joins the changes that make up one instance. clusters_join, near the end, lists the passes. */
+/* Joins the changes that make up one instance. clusters_join, at the end, lists the passes. */
 #include "compare/digest/passes.h"
 
 #include "read/graph/operator_name.h"
@@ -14,6 +14,7 @@ enum {
 struct joiner {
     struct graph_changes *changes;
     uint32_t *source[SIDES]; /* by finding: the id of its source line, or NONE */
+    uint32_t *kept_before;   /* by finding: how many earlier steps have both sides */
     uint32_t *far_users;     /* by finding: the changes that read it and are not near */
     bool *attached;          /* by finding: a parameter whose first reader has been seen */
 };
@@ -34,9 +35,9 @@ static bool is_structural(const struct graph_changes *changes, uint32_t finding)
     return at->kind == CHANGE_REPLACED || (finding_is_one_sided(at) && op_computes(op));
 }
 
-static uint32_t distance(const struct graph_changes *changes, uint32_t a, uint32_t b)
+static uint32_t distance(const struct joiner *joiner, uint32_t a, uint32_t b)
 {
-    const uint32_t x = changes->at[a].kept_before, y = changes->at[b].kept_before;
+    const uint32_t x = joiner->kept_before[a], y = joiner->kept_before[b];
     return x > y ? x - y : y - x;
 }
 
@@ -46,29 +47,52 @@ static unsigned sides_of(struct graph_changes *changes, uint32_t finding)
 }
 
 /* Numbers the source lines by file and code, since an edit to the model shifts the line numbers. */
-static void read_sources(struct joiner *joiner, struct arena *scratch)
+struct source_ids {
+    struct intern ids, comments;
+    index_vec of_comment; /* layers repeat their comments, so each is read once */
+};
+
+static uint32_t source_id(struct source_ids *sources, const struct program *program,
+                          const struct node *node)
 {
-    struct graph_changes *changes = joiner->changes;
-    struct intern ids = {.arena = scratch};
-    struct buf key = {.arena = scratch};
-    for (int side = 0; side < SIDES; side++)
-        joiner->source[side] = arena_nones(scratch, changes->len);
-    for (uint32_t i = 0; i < changes->len; i++) {
-        for (int side = 0; side < SIDES && is_structural(changes, i); side++) {
-            const uint32_t element = changes->at[i].step->element[side];
-            struct source_line line;
-            if (element == NONE)
+    if (node->comment == NONE)
+        return NONE;
+    const uint32_t comment =
+        intern_borrow(&sources->comments, program->lines.at[node->comment].text);
+    if (comment == sources->of_comment.len) {
+        struct arena *arena = sources->ids.arena;
+        struct source_line line;
+        const bool is_known = source_line_of(program, node, &line);
+        const struct slice key = arena_join(arena, path_name(line.file), "",
+                                            line.code.len > 0 ? line.code : line.function);
+        VEC_PUSH(arena, sources->of_comment, is_known ? intern_borrow(&sources->ids, key) : NONE);
+    }
+    return sources->of_comment.at[comment];
+}
+
+static struct joiner new_joiner(struct arena *arena, struct graph_changes *changes)
+{
+    const size_t len = changes->len;
+    struct joiner joiner = {changes,
+                            {arena_nones(arena, len), arena_nones(arena, len)},
+                            arena_nones(arena, len),
+                            ARENA_NEW(arena, uint32_t, len),
+                            ARENA_NEW(arena, bool, len)};
+    struct source_ids sources = {{.arena = arena}, {.arena = arena}};
+    for (uint32_t i = 0, one_sided = 0; i < len; i++) {
+        const struct step *step = changes->at[i].step;
+        joiner.kept_before[i] = (uint32_t)(step - changes->section->steps.at) - one_sided;
+        one_sided += step->kind == STEP_INSERT || step->kind == STEP_DELETE;
+        for (int side = 0; side < SIDES; side++) {
+            if (step->element[side] == NONE || !is_structural(changes, i))
                 continue;
             changes->at[i].sides |= 1U << side;
-            if (!source_line_of(changes->pair->programs[side],
-                                flow_node(&changes->pair->flows[side], element), &line))
-                continue;
-            key.len = 0;
-            buf_add(&key, path_name(line.file));
-            buf_add(&key, line.code.len > 0 ? line.code : line.function);
-            joiner->source[side][i] = intern_copy(&ids, buf_slice(&key));
+            joiner.source[side][i] =
+                source_id(&sources, changes->pair->programs[side],
+                          flow_node(&changes->flows[side], step->element[side]));
         }
     }
+    return joiner;
 }
 
 typedef void edge_visitor(struct joiner *joiner, enum side side, uint32_t operand, uint32_t user);
@@ -91,15 +115,14 @@ static void count_far_user(struct joiner *joiner, enum side side, uint32_t opera
     const struct graph_changes *changes = joiner->changes;
     joiner->far_users[operand] += side == step_side(changes->at[operand].step) &&
                                   !step_is_output(changes, changes->at[user].step) &&
-                                  distance(changes, operand, user) > NEAR;
+                                  distance(joiner, operand, user) > NEAR;
 }
 
 /* Joining along a far edge, or through a hub, would make all the layers one instance, and so hide
  * that they repeat each other. */
 static bool are_close(const struct joiner *joiner, uint32_t operand, uint32_t user)
 {
-    return joiner->far_users[operand] < HUB_USERS &&
-           distance(joiner->changes, operand, user) <= NEAR;
+    return joiner->far_users[operand] < HUB_USERS && distance(joiner, operand, user) <= NEAR;
 }
 
 /* A decomposition keeps the source line of its operator, so connected changes of one line are one
@@ -126,7 +149,7 @@ static void join_checks(struct graph_changes *changes)
     for (uint32_t i = 0; i + 1 < changes->len; i++) {
         const struct node_finding *check = &changes->at[i], *next = check + 1;
         const enum side side = step_side(check->step);
-        const struct flow *flow = &changes->pair->flows[side];
+        const struct flow *flow = &changes->flows[side];
         const uint32_t element = check->step->element[side];
         if (finding_is_one_sided(check) && next->kind == check->kind &&
             next->step->element[side] == element + 1 && is_structural(changes, i) &&
@@ -142,7 +165,7 @@ static void join_spare_results(struct graph_changes *changes)
 {
     for (uint32_t i = 0, last = NONE, last_call = NONE; i < changes->len; i++) {
         const enum side side = step_side(changes->at[i].step);
-        const struct flow *flow = &changes->pair->flows[side];
+        const struct flow *flow = &changes->flows[side];
         const uint32_t element = changes->at[i].step->element[side];
         if (!finding_is_one_sided(&changes->at[i]) || !is_free(changes, i) ||
             flow->is_read[element] || item_index(flow, element) == NONE)
@@ -170,12 +193,12 @@ static void join_counterparts_by_source(struct joiner *joiner, struct arena *scr
     const index_vec added = leaders[ACTUAL];
     for (size_t e = 0, from = 0; e < leaders[EXPECTED].len; e++) {
         const uint32_t older = leaders[EXPECTED].at[e];
-        while (from < added.len && changes->at[added.at[from]].kept_before + NEAR_COUNTERPART <
-                                       changes->at[older].kept_before)
+        while (from < added.len &&
+               joiner->kept_before[added.at[from]] + NEAR_COUNTERPART < joiner->kept_before[older])
             from++;
         for (size_t a = from; a < added.len && a < from + NEAR; a++) {
             if (joiner->source[ACTUAL][added.at[a]] == joiner->source[EXPECTED][older] &&
-                distance(changes, older, added.at[a]) <= NEAR_COUNTERPART) {
+                distance(joiner, older, added.at[a]) <= NEAR_COUNTERPART) {
                 group_join(changes, older, added.at[a]);
                 from = a + 1;
                 break;
@@ -213,13 +236,26 @@ static bool passes_on(struct graph_changes *changes, enum side side, uint32_t fi
 
 /* Where a kept node read removed code and now reads added code, the one replaced the other. This
  * finds the replacements in graphs that print no source lines. */
-static void join_counterparts_by_users(struct graph_changes *changes)
+static void join_counterparts_by_users(struct graph_changes *changes, struct arena *scratch)
 {
-    VEC_EACH (const struct step, step, changes->section->steps) {
-        const uint32_t arity = step_arity(changes, step, EXPECTED);
-        for (uint32_t k = 0; k < arity && arity == step_arity(changes, step, ACTUAL); k++) {
-            const uint32_t older = operand_finding(changes, step, EXPECTED, k),
-                           newer = operand_finding(changes, step, ACTUAL, k);
+    const struct flow *flow = flow_with_users(changes, ACTUAL);
+    index_vec users = {0};
+    for (uint32_t i = 0; i < changes->len; i++) {
+        const uint32_t element = changes->at[i].step->element[ACTUAL];
+        for (uint32_t u = 0;
+             element != NONE && is_structural(changes, i) && u < flow_user_count(flow, element);
+             u++)
+            VEC_PUSH(scratch, users, flow_users(flow, element)[u]);
+    }
+    VEC_SORT(users, compare_numbers);
+    VEC_EACH (const uint32_t, user, users) {
+        const struct step step = {.element = {changes->partner[ACTUAL][*user], *user}};
+        const uint32_t arity = step_arity(changes, &step, EXPECTED);
+        if ((user > users.at && user[-1] == *user) || arity != flow_arity(flow, *user))
+            continue;
+        for (uint32_t k = 0; k < arity; k++) {
+            const uint32_t older = operand_finding(changes, &step, EXPECTED, k),
+                           newer = operand_finding(changes, &step, ACTUAL, k);
             if (is_structural(changes, older) && is_structural(changes, newer) &&
                 (sides_of(changes, older) & sides_of(changes, newer)) != BOTH_SIDES &&
                 !passes_on(changes, EXPECTED, older, newer) &&
@@ -270,27 +306,6 @@ static bool only_arguments_changed(const struct graph_changes *changes)
     return true;
 }
 
-/* The surest evidence goes first, since the later passes ask which sides a group has so far. */
-void clusters_join(struct graph_changes *changes)
-{
-    if (only_arguments_changed(changes))
-        return;
-    struct arena scratch = {0};
-    struct joiner joiner = {changes, .far_users = ARENA_NEW(&scratch, uint32_t, changes->len),
-                            .attached = ARENA_NEW(&scratch, bool, changes->len)};
-    read_sources(&joiner, &scratch);
-    visit_edges(&joiner, count_far_user);
-    visit_edges(&joiner, join_by_source);
-    join_checks(changes);
-    join_spare_results(changes);
-    join_counterparts_by_source(&joiner, &scratch);
-    visit_edges(&joiner, join_one_sided);
-    if (has_unmatched_code(changes))
-        join_counterparts_by_users(changes);
-    visit_edges(&joiner, attach);
-    arena_free(&scratch);
-}
-
 static uint8_t own_sides(const struct node_finding *finding)
 {
     return (uint8_t)(finding_is_one_sided(finding) ? 1U << step_side(finding->step) : BOTH_SIDES);
@@ -298,14 +313,14 @@ static uint8_t own_sides(const struct node_finding *finding)
 
 /* A wrong argument would get lost in the decomposition of its source line. An instance is split
  * only if each half replaces something. */
-void clusters_split(struct graph_changes *changes, const struct proof_mark *marks)
+static void split_proved(struct graph_changes *changes, const struct proof_mark *marks,
+                         struct arena *scratch)
 {
-    struct arena scratch = {0};
     struct halves {
         uint8_t sides[2]; /* by whether it is proved */
         bool must_stay;
         uint32_t first[2];
-    } *groups = arena_sparse(&scratch, changes->len, sizeof *groups);
+    } *groups = arena_sparse(scratch, changes->len, sizeof *groups);
     for (uint32_t i = 0; i < changes->len; i++) {
         struct halves *group = &groups[changes->at[i].leader = group_leader(changes, i)];
         const bool is_proved = marks[i].word != NOT_PROVED;
@@ -323,5 +338,24 @@ void clusters_split(struct graph_changes *changes, const struct proof_mark *mark
         finding->sides = is_structural(changes, i) ? own_sides(finding) : 0;
         changes->at[finding->leader].sides |= finding->sides;
     }
+}
+
+/* The surest evidence goes first, since the later passes ask which sides a group has so far. */
+void clusters_join(struct graph_changes *changes, const struct proof_mark *marks)
+{
+    if (only_arguments_changed(changes))
+        return;
+    struct arena scratch = {0};
+    struct joiner joiner = new_joiner(&scratch, changes);
+    visit_edges(&joiner, count_far_user);
+    visit_edges(&joiner, join_by_source);
+    join_checks(changes);
+    join_spare_results(changes);
+    join_counterparts_by_source(&joiner, &scratch);
+    visit_edges(&joiner, join_one_sided);
+    if (has_unmatched_code(changes))
+        join_counterparts_by_users(changes, &scratch);
+    visit_edges(&joiner, attach);
+    split_proved(changes, marks, &scratch);
     arena_free(&scratch);
 }

@@ -73,7 +73,7 @@ static void number_results(struct graph_changes *changes)
 static struct value value_read(const struct tracer *tracer, enum side side, uint32_t element)
 {
     struct graph_changes *changes = tracer->changes;
-    const struct flow *flow = &changes->pair->flows[side];
+    const struct flow *flow = &changes->flows[side];
     for (int i = 0; i < LOOK_THROUGH; i++) {
         const uint32_t finding = changes->finding_of[side][element];
         if (finding == NONE || keeps_operator(&changes->at[finding]))
@@ -90,7 +90,7 @@ static struct value value_read(const struct tracer *tracer, enum side side, uint
             break;
         element = flow_operands(flow, element)[0];
     }
-    const uint32_t partner = changes->pair->match.pairing.of[side][element];
+    const uint32_t partner = changes->partner[side][element];
     return side == EXPECTED && partner != NONE ? (struct value){ACTUAL, partner}
                                                : (struct value){side, element};
 }
@@ -156,7 +156,7 @@ static void add(struct tracer *tracer, struct connection connection, enum connec
  * to an earlier operand, or else by which node it is and how far back. */
 static void locate(struct tracer *tracer, struct connection edge)
 {
-    const struct flow *flow = &tracer->changes->pair->flows[edge.side];
+    const struct flow *flow = &tracer->changes->flows[edge.side];
     const bool is_first = tracer->edges.len == 0;
     if (!is_first) {
         const struct waypoint end = path_to_known(tracer, edge.side, edge.operand);
@@ -178,7 +178,7 @@ static void locate(struct tracer *tracer, struct connection edge)
 static bool differs_in_slot(const struct tracer *tracer, const struct step *step, uint32_t k)
 {
     struct graph_changes *changes = tracer->changes;
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     if (k >= step_arity(changes, step, EXPECTED))
         return false;
     uint32_t operands[SIDES];
@@ -198,7 +198,7 @@ static void trace_operands(struct tracer *tracer, const struct node_finding *fin
                            struct connection edge)
 {
     struct graph_changes *changes = tracer->changes;
-    const struct flow *flow = &changes->pair->flows[edge.side];
+    const struct flow *flow = &changes->flows[edge.side];
     const bool is_explained =
         (edge.side == EXPECTED && (is_two_sided(tracer) || !finding_is_one_sided(finding))) ||
         finding->in_block || finding->kind == CHANGE_MOVED;
@@ -226,7 +226,7 @@ static void trace_operands(struct tracer *tracer, const struct node_finding *fin
 static uint32_t read_instead(struct tracer *tracer, struct connection edge, uint32_t slot)
 {
     const struct graph_changes *changes = tracer->changes;
-    const struct flow *flows = changes->pair->flows;
+    const struct flow *flows = changes->flows;
     const struct pairing *pairing = &changes->pair->match.pairing;
     const enum side side = edge.side;
     const uint32_t partner = pairing->of[side][edge.user],
@@ -247,8 +247,7 @@ static uint32_t read_instead(struct tracer *tracer, struct connection edge, uint
 static void trace_bypass(struct tracer *tracer, struct connection replacement)
 {
     const struct flow *flow = flow_with_users(tracer->changes, replacement.side);
-    const uint32_t value =
-        tracer->changes->pair->match.pairing.of[!replacement.side][replacement.instead];
+    const uint32_t value = tracer->changes->partner[!replacement.side][replacement.instead];
     if (value == NONE)
         return;
     for (uint32_t i = 0; i < flow_user_count(flow, value); i++) {
@@ -325,8 +324,11 @@ static void trace_result(struct tracer *tracer, const struct node_finding *findi
     if (!finding_is_one_sided(finding))
         return;
     trace_replacements(tracer, edge);
-    edge.user = finding->unlike.user;
-    edge.operand = finding->unlike.operand;
+    const struct edge *unlike = tracer->changes->unlike[edge.side];
+    if (!unlike)
+        return;
+    edge.user = unlike[finding - tracer->changes->at].user;
+    edge.operand = unlike[finding - tracer->changes->at].operand;
     edge.is_notable = true;
     if (edge.user != NONE &&
         (edge.operand != NONE || !step_is_leaf(tracer->changes, finding->step)))
@@ -338,9 +340,10 @@ enum pass { PASS_OPERANDS, PASS_KEPT_CALLS, PASS_RESULTS };
 
 static void trace_side(struct tracer *tracer, enum side side, enum pass pass)
 {
-    const index_vec *members = &tracer->instance->changes;
-    for (uint32_t i = 0, terms = 0, kept_calls = 0; i < members->len; i++) {
-        const struct node_finding *finding = finding_of_change(tracer->changes, members->at[i]);
+    const struct instance *instance = tracer->instance;
+    for (uint32_t i = 0, terms = 0, kept_calls = 0; i < instance->changes.len; i++) {
+        const struct node_finding *finding =
+            finding_of_change(tracer->changes, instance->changes.at[i]);
         const uint32_t element = finding->step->element[side];
         const bool is_kept_call = keeps_operator(finding);
         if (element == NONE || (side == EXPECTED && finding->kind == CHANGE_MOVED))
@@ -368,8 +371,7 @@ static void switch_sides(struct tracer *tracer, enum side side)
     tracer->operands = (struct intern){.arena = tracer->arena};
     tracer->edges.len = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t partner =
-            tracer->changes->pair->match.pairing.of[EXPECTED][older[i].operand];
+        const uint32_t partner = tracer->changes->partner[EXPECTED][older[i].operand];
         if (partner != NONE)
             note_operand(tracer, (struct edge){NONE, partner});
     }
@@ -396,7 +398,7 @@ static void trace_extent(struct tracer *tracer)
     const struct wrapper_step found =
         wrapper_step_of(changes->pair, changes->at[tracer->leader].step);
     struct connection extent = {.side = found.on_both_sides ? ACTUAL : found.side, .user = NONE};
-    const struct flow *flow = &changes->pair->flows[extent.side];
+    const struct flow *flow = &changes->flows[extent.side];
     if (found.on_both_sides) {
         VEC_EACH (const uint32_t, change, tracer->instance->changes)
             if (finding_of_change(changes, *change)->step->kind == STEP_MOVE)
@@ -437,7 +439,7 @@ connection_vec connections_of(struct arena *arena, struct graph_changes *changes
 static void put_node(const struct graph_changes *changes, enum side side, uint32_t element,
                      bool with_line, struct buf *out)
 {
-    const struct flow *flow = &changes->pair->flows[side];
+    const struct flow *flow = &changes->flows[side];
     const struct node *node = flow_node(flow, element);
     phrase_value(out, flow->role[element] > ROLE_BODY ? SLICE("an output")
                       : node->name.len > 0            ? node->name
@@ -474,7 +476,7 @@ void connection_describe(const struct graph_changes *changes, const struct conne
     }
     if (connection->operand == NONE) {
         put_node(changes, side, connection->user, true, out);
-        buf_text(out, changes->pair->flows[side].is_read[connection->user] ? " is" : " is unused,");
+        buf_text(out, changes->flows[side].is_read[connection->user] ? " is" : " is unused,");
         buf_text(out, " unlike the other layers");
         return;
     }
@@ -483,7 +485,7 @@ void connection_describe(const struct graph_changes *changes, const struct conne
         buf_text(out, " while ");
     }
     put_edge(changes, side, (struct edge){connection->user, connection->operand}, out);
-    if (kind == CONNECTION_SOURCE && flow_arity(&changes->pair->flows[side], connection->user) > 1)
+    if (kind == CONNECTION_SOURCE && flow_arity(&changes->flows[side], connection->user) > 1)
         buf_printf(out, " as operand %u", connection->id.slot + 1);
     buf_text(out, kind == CONNECTION_UNLIKE ? ", unlike the other layers" : "");
     if (connection->instead != NONE) {

@@ -119,40 +119,40 @@ static void cast_votes(struct election *election, struct graph_changes *changes,
     arena_free(&scratch);
 }
 
-/* An instance that has wiring. */
+/* An instance that has wiring. Its cohort is the key that it had without. */
 struct voter {
     uint32_t instance, cohort;
     size_t first_ballot, end_ballot;
-    struct buf key;
 };
 
-void deviations_find(struct digest *digest, struct slice *keys)
+void deviations_find(struct digest *digest, struct instance_keys *keys)
 {
     struct election election = {0};
     struct arena *scratch = election.poll_ids.arena = election.choice_ids.arena = &election.arena;
-    struct intern cohort_ids = {.arena = scratch};
-    uint32_t *members = ARENA_NEW(scratch, uint32_t, digest->instances.len); /* by cohort */
+    uint32_t *members = arena_sparse(scratch, keys->table.keys.len, sizeof *members);
     VEC(struct voter) voters = {0};
+    struct buf key = {.arena = scratch};
     for (uint32_t i = 0; i < digest->instances.len; i++) {
         const struct instance *instance = &digest->instances.at[i];
         if (!has_wiring(digest->graphs[instance->section], instance))
             continue;
-        VEC_PUSH(scratch, voters,
-                 (struct voter){i, intern_borrow(&cohort_ids, keys[i]), .key = {.arena = scratch}});
-        members[VEC_LAST(voters).cohort]++;
+        VEC_PUSH(scratch, voters, (struct voter){i, keys->id[i]});
+        members[keys->id[i]]++;
     }
     VEC_EACH (struct voter, voter, voters) {
         const struct instance *instance = &digest->instances.at[voter->instance];
-        buf_add(&voter->key, keys[voter->instance]);
+        key.len = 0;
         voter->first_ballot = election.ballots.len;
         cast_votes(&election, digest->graphs[instance->section], instance,
-                   members[voter->cohort] > 1 ? voter->cohort : NONE, &voter->key);
+                   members[voter->cohort] > 1 ? voter->cohort : NONE, &key);
         voter->end_ballot = election.ballots.len;
+        keys_extend(keys, voter->instance, buf_slice(&key));
     }
     VEC_EACH (struct voter, voter, voters) {
+        key.len = 0;
         digest->instances.at[voter->instance].deviation = find_rarest(
-            &election, voter->first_ballot, voter->end_ballot, members[voter->cohort], &voter->key);
-        keys[voter->instance] = arena_copy(digest->arena, buf_slice(&voter->key));
+            &election, voter->first_ballot, voter->end_ballot, members[voter->cohort], &key);
+        keys_extend(keys, voter->instance, buf_slice(&key));
     }
     arena_free(scratch);
 }

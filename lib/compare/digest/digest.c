@@ -9,12 +9,15 @@ static void list_changes(struct digest *digest)
     VEC_RESERVE(digest->arena, digest->changes, diff_count(diff));
     VEC_RESERVE(digest->arena, digest->instances, digest->changes.cap);
     digest->first_change = ARENA_NEW(digest->arena, uint32_t, diff->sections.len + 1);
+    digest->graphs = ARENA_NEW(digest->arena, struct graph_changes *, diff->sections.len);
     for (uint32_t i = 0; i < diff->sections.len; i++) {
         const struct section *section = diff->sections.at[i];
         for (uint32_t j = 0; j < section->steps.len; j++)
             if (section->steps.at[j].kind != STEP_SAME)
                 VEC_PUSH(digest->arena, digest->changes, (struct change){i, j, NONE, NONE, NONE});
         digest->first_change[i + 1] = (uint32_t)digest->changes.len;
+        if (digest->first_change[i] < digest->changes.len && section->view == &graph_view)
+            digest->graphs[i] = graph_changes_of(digest, i);
     }
 }
 
@@ -25,14 +28,11 @@ static struct instance *add_to_instance(struct digest *digest, uint32_t change, 
     struct change *at = &digest->changes.at[change];
     at->instance =
         with == change ? (uint32_t)digest->instances.len : digest->changes.at[with].instance;
-    if (with == change) {
-        const index_vec one = {ARENA_NEW(digest->arena, uint32_t, 1), 0, 1};
+    if (with == change)
         VEC_PUSH(digest->arena, digest->instances,
-                 (struct instance){kind, at->section, one, NONE, NONE});
-    }
-    struct instance *instance = &digest->instances.at[at->instance];
-    VEC_PUSH(digest->arena, instance->changes, change);
-    return instance;
+                 (struct instance){kind, at->section, .next = NONE, .deviation = NONE});
+    digest->instances.at[at->instance].changes.len++;
+    return &digest->instances.at[at->instance];
 }
 
 static enum edit_kind kind_of(const struct graph_changes *changes,
@@ -57,8 +57,7 @@ static void sort_nodes(struct digest *digest, struct graph_changes *changes,
     causes_find(changes, causes);
     resizes_find(digest, changes);
     blocks_find(changes);
-    clusters_join(changes);
-    clusters_split(changes, marks + changes->first);
+    clusters_join(changes, marks + changes->first);
     for (uint32_t i = 0; i < changes->len; i++) {
         /* Nothing upstream explains a move, or metadata. */
         if (graph_also_moves(changes->pair, changes->at[i].step))
@@ -92,8 +91,6 @@ static bool add_kernel_instances(struct digest *digest, const uint32_t *leaders,
 static void find_instances(struct digest *digest, const struct proof_mark *marks)
 {
     struct known_causes causes = {{.arena = digest->arena}};
-    struct member_tree *roots = ARENA_NEW(digest->arena, struct member_tree, SIDES);
-    digest->graphs = ARENA_NEW(digest->arena, struct graph_changes *, digest->diff->sections.len);
     const uint32_t *leaders = kernels_sort(digest);
     for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
         const struct section *section = digest->diff->sections.at[i];
@@ -103,10 +100,6 @@ static void find_instances(struct digest *digest, const struct proof_mark *marks
             continue;
         if (section->depth == 0)
             causes = (struct known_causes){{.arena = digest->arena}};
-        if (first < end && section->view == &graph_view) {
-            digest->graphs[i] = graph_changes_of(digest, i);
-            digest->graphs[i]->roots = roots;
-        }
         if (digest->graphs[i] && !is_whole) {
             sort_nodes(digest, digest->graphs[i], &causes, marks);
             continue;
@@ -121,13 +114,32 @@ static void find_instances(struct digest *digest, const struct proof_mark *marks
     }
 }
 
-static void mark_instances(struct digest *digest, const struct proof_mark *marks)
+static bool same_mark(struct proof_mark a, struct proof_mark b)
 {
+    return a.word == b.word && a.waivers == b.waivers && a.obstacle.kind == b.obstacle.kind &&
+           slice_equal(a.obstacle.subject, b.obstacle.subject);
+}
+
+/* Gives each instance the list of its changes, which it has only counted so far, and its mark. */
+static void fill_instances(struct digest *digest, const struct proof_mark *marks)
+{
+    uint32_t *room = arena_nones(digest->arena, digest->changes.len);
+    VEC_EACH (struct instance, instance, digest->instances) {
+        instance->changes.at = room;
+        room += instance->changes.len;
+        instance->changes.len = 0;
+    }
+    VEC_PUSH(digest->arena, digest->marks, (struct proof_mark){0});
     for (uint32_t i = 0; i < digest->changes.len; i++) {
         const uint32_t cause = digest->changes.at[i].cause;
         struct instance *instance =
             &digest->instances.at[digest->changes.at[cause == NONE ? i : cause].instance];
-        instance->mark = mark_join(instance->mark, marks[i]);
+        if (cause == NONE)
+            instance->changes.at[instance->changes.len++] = i;
+        const struct proof_mark mark = mark_join(digest->marks.at[instance->mark], marks[i]);
+        if (!same_mark(mark, VEC_LAST(digest->marks)))
+            VEC_PUSH(digest->arena, digest->marks, mark);
+        instance->mark = (uint32_t)digest->marks.len - 1;
     }
 }
 
@@ -136,27 +148,21 @@ static enum standing standing_of(const struct digest *digest, struct proof_mark 
     return mark_standing(mark, digest->diff->options.waivers);
 }
 
-/* The same words can be harmless in one place and not in another. Those are two edits. */
-static struct slice key_with_mark(const struct digest *digest, struct slice key,
-                                  struct proof_mark mark)
-{
-    const char lacking = (char)(mark.waivers & ~digest->diff->options.waivers);
-    return mark.word == NOT_PROVED ? key : arena_join(digest->arena, key, "", BYTES_OF(lacking));
-}
-
-/* Instances on their way into edits. The arrays go by instance. */
+/* Instances on their way into edits. */
 struct grouping {
     struct arena *scratch;
-    struct slice *keys; /* each starts with the number of its family, in place of the long text */
-    uint32_t *family;
     struct intern families;
-    uint32_t *key_id; /* numbered in order; NONE if narrowing leaves the instance out */
-    uint32_t *series; /* the edit that it is folded into, or NONE */
+    struct instance_keys keys; /* an id is NONE if narrowing leaves the instance out */
+    uint32_t *series;          /* by instance: the edit that it is folded into, or NONE */
 };
 
-static struct slice key_after_family(const struct grouping *grouping, uint32_t instance)
+/* Returns the family with which the key of an instance starts. */
+static uint32_t split_key(const struct grouping *grouping, uint32_t instance, struct slice *rest)
 {
-    return slice_from(grouping->keys[instance], sizeof *grouping->family);
+    uint32_t family = 0;
+    *rest = grouping->keys.table.keys.at[grouping->keys.id[instance]];
+    memcpy(&family, slice_advance(rest, sizeof family).ptr, sizeof family);
+    return family;
 }
 
 /* An instance whose key leaves sizes out. */
@@ -169,44 +175,56 @@ struct sized {
 static void key_instances(const struct digest *digest, struct grouping *grouping)
 {
     struct arena *scratch = grouping->scratch;
+    struct instance_keys *keys = &grouping->keys;
     const struct buf empty = {.arena = scratch};
     struct instance_key key = {empty, empty, empty, empty};
     struct cohorts cohorts = {{.arena = scratch}, empty};
     VEC(struct sized) all_sized = {0};
+    intern_reserve(&keys->table, digest->instances.len);
     for (uint32_t i = 0; i < digest->instances.len; i++) {
         instance_key_of(digest, &digest->instances.at[i], &key);
-        grouping->family[i] = intern_copy(&grouping->families, buf_slice(&key.family));
-        grouping->keys[i] =
-            arena_join(scratch, BYTES_OF(grouping->family[i]), "", buf_slice(&key.rest));
+        const uint32_t family = intern_copy(&grouping->families, buf_slice(&key.family));
+        keys->room.len = 0;
+        buf_add(&keys->room, BYTES_OF(family));
+        buf_add(&keys->room, buf_slice(&key.rest));
+        keys->id[i] = intern_copy(&keys->table, buf_slice(&keys->room));
         if (key.sizes.len == 0)
             continue;
         const struct slice sizes = arena_copy(scratch, buf_slice(&key.sizes));
         const uint32_t cohort =
-            cohorts_join(&cohorts, grouping->keys[i], buf_slice(&key.shapes), sizes);
+            cohorts_join(&cohorts, BYTES_OF(keys->id[i]), buf_slice(&key.shapes), sizes);
         VEC_PUSH(scratch, all_sized, (struct sized){i, cohort, sizes});
     }
-    VEC_EACH (const struct sized, sized, all_sized) {
-        struct slice *exact = &grouping->keys[sized->instance];
+    VEC_EACH (const struct sized, sized, all_sized)
         if (cohorts.all.at[sized->cohort].disagrees)
-            *exact = arena_join(scratch, *exact, "", sized->sizes);
+            keys_extend(keys, sized->instance, sized->sizes);
+}
+
+/* The same words can be harmless in one place and not in another. Those are two edits. */
+static void key_marks(const struct digest *digest, struct instance_keys *keys)
+{
+    for (uint32_t i = 0; i < digest->instances.len; i++) {
+        const struct proof_mark *mark = &digest->marks.at[digest->instances.at[i].mark];
+        const char lacking = (char)(mark->waivers & ~digest->diff->options.waivers);
+        if (mark->word != NOT_PROVED)
+            keys_extend(keys, i, BYTES_OF(lacking));
     }
 }
 
 /* An instance stays if it, or something that follows from it, lies in the module. */
-static bool *narrow(struct digest *digest, struct arena *scratch)
+static void narrow(struct digest *digest, struct grouping *grouping)
 {
-    bool *left_out = ARENA_NEW(scratch, bool, digest->instances.len);
-    if (!digest->module)
-        return left_out;
-    memset(left_out, true, digest->instances.len);
+    uint32_t *kept = arena_nones(grouping->scratch, digest->instances.len);
     for (uint32_t i = 0; i < digest->changes.len; i++) {
         struct change *change = &digest->changes.at[i];
+        const uint32_t instance =
+            digest->changes.at[change->cause == NONE ? i : change->cause].instance;
         change->outside = !change_is_under(digest, i, slice_of(digest->module));
         digest->outside += change->outside;
-        left_out[digest->changes.at[change->cause == NONE ? i : change->cause].instance] &=
-            change->outside;
+        if (!change->outside)
+            kept[instance] = grouping->keys.id[instance];
     }
-    return left_out;
+    grouping->keys.id = kept;
 }
 
 static int compare_edits(const void *a, const void *b)
@@ -217,101 +235,109 @@ static int compare_edits(const void *a, const void *b)
     return x->times != y->times ? ORDER(x->times, y->times) : ORDER(x->first, y->first);
 }
 
-/* Returns how many different keys there are. */
-static size_t number_keys(struct digest *digest, struct grouping *grouping)
-{
-    struct arena scratch = {0};
-    const bool *left_out = narrow(digest, &scratch);
-    struct intern ids = {.arena = &scratch};
-    intern_reserve(&ids, digest->instances.len);
-    for (uint32_t i = 0; i < digest->instances.len; i++) {
-        grouping->keys[i] = key_with_mark(digest, grouping->keys[i], digest->instances.at[i].mark);
-        grouping->key_id[i] = left_out[i] ? NONE : intern_borrow(&ids, grouping->keys[i]);
-    }
-    arena_free(&scratch);
-    return ids.keys.len;
-}
-
-/* The instances of a family, and how many different keys they have. */
+/* The instances of a family that have one standing, and how many different keys they have. */
 struct family {
     index_vec instances;
     uint32_t keys;
 };
 
-/* Makes each series one edit, with the keys of all its instances. */
+/* The keys of all its instances. Room is made at once, since growing would take thrice as much. */
+static struct slice series_key(struct arena *arena, const struct grouping *grouping,
+                               index_vec series)
+{
+    struct buf key = {.arena = arena};
+    struct slice rest;
+    const struct slice family =
+        grouping->families.keys.at[split_key(grouping, series.at[0], &rest)];
+    split_key(grouping, VEC_LAST(series), &rest);
+    VEC_RESERVE(arena, key, family.len + series.len * (rest.len + 2));
+    key_bytes(&key, family);
+    VEC_EACH (const uint32_t, instance, series) {
+        split_key(grouping, *instance, &rest);
+        key_bytes(&key, rest);
+    }
+    return buf_slice(&key);
+}
+
+/* Makes each series one edit. */
 static void fold_series(struct digest *digest, const struct grouping *grouping)
 {
-    /* The instances of a family make a series for each standing. */
     const size_t count = STANDINGS * grouping->families.keys.len;
     struct family *families = ARENA_NEW(grouping->scratch, struct family, count);
-    for (uint32_t i = 0, next_key = 0; i < digest->instances.len; i++) {
-        if (grouping->key_id[i] == NONE)
+    bool *seen = ARENA_NEW(grouping->scratch, bool, grouping->keys.table.keys.len);
+    size_t keys = 0;
+    struct slice rest;
+    for (uint32_t i = 0; i < digest->instances.len; i++) {
+        const uint32_t id = grouping->keys.id[i];
+        if (id == NONE)
             continue;
-        const enum standing standing = standing_of(digest, digest->instances.at[i].mark);
-        struct family *family = &families[STANDINGS * grouping->family[i] + standing];
+        const enum standing standing =
+            standing_of(digest, digest->marks.at[digest->instances.at[i].mark]);
+        struct family *family = &families[STANDINGS * split_key(grouping, i, &rest) + standing];
         VEC_PUSH(grouping->scratch, family->instances, i);
-        family->keys += grouping->key_id[i] == next_key;
-        next_key += grouping->key_id[i] == next_key;
+        family->keys += !seen[id];
+        keys += !seen[id];
+        seen[id] = true;
     }
-    for (size_t f = 0; f < count; f++) {
+    for (size_t f = 0; keys > MOST_EDITS_WITHOUT_SERIES && f < count; f++) {
         if (families[f].keys < SHORTEST_SERIES)
             continue;
-        const struct series series = series_of(digest, families[f].instances);
-        struct buf key = {.arena = digest->arena};
-        key_bytes(&key, grouping->families.keys.at[f / STANDINGS]);
-        VEC_EACH (const uint32_t, instance, series.instances) {
-            key_bytes(&key, key_after_family(grouping, *instance));
+        const struct slice summary = series_of(digest, &families[f].instances);
+        if (summary.len == 0)
+            continue;
+        VEC_EACH (const uint32_t, instance, families[f].instances)
             grouping->series[*instance] = (uint32_t)digest->edits.len;
-        }
-        if (series.instances.len > 0)
-            VEC_PUSH(digest->arena, digest->edits,
-                     (struct edit){buf_slice(&key), .family = (uint32_t)f / STANDINGS,
-                                   .series = series.summary});
+        const struct slice key = series_key(digest->arena, grouping, families[f].instances);
+        VEC_PUSH(digest->arena, digest->edits,
+                 (struct edit){key, .family = (uint32_t)f / STANDINGS, .series = summary});
     }
 }
 
 /* Adds each instance to its series, or else to the edit of its key. */
-static void chain_instances(struct digest *digest, const struct grouping *grouping, size_t keys)
+static void chain_instances(struct digest *digest, const struct grouping *grouping)
 {
-    uint32_t *edit_of_key = arena_nones(grouping->scratch, keys);
+    uint32_t *edit_of_key = arena_nones(grouping->scratch, grouping->keys.table.keys.len);
     for (uint32_t i = (uint32_t)digest->instances.len; i-- > 0;) {
-        if (grouping->key_id[i] == NONE)
+        if (grouping->keys.id[i] == NONE)
             continue;
         uint32_t *id =
-            grouping->series[i] != NONE ? &grouping->series[i] : &edit_of_key[grouping->key_id[i]];
+            grouping->series[i] != NONE ? &grouping->series[i] : &edit_of_key[grouping->keys.id[i]];
         if (*id == NONE) {
+            struct slice key;
+            const uint32_t family = split_key(grouping, i, &key);
+            key = arena_join(digest->arena, grouping->families.keys.at[family], "", key);
             *id = (uint32_t)digest->edits.len;
-            const uint32_t family = grouping->family[i];
-            const struct slice key = arena_join(digest->arena, grouping->families.keys.at[family],
-                                                "", key_after_family(grouping, i));
             VEC_PUSH(digest->arena, digest->edits, (struct edit){key, .family = family});
         }
+        struct instance *instance = &digest->instances.at[i];
         struct edit *edit = &digest->edits.at[*id];
-        digest->instances.at[i].next = edit->times > 0 ? edit->first : NONE;
-        edit->times += 1 + digest->instances.at[i].repeats;
+        instance->next = edit->times > 0 ? edit->first : NONE;
+        edit->times += 1 + instance->repeats;
         edit->first = i;
-        edit->mark = mark_join(digest->instances.at[i].mark, edit->mark);
-        edit->standing = standing_of(digest, edit->mark);
+        edit->mark = mark_join(digest->marks.at[instance->mark], edit->mark);
     }
-    VEC_EACH (const struct edit, edit, digest->edits)
+    VEC_EACH (struct edit, edit, digest->edits) {
+        edit->standing = standing_of(digest, edit->mark);
         digest->harmless += edit->standing == STANDING_HARMLESS;
+    }
 }
 
 static void group_instances(struct digest *digest, struct arena *scratch)
 {
     const size_t count = digest->instances.len;
-    struct grouping grouping = {scratch,
-                                ARENA_NEW(scratch, struct slice, count),
-                                .family = arena_nones(scratch, count),
-                                .families = {.arena = scratch},
-                                .key_id = arena_nones(scratch, count),
-                                .series = arena_nones(scratch, count)};
+    struct grouping grouping = {
+        scratch,
+        {.arena = scratch},
+        {{.arena = scratch}, arena_nones(scratch, count), {.arena = scratch}},
+        arena_nones(scratch, count)};
     key_instances(digest, &grouping);
-    deviations_find(digest, grouping.keys);
-    const size_t keys = number_keys(digest, &grouping);
-    if (keys > MOST_EDITS_WITHOUT_SERIES)
+    deviations_find(digest, &grouping.keys);
+    key_marks(digest, &grouping.keys);
+    if (digest->module)
+        narrow(digest, &grouping);
+    if (grouping.keys.table.keys.len > MOST_EDITS_WITHOUT_SERIES)
         fold_series(digest, &grouping);
-    chain_instances(digest, &grouping, keys);
+    chain_instances(digest, &grouping);
     VEC_SORT(digest->edits, compare_edits);
 }
 
@@ -331,8 +357,8 @@ static void link_edits(struct digest *digest, struct arena *scratch)
         if (commonest[edit->family] != id && digest->edits.at[edit->sibling].sibling == NONE)
             digest->edits.at[edit->sibling].sibling = id;
         for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next)
-            for (size_t k = 0; k < digest->instances.at[i].changes.len; k++)
-                digest->changes.at[digest->instances.at[i].changes.at[k]].edit = id;
+            VEC_EACH (const uint32_t, change, digest->instances.at[i].changes)
+                digest->changes.at[*change].edit = id;
     }
     VEC_EACH (struct change, change, digest->changes) {
         if (change->cause == NONE)
@@ -348,12 +374,14 @@ struct digest digest_of(struct arena *arena, const struct diff *diff, const char
     struct digest digest = {diff, .module = module, .arena = arena};
     struct arena scratch = {0};
     list_changes(&digest);
+    struct module_finder *finder = modules_start(&digest);
     const struct proof_mark *marks = diff_marks(&scratch, diff);
     find_instances(&digest, marks);
-    mark_instances(&digest, marks);
+    fill_instances(&digest, marks);
     arena_free(&scratch);
     group_instances(&digest, &scratch);
     link_edits(&digest, &scratch);
     arena_free(&scratch);
+    modules_wait(finder);
     return digest;
 }

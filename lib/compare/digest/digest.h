@@ -51,11 +51,14 @@ enum edit_kind {
 struct instance {
     enum edit_kind kind;
     uint32_t section;
-    index_vec changes;      /* in reading order */
-    uint32_t next;          /* of the same edit, or NONE */
-    uint32_t deviation;     /* a connection in which it differs from its repeats, or NONE */
-    struct proof_mark mark; /* of its changes and their followers together */
-    uint32_t repeats;       /* of an edit in a kernel: its launches after the first */
+    struct {
+        uint32_t *at; /* in reading order */
+        uint32_t len;
+    } changes;
+    uint32_t next;      /* of the same edit, or NONE */
+    uint32_t deviation; /* a connection in which it differs from its repeats, or NONE */
+    uint32_t mark;      /* of its changes and their followers together: one of the `marks` */
+    uint32_t repeats;   /* of an edit in a kernel: its launches after the first */
 };
 
 /* How far an edit is proved harmless, in the order of a report. */
@@ -100,6 +103,7 @@ struct digest {
     VEC(struct change) changes; /* by section, then by step */
     uint32_t *first_change;     /* by section, and one more */
     VEC(struct instance) instances;
+    VEC(struct proof_mark) marks;  /* which many instances share */
     VEC(struct edit) edits;        /* by standing, and then the rarest first */
     size_t harmless;               /* how many of the edits */
     bool *regroupings;             /* by change of output code: it leads one; see kernels.c */

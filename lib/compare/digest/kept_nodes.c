@@ -22,12 +22,12 @@ static bool paths_of(struct graph_changes *changes, const struct node_finding *f
                value_string_inside(change->value[ACTUAL], &paths[ACTUAL]);
     }
     if (newer->op != OP_INPUT || finding->arguments.len > 0 ||
-        check_source_names(changes->pair->flows, step->element[EXPECTED], step->element[ACTUAL]))
+        check_source_names(changes->flows, step->element[EXPECTED], step->element[ACTUAL]))
         return false;
     for (int side = 0; side < SIDES; side++) {
         paths[side] = member_at(changes, side, step->element[side]);
         if (paths[side].len == 0)
-            paths[side] = flow_node(&changes->pair->flows[side], step->element[side])->name;
+            paths[side] = flow_node(&changes->flows[side], step->element[side])->name;
     }
     return true;
 }
@@ -58,8 +58,7 @@ bool kept_node_is_unusual(const struct graph_changes *changes, const struct node
     return newer->op == OP_RANGES || step_lacks_annotation(changes->pair, step) ||
            (finding->kind == CHANGE_ARGUMENTS &&
             (finding->arguments.len == 0 || forms_differ_in_target(older, newer) ||
-             !check_source_names(changes->pair->flows, step->element[EXPECTED],
-                                 step->element[ACTUAL])));
+             !check_source_names(changes->flows, step->element[EXPECTED], step->element[ACTUAL])));
 }
 
 /* A size that changes on several axes in a row counts once, as it does in a tensor with one. */
@@ -67,7 +66,7 @@ static void add_annotations(struct arena *arena, const struct graph_changes *cha
                             const struct step *step, bool by_size, difference_vec *out)
 {
     delta_vec deltas = {0};
-    step_deltas(changes, step, &deltas);
+    step_deltas(changes, step, step_parts(changes->pair, step), &deltas);
     for (size_t i = 0; i < deltas.len; i++) {
         const struct annotation_delta *delta = &deltas.at[i];
         if (i > 0 && delta[-1].part == delta->part &&
@@ -78,10 +77,9 @@ static void add_annotations(struct arena *arena, const struct graph_changes *cha
         struct difference found = {is_size && by_size ? DIFFERS_SIZE : DIFFERS_ANNOTATION,
                                    .part = delta->part};
         for (int side = 0; side < SIDES; side++)
-            found.value[side] =
-                is_size && !by_size
-                    ? annotation_at(changes, side, step->element[side])->text[PART_SHAPE]
-                    : delta->value[side];
+            found.value[side] = is_size && !by_size
+                                    ? step_annotation(changes, step, side)[PART_SHAPE]
+                                    : delta->value[side];
         VEC_PUSH(arena, *out, found);
     }
 }

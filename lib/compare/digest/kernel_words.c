@@ -360,7 +360,7 @@ static void put_more_lines(const struct instance *instance, struct buf *out)
 static void put_line_count(const struct instance *instance, struct buf *out)
 {
     if (instance->changes.len > 1)
-        buf_printf(out, ", in %zu lines", instance->changes.len);
+        buf_printf(out, ", in %u lines", instance->changes.len);
 }
 
 /* As where a vectorised loop and its tail both hold a constant. */

@@ -3,9 +3,12 @@
 
 #include "base/syntax/scan.h"
 
+/* Seven bits to a byte, since a digest may hold 100,000 keys. Counting from NONE keeps it short. */
 void key_number(struct buf *key, uint32_t number)
 {
-    buf_add(key, BYTES_OF(number));
+    for (number++; number > 0x7f; number >>= 7)
+        buf_byte(key, (char)(number | 0x80));
+    buf_byte(key, (char)number);
 }
 
 void key_bytes(struct buf *key, struct slice bytes)
@@ -24,4 +27,14 @@ void key_text(struct buf *key, struct slice text)
         start = slice_end(address);
     }
     key_bytes(key, slice_between(start, slice_end(text)));
+}
+
+void keys_extend(struct instance_keys *keys, uint32_t instance, struct slice more)
+{
+    if (more.len == 0)
+        return;
+    keys->room.len = 0;
+    buf_add(&keys->room, keys->table.keys.at[keys->id[instance]]);
+    buf_add(&keys->room, more);
+    keys->id[instance] = intern_copy(&keys->table, buf_slice(&keys->room));
 }

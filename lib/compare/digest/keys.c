@@ -32,14 +32,15 @@ static void key_term(struct graph_changes *changes, enum side side, const struct
     key_literals(key, term);
     key_number(&key->rest, step_arity(changes, term->step, side));
     for (uint32_t k = 0; k < step_arity(changes, term->step, side); k++) {
-        const uint32_t operand = flow_operands(&changes->pair->flows[side], element)[k];
+        const uint32_t operand = flow_operands(&changes->flows[side], element)[k];
         const uint32_t finding = changes->finding_of[side][operand];
         if (finding == NONE || group_leader(changes, finding) != leader ||
             step_arity(changes, changes->at[finding].step, side) == 0)
-            key_text(&key->shapes, annotation_at(changes, side, operand)->text[PART_SHAPE]);
+            key_text(&key->shapes,
+                     flow_annotation(&changes->flows[side], operand)->text[PART_SHAPE]);
     }
     if (side == EXPECTED)
-        key_text(&key->shapes, annotation_at(changes, side, element)->text[PART_SHAPE]);
+        key_text(&key->shapes, flow_annotation(&changes->flows[side], element)->text[PART_SHAPE]);
 }
 
 /* Which argument differs goes into the family, and how it does into the rest. */

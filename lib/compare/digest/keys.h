@@ -34,9 +34,19 @@ struct cohorts {
 uint32_t cohorts_join(struct cohorts *cohorts, struct slice key, struct slice shapes,
                       struct slice sizes);
 
+/* The keys of a digest's instances. Each starts with the number of its family, in place of the long
+ * text. Start it with an arena in `table` and in `room`. */
+struct instance_keys {
+    struct intern table; /* which also holds keys that were extended since */
+    uint32_t *id;        /* by instance */
+    struct buf room;
+};
+
 /* key_pieces.c. No two sequences of pieces give the same bytes. */
 void key_number(struct buf *key, uint32_t number);
 void key_bytes(struct buf *key, struct slice bytes);
 /* Without its addresses, which change from run to run. */
 void key_text(struct buf *key, struct slice text);
+/* Appends to the key of one instance. */
+void keys_extend(struct instance_keys *keys, uint32_t instance, struct slice more);
 #endif

@@ -10,7 +10,7 @@ static struct slice leaf_name(struct graph_changes *changes, enum side side, uin
     const struct slice path = member_at(changes, side, element);
     const size_t skipped = path_parent(path_parent(path)).len;
     return path.len > 0 ? slice_from(path, skipped + (skipped > 0))
-                        : flow_node(&changes->pair->flows[side], element)->name;
+                        : flow_node(&changes->flows[side], element)->name;
 }
 
 static bool is_named_leaf(const struct graph_changes *changes, const struct node_finding *finding,
@@ -26,7 +26,7 @@ static struct slice output_name(struct arena *arena, const struct graph_changes 
                                 const struct step *step)
 {
     const enum side side = step_side(step);
-    const struct flow *flow = &changes->pair->flows[side];
+    const struct flow *flow = &changes->flows[side];
     const struct form *form = step_form(changes, step, side);
     struct buf name = {.arena = arena};
     if (form->arguments.len == 1 && value_is_hole(form->arguments.at[0].value))

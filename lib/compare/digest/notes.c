@@ -20,28 +20,43 @@ struct note {
 /* A method whose result is unused may be there for what it does, unless it is a tensor's. */
 static bool only_computes(const struct graph_changes *changes, enum side side, uint32_t element)
 {
-    const struct flow *flow = &changes->pair->flows[side];
+    const struct flow *flow = &changes->flows[side];
     return flow_is_pure(flow, element) ||
            (form_is_pure(flow_form(flow, element)->printed) && flow_arity(flow, element) > 0 &&
-            annotation_at(changes, side, flow_operands(flow, element)[0])->text[PART_DTYPE].len >
-                0);
+            flow_annotation(&changes->flows[side], flow_operands(flow, element)[0])
+                    ->text[PART_DTYPE]
+                    .len > 0);
 }
 
-/* By element: whether an output or an effect needs it. Of a cut-off graph, anything may be. */
-static const bool *live_elements(struct graph_changes *changes, enum side side)
+/* By element: whether no output and no effect needs it. Few are dead, so the search starts from
+ * those that nothing reads. Of a cut-off graph, anything may be needed. */
+static const bool *dead_elements(struct graph_changes *changes, enum side side)
 {
-    const struct flow *flow = &changes->pair->flows[side];
-    if (changes->live[side])
-        return changes->live[side];
-    bool *live = ARENA_NEW(changes->arena, bool, flow->len), is_cut_off = false;
-    for (uint32_t i = flow->len; i-- > 0;) {
-        is_cut_off |= flow->role[i] == ROLE_CUT_OFF;
-        live[i] =
-            live[i] || is_cut_off || flow->role[i] != ROLE_BODY || !only_computes(changes, side, i);
-        for (uint32_t k = 0; live[i] && k < flow_arity(flow, i); k++)
-            live[flow_operands(flow, i)[k]] = true;
+    if (changes->dead[side])
+        return changes->dead[side];
+    const struct flow *flow = flow_with_users(changes, side);
+    struct arena scratch = {0};
+    bool *dead = arena_sparse(changes->arena, flow->len, sizeof *dead);
+    uint32_t *dead_users = NULL, cut = 0;
+    index_vec unneeded = {0};
+    for (uint32_t i = 0; i < flow->len; i++) {
+        if (flow->is_read[i])
+            continue;
+        cut = flow->role[i] == ROLE_CUT_OFF ? i : cut;
+        VEC_PUSH(&scratch, unneeded, i);
     }
-    return changes->live[side] = live;
+    while (unneeded.len > 0) {
+        const uint32_t i = unneeded.at[--unneeded.len];
+        dead[i] = i >= cut && flow->role[i] == ROLE_BODY && only_computes(changes, side, i);
+        for (uint32_t k = 0; dead[i] && k < flow_arity(flow, i); k++) {
+            const uint32_t operand = flow_operands(flow, i)[k];
+            dead_users = dead_users ? dead_users : arena_sparse(&scratch, flow->len, sizeof i);
+            if (++dead_users[operand] == flow_user_count(flow, operand))
+                VEC_PUSH(&scratch, unneeded, operand);
+        }
+    }
+    arena_free(&scratch);
+    return changes->dead[side] = dead;
 }
 
 /* The operators of one side of an instance. */
@@ -58,9 +73,9 @@ static struct liveness count_dead(struct arena *arena, struct graph_changes *cha
         const struct node_finding *finding = finding_of_change(changes, instance->changes.at[i]);
         const uint32_t element = finding->step->element[side];
         if (keeps_operator(finding) || element == NONE ||
-            changes->pair->flows[side].role[element] != ROLE_BODY)
+            changes->flows[side].role[element] != ROLE_BODY)
             continue;
-        const bool is_live = live_elements(changes, side)[element];
+        const bool is_live = !dead_elements(changes, side)[element];
         const struct form *form = step_form(changes, finding->step, side);
         liveness.live += is_live;
         liveness.dead += !is_live;
@@ -95,8 +110,7 @@ static const uint32_t *crossed_effects(struct graph_changes *changes)
 {
     if (changes->crossed)
         return changes->crossed;
-    const uint32_t len = changes->pair->flows[EXPECTED].len,
-                   *partner = changes->pair->match.pairing.of[EXPECTED];
+    const uint32_t len = changes->flows[EXPECTED].len, *partner = changes->partner[EXPECTED];
     uint32_t *crossed = arena_nones(changes->arena, len);
     for (int backwards = 0; backwards < 2; backwards++) {
         for (uint32_t i = 0, furthest = NONE; i < len; i++) {
@@ -125,7 +139,7 @@ static struct note effect_note(struct arena *arena, struct graph_changes *change
     if (crossed == NONE && own == NONE)
         return (struct note){NOTE_NONE};
     struct note note = {crossed != NONE ? NOTE_CROSSES_EFFECT : NOTE_MOVES_EFFECT};
-    const struct flow *flow = &changes->pair->flows[EXPECTED];
+    const struct flow *flow = &changes->flows[EXPECTED];
     if (crossed != NONE || instance->changes.len > 1)
         VEC_PUSH(arena, note.operators,
                  operator_of(arena, &flow_form(flow, crossed != NONE ? crossed : own)->form));

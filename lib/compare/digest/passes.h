@@ -42,10 +42,9 @@ void blocks_find(struct graph_changes *changes);
 /* The layers of a block's instance that the other side lacks, such as model.layers.4. */
 slice_list block_names(struct graph_changes *changes, const struct instance *instance);
 
-/* clusters.c: findings that have a cause or are in a block are left as they are. */
-void clusters_join(struct graph_changes *changes);
-/* Parts what is proved of an instance from what is not. `marks` go by finding. */
-void clusters_split(struct graph_changes *changes, const struct proof_mark *marks);
+/* clusters.c: findings that have a cause or are in a block are left as they are. What is proved of
+ * an instance is parted from what is not; `marks` go by finding. */
+void clusters_join(struct graph_changes *changes, const struct proof_mark *marks);
 
 /* lines.c: by change of the section, whether it belongs to the instance of the change before it. */
 const bool *lines_go_on(const struct digest *digest, uint32_t section);
@@ -105,21 +104,16 @@ void notes_describe(const struct digest *digest, const struct instance *instance
 /* deviations.c: adds to the key of each instance how its nodes are wired to each other. One that is
  * tied to the code around it unlike its repeats also gets that in its key, and its `deviation`. The
  * others' keys leave that out, so that they are the same from one diff to the next. */
-void deviations_find(struct digest *digest, struct slice *keys);
+void deviations_find(struct digest *digest, struct instance_keys *keys);
 /* Appends "; add_20 (line 345) is unused", or nothing. */
 void deviations_describe(const struct digest *digest, const struct edit *edit, struct buf *out);
 
 /* series.c: nothing is a series in a shorter list of edits, nor with fewer edits in its family. */
 enum { MOST_EDITS_WITHOUT_SERIES = 200, SHORTEST_SERIES = 100 };
 
-struct series {
-    index_vec instances; /* in order */
-    struct slice summary;
-};
-
-/* Of instances of one family. Leaves out those that are not numbers, and the outliers that the
- * summary has no room for. It is empty if too few are left. */
-struct series series_of(const struct digest *digest, index_vec family);
+/* The summary of the instances of one family; empty if they are too few. It drops from them those
+ * that are not numbers, and the outliers that the summary has no room for. */
+struct slice series_of(const struct digest *digest, index_vec *family);
 
 /* leaves.c: for each input or attribute of the first instance, in order, words that hold for all
  * the instances: "lora_A.weight", "query.weight or query.bias", "{q,k,v}.bias". */

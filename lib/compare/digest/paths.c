@@ -70,6 +70,8 @@ static void put_words(struct buf *out, slice_list words, bool braced, bool is_to
 /* First words whose rests read alike share their braces. */
 static struct slice braced(struct arena *arena, slice_list paths, int depth, bool is_top)
 {
+    if (paths.len == 1 && !slice_has_byte(paths.at[0], '.'))
+        return paths.at[0];
     struct groups by_head = {{.arena = arena}}, by_tail = by_head;
     bool is_cut = false;
     for (size_t i = 0; i < paths.len; i++)
@@ -83,11 +85,11 @@ static struct slice braced(struct arena *arena, slice_list paths, int depth, boo
     }
     for (size_t i = 0; i < by_head.members.len; i++) {
         struct slice head = by_head.shared.keys.at[i];
-        const struct slice tail = is_cut                          ? SLICE("*")
-                                  : !slice_eat_suffix(&head, ".") ? SLICE("")
-                                  : depth == 1
-                                      ? SLICE("*")
-                                      : braced(arena, by_head.members.at[i], depth - 1, false);
+        const slice_list rests = by_head.members.at[i];
+        const bool goes_on = is_cut || slice_eat_suffix(&head, ".");
+        const struct slice tail = !goes_on     ? SLICE("")
+                                  : depth == 1 ? SLICE("*")
+                                               : braced(arena, rests, depth - 1, false);
         add_to_group(&by_tail, tail, head);
     }
     struct buf out = {.arena = arena};

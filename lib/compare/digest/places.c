@@ -55,7 +55,7 @@ static bool wrapper_module(struct graph_changes *changes, const struct instance 
     for (size_t i = 0; i < instance->changes.len; i++) {
         const struct step *step = finding_of_change(changes, instance->changes.at[i])->step;
         const enum side side = step_side(step);
-        const uint32_t *operands = flow_operands(&changes->pair->flows[side], step->element[side]);
+        const uint32_t *operands = flow_operands(&changes->flows[side], step->element[side]);
         for (uint32_t k = 0; k < step_arity(changes, step, side); k++) {
             const struct slice module = path_parent(member_at(changes, side, operands[k]));
             if (module.len == 0)
@@ -141,49 +141,48 @@ static struct slice input_name(const struct digest *digest, const struct instanc
     struct graph_changes *changes = digest->graphs[instance->section];
     const uint32_t element = change_step(digest, instance->changes.at[0])->element[ACTUAL];
     const struct slice path = member_at(changes, ACTUAL, element);
-    return path.len > 0 ? path : flow_node(&changes->pair->flows[ACTUAL], element)->name;
+    return path.len > 0 ? path : flow_node(&changes->flows[ACTUAL], element)->name;
 }
 
-struct line_run {
-    uint32_t number; /* from 1 */
-    uint32_t first;  /* the node with which the line's first run starts */
-    uint32_t count;  /* of the runs; kept in that node */
+/* The runs of nodes that stand under one comment. */
+struct line_runs {
+    VEC(struct line_run {
+        uint32_t node;   /* its first */
+        uint32_t text;   /* the id of the comment's */
+        uint32_t number; /* among the runs with that text, from 1 */
+    }) all;
+    index_vec counts; /* by text */
 };
 
-static struct line_run *count_line_runs(struct graph_changes *changes, enum side side)
+static struct line_runs *find_line_runs(struct graph_changes *changes, enum side side)
 {
-    const struct graph *graph = changes->pair->flows[side].graph;
+    const struct graph *graph = changes->flows[side].graph;
     const struct line *lines = changes->pair->programs[side]->lines.at;
-    struct line_run *line_runs = ARENA_NEW(changes->arena, struct line_run, graph->nodes.len);
+    struct line_runs *runs = ARENA_NEW(changes->arena, struct line_runs, 1);
     struct intern texts = {.arena = changes->arena};
-    index_vec firsts = {0};
-    for (uint32_t i = 0; i < graph->nodes.len; i++) {
-        const uint32_t comment = graph->nodes.at[i].comment;
-        if (comment == NONE)
+    for (uint32_t i = 0, comment = NONE; i < graph->nodes.len; i++) {
+        if (comment == graph->nodes.at[i].comment || (comment = graph->nodes.at[i].comment) == NONE)
             continue;
-        if (i > 0 && comment == graph->nodes.at[i - 1].comment) {
-            line_runs[i] = line_runs[i - 1];
-            continue;
-        }
-        const uint32_t id = intern_borrow(&texts, lines[comment].text);
-        if (id == firsts.len)
-            VEC_PUSH(changes->arena, firsts, i);
-        line_runs[i].first = firsts.at[id];
-        line_runs[i].number = ++line_runs[firsts.at[id]].count;
+        const uint32_t text = intern_borrow(&texts, lines[comment].text);
+        if (text == runs->counts.len)
+            VEC_PUSH(changes->arena, runs->counts, 0);
+        VEC_PUSH(changes->arena, runs->all, (struct line_run){i, text, ++runs->counts.at[text]});
     }
-    return line_runs;
+    return runs;
 }
 
-/* " (run 3 of 9)", where the line was traced several times. */
+/* " (run 3 of 9)", where the line of a node that has one was traced several times. */
 static void put_line_run(struct graph_changes *changes, enum side side, uint32_t element,
                          struct buf *out)
 {
     if (!changes->line_runs[side])
-        changes->line_runs[side] = count_line_runs(changes, side);
-    const struct line_run *run =
-        &changes->line_runs[side][changes->pair->flows[side].node[element]];
-    if (changes->line_runs[side][run->first].count > 1)
-        buf_printf(out, " (run %u of %u)", run->number, changes->line_runs[side][run->first].count);
+        changes->line_runs[side] = find_line_runs(changes, side);
+    const struct line_runs *runs = changes->line_runs[side];
+    size_t next = 0;
+    BISECT(next, runs->all.len, runs->all.at[next].node <= changes->flows[side].node[element]);
+    const struct line_run *run = &runs->all.at[next - 1];
+    if (runs->counts.at[run->text] > 1)
+        buf_printf(out, " (run %u of %u)", run->number, runs->counts.at[run->text]);
 }
 
 /* Empty if the graph does not say. */
@@ -193,7 +192,7 @@ static struct slice source_place(const struct digest *digest, const struct insta
     struct graph_changes *changes = digest->graphs[instance->section];
     const struct step *step = change_step(digest, instance_lead(digest, instance));
     const enum side side = step_side(step);
-    const struct node *node = flow_node(&changes->pair->flows[side], step->element[side]);
+    const struct node *node = flow_node(&changes->flows[side], step->element[side]);
     struct source_line line;
     struct buf out = {.arena = digest->arena};
     if (!source_line_of(changes->pair->programs[side], node, &line) || line.line == 0)

@@ -20,12 +20,12 @@ struct search {
 
 static const struct flow *flow_of(const struct search *search)
 {
-    return &search->changes->pair->flows[search->side];
+    return &search->changes->flows[search->side];
 }
 
 static bool is_kept(const struct search *search, uint32_t element)
 {
-    return search->changes->pair->match.pairing.of[search->side][element] != NONE;
+    return search->changes->partner[search->side][element] != NONE;
 }
 
 static uint32_t element_of(const struct search *search, uint32_t finding)
@@ -51,7 +51,7 @@ static bool find_resizes(struct search *search)
             continue;
         for (int side = 0; side < SIDES; side++)
             resize.lists[side] =
-                first_list(&changes->pair->flows[side], changes->at[i].step->element[side]);
+                first_list(&changes->flows[side], changes->at[i].step->element[side]);
         const uint32_t shorter = resize.lists[!search->side].len;
         if (shorter == 0 || resize.lists[search->side].len <= shorter)
             continue;

@@ -11,17 +11,13 @@
 /* An outlier lies this many interquartile ranges from the median. */
 enum { FENCE = 6, MOST_OUTLIERS = 5, LONGEST_NUMBER = 40 };
 
-/* An instance that changes only numbers. */
-struct member {
-    uint32_t instance;
-    bool is_outlier;
-    const struct argument_change *arguments; /* or entries of metadata */
-};
-
-/* One family changes the same arguments, so its numbers are a table. */
+/* One family changes the same arguments, or entries of metadata, so its numbers are a table. Its
+ * members are the instances that change only numbers. */
 struct table {
+    const struct digest *digest;
     struct arena arena;
-    VEC(struct member) members;
+    index_vec members;
+    bool *is_outlier; /* by member */
     size_t arguments;
     VEC(double) numbers; /* by member, then by argument, then by side */
 };
@@ -61,12 +57,13 @@ static void add_member(struct table *table, uint32_t instance, argument_changes 
         VEC_PUSH(&table->arena, table->numbers, number);
     }
     table->arguments = arguments.len;
-    VEC_PUSH(&table->arena, table->members, (struct member){instance, false, arguments.at});
+    table->members.at[table->members.len++] = instance;
 }
 
 /* None, unless they are all that the instance changes. */
-static argument_changes arguments_of(const struct digest *digest, const struct instance *instance)
+static argument_changes arguments_of(const struct digest *digest, uint32_t id)
 {
+    const struct instance *instance = &digest->instances.at[id];
     if ((instance->kind != EDIT_ARGUMENT && instance->kind != EDIT_METADATA) ||
         instance->changes.len > 1)
         return (argument_changes){0};
@@ -74,7 +71,14 @@ static argument_changes arguments_of(const struct digest *digest, const struct i
     const struct node_finding *finding = finding_of_change(changes, instance->changes.at[0]);
     if (instance->kind == EDIT_METADATA)
         return metadata_as_arguments(changes, finding->step);
-    return kept_node_is_unusual(changes, finding) ? (argument_changes){0} : finding->arguments;
+    return kept_node_is_unusual(changes, finding)
+               ? (argument_changes){0}
+               : (argument_changes){finding->arguments.at, finding->arguments.len};
+}
+
+static const struct slice *texts_of(const struct table *table, size_t member, size_t argument)
+{
+    return arguments_of(table->digest, table->members.at[member]).at[argument].value;
 }
 
 enum measure { BY_DIFFERENCE, BY_RATIO };
@@ -133,7 +137,7 @@ static void mark_outliers(struct table *table, size_t argument)
     const struct spread by_ratio =
         is_shift ? (struct spread){0} : spread_of(table, argument, BY_RATIO);
     for (size_t i = 0; i < table->members.len; i++)
-        table->members.at[i].is_outlier |=
+        table->is_outlier[i] |=
             by_ratio.applies ? is_far(by_ratio, change_of(table, i, argument, BY_RATIO))
                              : is_far(by_difference, change_of(table, i, argument, BY_DIFFERENCE));
 }
@@ -143,30 +147,31 @@ static void put_range(const struct table *table, size_t argument, enum side side
 {
     size_t least = NONE, most = NONE;
     for (size_t i = 0; i < table->members.len; i++) {
-        if (table->members.at[i].is_outlier)
+        if (table->is_outlier[i])
             continue;
         const double value = value_of(table, i, argument, side);
         least = least == NONE || value < value_of(table, least, argument, side) ? i : least;
         most = most == NONE || value > value_of(table, most, argument, side) ? i : most;
     }
-    phrase_value(out, table->members.at[least].arguments[argument].value[side]);
+    if (least == NONE)
+        return;
+    phrase_value(out, texts_of(table, least, argument)[side]);
     buf_text(out, least == most ? "" : " to ");
     if (least != most)
-        phrase_value(out, table->members.at[most].arguments[argument].value[side]);
+        phrase_value(out, texts_of(table, most, argument)[side]);
 }
 
 static struct slice summary_of(const struct digest *digest, const struct table *table)
 {
     struct buf out = {.arena = digest->arena};
-    const struct member *first = &table->members.at[0];
-    const struct instance *lead = &digest->instances.at[first->instance];
+    const struct instance *lead = &digest->instances.at[table->members.at[0]];
     const struct form *form =
         step_form(digest->graphs[lead->section], change_step(digest, lead->changes.at[0]), ACTUAL);
     if (lead->kind == EDIT_ARGUMENT)
         phrase_operator(&out, operator_of(digest->arena, form));
     for (size_t i = 0; i < table->arguments; i++) {
         buf_text(&out, i > 0 ? "; " : out.len > 0 ? " " : "");
-        argument_name(form->op, &first->arguments[i], &out);
+        argument_name(form->op, &arguments_of(digest, table->members.at[0]).at[i], &out);
         for (int side = 0; side < SIDES; side++) {
             buf_text(&out, side == EXPECTED ? ": " : " → ");
             put_range(table, i, side, &out);
@@ -174,38 +179,36 @@ static struct slice summary_of(const struct digest *digest, const struct table *
     }
     buf_text(&out, ", each to its own value");
     for (size_t i = 0, shown = 0; i < table->members.len && shown < MOST_OUTLIERS; i++) {
-        const struct member *member = &table->members.at[i];
-        if (!member->is_outlier)
+        if (!table->is_outlier[i])
             continue;
         buf_text(&out, shown++ ? "; " : "; outliers: ");
         for (size_t k = 0; k < table->arguments; k++) {
-            const struct slice *value = member->arguments[k].value;
+            const struct slice *value = texts_of(table, i, k);
             buf_text(&out, k > 0 ? ", " : "");
             phrase_change(&out, value[EXPECTED], value[ACTUAL]);
         }
-        const struct slice place = instance_place(digest, &digest->instances.at[member->instance]);
+        const struct slice place =
+            instance_place(digest, &digest->instances.at[table->members.at[i]]);
         buf_printf(&out, " (%.*s)", SLICE_ARGS(place));
     }
     return buf_slice(&out);
 }
 
-struct series series_of(const struct digest *digest, index_vec family)
+struct slice series_of(const struct digest *digest, index_vec *family)
 {
-    struct table table = {0};
-    struct series series = {0};
-    VEC_RESERVE(&table.arena, table.members, family.len);
-    VEC_RESERVE(&table.arena, table.numbers, SIDES * family.len);
-    for (size_t i = 0; i < family.len; i++)
-        add_member(&table, family.at[i], arguments_of(digest, &digest->instances.at[family.at[i]]));
+    struct table table = {digest, .members = {family->at}};
+    VEC_RESERVE(&table.arena, table.numbers, SIDES * family->len);
+    VEC_EACH (const uint32_t, instance, *family)
+        add_member(&table, *instance, arguments_of(digest, *instance));
+    table.is_outlier = ARENA_NEW(&table.arena, bool, table.members.len);
     for (size_t i = 0; table.members.len >= SHORTEST_SERIES && i < table.arguments; i++)
         mark_outliers(&table, i);
+    const struct slice summary =
+        table.members.len >= SHORTEST_SERIES ? summary_of(digest, &table) : SLICE("");
+    family->len = 0;
     for (size_t i = 0, outliers = 0; i < table.members.len; i++)
-        if (!table.members.at[i].is_outlier || ++outliers <= MOST_OUTLIERS)
-            VEC_PUSH(digest->arena, series.instances, table.members.at[i].instance);
-    if (series.instances.len >= SHORTEST_SERIES)
-        series.summary = summary_of(digest, &table);
-    else
-        series.instances.len = 0;
+        if (!table.is_outlier[i] || ++outliers <= MOST_OUTLIERS)
+            family->at[family->len++] = table.members.at[i];
     arena_free(&table.arena);
-    return series;
+    return family->len >= SHORTEST_SERIES ? summary : SLICE("");
 }

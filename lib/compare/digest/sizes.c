@@ -68,19 +68,19 @@ bool add_size_deltas(struct arena *arena, const struct slice shapes[SIDES], delt
     }
 }
 
-void step_deltas(const struct graph_changes *changes, const struct step *step, delta_vec *out)
+void step_deltas(const struct graph_changes *changes, const struct step *step, unsigned parts,
+                 delta_vec *out)
 {
-    const struct compared_annotation *older =
-        annotation_at(changes, EXPECTED, step->element[EXPECTED]);
-    const struct compared_annotation *newer = annotation_at(changes, ACTUAL, step->element[ACTUAL]);
-    unsigned parts = step_parts(changes->pair, step);
     if (parts & 1U << PART_SHAPE)
         parts &= ~(1U << PART_STRIDE);
     out->len = 0;
-    for (int part = 0; part < PARTS; part++) {
+    for (int part = 0; parts >> part; part++) {
         if (!(parts & 1U << part))
             continue;
-        struct annotation_delta delta = {part, NONE, {older->text[part], newer->text[part]}};
+        const struct compared_annotation *older =
+            flow_annotation(&changes->flows[EXPECTED], step->element[EXPECTED]);
+        struct annotation_delta delta = {
+            part, NONE, {older->text[part], step_annotation(changes, step, ACTUAL)[part]}};
         if (older->symbolic) {
             struct buf renamed = {.arena = changes->arena};
             renaming_print(changes->pair->annotations, EXPECTED, older->text[part], &renamed);

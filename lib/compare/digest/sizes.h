@@ -25,6 +25,7 @@ typedef VEC(struct annotation_delta) delta_vec;
 
 /* Adds the sizes in which two shapes differ. False if their ranks differ, or no size does. */
 bool add_size_deltas(struct arena *arena, const struct slice shapes[SIDES], delta_vec *out);
-/* Refills `out`. Strides are left out where the shape differs. */
-void step_deltas(const struct graph_changes *changes, const struct step *step, delta_vec *out);
+/* Refills `out` from the step_parts. Strides are left out where the shape differs. */
+void step_deltas(const struct graph_changes *changes, const struct step *step, unsigned parts,
+                 delta_vec *out);
 #endif

@@ -370,9 +370,8 @@ static bool shapes_vary(const struct digest *digest, const struct edit *edit)
     for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next) {
         const struct instance *instance = &digest->instances.at[i];
         const struct slice shape =
-            annotation_at(digest->graphs[instance->section], ACTUAL,
-                          change_step(digest, instance->changes.at[0])->element[ACTUAL])
-                ->text[PART_SHAPE];
+            step_annotation(digest->graphs[instance->section],
+                            change_step(digest, instance->changes.at[0]), ACTUAL)[PART_SHAPE];
         if (i != edit->first && !slice_equal(shape, first))
             return true;
         first = shape;

@@ -22,7 +22,7 @@ bool literal_is_float(struct slice value)
 static void add_annotation(struct arena *arena, const struct graph_changes *changes, enum side side,
                            struct node_term *term)
 {
-    const struct slice *parts = annotation_at(changes, side, term->step->element[side])->text;
+    const struct slice *parts = step_annotation(changes, term->step, side);
     const struct slice text =
         arena_printf(arena, "%.*s%.*s%.*s", SLICE_ARGS(parts[PART_DTYPE]),
                      SLICE_ARGS(parts[PART_SHAPE]), SLICE_ARGS(parts[PART_TYPE]));
@@ -33,7 +33,7 @@ static void add_annotation(struct arena *arena, const struct graph_changes *chan
 static struct node_term read_term(struct arena *arena, const struct graph_changes *changes,
                                   const struct step *step, enum side side)
 {
-    const struct interned_form *entry = flow_form(&changes->pair->flows[side], step->element[side]);
+    const struct interned_form *entry = flow_form(&changes->flows[side], step->element[side]);
     const struct form *form = &entry->form;
     struct node_term term = {step, form, operator_of(arena, form), entry_schema_target(entry)};
     const size_t positional = form_positional(form);
@@ -61,7 +61,7 @@ static struct node_term term_of(struct arena *arena, struct graph_changes *chang
         changes->terms[side] =
             ARENA_NEW(changes->arena, struct node_term *, changes->pair->programs[side]->forms.len);
     struct node_term **known =
-        &changes->terms[side][flow_node(&changes->pair->flows[side], step->element[side])->form];
+        &changes->terms[side][flow_node(&changes->flows[side], step->element[side])->form];
     if (!*known) {
         *known = ARENA_NEW(changes->arena, struct node_term, 1);
         **known = read_term(changes->arena, changes, step, side);
@@ -98,9 +98,9 @@ static void add_sizes(struct intern *sizes, struct slice shape)
 static void add_operand_sizes(struct intern *sizes, const struct graph_changes *changes,
                               const struct step *step, enum side side)
 {
-    const uint32_t *operands = flow_operands(&changes->pair->flows[side], step->element[side]);
+    const uint32_t *operands = flow_operands(&changes->flows[side], step->element[side]);
     for (uint32_t k = 0; k < step_arity(changes, step, side); k++)
-        add_sizes(sizes, annotation_at(changes, side, operands[k])->text[PART_SHAPE]);
+        add_sizes(sizes, flow_annotation(&changes->flows[side], operands[k])->text[PART_SHAPE]);
 }
 
 static bool are_among(const struct intern *sizes, struct slice value)
@@ -132,9 +132,7 @@ static void mark_derived(struct arena *arena, const struct graph_changes *change
         for (size_t i = 0; i < terms->of[side].len; i++) {
             struct node_term *term = &terms->of[side].at[i];
             if (side == EXPECTED && terms->of[ACTUAL].len > 0)
-                add_sizes(
-                    &sizes,
-                    annotation_at(changes, side, term->step->element[side])->text[PART_SHAPE]);
+                add_sizes(&sizes, step_annotation(changes, term->step, side)[PART_SHAPE]);
             VEC_EACH (struct term_literal, literal, term->literals) {
                 if (literal->sizing != SIZING_RESHAPES && literal->sizing != SIZING_FILLS)
                     continue;

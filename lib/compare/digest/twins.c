@@ -86,7 +86,7 @@ struct twins *twins_of(struct arena *arena, struct graph_changes *changes, enum 
                             changes,
                             flow,
                             flow_with_users(changes, !side),
-                            changes->pair->match.pairing.of[side],
+                            changes->partner[side],
                             ARENA_NEW(arena, uint64_t, flow->len),
                             ARENA_NEW(arena, bool, flow->len)};
     for (uint32_t element = 0; element < flow->len; element++)

@@ -99,8 +99,7 @@ static void write_words(struct picture *picture, const char *sign, const char *c
 
 static void write_step(struct picture *picture, const struct row *row)
 {
-    struct step step = picture->section->steps.at[row->step];
-    step.kind = row->is_change ? step.kind : STEP_SAME;
+    const struct step step = row_step_once(picture->section, row);
     span_vec spans[SIDES];
     step_spans(&picture->arena, picture->section, &step, picture->options->expand, spans);
     const struct sheet older = wrap_spans(&picture->arena, spans[EXPECTED], picture->columns);

@@ -83,7 +83,7 @@ struct example example_of(const struct digest *digest, const struct edit *edit, 
     const struct section *section = digest->diff->sections.at[instance->section];
     const index_vec chosen = choose_changes(digest, instance, most);
     const bool has_operators = change_rank(digest, instance_lead(digest, instance)) < RANK_LEAF;
-    VEC(struct row) rows = {0};
+    struct rows rows = {.left_out = instance->changes.len - chosen.len};
     for (uint32_t i = 0, next = 0; i < chosen.len; i++) {
         const uint32_t step = digest->changes.at[chosen.at[i]].step;
         const uint32_t end = i + 1 < chosen.len ? digest->changes.at[chosen.at[i + 1]].step : NONE;
@@ -97,7 +97,7 @@ struct example example_of(const struct digest *digest, const struct edit *edit, 
              next++)
             VEC_PUSH(digest->arena, rows, (struct row){.is_change = next == step, .step = next});
     }
-    return (struct example){edit, section, {rows.at, rows.len, instance->changes.len - chosen.len}};
+    return (struct example){edit, section, rows};
 }
 
 static size_t height_of_text(span_vec spans)

@@ -49,56 +49,71 @@ static struct slice edit_mark_words(const struct digest *digest, const struct ed
     return buf_slice(&out);
 }
 
-/* One row for each step, with `step` still unset. */
+/* One row for each change of the section. */
 static struct row *fold_followers(struct arena *arena, const struct digest *digest, uint32_t index,
                                   bool expand)
 {
     const struct section *section = digest->diff->sections.at[index];
-    struct row *rows = arena_sparse(arena, section->steps.len, sizeof *rows);
-    for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
+    const uint32_t first = digest->first_change[index], end = digest->first_change[index + 1];
+    struct row *rows = ARENA_NEW(arena, struct row, end - first);
+    for (uint32_t i = first; i < end; i++) {
         const struct change *change = &digest->changes.at[i];
-        const struct change *cause =
-            expand || change->cause == NONE ? NULL : &digest->changes.at[change->cause];
+        struct row *row = &rows[i - first];
+        const bool follows = !expand && change->cause != NONE;
         const bool cut = !expand && change->step >= ONE_SIDED_ROWS && section_is_one_sided(section);
-        const bool hidden = change->edit == NONE || (change->outside && change->cause != NONE) ||
-                            (!expand && change_is_excused(digest, change));
-        rows[change->step].is_change = !cause && !cut && !hidden;
-        if (expand && !hidden)
-            rows[change->step].mark = edit_mark_words(digest, &digest->edits.at[change->edit]);
-        if (!cause || cause->section != index || hidden)
+        row->step = change->step;
+        if (change->edit == NONE || (change->outside && change->cause != NONE) ||
+            (!expand && change_is_excused(digest, change)))
             continue;
-        if (rows[cause->step].count++ == 0)
-            rows[cause->step].follower = change->step;
-        rows[cause->step].folds_literals |= !section->steps.at[change->step].only_annotations;
+        row->is_change = !follows && !cut;
+        if (expand)
+            row->mark = edit_mark_words(digest, &digest->edits.at[change->edit]);
+        if (!follows || change->cause < first || change->cause >= end)
+            continue;
+        struct row *cause = &rows[change->cause - first];
+        if (cause->count++ == 0)
+            cause->follower = change->step;
+        cause->folds_literals |= !section->steps.at[change->step].only_annotations;
     }
     return rows;
+}
+
+/* The steps from `next` up to `end`, of which the first `head` and the last `tail` are context. */
+static void add_unchanged(struct arena *arena, struct rows *rows, uint32_t next, uint32_t end,
+                          size_t head, size_t tail)
+{
+    for (uint32_t step = next, count = 0; step < end; step += count ? count : 1) {
+        count = step - next == head && end - step > tail ? end - step - (uint32_t)tail : 0;
+        VEC_PUSH(arena, *rows, (struct row){.is_gap = count > 0, .step = step, .count = count});
+    }
 }
 
 struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t index,
                       const struct report_options *options)
 {
-    if (digest->first_change[index] == digest->first_change[index + 1])
-        return (struct rows){0};
     const struct section *section = digest->diff->sections.at[index];
-    const size_t len = section->steps.len;
     const size_t context = section_is_one_sided(section) ? 0 : options->context;
-    struct row *rows = fold_followers(arena, digest, index, options->expand);
-    size_t kept = 0, shown_until = 0, next_change = 0;
-    for (size_t i = 0; i < len; i++) {
-        while (next_change < len && (next_change < i || !rows[next_change].is_change))
-            next_change++;
-        if (next_change == i)
-            shown_until = i + context + 1;
-        if (i < shown_until || (next_change < len && next_change - i <= context)) {
-            rows[kept] = rows[i];
-            rows[kept++].step = (uint32_t)i;
-        } else if (kept > 0 && rows[kept - 1].is_gap) {
-            rows[kept - 1].count++;
-        } else {
-            rows[kept++] = (struct row){.is_gap = true, .step = (uint32_t)i, .count = 1};
-        }
+    const struct row *changes = fold_followers(arena, digest, index, options->expand);
+    struct rows rows = {0};
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < digest->first_change[index + 1] - digest->first_change[index]; i++) {
+        if (!changes[i].is_change)
+            continue;
+        add_unchanged(arena, &rows, next, changes[i].step, next > 0 ? context : 0, context);
+        VEC_PUSH(arena, rows, changes[i]);
+        next = changes[i].step + 1;
     }
-    return (struct rows){rows, kept == 1 && rows[0].is_gap ? 0 : kept};
+    if (next > 0)
+        add_unchanged(arena, &rows, next, (uint32_t)section->steps.len, context, 0);
+    return rows;
+}
+
+struct step row_step_once(const struct section *section, const struct row *row)
+{
+    struct step step = section->steps.at[row->step];
+    if (!row->is_change && step.element[ACTUAL] != NONE)
+        step = (struct step){STEP_SAME, .element = {NONE, step.element[ACTUAL]}};
+    return step;
 }
 
 void row_remarks(const struct section *section, const struct row *row, struct buf *out)

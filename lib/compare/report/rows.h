@@ -25,7 +25,7 @@ struct row {
 
 struct rows {
     struct row *at;
-    size_t len;
+    size_t len, cap;
     size_t left_out; /* changes of an example that was cut */
 };
 
@@ -36,6 +36,8 @@ struct rows rows_plan(struct arena *arena, const struct digest *digest, uint32_t
  * long unmarked stretches of a long line are shortened around an ellipsis. */
 void step_spans(struct arena *arena, const struct section *section, const struct step *step,
                 bool whole, span_vec spans[SIDES]);
+/* For a layout with one column: the row's step, of which context has just one side. */
+struct step row_step_once(const struct section *section, const struct row *row);
 /* The words for a change, with what is folded under it, one remark to a line. Unescaped. */
 void row_remarks(const struct section *section, const struct row *row, struct buf *out);
 /* "120 unchanged nodes" */

@@ -9,12 +9,24 @@ struct printer {
     struct arena *row_arena;
 };
 
+/* The sign and the line numbers, of which 0 is none. By hand, since printf would be a third of a
+ * listing's work. */
+static struct slice gutter(const struct printer *printer, char sign, const uint32_t numbers[SIDES])
+{
+    const size_t column = (size_t)printer->digits + 1, len = SIDES * column + 3;
+    char *text = memset(ARENA_NEW(printer->row_arena, char, len), ' ', len);
+    text[0] = sign;
+    for (size_t side = 0; side < SIDES; side++)
+        for (size_t left = numbers[side], at = (side + 1) * column; left > 0; left /= 10)
+            text[at--] = (char)('0' + left % 10);
+    return (struct slice){text, len};
+}
+
 /* A line that starts where the code does. */
 static void print_indented(const struct printer *printer, enum style style, struct slice text)
 {
-    const struct piece pieces[] = {
-        {STYLE_PLAIN, arena_printf(printer->row_arena, "%*s", 2 * printer->digits + 5, "")},
-        {style, text}};
+    const struct piece pieces[] = {{STYLE_PLAIN, gutter(printer, ' ', (uint32_t[]){0, 0})},
+                                   {style, text}};
     document_put(printer->document, (struct block){BLOCK_CODE, PIECES(pieces)});
 }
 
@@ -22,11 +34,10 @@ static void print_line(const struct printer *printer, char sign, enum style styl
                        const uint32_t numbers[SIDES], span_vec spans)
 {
     struct piece *pieces = ARENA_NEW(printer->row_arena, struct piece, 2 + spans.len);
-    pieces[0] =
-        (struct piece){style == STYLE_PLAIN ? STYLE_DIM : style,
-                       arena_printf(printer->row_arena, "%c %*.0u %*.0u", sign, printer->digits,
-                                    numbers[EXPECTED], printer->digits, numbers[ACTUAL])};
-    pieces[1] = (struct piece){STYLE_PLAIN, slice_of(spans.len > 0 ? "  " : "")};
+    struct slice text = gutter(printer, sign, numbers);
+    pieces[0] = (struct piece){style == STYLE_PLAIN ? STYLE_DIM : style,
+                               slice_advance(&text, text.len - 2)};
+    pieces[1] = (struct piece){STYLE_PLAIN, spans.len > 0 ? text : SLICE("")};
     for (size_t i = 0; i < spans.len; i++)
         pieces[2 + i] = (struct piece){style, spans.at[i].text, spans.at[i].marked};
     document_put(printer->document, (struct block){BLOCK_CODE, pieces, 2 + spans.len});
@@ -55,8 +66,7 @@ static void print_remarks(const struct printer *printer, const struct row *row)
     struct buf remarks = {.arena = printer->row_arena};
     row_remarks(printer->section, row, &remarks);
     for (struct slice rest = buf_slice(&remarks), line; slice_next_line(&rest, &line);)
-        print_indented(printer, STYLE_WARN,
-                       arena_printf(printer->row_arena, "└ %.*s", SLICE_ARGS(line)));
+        print_indented(printer, STYLE_WARN, arena_join(printer->row_arena, SLICE("└"), " ", line));
 }
 
 static void print_row(const struct printer *printer, const struct row *row)
@@ -65,8 +75,7 @@ static void print_row(const struct printer *printer, const struct row *row)
     const uint32_t both[SIDES] = {section_line(printer->section, step, EXPECTED),
                                   section_line(printer->section, step, ACTUAL)};
     span_vec spans[SIDES];
-    struct step shown = *step;
-    shown.kind = row->is_change ? step->kind : STEP_SAME;
+    const struct step shown = row_step_once(printer->section, row);
     step_spans(printer->row_arena, printer->section, &shown, printer->whole, spans);
     if (!row->is_change) {
         print_line(printer, step->kind != STEP_SAME ? '~' : ' ', STYLE_PLAIN, both,
@@ -91,9 +100,8 @@ static void print_source(struct printer *printer, const struct row *row)
     const struct section *section = printer->section;
     if (!step_names_new_source(section, &section->steps.at[row->step], &printer->source))
         return;
-    document_text(
-        printer->document, BLOCK_CODE, STYLE_INFO,
-        arena_printf(printer->row_arena, "@ %.*s", SLICE_ARGS(buf_slice(&printer->source))));
+    document_text(printer->document, BLOCK_CODE, STYLE_INFO,
+                  arena_join(printer->row_arena, SLICE("@"), " ", buf_slice(&printer->source)));
 }
 
 static void print_gap(struct printer *printer, const struct row *gap, bool between_hunks)
