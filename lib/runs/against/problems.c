@@ -16,7 +16,7 @@ static void add(struct run_comparison *comparison, enum known_kind kind, const s
     struct slice subject = known->subject;
     if (known->finding)
         subject = arena_join(comparison->arena, subject, ": ",
-                             why_headline(comparison->arena, &known->finding->diagnosis));
+                             why_headline(comparison->arena, known->finding));
     VEC_PUSH(comparison->arena, comparison->differences,
              (struct run_difference){is_judged ? trend : TREND_NEUTRAL, kind_names[kind], subject,
                                      .values = {times[OLD_RUN], times[NEW_RUN]}});

@@ -12,11 +12,10 @@ static struct slice top_folder(struct slice file)
 static struct slice own_top_folder(const struct evidence *evidence)
 {
     enum { MOST_LOOKED_AT = 256 };
-    const struct guard_set *set =
-        evidence->failed == NONE ? NULL : evidence->history->entries.at[evidence->failed].set;
-    for (size_t i = 0; set && !is_in_library(evidence) && i < set->len && i < MOST_LOOKED_AT; i++) {
+    const struct guard_set *set = entry_set(evidence->history, evidence->failed);
+    for (size_t i = 0; !is_in_library(evidence) && i < set->len && i < MOST_LOOKED_AT; i++) {
         const struct slice file = user_line_of(set->at[i].comment).file;
-        if (file.len > 0 && path_is_end_of(file, evidence_function(evidence)->file))
+        if (file.len > 0 && path_is_end_of(file, evidence->function->file))
             return top_folder(file);
     }
     return SLICE("");
@@ -26,7 +25,7 @@ static struct slice own_top_folder(const struct evidence *evidence)
  * starts with its package, and the user's with the folder where the project branches off. */
 static bool is_users(const struct evidence *evidence, struct slice file)
 {
-    const struct slice own = evidence_function(evidence)->file, folder = top_folder(file);
+    const struct slice own = evidence->function->file, folder = top_folder(file);
     if (folder.len > 0 && slice_equal(folder, package_of_file(own)))
         return false;
     if (path_is_end_of(file, own))
@@ -84,17 +83,17 @@ static struct user_line inner_line(const struct evidence *evidence, const struct
 }
 
 /* The user's line that leads to `inner`, which is missing or in a library. */
-static struct user_line outer_line(const struct evidence *evidence,
-                                   const struct diagnosis *diagnosis, struct user_line inner)
+static struct user_line outer_line(const struct evidence *evidence, const struct finding *finding,
+                                   struct user_line inner)
 {
-    if (inner.line > 0 && diagnosis->guard != NONE) {
+    if (inner.line > 0 && finding->guard != NONE) {
         const struct user_line caller = line_of_caller(
-            evidence, evidence->history->entries.at[diagnosis->entry].set, diagnosis->guard, inner);
+            evidence, entry_set(evidence->history, finding->entry), finding->guard, inner);
         if (caller.line > 0)
             return caller;
     }
     if (is_in_library(evidence) || inner.line > 0)
-        return diagnosis->called_at;
+        return finding->called_at;
     const struct graph_break *resumed = evidence_break(evidence);
     return resumed ? *trouble_place(&resumed->trouble) : (struct user_line){0};
 }
@@ -111,26 +110,24 @@ static struct user_line call_of_failed_entry(const struct evidence *evidence)
     return index == NONE ? (struct user_line){0} : history->compiles->all.at[index].called_at;
 }
 
-void blame(const struct evidence *evidence, const struct failure *failure,
-           struct diagnosis *diagnosis)
+void blame(const struct evidence *evidence, const struct failure *failure, struct finding *finding)
 {
     if (evidence->compile) {
-        diagnosis->called_at = evidence->compile->called_at;
-        diagnosis->earlier_call = call_of_failed_entry(evidence);
-        diagnosis->is_called_directly = evidence->compile->is_called_directly;
+        finding->called_at = evidence->compile->called_at;
+        finding->earlier_call = call_of_failed_entry(evidence);
     }
     if (evidence->root.line > 0) {
-        diagnosis->at = evidence->root;
+        finding->at = evidence->root;
         return;
     }
-    const struct user_line inner = inner_line(evidence, diagnosis->cause);
+    const struct user_line inner = inner_line(evidence, finding->cause);
     const bool in_library = inner.line > 0 && !is_users(evidence, inner.file);
     struct user_line outer = {0};
     if (failure && !is_fixed_at_line(evidence->shape))
         outer = failure->caller;
     if (outer.line == 0 && (in_library || inner.line == 0))
-        outer = outer_line(evidence, diagnosis, inner);
-    diagnosis->at = outer.line > 0 ? outer : inner;
+        outer = outer_line(evidence, finding, inner);
+    finding->at = outer.line > 0 ? outer : inner;
     if (outer.line > 0 && (in_library || inner.line != outer.line))
-        diagnosis->library = inner;
+        finding->library = inner;
 }

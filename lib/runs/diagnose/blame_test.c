@@ -4,7 +4,7 @@
 
 static void assert_lines(struct trial *trial, const char *expected)
 {
-    const struct diagnosis *found = &trial_read(trial)->at[0].diagnosis;
+    const struct finding *found = &trial_read(trial)->at[0];
     assert_slice(arena_printf(&trial->arena, "%u %.*s; %u", found->at.line,
                               SLICE_ARGS(found->at.code), found->library.line),
                  expected);

@@ -22,7 +22,6 @@ struct call_index {
     struct intern keys;
     VEC(struct calling_line) lines; /* by key */
     struct breaking_call *latest;   /* by compile: the last one before it */
-    struct buf key;
 };
 
 enum owner owner_of_file(struct slice file)
@@ -39,9 +38,9 @@ struct slice package_of_file(struct slice file)
     return slice_take(&rest, is_word);
 }
 
-struct slice line_key(struct arena *arena, struct slice file, uint32_t line)
+struct slice line_key(struct arena *arena, struct user_line at)
 {
-    return arena_printf(arena, "%u %.*s", line, SLICE_ARGS(file));
+    return arena_printf(arena, "%u %.*s", at.line, SLICE_ARGS(at.file));
 }
 
 /* A resume function starts at the line of its break. */
@@ -61,9 +60,7 @@ bool path_is_end_of(struct slice file, struct slice whole)
 /* Valid until the next call. */
 static struct calling_line *line_of(struct call_index *calls, struct user_line at)
 {
-    calls->key.len = 0;
-    buf_printf(&calls->key, "%u %.*s", at.line, SLICE_ARGS(at.file));
-    const uint32_t id = intern_copy(&calls->keys, buf_slice(&calls->key));
+    const uint32_t id = intern_borrow(&calls->keys, line_key(calls->keys.arena, at));
     if (id == calls->lines.len)
         VEC_PUSH(calls->keys.arena, calls->lines, (struct calling_line){.last_break = NONE});
     return &calls->lines.at[id];
@@ -131,7 +128,7 @@ static struct call_index *calls_of(struct history *history)
     const struct compiles *compiles = history->compiles;
     struct arena *arena = &history->arena;
     struct call_index *calls = history->calls = ARENA_NEW(arena, struct call_index, 1);
-    calls->keys.arena = calls->key.arena = arena;
+    calls->keys.arena = arena;
     calls->latest = ARENA_NEW(arena, struct breaking_call, compiles->all.len + 1);
     find_latest(calls, compiles);
     for (uint32_t i = 0; i < compiles->breaks.len; i++)

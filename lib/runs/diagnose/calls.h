@@ -23,7 +23,7 @@ enum owner owner_of_file(struct slice file);
 /* "timm" for a file under site-packages/timm; otherwise empty. */
 struct slice package_of_file(struct slice file);
 /* One text for a file and a line, for a table. */
-struct slice line_key(struct arena *arena, struct slice file, uint32_t line);
+struct slice line_key(struct arena *arena, struct user_line at);
 /* The break that a function resumes from, or NONE. */
 uint32_t break_before(const struct compiles *compiles, struct arena *scratch,
                       const struct function *function);

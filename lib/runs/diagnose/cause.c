@@ -51,16 +51,16 @@ const struct cause *cause_choose(const struct evidence *evidence, struct slice r
 
 #define MAKE_IT_ALIKE "Make it the same way for every call, where it is created, " OR_ACCEPT
 
-void cause_advise(const struct evidence *evidence, struct diagnosis *diagnosis)
+void cause_advise(const struct evidence *evidence, struct finding *finding)
 {
     static const struct remedy without_copy[] = {
         [USE_KEPT] = {MAKE_IT_ALIKE, "Do not pass a copy: the code may return or store it, and a "
                                      "later write would then reach only one of the two."},
         [USE_WRITTEN] = {MAKE_IT_ALIKE, NO_COPY}};
-    const struct remedy *remedy = diagnosis->cause->remedies;
+    const struct remedy *remedy = finding->cause->remedies;
     while (remedy->when && !remedy->when(evidence))
         remedy++;
     const enum tensor_use use = remedy->copies ? evidence_use(evidence) : USE_READ;
-    diagnosis->advice = use >= USE_KEPT ? &without_copy[use] : remedy;
-    diagnosis->may_lose_write = use == USE_IN_DOUBT;
+    finding->advice = use >= USE_KEPT ? &without_copy[use] : remedy;
+    finding->may_lose_write = use == USE_IN_DOUBT;
 }

@@ -16,9 +16,9 @@ struct remedy {
     const char *text;
     const char *risk;      /* what it can break, or NULL */
     cause_condition *when; /* NULL for the last of a cause */
-    /* The conversion in its text keeps the result without a condition that only the user can
-     * check, so it may be written into the call. */
-    bool is_code;
+    /* The conversion in its text, if that keeps the result without a condition that only the user
+     * can check, and so may be written into the call. */
+    const char *code;
     /* It may copy the subject. So it is not given if the code writes to that, and only under a
      * condition if the input does not tell. */
     bool copies;

@@ -18,8 +18,11 @@ TEST(every_cause_has_its_words_and_a_remedy_for_any_evidence)
         assert_true(cause->name && cause->headline && is_sentence(cause->explanation));
         assert_true((cause->checks != 0) != (cause->patterns != NULL));
         assert_null(cause->remedies[MOST_REMEDIES - 1].when);
-        for (size_t j = 0; j == 0 || cause->remedies[j - 1].when; j++)
-            assert_true(cause->remedies[j].text && is_sentence(cause->remedies[j].text));
+        for (size_t j = 0; j == 0 || cause->remedies[j - 1].when; j++) {
+            const struct remedy *remedy = &cause->remedies[j];
+            assert_true(remedy->text && is_sentence(remedy->text));
+            assert_true(!remedy->code || strstr(remedy->text, remedy->code));
+        }
     }
 }
 
@@ -30,8 +33,10 @@ TEST(every_check_has_a_cause_without_any_evidence)
     struct history *history = trial.sample.findings.history;
     for (enum check check = 0; check < CHECKS; check++) {
         struct reading reading = {check, SLICE("y")};
-        const struct evidence evidence = {&trial.arena, history, history->recompiles.at, NONE,
-                                          .reading = &reading};
+        const struct evidence evidence = {
+            &trial.arena,           history,
+            history->recompiles.at, NONE,
+            .reading = &reading,    .function = &history->frames.at->function};
         assert_true(cause_choose(&evidence, SLICE(""))->checks >> check & 1);
     }
     trial_end(&trial);

@@ -132,6 +132,7 @@ static bool guards_a_base(const struct evidence *evidence)
 #define CLONE_LAYOUT "$s.clone(memory_format=torch.contiguous_format)"
 #define UNIT_DOUBT                                                                                 \
     LOSES_WRITE " If this dimension has size 1, contiguous() does nothing; pass " CLONE_LAYOUT "."
+#define PASS_A_COPY(copy, risk) "Pass " copy " in every call.", risk, .code = copy, .copies = true
 #define MAY_ROUND                                                                                  \
     "A cast changes the dtype of the result, and raises where the weights have "                   \
     "another. " LOSES_WRITE
@@ -147,16 +148,14 @@ static const struct cause rows[] = {
     {"stride", ON(STRIDE) | ON(LAYOUT), WHEN(has_unit_size), "$s changed stride in dimension $d",
      "This dimension has size 1, so its stride means nothing and contiguous() leaves it alone. "
      "Dynamo guards it all the same.",
-     REMEDY("Pass " CLONE_LAYOUT " in every call.", LOSES_WRITE, .is_code = true, .copies = true),
-     .lasts_to_limit = true},
+     REMEDY(PASS_A_COPY(CLONE_LAYOUT, LOSES_WRITE)), .lasts_to_limit = true},
     {"stride", ON(STRIDE), WHEN(lacks_sizes), "$s changed stride in dimension $d", ONE_LAYOUT,
-     REMEDY("Pass $s.contiguous() in every call.", UNIT_DOUBT, .is_code = true, .copies = true)},
+     REMEDY(PASS_A_COPY("$s.contiguous()", UNIT_DOUBT))},
     {"stride", ON(STRIDE), ALWAYS, "$s changed stride in dimension $d", ONE_LAYOUT,
-     REMEDY("Pass $s.contiguous() in every call.", LOSES_WRITE, .is_code = true, .copies = true),
-     .lasts_to_limit = true},
+     REMEDY(PASS_A_COPY("$s.contiguous()", LOSES_WRITE)), .lasts_to_limit = true},
     {"stride", ON(LAYOUT), ALWAYS, "$s has another memory layout",
      "The graph relates this stride to a size. A transposed, sliced or expanded view breaks that.",
-     REMEDY("Pass $s.contiguous() in every call.", UNIT_DOUBT, .is_code = true, .copies = true)},
+     REMEDY(PASS_A_COPY("$s.contiguous()", UNIT_DOUBT))},
     {"dtype", ON(DTYPE), WHEN(weights_changed_too), "$s changed dtype",
      ONE_DTYPE
      " The weights changed too: the model was cast, or models of two dtypes share this code.",
@@ -174,8 +173,8 @@ static const struct cause rows[] = {
      REMEDY("Convert it before the call, as in torch.as_tensor($s, dtype=torch.$t).",
             "A cast can round the value, and the code then gets a tensor.", .copies = true)},
     {"dtype", ON(DTYPE), ALWAYS, "$s changed dtype", ONE_DTYPE,
-     REMEDY("Cast before the call, as in $s.to(torch.$t), " OR_ACCEPT, MAY_ROUND, .is_code = true,
-            .copies = true),
+     REMEDY("Cast before the call, as in $s.to(torch.$t), " OR_ACCEPT, MAY_ROUND,
+            .code = "$s.to(torch.$t)", .copies = true),
      .may_be_shared = true},
     {"rank", ON(RANK), ALWAYS, "$s changed its number of dimensions",
      "Sizes can be dynamic, but the number of dimensions cannot.",
@@ -233,7 +232,7 @@ static const struct cause rows[] = {
     {"tensor_type", ON(TENSOR_TYPE), WHEN(became_number), "$s changed type",
      "A tensor was replaced by a Python number, which is a constant in the graph.",
      REMEDY("Keep it a tensor: update it with fill_(), or pass torch.as_tensor($s) in every call.",
-            .is_code = true)},
+            .code = "torch.as_tensor($s)")},
     {"tensor_type", ON(TENSOR_TYPE), WHEN(became_none), "$s changed type",
      "None and a tensor each have a graph of their own.",
      REMEDY("If a tensor gives the same result, pass a neutral tensor in place of None. Otherwise "
@@ -243,7 +242,7 @@ static const struct cause rows[] = {
      "A Tensor and a Parameter each get their own graph.",
      REMEDY("Pass $s.view_as($s) in every call, which is a plain Tensor and keeps the "
             "gradient, " OR_ACCEPT,
-            .is_code = true)},
+            .code = "$s.view_as($s)")},
     {"tensor_type", ON(TENSOR_TYPE), ALWAYS, "$s changed type",
      "A Tensor, each subclass of it and any other object get their own graph.",
      REMEDY("Pass one type in every call; $s.as_subclass(torch.Tensor) makes a subclass a plain "
@@ -258,7 +257,7 @@ static const struct cause rows[] = {
      "With dynamic sizes, Dynamo also guards the tensor that a view is taken from.",
      REMEDIES({"Accept one compile for each.", NO_COPY, is_written},
               {"Pass $s.clone() in every call, which is never a view.", LOSES_WRITE,
-               .is_code = true, .copies = true}),
+               .code = "$s.clone()", .copies = true}),
      .patterns = "'NoneType' object has no attribute 'stride'\n"
                  "'NoneType' object has no attribute 'size'\n"
                  "'NoneType' object has no attribute 'storage_offset'"},

@@ -113,8 +113,7 @@ static bool is_from_other_call(const struct evidence *evidence)
         return true;
     if (resumed)
         return !takes_number(resumed->trouble.reason) && !takes_number(resumed->trouble.at.code);
-    return used.line == evidence_function(evidence)->line && used.code.len > 0 &&
-           !takes_number(used.code);
+    return used.line == evidence->function->line && used.code.len > 0 && !takes_number(used.code);
 }
 
 static bool is_from_break(const struct evidence *evidence)
@@ -389,7 +388,7 @@ static const struct cause rows[] = {
      "A float is a constant at first. Dynamo has now made this one dynamic, so it costs this one "
      "recompile.",
      REMEDY("To save this recompile, make it torch.tensor($s) outside the compiled function.",
-            TENSOR_BREAKS, .is_code = true)},
+            TENSOR_BREAKS, .code = "torch.tensor($s)")},
     {"float", ON(VALUE), WHEN(is_real), "$s changed", "This float " BAKED_IN,
      REMEDY("If the code only computes with it, make it torch.tensor($s) outside the compiled "
             "function.",

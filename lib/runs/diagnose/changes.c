@@ -45,8 +45,7 @@ static void list_changes(struct arena *arena, struct entry_changes *changes)
 /* As in "x: float32[4]". */
 static bool ends_with_dtype(struct slice text)
 {
-    while (text.len > 0 && is_word(text.ptr[text.len - 1]))
-        text.len--;
+    slice_take_last(&text, is_word);
     return slice_ends(text, ": ") && !slice_ends(text, "new: ") && !slice_ends(text, "gone: ");
 }
 
@@ -91,9 +90,11 @@ static void count_repeats(struct entry_changes *changes)
 const struct entry_changes *entry_changes_since(struct history *history, uint32_t older,
                                                 uint32_t index)
 {
+    if (older == NONE || index == NONE)
+        return NULL;
     struct cache_entry *entry = &history->entries.at[index];
-    const struct guard_set *set = older == NONE ? NULL : history->entries.at[older].set;
-    if (!set || set->cut_off || entry->set->cut_off)
+    const struct guard_set *set = history->entries.at[older].set;
+    if (set->cut_off || entry->set->cut_off)
         return NULL;
     for (const struct entry_changes *known = entry->changes; known; known = known->next)
         if (known->older == set)

@@ -1,4 +1,4 @@
-#include "runs/diagnose/cuda_graphs.h"
+#include "runs/diagnose/problems.h"
 
 #include "read/item/cost.h"
 
@@ -75,20 +75,26 @@ static struct slice short_reason(struct arena *arena, struct slice reason)
     return arena_printf(arena, "at least %.*s distinct input sizes", SLICE_ARGS(count));
 }
 
-static struct cuda_graph_problem problem_of(struct arena *arena, const struct run *run,
-                                            const struct doc *doc, const struct cost *cost)
+static struct problem problem_of(struct arena *arena, const struct run *run, const struct doc *doc,
+                                 const struct cost *cost)
 {
+    static const struct function unknown;
     const struct cuda_graph_cause *cause = cause_of(cost->cuda_graph.reason);
     const uint32_t compile = compiles_find(&run->compiles, doc->name, cost->line, &cost->origin);
-    struct function function = {0};
-    if (compile != NONE)
-        function = run->compiles.all.at[compile].function;
-    return (struct cuda_graph_problem){cause,
-                                       {.reason = short_reason(arena, cost->cuda_graph.reason),
-                                        .explanation = slice_of(cause->explanation),
-                                        .at = cost->cuda_graph.at},
-                                       function,
-                                       place_at(doc->name, cost->line)};
+    struct trouble *trouble = ARENA_NEW(arena, struct trouble, 1);
+    *trouble = (struct trouble){.reason = short_reason(arena, cost->cuda_graph.reason),
+                                .explanation = slice_of(cause->explanation),
+                                .at = cost->cuda_graph.at};
+    return (struct problem){PROBLEM_CUDA_GRAPH,
+                            .seconds = -1,
+                            .cuda_graph = cause,
+                            .trouble = trouble,
+                            .function = compile == NONE ? &unknown
+                                                        : &run->compiles.all.at[compile].function,
+                            .place = place_at(doc->name, cost->line),
+                            .at = trouble->at,
+                            .remedy = slice_of(cause->remedy),
+                            .risk = slice_of(cause->risk ? cause->risk : "")};
 }
 
 /* A log and a trace of one process both have a warning, which counts once. */
@@ -96,9 +102,9 @@ struct mentions {
     size_t logged, traced;
 };
 
-cuda_graph_vec cuda_graph_problems(struct arena *arena, const struct run *run)
+problem_vec cuda_graph_problems(struct arena *arena, const struct run *run)
 {
-    cuda_graph_vec problems = {0};
+    problem_vec problems = {0};
     VEC(struct mentions) mentions = {0};
     struct intern keys = {.arena = arena};
     for (const struct doc *doc = run->files.docs; doc < run->files.docs + run->files.count; doc++) {
@@ -106,13 +112,12 @@ cuda_graph_vec cuda_graph_problems(struct arena *arena, const struct run *run)
             const struct cost *cost = doc->costs.at[i];
             if (cost->kind != COST_CUDA_GRAPH || !selection_holds(&run->selection, &cost->origin))
                 continue;
-            const struct cuda_graph_problem problem = problem_of(arena, run, doc, cost);
-            const struct user_line *at = &problem.trouble.at;
-            const uint32_t id = intern_borrow(
-                &keys,
-                arena_printf(
-                    arena, "%s %u %.*s %.*s", problem.cause->name, at->line, SLICE_ARGS(at->file),
-                    SLICE_ARGS((*problem.cause->sign ? SLICE("") : problem.trouble.reason))));
+            const struct problem problem = problem_of(arena, run, doc, cost);
+            const struct slice reason = *problem.cuda_graph->sign
+                                            ? slice_of(problem.cuda_graph->name)
+                                            : problem.trouble->reason;
+            const uint32_t id =
+                intern_borrow(&keys, arena_join(arena, line_key(arena, problem.at), "\n", reason));
             if (id == problems.len) {
                 VEC_PUSH(arena, problems, problem);
                 VEC_PUSH(arena, mentions, (struct mentions){0});
@@ -124,20 +129,21 @@ cuda_graph_vec cuda_graph_problems(struct arena *arena, const struct run *run)
     return problems;
 }
 
-void cuda_graph_title(struct buf *out, const struct cuda_graph_problem *problem)
+void cuda_graph_title(struct buf *out, const struct problem *problem)
 {
-    const struct user_line *at = &problem->trouble.at;
-    buf_printf(out, "CUDA graph %s", problem->cause->fate ? problem->cause->fate : "skipped");
+    const struct user_line *at = &problem->at;
+    buf_printf(out, "CUDA graph %s",
+               problem->cuda_graph->fate ? problem->cuda_graph->fate : "skipped");
     if (at->line > 0)
         buf_printf(out, " at %.*s:%u", SLICE_ARGS(path_name(at->file)), at->line);
-    else if (problem->function.name.len > 0)
-        buf_printf(out, " in %.*s", SLICE_ARGS(function_resumed(problem->function.name)));
+    else if (problem->function->name.len > 0)
+        buf_printf(out, " in %.*s", SLICE_ARGS(function_resumed(problem->function->name)));
 }
 
-struct slice cuda_graph_headline(struct arena *arena, const struct cuda_graph_problem *problem)
+struct slice cuda_graph_headline(struct arena *arena, const struct problem *problem)
 {
     struct buf text = {.arena = arena};
     cuda_graph_title(&text, problem);
-    buf_printf(&text, ": %.*s", SLICE_ARGS(problem->trouble.reason));
+    buf_printf(&text, ": %.*s", SLICE_ARGS(problem->trouble->reason));
     return buf_slice(&text);
 }

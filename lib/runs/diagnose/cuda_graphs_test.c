@@ -1,4 +1,4 @@
-#include "runs/diagnose/cuda_graphs.h"
+#include "runs/diagnose/problems.h"
 
 #include "runs/diagnose/testing_log.h"
 
@@ -14,10 +14,10 @@ static void assert_problems(const char *log, const char *expected)
     add_set(text, "[0/0] ", "EQUALS_MATCH: L['x'] == 1");
     for (int i = 0; i < 3000; i++)
         buf_printf(text, "%sstep %d\n", i == 2500 ? log : "", i);
-    const cuda_graph_vec problems = cuda_graph_problems(&trial.arena, trial_read(&trial)->run);
-    VEC_EACH (const struct cuda_graph_problem, problem, problems)
-        buf_printf(&list, "%s %u %.*s;", problem->cause->name, problem->trouble.at.line,
-                   SLICE_ARGS(problem->trouble.at.code));
+    const problem_vec problems = cuda_graph_problems(&trial.arena, trial_read(&trial)->run);
+    VEC_EACH (const struct problem, problem, problems)
+        buf_printf(&list, "%s %u %.*s;", problem->cuda_graph->name, problem->trouble->at.line,
+                   SLICE_ARGS(problem->trouble->at.code));
     assert_slice(buf_slice(&list), expected);
     trial_end(&trial);
 }

@@ -41,7 +41,7 @@ static struct reading read_tensors(struct arena *arena, const struct tensor_guar
 }
 
 /* Lets a guard that the new entry has changed or dropped stand in for the reason. */
-static void read_change(struct evidence *evidence, struct diagnosis *diagnosis,
+static void read_change(struct evidence *evidence, struct finding *finding,
                         const struct guard_change *change, enum check told)
 {
     struct history *history = evidence->history;
@@ -51,19 +51,19 @@ static void read_change(struct evidence *evidence, struct diagnosis *diagnosis,
     const struct tensor_guard *newer =
         entry_tensor(history, evidence->recompile->entry, change->newer);
     const struct slice code = evidence->older->code;
-    diagnosis->entry = evidence->failed;
-    diagnosis->guard = change->older;
-    diagnosis->reason =
+    finding->entry = evidence->failed;
+    finding->guard = change->older;
+    finding->reason =
         slice_starts(code, "___check_global_state()") ? SLICE("___check_global_state()") : code;
-    diagnosis->inferred = true;
-    diagnosis->reading = evidence->older_tensor && newer
-                             ? read_tensors(evidence->arena, evidence->older_tensor, newer, told)
-                             : reason_read(code);
+    finding->inferred = true;
+    finding->reading = evidence->older_tensor && newer
+                           ? read_tensors(evidence->arena, evidence->older_tensor, newer, told)
+                           : reason_read(code);
 }
 
 /* A guard of the previous entry that the new one has changed or dropped must have failed, or at
  * least would have. With none, only what no guard shows is left: the backend, or hidden state. */
-static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
+static void infer(struct evidence *evidence, struct finding *finding)
 {
     const uint32_t entry = evidence->recompile->entry;
     const struct entry_changes *changes =
@@ -73,11 +73,11 @@ static void infer(struct evidence *evidence, struct diagnosis *diagnosis)
         if (change->older == NONE || change->internal)
             continue;
         evidence->failed = evidence->history->entries.at[entry].previous;
-        read_change(evidence, diagnosis, change, CHECK_UNKNOWN);
+        read_change(evidence, finding, change, CHECK_UNKNOWN);
         return;
     }
     evidence->sets_are_equal = changes != NULL;
-    diagnosis->inferred = changes && evidence->recompile->miss_count > 0;
+    finding->inferred = changes && evidence->recompile->miss_count > 0;
 }
 
 /* A reason that names no line borrows that of another entry's reason about the same value. */
@@ -103,53 +103,55 @@ static const struct failure *with_a_line(const struct history *history, const st
 }
 
 /* From the reading of a failure to its cause, its remedy and its line. `placed` may be NULL. */
-static void judge(struct evidence *evidence, const struct failure *placed,
-                  struct diagnosis *diagnosis)
+static void judge(struct evidence *evidence, const struct failure *placed, struct finding *finding)
 {
-    const struct slice guarded = diagnosis->reading.subject, comment = evidence->comment;
-    const bool names_nothing = diagnosis->reading.check == CHECK_UNKNOWN;
-    evidence->reason = diagnosis->reason;
-    evidence->compile = diagnose_compile(evidence->history, evidence->recompile);
+    const struct slice guarded = finding->reading.subject, comment = evidence->comment;
+    const bool names_nothing = finding->reading.check == CHECK_UNKNOWN;
+    evidence->reason = finding->reason;
+    finding->recompile = evidence->recompile;
+    finding->function = evidence->function =
+        &evidence->history->frames.at[evidence->recompile->frame].function;
+    finding->compile = evidence->compile = diagnose_compile(evidence->history, evidence->recompile);
+    finding->hit_limit = recompile_hit_limit(evidence->history, evidence->recompile);
     const bool has_root = roots_find(evidence);
-    diagnosis->shape = evidence->shape = has_root ? NULL : sizes_note(evidence);
-    if (diagnosis->reading.check == CHECK_SIZE)
-        diagnosis->reading.varying = sizes_varying(evidence);
-    diagnosis->cause = cause_choose(evidence, has_root ? SLICE("") : diagnosis->reason);
-    cause_advise(evidence, diagnosis);
-    diagnosis->guarded = has_root || names_nothing ? guarded : diagnosis->reading.subject;
-    blame(evidence, slice_equal(comment, evidence->comment) ? placed : NULL, diagnosis);
+    finding->shape = evidence->shape = has_root ? NULL : sizes_note(evidence);
+    if (finding->reading.check == CHECK_SIZE)
+        finding->reading.varying = sizes_varying(evidence);
+    finding->cause = cause_choose(evidence, has_root ? SLICE("") : finding->reason);
+    cause_advise(evidence, finding);
+    finding->guarded = has_root || names_nothing ? guarded : finding->reading.subject;
+    blame(evidence, slice_equal(comment, evidence->comment) ? placed : NULL, finding);
 }
 
-static struct diagnosis examine(struct arena *arena, struct history *history,
-                                const struct recompile *recompile, const struct miss *miss)
+static struct finding examine(struct arena *arena, struct history *history,
+                              const struct recompile *recompile, const struct miss *miss)
 {
-    struct diagnosis diagnosis = {.entry = NONE, .guard = NONE};
-    struct evidence evidence = {arena, history, recompile, NONE, .reading = &diagnosis.reading};
+    struct finding finding = {.entry = NONE, .guard = NONE};
+    struct evidence evidence = {arena, history, recompile, NONE, .reading = &finding.reading};
     const struct failure *placed = miss ? with_a_line(history, miss) : NULL;
     if (miss) {
-        diagnosis.reason = miss->failure->reason;
-        diagnosis.entry = evidence.failed = miss->entry;
-        diagnosis.guard = miss->guard != NONE ? miss->guard : miss->manager;
+        finding.reason = miss->failure->reason;
+        finding.entry = evidence.failed = miss->entry;
+        finding.guard = miss->guard != NONE ? miss->guard : miss->manager;
         evidence.comment = placed->comment;
         evidence.older_tensor = entry_tensor(history, miss->entry, miss->guard);
         if (miss->guard != NONE)
             evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
     }
-    diagnosis.reading = reason_read(diagnosis.reason);
-    evidence.reason_is_empty =
-        diagnosis.reason.len == 0 && miss && miss->failure->failed_id.len > 0;
-    if (diagnosis.reason.len == 0)
-        infer(&evidence, &diagnosis);
+    finding.reading = reason_read(finding.reason);
+    evidence.reason_is_empty = finding.reason.len == 0 && miss && miss->failure->failed_id.len > 0;
+    if (finding.reason.len == 0)
+        infer(&evidence, &finding);
     if (evidence.comment.len == 0 && evidence.older)
         evidence.comment = evidence.older->comment;
     /* Where a manager failed, its first guard shows where the program reads the value. */
-    if (evidence.comment.len == 0 && !evidence.older && diagnosis.guard != NONE) {
-        const struct guard_set *set = history->entries.at[diagnosis.entry].set;
-        if (diagnosis.guard + 1 < set->at[diagnosis.guard].end)
-            evidence.comment = set->at[diagnosis.guard + 1].comment;
+    if (evidence.comment.len == 0 && !evidence.older && finding.guard != NONE) {
+        const struct guard_set *set = history->entries.at[finding.entry].set;
+        if (finding.guard + 1 < set->at[finding.guard].end)
+            evidence.comment = set->at[finding.guard + 1].comment;
     }
-    judge(&evidence, placed, &diagnosis);
-    return diagnosis;
+    judge(&evidence, placed, &finding);
+    return finding;
 }
 
 static const struct miss *lead_of(const struct history *history, const struct recompile *recompile)
@@ -159,36 +161,35 @@ static const struct miss *lead_of(const struct history *history, const struct re
 
 /* The recompile at the limit leaves no entry to learn from. If its reason goes on from the one
  * before it, so does its cause. */
-static void inherit(struct arena *arena, struct history *history, const struct recompile *recompile,
-                    struct diagnosis *diagnosis)
+static void inherit(struct arena *arena, struct history *history, struct finding *finding)
 {
-    if (!recompile_hit_limit(history, recompile) || recompile->previous == NONE)
+    if (!finding->hit_limit || finding->recompile->previous == NONE)
         return;
-    const struct recompile *before = &history->recompiles.at[recompile->previous];
-    const struct diagnosis earlier = examine(arena, history, before, lead_of(history, before));
-    const struct reading was = reason_read(earlier.reason), is = reason_read(diagnosis->reason);
+    const struct recompile *before = &history->recompiles.at[finding->recompile->previous];
+    const struct finding earlier = examine(arena, history, before, lead_of(history, before));
+    const struct reading was = reason_read(earlier.reason), is = reason_read(finding->reason);
     if (was.check == is.check && slice_equal(was.subject, is.subject) &&
         slice_equal(was.detail, is.detail) && slice_equal(earlier.reading.newer, is.older) &&
         earlier.cause->lasts_to_limit) {
-        diagnosis->cause = earlier.cause;
-        diagnosis->advice = earlier.advice;
-        diagnosis->may_lose_write = earlier.may_lose_write;
-        diagnosis->reading.other = earlier.reading.other;
+        finding->cause = earlier.cause;
+        finding->advice = earlier.advice;
+        finding->may_lose_write = earlier.may_lose_write;
+        finding->reading.other = earlier.reading.other;
     }
 }
 
-static struct diagnosis diagnose(struct arena *arena, struct history *history,
-                                 const struct recompile *recompile, const struct miss *miss)
+static struct finding diagnose(struct arena *arena, struct history *history,
+                               const struct recompile *recompile, const struct miss *miss)
 {
-    struct diagnosis diagnosis = examine(arena, history, recompile, miss);
-    inherit(arena, history, recompile, &diagnosis);
-    words_write(arena, history, &diagnosis, &history->frames.at[recompile->frame].function);
-    return diagnosis;
+    struct finding finding = examine(arena, history, recompile, miss);
+    inherit(arena, history, &finding);
+    words_write(arena, history, &finding);
+    return finding;
 }
 
 /* A guard also goes when the code no longer reads the value, so the new entry must still guard it.
  * What comes from before a graph break changes with the code that made it. */
-static bool is_second_cause(const struct evidence *evidence, const struct diagnosis *lead)
+static bool is_second_cause(const struct evidence *evidence, const struct finding *lead)
 {
     const struct reading *reading = evidence->reading;
     if (slice_contains(reading->subject, "___stack") || !slice_contains(reading->subject, "['"))
@@ -214,13 +215,13 @@ static bool hides_more(enum check check)
 }
 
 /* Adds each way in which one guard changed, after `told`. */
-static void add_second_causes(const struct evidence *common, const struct diagnosis *lead,
+static void add_second_causes(const struct evidence *common, const struct finding *lead,
                               const struct guard_change *change, enum check told,
-                              diagnosis_vec *found)
+                              finding_vec *found)
 {
-    const struct function *function = evidence_function(common);
+
     do {
-        struct diagnosis other = {0};
+        struct finding other = {0};
         struct evidence evidence = *common;
         evidence.reading = &other.reading;
         read_change(&evidence, &other, change, told);
@@ -232,20 +233,19 @@ static void add_second_causes(const struct evidence *common, const struct diagno
             return;
         evidence.comment = evidence.older->comment;
         judge(&evidence, NULL, &other);
-        words_write(common->arena, common->history, &other, function);
+        words_write(common->arena, common->history, &other);
         VEC_PUSH(common->arena, *found, other);
     } while (hides_more(told));
 }
 
-diagnosis_vec diagnose_second_causes(struct arena *arena, struct history *history,
-                                     const struct recompile *recompile,
-                                     const struct diagnosis *lead)
+finding_vec diagnose_second_causes(struct arena *arena, struct history *history,
+                                   const struct finding *lead)
 {
+    const struct recompile *recompile = lead->recompile;
     enum { MOST_LOOKED_AT = 64, MOST_FOUND = 4 };
-    diagnosis_vec found = {0};
+    finding_vec found = {0};
     const struct entry_changes *changes =
-        recompile->entry == NONE ? NULL
-                                 : entry_changes_since(history, lead->entry, recompile->entry);
+        entry_changes_since(history, lead->entry, recompile->entry);
     const struct evidence evidence = {arena, history, recompile, lead->entry};
     for (size_t i = 0, looked_at = 0;
          changes && i < changes->list.len && looked_at < MOST_LOOKED_AT && found.len < MOST_FOUND;
@@ -262,13 +262,13 @@ diagnosis_vec diagnose_second_causes(struct arena *arena, struct history *histor
     return found;
 }
 
-struct diagnosis diagnose_miss(struct arena *arena, struct history *history, uint32_t index)
+struct finding diagnose_miss(struct arena *arena, struct history *history, uint32_t index)
 {
     const struct miss *miss = &history->misses.at[index];
     return diagnose(arena, history, &history->recompiles.at[miss->recompile], miss);
 }
 
-struct diagnosis diagnose_recompile(struct arena *arena, struct history *history, uint32_t index)
+struct finding diagnose_recompile(struct arena *arena, struct history *history, uint32_t index)
 {
     const struct recompile *recompile = &history->recompiles.at[index];
     return diagnose(arena, history, recompile, lead_of(history, recompile));

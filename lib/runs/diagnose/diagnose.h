@@ -2,17 +2,22 @@
 #ifndef DIAGNOSE_DIAGNOSE_H
 #define DIAGNOSE_DIAGNOSE_H
 #include "runs/diagnose/cause.h"
+#include "runs/diagnose/rewrite.h"
 #include "runs/history/compiles.h"
 #include "runs/history/history.h"
 
-/* A line of the user's, and its code as it should be. That is empty if the evidence gives none. */
-struct source_edit {
-    struct user_line at;
-    struct slice code;
+/* What a remedy such as "Pass x.contiguous()" does to an argument. */
+struct conversion {
+    const char *form; /* for rewrite_argument; NULL if the remedy converts nothing */
+    struct call_parameter parameter;
 };
 
-/* Its text is unescaped, and lives in the arena given or in the history. */
-struct diagnosis {
+/* One reason of a recompile. Its text is unescaped, and lives in the arena given or the history. */
+struct finding {
+    const struct recompile *recompile;
+    const struct function *function;     /* of its frame */
+    const struct frame_compile *compile; /* that it led to, or NULL */
+    bool hit_limit;                      /* as a warning or a trace says */
     const struct cause *cause;
     const struct remedy *advice; /* the one of its remedies that suits the evidence */
     bool may_lose_write;         /* it copies a tensor that the code may write to */
@@ -25,8 +30,8 @@ struct diagnosis {
     struct user_line library;      /* where that line leads, inside a library; may be missing */
     struct user_line called_at;    /* the user's line that called the frame; only a trace has it */
     struct user_line earlier_call; /* the same for the entry that failed */
-    bool is_called_directly;       /* by that line, so that its arguments are the function's */
-    struct source_edit edit;
+    struct conversion conversion;
+    struct slice should_call;       /* the code of `called_at` with that conversion; may be empty */
     const struct shape_note *shape; /* where a size in the reason was fixed or guarded, or NULL */
     /* What the failed guard reads. Where that is only a symptom, the subject is the root cause. */
     struct slice guarded;
@@ -34,17 +39,16 @@ struct diagnosis {
     bool inferred;         /* from two guard sets, for lack of a reason */
 };
 
-struct diagnosis diagnose_miss(struct arena *arena, struct history *history, uint32_t index);
+struct finding diagnose_miss(struct arena *arena, struct history *history, uint32_t index);
 /* Of its lead; without one, of the first guard that differs in the new entry. */
-struct diagnosis diagnose_recompile(struct arena *arena, struct history *history, uint32_t index);
+struct finding diagnose_recompile(struct arena *arena, struct history *history, uint32_t index);
 
-typedef VEC(struct diagnosis) diagnosis_vec;
+typedef VEC(struct finding) finding_vec;
 
 /* A reason names only the first guard that failed. These are the other tensors and values that
  * differ between the entry that `lead` is about and the new one. */
-diagnosis_vec diagnose_second_causes(struct arena *arena, struct history *history,
-                                     const struct recompile *recompile,
-                                     const struct diagnosis *lead);
+finding_vec diagnose_second_causes(struct arena *arena, struct history *history,
+                                   const struct finding *lead);
 
 /* A set of dimensions is a mask. This is the bit of one that a reason names, or 0. */
 enum { MOST_DIMENSIONS = 32 };
@@ -52,9 +56,14 @@ uint32_t dimension_bit(struct slice dimension);
 
 /* Whether it is about the surroundings of the call, as grad mode is, and not about one value. */
 bool check_is_of_mode(enum check check);
-/* The compile that a recompile led to, or NULL. */
-const struct frame_compile *diagnose_compile(const struct history *history,
-                                             const struct recompile *recompile);
-/* As a warning or a trace says. */
-bool recompile_hit_limit(const struct history *history, const struct recompile *recompile);
+/* The guards of a cache entry; none at all for NONE. */
+const struct guard_set *entry_set(const struct history *history, uint32_t entry);
+
+struct misses {
+    const struct miss *at;
+    size_t len;
+};
+
+/* The reasons of a recompile, one for each entry that it tried. */
+struct misses misses_of(const struct history *history, const struct recompile *recompile);
 #endif

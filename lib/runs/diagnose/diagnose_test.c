@@ -7,9 +7,9 @@ static void assert_diagnosis(struct buf *log, const char *expected)
 {
     struct sample sample;
     assert_true(sample_read(&sample, buf_slice(log)));
-    const struct diagnosis *diagnosis = &sample.findings.at[sample.findings.len - 1].diagnosis;
-    const struct reading *reading = &diagnosis->reading;
-    assert_slice(arena_printf(log->arena, "%s %.*s: %.*s > %.*s", diagnosis->cause->name,
+    const struct finding *finding = &sample.findings.at[sample.findings.len - 1];
+    const struct reading *reading = &finding->reading;
+    assert_slice(arena_printf(log->arena, "%s %.*s: %.*s > %.*s", finding->cause->name,
                               SLICE_ARGS(reading->subject), SLICE_ARGS(reading->older),
                               SLICE_ARGS(reading->newer)),
                  expected);

@@ -2,8 +2,21 @@
 
 #include "read/item/message.h"
 #include "runs/diagnose/calls.h"
-#include "runs/diagnose/rewrite.h"
+
 #include "runs/history/compile_id.h"
+
+const struct guard_set *entry_set(const struct history *history, uint32_t entry)
+{
+    static const struct guard_set none;
+    return entry == NONE ? &none : history->entries.at[entry].set;
+}
+
+struct misses misses_of(const struct history *history, const struct recompile *recompile)
+{
+    return (struct misses){recompile->miss_count > 0 ? &history->misses.at[recompile->first_miss]
+                                                     : NULL,
+                           recompile->miss_count};
+}
 
 const struct guard *evidence_new_leaf(const struct evidence *evidence, const struct reading *topic)
 {
@@ -72,10 +85,7 @@ bool names_attention_cache(struct slice source)
     static const char *const names[] = {"past_key",   "kv_cache",     "key_cache", "value_cache",
                                         "k_cache",    "v_cache",      "cache_k",   "cache_v",
                                         "layer_past", "cache.layers", "past_kv"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (slice_contains(source, names[i]))
-            return true;
-    return false;
+    return CONTAINS_ANY(source, names);
 }
 
 bool is_attention_cache(const struct evidence *evidence)
@@ -100,7 +110,7 @@ bool is_of_module(const struct evidence *evidence)
 bool follows_break(const struct evidence *evidence)
 {
     return slice_contains(evidence->reading->subject, "___stack") ||
-           function_is_resume(evidence_function(evidence)->name);
+           function_is_resume(evidence->function->name);
 }
 
 bool is_from_numpy(const struct evidence *evidence)
@@ -110,7 +120,7 @@ bool is_from_numpy(const struct evidence *evidence)
 
 bool is_in_library(const struct evidence *evidence)
 {
-    return file_is_installed(evidence_function(evidence)->file);
+    return file_is_installed(evidence->function->file);
 }
 
 struct slice evidence_name(const struct evidence *evidence)
@@ -134,16 +144,11 @@ struct slice evidence_code(const struct evidence *evidence)
     return user_line_of(evidence_comment(evidence)).code;
 }
 
-const struct function *evidence_function(const struct evidence *evidence)
-{
-    return &evidence->history->frames.at[evidence->recompile->frame].function;
-}
-
 const struct graph_break *evidence_break(const struct evidence *evidence)
 {
     const struct compiles *compiles = evidence->history->compiles;
     const uint32_t id =
-        compiles ? break_before(compiles, evidence->arena, evidence_function(evidence)) : NONE;
+        compiles ? break_before(compiles, evidence->arena, evidence->function) : NONE;
     return id == NONE ? NULL : &compiles->breaks.at[id];
 }
 
@@ -154,9 +159,8 @@ bool evidence_setting_is(const struct evidence *evidence, const char *name, cons
 
 bool evidence_mentions(const struct evidence *evidence, uint32_t entry, const char *text)
 {
-    const struct guard_set *set = entry == NONE ? NULL : evidence->history->entries.at[entry].set;
-    for (size_t i = 0; set && i < set->len; i++)
-        if (slice_contains(set->at[i].code, text))
+    VEC_EACH (const struct guard, guard, *entry_set(evidence->history, entry))
+        if (slice_contains(guard->code, text))
             return true;
     return false;
 }

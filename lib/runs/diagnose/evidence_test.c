@@ -14,8 +14,8 @@ static void add_trace_record(struct buf *log, int compile, const char *body, con
 }
 
 /* A trace of f, whose second compile has `reason` and ran with the setting. */
-static const struct diagnosis *traced(struct trial *trial, const char *reason, const char *setting,
-                                      const char *value)
+static const struct finding *traced(struct trial *trial, const char *reason, const char *setting,
+                                    const char *value)
 {
     struct buf *log = trial_begin(trial);
     for (int compile = 0; compile < 2; compile++) {
@@ -46,7 +46,7 @@ static const struct diagnosis *traced(struct trial *trial, const char *reason, c
     }
     const struct findings *findings = trial_read(trial);
     assert_int_equal(findings->len, 1);
-    return &findings->at[0].diagnosis;
+    return &findings->at[0];
 }
 
 #define GROWS "tensor 'x' size mismatch at index 0. expected 2, actual 3"
@@ -63,9 +63,9 @@ TEST(a_setting_that_is_in_force_is_not_advised)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         for (int in_force = 0; in_force < 2; in_force++) {
             struct trial trial;
-            const struct diagnosis *diagnosis =
+            const struct finding *finding =
                 traced(&trial, cases[i][0], cases[i][1], cases[i][2 + in_force]);
-            assert_int_equal(slice_contains(diagnosis->remedy, cases[i][4]), !in_force);
+            assert_int_equal(slice_contains(finding->remedy, cases[i][4]), !in_force);
             trial_end(&trial);
         }
 }
@@ -82,7 +82,7 @@ TEST(the_calling_line_is_edited_where_it_names_the_value)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct trial trial;
-        assert_slice(traced(&trial, cases[i][0], "a", "1")->edit.code, cases[i][1]);
+        assert_slice(traced(&trial, cases[i][0], "a", "1")->should_call, cases[i][1]);
         trial_end(&trial);
     }
 }
@@ -92,7 +92,7 @@ TEST(a_log_shows_dynamic_sizes_by_its_first_entry)
     struct trial trial;
     const struct findings *findings = trial_recompile(
         &trial, TENSOR("None") NEXT_LEAF "A: len(L['xs']) == 2", "- 0/0: len(xs) == 2", "A: 1");
-    assert_false(slice_contains(findings->at[0].diagnosis.remedy, "dynamic=True"));
+    assert_false(slice_contains(findings->at[0].remedy, "dynamic=True"));
     trial_end(&trial);
 }
 
@@ -114,7 +114,7 @@ TEST(no_cast_leaves_the_dtype_of_the_weights)
         const struct findings *findings = trial_recompile(
             &trial, cases[i][0], "- 0/0: tensor 'x' dtype mismatch. expected Float, actual Double",
             cases[i][1]);
-        assert_holds(findings->at[0].diagnosis.remedy, cases[i][2]);
+        assert_holds(findings->at[0].remedy, cases[i][2]);
         trial_end(&trial);
     }
 }

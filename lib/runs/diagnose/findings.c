@@ -2,31 +2,28 @@
 
 static void group_key(struct buf *key, const struct history *history, const struct finding *finding)
 {
-    const struct frame *frame = &history->frames.at[finding->recompile->frame];
-    const struct function *function = &frame->function;
-    const struct diagnosis *diagnosis = &finding->diagnosis;
+    const struct function *function = finding->function;
     key->len = 0;
-    const enum grouping grouping = diagnosis->cause->grouping;
+    const enum grouping grouping = finding->cause->grouping;
     if (grouping == GROUP_BY_LINE)
-        buf_printf(key, "%.*s\n%u\n", SLICE_ARGS(path_name(diagnosis->at.file)),
-                   diagnosis->at.line);
+        buf_printf(key, "%.*s\n%u\n", SLICE_ARGS(path_name(finding->at.file)), finding->at.line);
     else if (grouping != GROUP_BY_CALLEE)
         buf_printf(key, "%.*s\n%.*s\n%u\n",
-                   SLICE_ARGS(function->name.len ? function->name : frame->id),
+                   SLICE_ARGS(function->name.len
+                                  ? function->name
+                                  : history->frames.at[finding->recompile->frame].id),
                    SLICE_ARGS(function->file), function->line);
-    buf_printf(key, "%s\n", diagnosis->cause->name);
-    buf_add(key, grouping == GROUP_BY_SUBJECT ? diagnosis->reading.subject : diagnosis->headline);
+    buf_printf(key, "%s\n", finding->cause->name);
+    buf_add(key, grouping == GROUP_BY_SUBJECT ? finding->reading.subject : finding->headline);
     /* Here the new value lists the keys that changed. */
-    if (diagnosis->reading.check == CHECK_GLOBAL_STATE)
-        buf_add(key, diagnosis->reading.newer);
+    if (finding->reading.check == CHECK_GLOBAL_STATE)
+        buf_add(key, finding->reading.newer);
 }
 
 static int compare_groups(const void *left, const void *right)
 {
-    const struct finding_group *a = left, *b = right;
-    if (a->members.len != b->members.len)
-        return a->members.len > b->members.len ? -1 : 1;
-    return (a->members.at[0] > b->members.at[0]) - (a->members.at[0] < b->members.at[0]);
+    const finding_group *a = left, *b = right;
+    return a->len != b->len ? ORDER(b->len, a->len) : ORDER(a->at[0], b->at[0]);
 }
 
 struct findings findings_of(struct run *run)
@@ -40,17 +37,16 @@ struct findings findings_of(struct run *run)
     struct buf key = {.arena = &scratch};
     for (size_t i = 0; i < run->recompiles.len; i++) {
         struct finding *finding = &findings.at[i];
-        finding->recompile = &history->recompiles.at[run->recompiles.at[i]];
-        finding->diagnosis = diagnose_recompile(arena, history, run->recompiles.at[i]);
-        if (finding->diagnosis.inferred && finding->diagnosis.guard != NONE)
-            findings.inferred_in[finding->diagnosis.entry] = finding;
+        *finding = diagnose_recompile(arena, history, run->recompiles.at[i]);
+        if (finding->inferred && finding->guard != NONE)
+            findings.inferred_in[finding->entry] = finding;
         group_key(&key, history, finding);
         const uint32_t id = intern_copy(&keys, buf_slice(&key));
         if (id == findings.groups.len)
-            VEC_PUSH(arena, findings.groups, (struct finding_group){0});
-        VEC_PUSH(arena, findings.groups.at[id].members, finding);
+            VEC_PUSH(arena, findings.groups, (finding_group){0});
+        VEC_PUSH(arena, findings.groups.at[id], finding);
     }
-    sort_array(findings.groups.at, findings.groups.len, sizeof *findings.groups.at, compare_groups);
+    VEC_SORT(findings.groups, compare_groups);
     arena_free(&scratch);
     return findings;
 }

@@ -5,15 +5,8 @@
 #include "runs/history/run.h"
 #include "runs/history/stats.h"
 
-struct finding {
-    const struct recompile *recompile;
-    struct diagnosis diagnosis;
-};
-
 /* Recompiles with one root, on any rank. The cause says what they must share. */
-struct finding_group {
-    VEC(const struct finding *) members;
-};
+typedef VEC(const struct finding *) finding_group;
 
 /* Lives in the run's arena. */
 struct findings {
@@ -21,9 +14,8 @@ struct findings {
     struct history *history;
     struct finding *at; /* one for each selected recompile */
     size_t len;
-    VEC(struct finding_group) groups; /* the largest first */
-    const struct finding *
-        *inferred_in; /* by entry: the finding that blames it unreported, or NULL */
+    VEC(finding_group) groups;          /* the largest first */
+    const struct finding **inferred_in; /* by entry: the one that blames it unreported, or NULL */
 };
 
 struct findings findings_of(struct run *run);

@@ -12,9 +12,9 @@ TEST(recompiles_group_by_source_and_cause_with_the_largest_group_first)
     add_message(log, "[0/4] ", "- 0/3: b == 2");
     const struct findings *findings = trial_read(&trial);
     assert_int_equal(findings->groups.len, 3);
-    assert_int_equal(findings->groups.at[0].members.len, 2);
-    assert_ptr_equal(findings->groups.at[0].members.at[1], &findings->at[3]);
-    assert_ptr_equal(findings->groups.at[1].members.at[0], &findings->at[0]);
+    assert_int_equal(findings->groups.at[0].len, 2);
+    assert_ptr_equal(findings->groups.at[0].at[1], &findings->at[3]);
+    assert_ptr_equal(findings->groups.at[1].at[0], &findings->at[0]);
     trial_end(&trial);
 }
 

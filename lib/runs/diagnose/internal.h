@@ -1,4 +1,4 @@
-/* The steps from a failure to its diagnosis. */
+/* The steps from a failure to its finding. */
 #ifndef DIAGNOSE_INTERNAL_H
 #define DIAGNOSE_INTERNAL_H
 #include "runs/diagnose/diagnose.h"
@@ -16,8 +16,9 @@ struct evidence {
     struct slice comment;
     struct reading *reading;
     struct slice reason;
+    const struct function *function;     /* of the frame */
     const struct frame_compile *compile; /* that the recompile led to, or NULL */
-    const struct shape_note *shape;      /* as in a diagnosis */
+    const struct shape_note *shape;      /* as in a finding */
     struct user_line root;               /* the user's line that several frames come from */
     bool is_pinned;                      /* an operator needs the exact value of the subject */
     /* PyTorch named the entry and no reason, and no guard stands in for one. */
@@ -43,7 +44,6 @@ struct slice evidence_name(const struct evidence *evidence);
 struct slice evidence_comment(const struct evidence *evidence);
 /* The code of the line that first reads the subject, or nothing. */
 struct slice evidence_code(const struct evidence *evidence);
-const struct function *evidence_function(const struct evidence *evidence);
 /* The break that the frame resumes from, or NULL. */
 const struct graph_break *evidence_break(const struct evidence *evidence);
 /* Whether the trace records that torch._dynamo.config.NAME had this value. */
@@ -62,6 +62,11 @@ struct leads {
     size_t len;
 };
 struct leads evidence_leads(const struct evidence *evidence);
+
+/* The compile that a recompile led to, or NULL. */
+const struct frame_compile *diagnose_compile(const struct history *history,
+                                             const struct recompile *recompile);
+bool recompile_hit_limit(const struct history *history, const struct recompile *recompile);
 
 /* Conditions that several tables of causes use. */
 cause_condition is_of_module, is_of_parameter, follows_break, is_from_numpy, is_in_library;
@@ -89,8 +94,8 @@ void refine(const struct evidence *evidence);
 
 /* cause.c: the first row that applies, with the reading completed for it. */
 const struct cause *cause_choose(const struct evidence *evidence, struct slice reason);
-/* Sets the `advice` of a diagnosis that has its cause, and `may_lose_write`. */
-void cause_advise(const struct evidence *evidence, struct diagnosis *diagnosis);
+/* Sets the `advice` of a finding that has its cause, and `may_lose_write`. */
+void cause_advise(const struct evidence *evidence, struct finding *finding);
 
 /* causes_*.c: the rows, and the words that several of these files use. */
 struct cause_table {
@@ -129,12 +134,10 @@ extern const struct cause_table causes_of_roots, causes_of_values, causes_of_obj
 #define SLOWER_START "The one compile then takes longer."
 
 /* blame.c: sets `at`, the user's own line, and `library`. `failure` may be NULL. */
-void blame(const struct evidence *evidence, const struct failure *failure,
-           struct diagnosis *diagnosis);
+void blame(const struct evidence *evidence, const struct failure *failure, struct finding *finding);
 
-/* words.c: writes the texts of a diagnosis, without the names that exist only inside Dynamo. */
-void words_write(struct arena *arena, const struct history *history, struct diagnosis *diagnosis,
-                 const struct function *function);
+/* words.c: writes the texts of a finding, without the names that exist only inside Dynamo. */
+void words_write(struct arena *arena, const struct history *history, struct finding *finding);
 /* A source without the L[...] and G[...] of Dynamo. */
 struct slice words_plain(struct arena *arena, struct slice source);
 /* A text of a table with the parts of a reading. `text` may be NULL. */

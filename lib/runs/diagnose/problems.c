@@ -13,11 +13,16 @@ struct lister {
     index_vec problem_of_call;
 };
 
-static void add_seconds(struct problem *problem, const struct frame_compile *compile)
+/* Either may be negative, for a time that was not recorded. */
+static void add_seconds(struct problem *problem, double seconds)
 {
-    if (compile->timing.seconds < 0)
-        return;
-    problem->seconds = (problem->seconds < 0 ? 0 : problem->seconds) + compile_seconds(compile);
+    if (seconds >= 0)
+        problem->seconds = (problem->seconds < 0 ? 0 : problem->seconds) + seconds;
+}
+
+double recorded_seconds(const struct frame_compile *compile)
+{
+    return compile->timing.seconds < 0 ? -1 : compile_seconds(compile);
 }
 
 static void explain_failure(struct lister *lister, struct problem *problem,
@@ -28,75 +33,35 @@ static void explain_failure(struct lister *lister, struct problem *problem,
         problem->result = compile->result;
 }
 
-const struct frame_compile *compile_of_recompile(const struct run *run,
-                                                 const struct recompile *recompile)
+static void list_recompiles(struct lister *lister, finding_group group)
 {
-    return diagnose_compile(&run->history, recompile);
-}
-
-static bool frame_hit_limit(const struct history *history, const struct recompile *recompile)
-{
-    const uint32_t last = history->frames.at[recompile->frame].last_recompile;
-    return recompile_hit_limit(history, &history->recompiles.at[last]);
-}
-
-static struct problem problem_of_group(const struct history *history,
-                                       const struct finding_group *group)
-{
-    const struct finding *first = group->members.at[0];
-    const struct diagnosis *diagnosis = &first->diagnosis;
-    const struct function *function = &history->frames.at[first->recompile->frame].function;
-    return (struct problem){
-        PROBLEM_RECOMPILES,
-        group->members.len,
-        -1,
-        .group = group,
-        .shape = diagnosis->shape,
-        .at = diagnosis->at,
-        .remedy = diagnosis->remedy,
-        .risk = diagnosis->risk,
-        .compiles = group->members.len,
-        .owner = owner_of_file(function->file) == OWNER_LIBRARY ? OWNER_LIBRARY : OWNER_USER,
-        .is_needed = diagnosis->cause->is_needed && !frame_hit_limit(history, first->recompile)};
-}
-
-static void list_recompiles(struct lister *lister)
-{
-    for (uint32_t i = 0; i < lister->findings->groups.len; i++) {
-        const struct finding_group *group = &lister->findings->groups.at[i];
-        struct problem problem = problem_of_group(lister->findings->history, group);
-        problem.order = i;
-        for (size_t j = 0; j < group->members.len; j++) {
-            const struct recompile *recompile = group->members.at[j]->recompile;
-            const struct frame_compile *compile = compile_of_recompile(lister->run, recompile);
-            if (recompile->limit)
-                problem.result = RESULT_LIMIT;
-            if (compile)
-                add_seconds(&problem, compile);
-            if (compile && compile->result == RESULT_LIMIT)
-                explain_failure(lister, &problem, compile);
-        }
-        VEC_PUSH(lister->arena, lister->problems, problem);
+    const struct history *history = lister->findings->history;
+    const struct finding *first = group.at[0];
+    const struct recompile *last =
+        &history->recompiles.at[history->frames.at[first->recompile->frame].last_recompile];
+    struct problem problem = {PROBLEM_RECOMPILES,
+                              group.len,
+                              -1,
+                              .finding = first,
+                              .recompiles = group,
+                              .function = first->function,
+                              .place = place_at(first->recompile->file, first->recompile->line),
+                              .shape = first->shape,
+                              .at = first->at,
+                              .remedy = first->remedy,
+                              .risk = first->risk,
+                              .is_needed =
+                                  first->cause->is_needed && !recompile_hit_limit(history, last)};
+    VEC_EACH (const struct finding *, member, group) {
+        const struct frame_compile *compile = (*member)->compile;
+        if ((*member)->recompile->limit)
+            problem.result = RESULT_LIMIT;
+        if (compile)
+            add_seconds(&problem, recorded_seconds(compile));
+        if (compile && compile->result == RESULT_LIMIT)
+            explain_failure(lister, &problem, compile);
     }
-}
-
-static uint32_t problem_at_call(const struct lister *lister, struct slice file, uint32_t line)
-{
-    const uint32_t id = intern_find(&lister->calls, line_key(lister->arena, file, line));
-    return id == NONE ? NONE : lister->problem_of_call.at[id];
-}
-
-/* A break in a library also makes frames of the functions on the way, and of the caller's rest. */
-static uint32_t problem_above(const struct lister *lister, const struct frame_compile *compile)
-{
-    const struct function *function = &compile->function;
-    if (owner_of_file(function->file) == OWNER_LIBRARY) {
-        const struct user_line at = call_of_compile(lister->findings->history, compile).at;
-        return problem_at_call(lister, at.file, at.line);
-    }
-    return function_is_resume(function->name)
-               ? problem_at_call(lister, function->file, function->line)
-               : NONE;
+    VEC_PUSH(lister->arena, lister->problems, problem);
 }
 
 static bool is_recompile(const struct frame_compile *compile)
@@ -105,20 +70,17 @@ static bool is_recompile(const struct frame_compile *compile)
     return number != 0 && number != NONE;
 }
 
-/* The code after a break is compiled as a function that starts at the break's line. */
+/* The code after a break is compiled as a function that starts at the break's line. A recompile or
+ * a failure is a problem of its own, and has its time there. */
 static void charge_resumes(struct lister *lister, const uint32_t *problem_of_break)
 {
     const struct run *run = lister->run;
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+    VEC_EACH (const uint32_t, index, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*index];
         const uint32_t id = break_before(&run->compiles, lister->arena, &compile->function);
-        const uint32_t own = id == NONE ? NONE : problem_of_break[id];
-        const uint32_t index = own != NONE ? own : problem_above(lister, compile);
-        if (index != NONE)
-            lister->problems.at[index].compiles++;
-        /* A recompile or a failure is a problem of its own, and has its time there. */
-        if (own != NONE && !compile_failed(compile) && !is_recompile(compile))
-            add_seconds(&lister->problems.at[own], compile);
+        if (id != NONE && problem_of_break[id] != NONE && !compile_failed(compile) &&
+            !is_recompile(compile))
+            add_seconds(&lister->problems.at[problem_of_break[id]], recorded_seconds(compile));
     }
 }
 
@@ -126,25 +88,23 @@ static void charge_resumes(struct lister *lister, const uint32_t *problem_of_bre
  * Returns the index of the problem. */
 static uint32_t add_break(struct lister *lister, const struct problem *problem)
 {
-    const bool joins = problem->owner == OWNER_LIBRARY && problem->result != RESULT_RAISED &&
-                       owner_of_file(problem->at.file) == OWNER_USER;
-    const uint32_t index =
-        joins ? problem_at_call(lister, problem->at.file, problem->at.line) : NONE;
-    if (index == NONE) {
-        if (joins) {
-            intern_copy(&lister->calls,
-                        line_key(lister->arena, problem->at.file, problem->at.line));
-            VEC_PUSH(lister->arena, lister->problem_of_call, (uint32_t)lister->problems.len);
-        }
-        VEC_PUSH(lister->arena, lister->problems, *problem);
-        return (uint32_t)lister->problems.len - 1;
+    uint32_t index = (uint32_t)lister->problems.len;
+    if (problem->owner == OWNER_LIBRARY && problem->result != RESULT_RAISED &&
+        owner_of_file(problem->at.file) == OWNER_USER) {
+        const uint32_t call = intern_borrow(&lister->calls, line_key(lister->arena, problem->at));
+        if (call == lister->problem_of_call.len)
+            VEC_PUSH(lister->arena, lister->problem_of_call, index);
+        index = lister->problem_of_call.at[call];
     }
-    struct problem *first = &lister->problems.at[index];
-    VEC_PUSH(lister->arena, first->other_breaks, problem->graph_break);
-    first->times += problem->times;
-    first->result = problem->result > first->result ? problem->result : first->result;
-    if (problem->seconds >= 0)
-        first->seconds = (first->seconds < 0 ? 0 : first->seconds) + problem->seconds;
+    if (index == lister->problems.len) {
+        VEC_PUSH(lister->arena, lister->problems, *problem);
+    } else {
+        struct problem *first = &lister->problems.at[index];
+        first->times += problem->times;
+        first->result = problem->result > first->result ? problem->result : first->result;
+        add_seconds(first, problem->seconds);
+    }
+    VEC_PUSH(lister->arena, lister->problems.at[index].breaks, problem->graph_break);
     return index;
 }
 
@@ -152,23 +112,26 @@ static void list_breaks(struct lister *lister)
 {
     const struct run *run = lister->run;
     uint32_t *problem_of_break = arena_nones(lister->arena, run->compiles.breaks.len);
-    for (uint32_t i = 0; i < run->selected_breaks.len; i++) {
-        const struct selected_break *selected = &run->selected_breaks.at[i];
+    VEC_EACH (const struct selected_break, selected, run->selected_breaks) {
         const struct graph_break *entry = &run->compiles.breaks.at[selected->index];
-        struct problem problem = {PROBLEM_BREAK, selected->times, -1, .graph_break = entry,
-                                  .order = i};
-        problem.result = entry->skips_frame ? RESULT_SKIPPED : RESULT_COMPILED;
-        for (size_t j = 0; j < entry->compiles.len; j++) {
-            const uint32_t index = entry->compiles.at[j];
+        struct problem problem = {PROBLEM_BREAK,
+                                  selected->times,
+                                  -1,
+                                  entry->skips_frame ? RESULT_SKIPPED : RESULT_COMPILED,
+                                  .graph_break = entry,
+                                  .trouble = &entry->trouble,
+                                  .function = &entry->function,
+                                  .place = place_at(entry->file, entry->line)};
+        VEC_EACH (const uint32_t, index, entry->compiles) {
             const struct frame_compile *compile =
-                index == NONE ? NULL : &run->compiles.all.at[index];
+                *index == NONE ? NULL : &run->compiles.all.at[*index];
             if (!compile || !compile_failed(compile) ||
                 !selection_holds(&run->selection, &compile->origin) ||
                 compile->trouble.at.line != entry->trouble.at.line ||
                 !(entry->is_fatal || compile->result == RESULT_SKIPPED))
                 continue;
-            if (!lister->explained[index] && !is_recompile(compile))
-                add_seconds(&problem, compile);
+            if (!lister->explained[*index] && !is_recompile(compile))
+                add_seconds(&problem, recorded_seconds(compile));
             explain_failure(lister, &problem, compile);
         }
         breaks_advise(lister->arena, lister->findings->history, &problem);
@@ -177,9 +140,11 @@ static void list_breaks(struct lister *lister)
     charge_resumes(lister, problem_of_break);
 }
 
-static const struct shape_note *first_specialisation(const struct frame_compile *compile)
+/* The line that fixed a size against an export's constraints, or NULL. */
+static const struct shape_note *violation_of(const struct frame_compile *compile)
 {
-    for (size_t i = 0; i < compile->shapes.len; i++)
+    for (size_t i = 0;
+         i < compile->shapes.len && slice_starts(compile->trouble.reason, "Constraints"); i++)
         if (compile->shapes.at[i]->kind == SHAPE_SPECIALISED)
             return compile->shapes.at[i];
     return NULL;
@@ -191,9 +156,9 @@ static void list_failures(struct lister *lister)
     const size_t first = lister->problems.len;
     struct intern keys = {.arena = lister->arena};
     struct buf key = {.arena = lister->arena};
-    for (uint32_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
-        if (!compile_failed(compile) || lister->explained[run->selected_compiles.at[i]] ||
+    VEC_EACH (const uint32_t, selected, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*selected];
+        if (!compile_failed(compile) || lister->explained[*selected] ||
             (compile->has_warning && compile->result == RESULT_LIMIT))
             continue;
         key.len = 0;
@@ -202,30 +167,17 @@ static void list_failures(struct lister *lister)
                    trouble_place(&compile->trouble)->line);
         compile_error(&key, compile);
         const size_t index = first + intern_copy(&keys, buf_slice(&key));
-        if (index == lister->problems.len)
+        if (index == lister->problems.len) {
             VEC_PUSH(lister->arena, lister->problems,
                      (struct problem){PROBLEM_FAILURE, 0, -1, compile->result, compile,
-                                      .shape = slice_starts(compile->trouble.reason, "Constraints")
-                                                   ? first_specialisation(compile)
-                                                   : NULL,
-                                      .at = *trouble_place(&compile->trouble), .order = i});
-        failures_advise(lister->arena, &lister->problems.at[index]);
-        lister->problems.at[index].compiles++;
+                                      .trouble = &compile->trouble, .function = &compile->function,
+                                      .place = place_at(compile->file, compile->line),
+                                      .shape = violation_of(compile),
+                                      .at = *trouble_place(&compile->trouble)});
+            failures_advise(lister->arena, &VEC_LAST(lister->problems));
+        }
         lister->problems.at[index].times++;
-        add_seconds(&lister->problems.at[index], compile);
-    }
-}
-
-static void list_cuda_graphs(struct lister *lister)
-{
-    const cuda_graph_vec found = cuda_graph_problems(lister->arena, lister->run);
-    for (uint32_t i = 0; i < found.len; i++) {
-        const struct cuda_graph_cause *cause = found.at[i].cause;
-        VEC_PUSH(lister->arena, lister->problems,
-                 (struct problem){PROBLEM_CUDA_GRAPH, found.at[i].times, -1,
-                                  .cuda_graph = &found.at[i], .order = i,
-                                  .at = found.at[i].trouble.at, .remedy = slice_of(cause->remedy),
-                                  .risk = slice_of(cause->risk ? cause->risk : "")});
+        add_seconds(&lister->problems.at[index], recorded_seconds(compile));
     }
 }
 
@@ -243,27 +195,29 @@ static int compare_problems(const void *left, const void *right)
     const struct problem *a = left, *b = right;
     if (severity(a) != severity(b))
         return severity(b) - severity(a);
-    if (a->seconds < b->seconds || a->seconds > b->seconds)
-        return a->seconds > b->seconds ? -1 : 1;
+    if (ORDER(a->seconds, b->seconds) != 0)
+        return ORDER(b->seconds, a->seconds);
     if (a->times != b->times)
-        return a->times > b->times ? -1 : 1;
-    if (a->kind != b->kind)
-        return a->kind < b->kind ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+        return ORDER(b->times, a->times);
+    return a->kind != b->kind ? ORDER(a->kind, b->kind) : ORDER(a->order, b->order);
 }
 
 problem_vec problems_of(struct arena *arena, const struct findings *findings)
 {
     const struct run *run = findings->run;
-    struct lister lister = {arena, findings, run,
+    struct lister lister = {arena,
+                            findings,
+                            run,
+                            cuda_graph_problems(arena, run),
                             .explained = ARENA_NEW(arena, bool, run->compiles.all.len),
                             .calls.arena = arena};
-    list_recompiles(&lister);
+    VEC_EACH (const finding_group, group, findings->groups)
+        list_recompiles(&lister, *group);
     list_breaks(&lister);
     list_failures(&lister);
-    list_cuda_graphs(&lister);
-    sort_array(lister.problems.at, lister.problems.len, sizeof *lister.problems.at,
-               compare_problems);
+    for (uint32_t i = 0; i < lister.problems.len; i++)
+        lister.problems.at[i].order = i;
+    VEC_SORT(lister.problems, compare_problems);
     return lister.problems;
 }
 

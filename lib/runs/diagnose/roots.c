@@ -9,7 +9,7 @@
 
 static bool is_below_library_call(struct evidence *evidence)
 {
-    if (!evidence->compile || owner_of_file(evidence_function(evidence)->file) != OWNER_LIBRARY)
+    if (!evidence->compile || owner_of_file(evidence->function->file) != OWNER_LIBRARY)
         return false;
     const struct user_call call = call_of_compile(evidence->history, evidence->compile);
     if (call.kind == CALL_PLAIN)

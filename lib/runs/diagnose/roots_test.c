@@ -5,12 +5,12 @@
 
 #define LIBRARY "/env/site-packages/lib/"
 
-static const struct diagnosis *only_problem(struct trial *trial, size_t recompiles)
+static const struct finding *only_problem(struct trial *trial, size_t recompiles)
 {
     const struct findings *findings = trial_read(trial);
     assert_int_equal(findings->groups.len, 1);
-    assert_int_equal(findings->groups.at[0].members.len, recompiles);
-    return &findings->groups.at[0].members.at[0]->diagnosis;
+    assert_int_equal(findings->groups.at[0].len, recompiles);
+    return findings->groups.at[0].at[0];
 }
 
 static void add_layer(struct buf *log, const char *id, int index)
@@ -31,10 +31,10 @@ TEST(layers_that_differ_in_their_index_are_one_problem_up_to_the_limit)
     add_message(log, "[0/1] ", "- 0/0: kv_cache[0].is_initialized == False");
     add_layer(log, "[0/1] ", 1);
     add_message(log, "[0/2] ", "- 0/1: kv_cache[1].is_initialized == False");
-    const struct diagnosis *diagnosis = only_problem(&trial, 2);
-    assert_slice(diagnosis->headline, "self.layer_idx changed");
+    const struct finding *finding = only_problem(&trial, 2);
+    assert_slice(finding->headline, "self.layer_idx changed");
     /* A baseline of an earlier release knows the recompile by this. */
-    assert_slice(diagnosis->guarded, "kv_cache[0].is_initialized");
+    assert_slice(finding->guarded, "kv_cache[0].is_initialized");
     trial_end(&trial);
 }
 
@@ -72,9 +72,9 @@ TEST(reasons_alone_show_a_root)
         struct buf *log = trial_begin(&trial);
         add_message(log, "[0/1] ", arena_printf(log->arena, "- 0/0: %s", cases[i][0]).ptr);
         add_message(log, "[0/2] ", arena_printf(log->arena, "- 0/1: %s", cases[i][1]).ptr);
-        const struct diagnosis *diagnosis = only_problem(&trial, 2);
-        assert_slice(diagnosis->headline, cases[i][2]);
-        assert_holds(diagnosis->remedy, cases[i][3]);
+        const struct finding *finding = only_problem(&trial, 2);
+        assert_slice(finding->headline, cases[i][2]);
+        assert_holds(finding->remedy, cases[i][3]);
         trial_end(&trial);
     }
 }
@@ -124,9 +124,9 @@ TEST(the_recompiles_below_one_call_of_a_library_are_one_problem)
     add_library_break(log, "self.log('loss', f(y))", 30);
     add_library_recompile(log, 1, "log", "name == 'loss'");
     add_library_recompile(log, 2, "store", "len(results) != 0");
-    const struct diagnosis *diagnosis = only_problem(&trial, 2);
-    assert_int_equal(diagnosis->at.line, 7);
-    assert_holds(diagnosis->remedy, "self.log = torch.compiler.disable(self.log)");
+    const struct finding *finding = only_problem(&trial, 2);
+    assert_int_equal(finding->at.line, 7);
+    assert_holds(finding->remedy, "self.log = torch.compiler.disable(self.log)");
     trial_end(&trial);
 }
 

@@ -4,7 +4,6 @@
 #include "base/syntax/scan.h"
 #include "read/guard/describe.h"
 #include "runs/diagnose/calls.h"
-#include "runs/diagnose/conversion.h"
 
 struct slice words_plain(struct arena *arena, struct slice source)
 {
@@ -55,7 +54,7 @@ static bool is_writable(struct slice source)
 
 static struct slice followed_by(struct arena *arena, struct slice text, const char *more)
 {
-    return arena_printf(arena, "%.*s %s", SLICE_ARGS(text), more);
+    return arena_join(arena, text, " ", slice_of(more));
 }
 
 struct slice words_fill(struct arena *arena, const char *text, const struct reading *reading,
@@ -79,63 +78,114 @@ struct slice words_fill(struct arena *arena, const char *text, const struct read
     return buf_slice(&out);
 }
 
-/* The calling line, where it calls the function by its name. */
-static void write_edit(struct arena *arena, const struct history *history,
-                       struct diagnosis *diagnosis, const struct function *function)
+/* A wrapper's kwargs['x'] is its caller's x. Says whether the subject was such. */
+static bool subject_unwrap(struct slice *subject)
 {
-    const struct slice call = diagnosis->called_at.code;
-    if (!diagnosis->is_called_directly ||
-        !slice_equal(path_last(call_callee(call)), function->name))
-        return;
-    const struct conversion conversion = conversion_of(arena, history, diagnosis, function);
-    if (conversion.form)
-        diagnosis->edit = (struct source_edit){
-            diagnosis->called_at,
-            rewrite_argument(arena, call, &conversion.parameter, conversion.form)};
+    struct slice name = *subject;
+    if (!slice_eat(&name, "kwargs['") || !slice_eat_suffix(&name, "']") || !is_identifier(name))
+        return false;
+    *subject = name;
+    return true;
 }
 
-static void write_advice(struct arena *arena, struct diagnosis *diagnosis, struct reading said,
+/* "FrameLocalsGuardAccessor(key='x', framelocals_idx=1)": the parameters are the first locals. */
+static uint32_t local_index(const struct guard_set *set, const char *source)
+{
+    for (size_t i = 0; i < set->len; i++) {
+        struct slice before, after;
+        uint32_t index = NONE;
+        if (set->at[i].role == GUARD_MANAGER && slice_is(set->at[i].code, source) &&
+            slice_cut(set->at[i].text, "framelocals_idx=", &before, &after) &&
+            slice_to_u32(slice_take(&after, is_digit), &index))
+            return index;
+    }
+    return NONE;
+}
+
+static struct call_parameter parameter_of(struct arena *arena, const struct history *history,
+                                          const struct finding *finding)
+{
+    const struct function *function = finding->function;
+    struct call_parameter parameter = {function_resumed(function->name), .position = NONE};
+    struct slice subject = finding->reading.subject;
+    if (slice_eat(&subject, "args[") && slice_eat_suffix(&subject, "]")) {
+        slice_to_u32(subject, &parameter.position);
+        return parameter;
+    }
+    const bool is_keyword = subject_unwrap(&subject);
+    if (!is_identifier(subject))
+        return parameter;
+    parameter.name = subject;
+    if (is_keyword || finding->entry == NONE || function_is_resume(function->name))
+        return parameter;
+    const struct guard_set *set = history->entries.at[finding->entry].set;
+    const uint32_t index = local_index(set, rewrite_fill(arena, "L['$']", subject).ptr);
+    const bool is_method =
+        local_index(set, "L['self']") == 0 || slice_is(function->name, "forward");
+    parameter.position = index == NONE ? NONE : index - is_method;
+    return parameter;
+}
+
+/* The calling line is rewritten here only where it calls the function by its name. */
+static void write_conversion(struct arena *arena, const struct history *history,
+                             struct finding *finding)
+{
+    const struct reading hole = {.subject = SLICE("$"), .other = finding->reading.other};
+    const char *form =
+        arena_copy(arena, words_fill(arena, finding->advice->code, &hole, SLICE(""))).ptr;
+    const struct slice call = finding->called_at.code;
+    finding->conversion = (struct conversion){form, parameter_of(arena, history, finding)};
+    if (finding->compile && finding->compile->is_called_directly &&
+        slice_equal(path_last(call_callee(call)), finding->function->name))
+        finding->should_call = rewrite_argument(arena, call, &finding->conversion.parameter, form);
+}
+
+/* Where a remedy names its subject by a word that the program does not have. */
+static const char *meaning_of(struct slice subject, struct slice said, bool is_named)
+{
+    if (slice_contains(subject, "___stack"))
+        return "Here, value is the result of the call that broke the graph; without that break, no "
+               "guard is needed.";
+    if (slice_starts(said, "args["))
+        return "Here, args are the arguments of your call.";
+    return is_named ? NULL : "Here, value is what the guard reads.";
+}
+
+static void write_advice(struct arena *arena, struct finding *finding, struct reading said,
                          struct slice reason)
 {
     subject_unwrap(&said.subject);
-    const struct remedy *remedy = diagnosis->advice;
+    const struct remedy *remedy = finding->advice;
     const bool is_named = is_writable(said.subject);
     said.subject = is_named ? said.subject : SLICE("value");
-    diagnosis->explanation = words_fill(arena, diagnosis->cause->explanation, &said, reason);
-    diagnosis->remedy = words_fill(arena, remedy->text, &said, reason);
-    if (diagnosis->may_lose_write)
-        diagnosis->remedy =
+    finding->explanation = words_fill(arena, finding->cause->explanation, &said, reason);
+    finding->remedy = words_fill(arena, remedy->text, &said, reason);
+    if (finding->may_lose_write)
+        finding->remedy =
             arena_printf(arena, "Unless the code writes to it in place, %c%.*s",
-                         remedy->text[0] - 'A' + 'a', SLICE_ARGS(slice_from(diagnosis->remedy, 1)));
-    diagnosis->risk = words_fill(arena, remedy->risk, &said, reason);
-    if (slice_starts(said.subject, "args[") && strstr(remedy->text, "$s"))
-        diagnosis->remedy =
-            followed_by(arena, diagnosis->remedy, "Here, args are the arguments of your call.");
+                         remedy->text[0] - 'A' + 'a', SLICE_ARGS(slice_from(finding->remedy, 1)));
+    finding->risk = words_fill(arena, remedy->risk, &said, reason);
+
     if (slice_starts(said.varying, "["))
-        diagnosis->explanation = arena_printf(
-            arena, "%.*s It varies in dimensions %.*s.", SLICE_ARGS(diagnosis->explanation),
+        finding->explanation = arena_printf(
+            arena, "%.*s It varies in dimensions %.*s.", SLICE_ARGS(finding->explanation),
             SLICE_ARGS(slice_upto(slice_from(said.varying, 1), said.varying.len - 2)));
-    if (diagnosis->cause->may_be_shared && slice_starts(said.subject, "self."))
-        diagnosis->explanation = followed_by(arena, diagnosis->explanation,
-                                             "Either it changes between calls, or several layers "
-                                             "share this code, each with its own.");
-    if (slice_contains(diagnosis->reading.subject, "___stack") && strstr(remedy->text, "$s"))
-        diagnosis->remedy = followed_by(arena, diagnosis->remedy,
-                                        "Here, value is the result of the call that broke the "
-                                        "graph; without that break, no guard is needed.");
-    else if (!is_named && strstr(remedy->text, "$s"))
-        diagnosis->remedy =
-            followed_by(arena, diagnosis->remedy, "Here, value is what the guard reads.");
+    if (finding->cause->may_be_shared && slice_starts(said.subject, "self."))
+        finding->explanation = followed_by(arena, finding->explanation,
+                                           "Either it changes between calls, or several layers "
+                                           "share this code, each with its own.");
+    const char *meaning = meaning_of(finding->reading.subject, said.subject, is_named);
+    if (meaning && strstr(remedy->text, "$s"))
+        finding->remedy = followed_by(arena, finding->remedy, meaning);
 }
 
-void words_write(struct arena *arena, const struct history *history, struct diagnosis *diagnosis,
-                 const struct function *function)
+void words_write(struct arena *arena, const struct history *history, struct finding *finding)
 {
-    struct reading *reading = &diagnosis->reading;
-    const char *headline = diagnosis->cause->headline;
-    const struct slice reason = spoken(arena, words_plain(arena, diagnosis->reason));
+    struct reading *reading = &finding->reading;
+    const char *headline = finding->cause->headline;
+    const struct slice reason = spoken(arena, words_plain(arena, finding->reason));
     reading->subject = words_plain(arena, reading->subject);
-    diagnosis->guarded = words_plain(arena, diagnosis->guarded);
+    finding->guarded = words_plain(arena, finding->guarded);
     reading->detail = words_plain(arena, reading->detail);
     reading->other = words_plain(arena, reading->other);
     struct reading said = *reading;
@@ -147,9 +197,11 @@ void words_write(struct arena *arena, const struct history *history, struct diag
         said.older = spoken(arena, words_plain(arena, said.older));
         reading->older = SLICE("");
     }
-    write_advice(arena, diagnosis, said, reason);
-    write_edit(arena, history, diagnosis, function);
+    write_advice(arena, finding, said, reason);
+    if (finding->advice->code && !finding->may_lose_write && is_writable(said.subject) &&
+        slice_equal(said.subject, reading->subject) && said.subject.len > 0)
+        write_conversion(arena, history, finding);
     if (slice_contains(reading->subject, "___stack"))
         said.subject = SLICE("a value from before the graph break");
-    diagnosis->headline = words_fill(arena, headline, &said, reason);
+    finding->headline = words_fill(arena, headline, &said, reason);
 }

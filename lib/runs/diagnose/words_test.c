@@ -6,7 +6,7 @@
 static struct slice said(struct trial *trial)
 {
     const struct findings *findings = trial_read(trial);
-    const struct diagnosis *last = &findings->at[findings->len - 1].diagnosis;
+    const struct finding *last = &findings->at[findings->len - 1];
     return arena_printf(&trial->arena, "%.*s | %.*s | %.*s | %.*s", SLICE_ARGS(last->headline),
                         SLICE_ARGS(last->explanation), SLICE_ARGS(last->remedy),
                         SLICE_ARGS(last->risk));
@@ -191,10 +191,10 @@ TEST(without_guard_sets_the_next_recompile_shows_what_was_compiled)
     add_message(log, "[1/1] ", "- 1/0: mode == 'a'");
     add_message(log, "[1/2] ", "- 1/1: mode == 'b'");
     const struct findings *findings = trial_read(&trial);
-    assert_string_equal(findings->at[0].diagnosis.cause->name, "fixed_size");
-    assert_string_equal(findings->at[1].diagnosis.cause->name, "fixed_size");
-    assert_slice(findings->at[2].diagnosis.reading.newer, "'b'");
-    assert_slice(findings->at[3].diagnosis.reading.newer, "");
+    assert_string_equal(findings->at[0].cause->name, "fixed_size");
+    assert_string_equal(findings->at[1].cause->name, "fixed_size");
+    assert_slice(findings->at[2].reading.newer, "'b'");
+    assert_slice(findings->at[3].reading.newer, "");
     trial_end(&trial);
 }
 

@@ -11,21 +11,17 @@ enum { MOST_OTHERS = 3, MOST_LOOKED_AT = 200 };
 static void put_reason(struct sheet *sheet, const struct history *history,
                        const struct finding *finding, size_t indent)
 {
-    const struct diagnosis *diagnosis = &finding->diagnosis;
     const struct recompile *recompile = finding->recompile;
-    if (diagnosis->reason.len == 0 && !diagnosis->inferred)
+    if (finding->reason.len == 0 && !finding->inferred)
         return;
-    label_line(sheet, indent,
-               strcmp(diagnosis->cause->name, "not_printed") == 0 ? "note" : "guard");
-    sheet_flow(sheet, STYLE_PLAIN,
-               diagnosis->reason.len ? diagnosis->reason : SLICE("None differs."));
+    label_line(sheet, indent, strcmp(finding->cause->name, "not_printed") == 0 ? "note" : "guard");
+    sheet_flow(sheet, STYLE_PLAIN, finding->reason.len ? finding->reason : SLICE("None differs."));
     struct buf note = {.arena = sheet->arena};
-    if (diagnosis->guard != NONE) {
-        const struct guard_set *set = history->entries.at[diagnosis->entry].set;
-        buf_place(&note, " (", slice_of(input_name(set->file)), set->at[diagnosis->guard].line,
-                  ")");
+    if (finding->guard != NONE) {
+        const struct guard_set *set = history->entries.at[finding->entry].set;
+        buf_place(&note, " (", slice_of(input_name(set->file)), set->at[finding->guard].line, ")");
     }
-    if (diagnosis->inferred)
+    if (finding->inferred)
         buf_text(&note, " No reason was printed; this follows from the two guard sets.");
     if (recompile->report && recompile->report->form == REPORT_DEBUG_INFO &&
         recompile->miss_count > 1)
@@ -36,7 +32,7 @@ static void put_reason(struct sheet *sheet, const struct history *history,
 
 /* Whether the headline has said all that the change says. */
 static bool is_told(struct arena *arena, const struct entry_changes *changes,
-                    const struct guard_change *change, const struct diagnosis *diagnosis,
+                    const struct guard_change *change, const struct finding *finding,
                     bool is_of_failed_set)
 {
     const guard_difference_vec differences =
@@ -54,14 +50,12 @@ static bool is_told(struct arena *arena, const struct entry_changes *changes,
     }
     if (of_autocast && values == 0)
         return true;
-    const bool is_failed = is_of_failed_set && change->older == diagnosis->guard;
+    const bool is_failed = is_of_failed_set && change->older == finding->guard;
     struct buf subject = {.arena = arena};
     describe_plain(&subject, guard_subject(changes->older, change->older));
     if (subject.len == 0)
-        return is_failed ||
-               (differences.len > 0 && slice_starts(diagnosis->reason, "GLOBAL_STATE"));
-    return values <= 1 &&
-           (is_failed || slice_equal(buf_slice(&subject), diagnosis->reading.subject));
+        return is_failed || (differences.len > 0 && slice_starts(finding->reason, "GLOBAL_STATE"));
+    return values <= 1 && (is_failed || slice_equal(buf_slice(&subject), finding->reading.subject));
 }
 
 /* A reason names only the first guard that failed. New guards are effects, not causes. */
@@ -69,22 +63,21 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
                               const struct finding *finding, size_t indent)
 {
     const uint32_t entry = finding->recompile->entry;
-    const enum check check = finding->diagnosis.reading.check;
+    const enum check check = finding->reading.check;
     if (entry == NONE || check == CHECK_LIBRARY_CALL || check == CHECK_LIBRARY_MODEL)
         return;
-    const uint32_t failed = finding->diagnosis.entry;
+    const uint32_t failed = finding->entry;
     const struct entry_changes *changes = failed == NONE
                                               ? entry_changes(history, entry)
                                               : entry_changes_since(history, failed, entry);
     size_t listed = 0, looked_at = 0;
-    struct slice above = finding->diagnosis.reading.subject;
+    struct slice above = finding->reading.subject;
     for (size_t i = 0; changes && i < changes->list.len && looked_at < MOST_LOOKED_AT; i++) {
         const struct guard_change *change = &changes->list.at[i];
         if (change->older == NONE || change->internal || change->repeats == 0)
             continue;
         looked_at++;
-        if (change->repeats == 1 &&
-            is_told(sheet->arena, changes, change, &finding->diagnosis, failed != NONE))
+        if (change->repeats == 1 && is_told(sheet->arena, changes, change, finding, failed != NONE))
             continue;
         struct buf text = {.arena = sheet->arena};
         change_describe(&text, changes, change);
@@ -104,7 +97,7 @@ static void put_other_reasons(struct sheet *sheet, const struct history *history
                               const struct finding *finding, size_t indent)
 {
     const struct recompile *recompile = finding->recompile;
-    if (finding->diagnosis.entry != NONE || recompile->lead == NONE ||
+    if (finding->entry != NONE || recompile->lead == NONE ||
         recompile->report->form == REPORT_DEBUG_INFO)
         return;
     struct intern subjects = {.arena = sheet->arena};
@@ -137,12 +130,12 @@ static bool limit_raised(const struct run *run, const struct failure_report *war
 }
 
 /* A trace has no warning that would name the setting, and newer releases have renamed it. */
-static struct slice limit_setting(const struct history *history, const struct recompile *recompile)
+static struct slice limit_setting(const struct finding *finding)
 {
+    const struct recompile *recompile = finding->recompile;
     if (recompile->limit && recompile->limit->limit_name.len > 0)
         return recompile->limit->limit_name;
-    const struct frame_compile *compile =
-        recompile->limit ? NULL : diagnose_compile(history, recompile);
+    const struct frame_compile *compile = recompile->limit ? NULL : finding->compile;
     if (compile && compile_limit_name(compile))
         return slice_of(compile_limit_name(compile));
     return compile && slice_contains(compile->trouble.type, "Recompile")
@@ -151,11 +144,11 @@ static struct slice limit_setting(const struct history *history, const struct re
 }
 
 static void put_limit(struct sheet *sheet, const struct findings *findings,
-                      const struct recompile *recompile, size_t indent)
+                      const struct finding *finding, size_t indent)
 {
-    const struct failure_report *warning = recompile->limit;
-    const uint32_t compiles = warning ? warning->limit : recompile->miss_count;
-    const struct slice setting = limit_setting(findings->history, recompile);
+    const struct failure_report *warning = finding->recompile->limit;
+    const uint32_t compiles = warning ? warning->limit : finding->recompile->miss_count;
+    const struct slice setting = limit_setting(finding);
     struct buf text = {.arena = sheet->arena};
     buf_text(&text, compiles > 0 ? "Dynamo gave up after " : "Dynamo gave up");
     if (compiles > 0)
@@ -182,28 +175,22 @@ static void put_line_of_code(struct sheet *sheet, struct user_line at, size_t in
     sheet_flow(sheet, *label ? STYLE_PLAIN : STYLE_DIM, at.code);
 }
 
-static void put_edit(struct sheet *sheet, const struct source_edit *edit, size_t indent)
-{
-    if (edit->code.len == 0)
-        return;
-    put_line_of_code(sheet, edit->at, indent, "change");
-    label_line(sheet, indent, "to");
-    sheet_flow(sheet, STYLE_GOOD, edit->code);
-}
-
 void why_details(struct sheet *sheet, const struct findings *findings,
-                 const struct finding *finding, const struct recompile *last, size_t indent)
+                 const struct finding *finding, const struct finding *last, size_t indent)
 {
     struct history *history = findings->history;
-    const struct diagnosis *diagnosis = &finding->diagnosis;
-    put_line_of_code(sheet, diagnosis->at, indent, "at");
-    put_line_of_code(sheet, diagnosis->library, indent, "");
-    labelled_line(sheet, indent, "cause", diagnosis->explanation);
+    put_line_of_code(sheet, finding->at, indent, "at");
+    put_line_of_code(sheet, finding->library, indent, "");
+    labelled_line(sheet, indent, "cause", finding->explanation);
     label_line(sheet, indent, "remedy");
-    sheet_flow(sheet, STYLE_GOOD, diagnosis->remedy);
-    put_edit(sheet, &diagnosis->edit, indent);
-    labelled_line(sheet, indent, "risk", diagnosis->risk);
-    if (recompile_hit_limit(history, last))
+    sheet_flow(sheet, STYLE_GOOD, finding->remedy);
+    if (finding->should_call.len > 0) {
+        put_line_of_code(sheet, finding->called_at, indent, "change");
+        label_line(sheet, indent, "to");
+        sheet_flow(sheet, STYLE_GOOD, finding->should_call);
+    }
+    labelled_line(sheet, indent, "risk", finding->risk);
+    if (last->hit_limit)
         put_limit(sheet, findings, last, indent);
     put_other_changes(sheet, history, finding, indent);
     put_other_reasons(sheet, history, finding, indent);

@@ -15,7 +15,7 @@ static const unsigned char script[] = {
 static const char *problem_colour(const struct problem *problem)
 {
     return problem->result != RESULT_COMPILED ? " is-bad"
-           : problem->group                   ? " is-warn"
+           : problem->finding                 ? " is-warn"
                                               : " is-info";
 }
 
@@ -46,9 +46,8 @@ static index_vec compiles_of(struct arena *arena, const struct run *run,
         if (index != NONE && selection_holds(&run->selection, &run->compiles.all.at[index].origin))
             VEC_PUSH(arena, found, index);
     }
-    for (size_t i = 0; problem->group && i < problem->group->members.len; i++) {
-        const struct frame_compile *compile =
-            compile_of_recompile(run, problem->group->members.at[i]->recompile);
+    VEC_EACH (const struct finding *, member, problem->recompiles) {
+        const struct frame_compile *compile = (*member)->compile;
         if (compile && selection_holds(&run->selection, &compile->origin))
             VEC_PUSH(arena, found, (uint32_t)(compile - run->compiles.all.at));
     }
@@ -69,7 +68,7 @@ static void link_compiles(struct run_page *page, struct arena *arena, problem_ve
             page->problem_of_break[problem->graph_break - run->compiles.breaks.at] = i;
         else
             VEC_EACH (const uint32_t, index, compiles)
-                *(problem->group ? &page->links[*index].cause : &page->links[*index].failure) = i;
+                *(problem->finding ? &page->links[*index].cause : &page->links[*index].failure) = i;
     }
     VEC_EACH (const uint32_t, entry, run->entries) {
         const struct guard_set *set = run->history.entries.at[*entry].set;
@@ -104,11 +103,10 @@ static void write_card(struct run_page *page, const struct problem *problem, siz
     problem_card(&sheet, page->findings, problem);
     page_sheet(out, &sheet);
     fputs("<p>", out);
-    const struct diagnosis *diagnosis =
-        problem->group ? &problem->group->members.at[0]->diagnosis : NULL;
-    if (diagnosis && diagnosis->guard != NONE && listed[diagnosis->entry])
-        fprintf(out, "<a href=\"#g%u-%u\">Show the guard in its cache entry</a> ", diagnosis->entry,
-                diagnosis->guard);
+    const struct finding *finding = problem->finding;
+    if (finding && finding->guard != NONE && listed[finding->entry])
+        fprintf(out, "<a href=\"#g%u-%u\">Show the guard in its cache entry</a> ", finding->entry,
+                finding->guard);
     write_compile_links(out, page->run, compiles_of(&page->scratch, page->run, problem));
     fputs("</p></article>\n", out);
 }

@@ -33,16 +33,16 @@ static void write_set(struct json_writer *json, const struct history *history, u
     arena_free(&arena);
 }
 
-static void write_diagnosis(struct json_writer *json, const struct diagnosis *diagnosis)
+static void write_diagnosis(struct json_writer *json, const struct finding *finding)
 {
-    json_put_text(json, "cause", diagnosis->cause->name);
-    json_put_optional(json, "source", diagnosis->reading.subject);
-    json_put_optional(json, "old_value", diagnosis->reading.older);
-    json_put_optional(json, "new_value", diagnosis->reading.newer);
-    json_put_user_line(json, &diagnosis->at);
-    json_put_slice(json, "summary", diagnosis->headline);
-    json_put_slice(json, "remedy", diagnosis->remedy);
-    json_put_optional(json, "risk", diagnosis->risk);
+    json_put_text(json, "cause", finding->cause->name);
+    json_put_optional(json, "source", finding->reading.subject);
+    json_put_optional(json, "old_value", finding->reading.older);
+    json_put_optional(json, "new_value", finding->reading.newer);
+    json_put_user_line(json, &finding->at);
+    json_put_slice(json, "summary", finding->headline);
+    json_put_slice(json, "remedy", finding->remedy);
+    json_put_optional(json, "risk", finding->risk);
 }
 
 static uint32_t line_of(const struct history *history, uint32_t entry, uint32_t guard)
@@ -53,9 +53,10 @@ static uint32_t line_of(const struct history *history, uint32_t entry, uint32_t 
 static void write_failure(struct json_writer *json, struct history *history, uint32_t index)
 {
     const struct miss *miss = &history->misses.at[index];
-    const struct recompile *recompile = &history->recompiles.at[miss->recompile];
+
     struct arena arena = {0};
-    const struct diagnosis diagnosis = diagnose_miss(&arena, history, index);
+    const struct finding finding = diagnose_miss(&arena, history, index);
+    const struct recompile *recompile = finding.recompile;
     json_begin_object(json, NULL);
     json_put_line(json, "line", miss->failure->line);
     json_put_optional(json, "compile_id", recompile->report->origin.compile_id);
@@ -67,23 +68,22 @@ static void write_failure(struct json_writer *json, struct history *history, uin
     json_put_text(json, "file", recompile->file);
     json_put_bool(json, "newest", recompile->newest == index);
     json_put_bool(json, "leads", recompile->lead == index);
-    write_diagnosis(json, &diagnosis);
+    write_diagnosis(json, &finding);
     json_end_object(json);
     arena_free(&arena);
 }
 
-static void write_recompile(struct json_writer *json, const struct history *history,
-                            const struct finding *finding)
+static void write_recompile(struct json_writer *json, const struct finding *finding)
 {
     const struct recompile *recompile = finding->recompile;
     json_begin_object(json, NULL);
     json_put_line(json, "line", recompile->line);
     json_put_origin(json, &recompile->origin);
     json_put_text(json, "file", recompile->file);
-    json_put_optional(json, "function", history->frames.at[recompile->frame].function.name);
-    json_put_bool(json, "hit_limit", recompile_hit_limit(history, recompile));
-    json_put_bool(json, "inferred", finding->diagnosis.inferred);
-    write_diagnosis(json, &finding->diagnosis);
+    json_put_optional(json, "function", finding->function->name);
+    json_put_bool(json, "hit_limit", finding->hit_limit);
+    json_put_bool(json, "inferred", finding->inferred);
+    write_diagnosis(json, finding);
     json_end_object(json);
 }
 
@@ -126,7 +126,7 @@ void explain_json_fields(struct json_writer *json, const struct findings *findin
     json_end_array(json);
     json_begin_array(json, "recompiles");
     for (size_t i = 0; i < findings->len; i++)
-        write_recompile(json, findings->history, &findings->at[i]);
+        write_recompile(json, &findings->at[i]);
     json_end_array(json);
     json_put_run(json, findings);
 }

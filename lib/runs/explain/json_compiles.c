@@ -100,14 +100,14 @@ static void write_problem(struct json_writer *json, const struct findings *findi
     json_end_object(json);
 }
 
-static void write_cuda_graph(struct json_writer *json, const struct cuda_graph_problem *problem)
+static void write_cuda_graph(struct json_writer *json, const struct problem *problem)
 {
     json_begin_object(json, NULL);
-    json_put_text(json, "cause", problem->cause->name);
-    json_put_slice(json, "reason", problem->trouble.reason);
-    json_put_user_line(json, &problem->trouble.at);
-    json_put_text(json, "remedy", problem->cause->remedy);
-    json_put_text(json, "risk", problem->cause->risk);
+    json_put_text(json, "cause", problem->cuda_graph->name);
+    json_put_slice(json, "reason", problem->trouble->reason);
+    json_put_user_line(json, &problem->trouble->at);
+    json_put_text(json, "remedy", problem->cuda_graph->remedy);
+    json_put_text(json, "risk", problem->cuda_graph->risk);
     json_put_number(json, "times", problem->times);
     json_put_text(json, "file", problem->place.file);
     json_put_line(json, "line", problem->place.line);
@@ -146,7 +146,7 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
     struct buf text = {.arena = &arena};
     const problem_vec problems = problems_of(&arena, findings);
     const struct run_costs costs = run_costs_of(&arena, run);
-    const cuda_graph_vec cuda_graphs = cuda_graph_problems(&arena, run);
+    const problem_vec cuda_graphs = cuda_graph_problems(&arena, run);
     const struct plan plan = plan_of(&arena, findings);
     json_begin_array(json, "compiles");
     VEC_EACH (const uint32_t, index, run->selected_compiles)
@@ -163,7 +163,7 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
     json_put_times(json, &costs);
     json_put_misses(json, cache_misses(&arena, NULL, &costs));
     json_begin_array(json, "cuda_graphs");
-    VEC_EACH (const struct cuda_graph_problem, problem, cuda_graphs)
+    VEC_EACH (const struct problem, problem, cuda_graphs)
         write_cuda_graph(json, problem);
     json_end_array(json);
     size_t corrupt = 0, unknown = 0;

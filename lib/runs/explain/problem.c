@@ -6,7 +6,7 @@ problem_vec problems_shown(struct arena *arena, const struct findings *findings,
     problem_vec problems = problems_of(arena, findings);
     size_t kept = 0;
     for (size_t i = 0; i < problems.len; i++)
-        if (!problems.at[i].group || why_shows(findings, problems.at[i].group, filter))
+        if (!problems.at[i].finding || why_shows(findings, problems.at[i].finding, filter))
             problems.at[kept++] = problems.at[i];
     problems.len = kept;
     return problems;
@@ -26,11 +26,11 @@ static void break_title(struct buf *out, const struct problem *problem)
     const struct user_line *inner = &problem->graph_break->trouble.at;
     if (inner->line > 0 && !slice_equal(inner->file, at->file)) {
         buf_place(out, " (in ", inner->file, inner->line, "");
-        if (problem->other_breaks.len > 0)
-            buf_printf(out, " and %zu more", problem->other_breaks.len);
+        if (problem->breaks.len > 1)
+            buf_printf(out, " and %zu more", problem->breaks.len - 1);
         buf_text(out, ")");
     }
-    if (problem->result != RESULT_COMPILED && problem->other_breaks.len > 0)
+    if (problem->result != RESULT_COMPILED && problem->breaks.len > 1)
         buf_text(out, ", so some of the library runs eagerly");
     else if (problem->is_needed)
         buf_text(out,
@@ -62,14 +62,13 @@ static void failure_title(struct buf *out, const struct frame_compile *compile)
 static void recompiles_title(struct buf *out, const struct history *history,
                              const struct problem *problem)
 {
-    const struct finding *first = problem->group->members.at[0];
-    const struct diagnosis *diagnosis = &first->diagnosis;
-    const struct frame *frame = &history->frames.at[first->recompile->frame];
-    if (diagnosis->cause->grouping >= GROUP_BY_LINE && diagnosis->at.line > 0)
-        buf_place(out, "the code at ", diagnosis->at.file, diagnosis->at.line, "");
+    const struct finding *finding = problem->finding;
+    const struct frame *frame = &history->frames.at[finding->recompile->frame];
+    if (finding->cause->grouping >= GROUP_BY_LINE && finding->at.line > 0)
+        buf_place(out, "the code at ", finding->at.file, finding->at.line, "");
     else if (frame->function.name.len > 0)
         compile_title(out, &(struct frame_compile){.function = frame->function,
-                                                   .called_at = diagnosis->called_at});
+                                                   .called_at = finding->called_at});
     else
         frame_title(out, frame);
     buf_text(out, out->len > 0 ? " recompiled" : "recompiled");
@@ -83,7 +82,7 @@ struct slice problem_title(struct arena *arena, const struct findings *findings,
     if (problem->kind == PROBLEM_BREAK)
         break_title(&title, problem);
     else if (problem->kind == PROBLEM_CUDA_GRAPH)
-        cuda_graph_title(&title, problem->cuda_graph);
+        cuda_graph_title(&title, problem);
     else if (problem->kind == PROBLEM_FAILURE)
         failure_title(&title, problem->compile);
     else
@@ -95,25 +94,17 @@ struct slice problem_reason(struct arena *arena, const struct problem *problem)
 {
     struct buf reason = {.arena = arena};
     if (problem->kind == PROBLEM_RECOMPILES)
-        return why_headline(arena, &problem->group->members.at[0]->diagnosis);
+        return why_headline(arena, problem->finding);
     if (problem->kind == PROBLEM_FAILURE)
         compile_error(&reason, problem->compile);
     else
-        buf_add(&reason, problem_trouble(problem)->reason);
+        buf_add(&reason, problem->trouble->reason);
     return reason.len > 0 ? buf_slice(&reason) : SLICE("the input does not say why");
 }
 
 enum style problem_style(const struct problem *problem)
 {
     return problem->result == RESULT_COMPILED ? STYLE_BOLD : STYLE_BAD;
-}
-
-const struct trouble *problem_trouble(const struct problem *problem)
-{
-    return problem->compile       ? &problem->compile->trouble
-           : problem->cuda_graph  ? &problem->cuda_graph->trouble
-           : problem->graph_break ? &problem->graph_break->trouble
-                                  : NULL;
 }
 
 static struct slice line_text(struct arena *arena, const struct user_line *at)
@@ -147,12 +138,12 @@ static void put_break_advice(struct sheet *sheet, const struct problem *problem,
     if (!slice_equal(problem->remedy, problem->hint))
         labelled_line(sheet, indent, "remedy", problem->remedy);
     labelled_line(sheet, indent, "risk", problem->risk);
-    for (size_t i = 0; i < problem->other_breaks.len; i++) {
-        const struct trouble *other = &problem->other_breaks.at[i]->trouble;
+    for (size_t i = 1; i < problem->breaks.len; i++) {
+        const struct trouble *other = &problem->breaks.at[i]->trouble;
         struct buf text = {.arena = sheet->arena};
         buf_place(&text, "", other->at.file, other->at.line, "  ");
         buf_add(&text, other->reason);
-        labelled_line(sheet, indent, i == 0 ? "also" : "", buf_slice(&text));
+        labelled_line(sheet, indent, i == 1 ? "also" : "", buf_slice(&text));
     }
     VEC_EACH (const struct slice, reason, problem->graph_break->other_reasons)
         labelled_line(sheet, indent, "also", *reason);
@@ -161,9 +152,9 @@ static void put_break_advice(struct sheet *sheet, const struct problem *problem,
 void problem_details(struct sheet *sheet, const struct findings *findings,
                      const struct problem *problem, size_t indent)
 {
-    const struct trouble *trouble = problem_trouble(problem);
+    const struct trouble *trouble = problem->trouble;
     if (!trouble) {
-        why_group(sheet, findings, problem->group);
+        why_group(sheet, findings, &problem->recompiles);
         indent = LABEL_INDENT;
     } else {
         labelled_line(sheet, indent, problem->compile ? "error" : "reason",
@@ -187,11 +178,11 @@ void problem_details(struct sheet *sheet, const struct findings *findings,
 
 struct slice problem_advice(struct arena *arena, const struct problem *problem)
 {
-    const struct trouble *trouble = problem_trouble(problem);
+    const struct trouble *trouble = problem->trouble;
     if (problem->shape)
         return shape_text(arena, problem->shape);
     if (!trouble)
-        return problem->group->members.at[0]->diagnosis.remedy;
+        return problem->finding->remedy;
     return (problem->compile && trouble->explanation.len > 0) || problem->remedy.len == 0
                ? trouble->explanation
                : problem->remedy;
@@ -200,7 +191,7 @@ struct slice problem_advice(struct arena *arena, const struct problem *problem)
 static void put_with_headline(struct sheet *sheet, const struct findings *findings,
                               const struct problem *problem)
 {
-    if (!problem->group)
+    if (!problem->finding)
         counted_line(sheet, problem->times, problem_style(problem),
                      problem_title(sheet->arena, findings, problem));
     problem_details(sheet, findings, problem, LABEL_INDENT);
@@ -217,7 +208,7 @@ void troubles_view(struct sheet *sheet, const struct findings *findings)
 {
     const problem_vec problems = problems_of(sheet->arena, findings);
     VEC_EACH (const struct problem, problem, problems) {
-        if (problem->group)
+        if (problem->finding)
             continue;
         if (sheet->lines.len > 0)
             sheet_line(sheet);

@@ -8,8 +8,6 @@
 /* Those that the filter's kind and source fit, the costliest first. */
 problem_vec problems_shown(struct arena *arena, const struct findings *findings,
                            const struct guard_filter *filter);
-/* PyTorch's account of it; NULL for recompiles. */
-const struct trouble *problem_trouble(const struct problem *problem);
 /* Of its title: red if it left code uncompiled. */
 enum style problem_style(const struct problem *problem);
 

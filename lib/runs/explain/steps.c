@@ -16,10 +16,9 @@ struct slice step_evidence(struct arena *arena, const struct findings *findings,
         buf_add(&text, trouble->reason);
         return buf_slice(&text);
     }
-    const bool has_own_reason =
-        step->finding && step->finding != step->problem->group->members.at[0];
+    const bool has_own_reason = step->finding && step->finding != step->problem->finding;
     return arena_join(arena, problem_title(arena, findings, step->problem), ": ",
-                      has_own_reason ? why_headline(arena, &step->finding->diagnosis)
+                      has_own_reason ? why_headline(arena, step->finding)
                                      : short_reason(arena, problem_reason(arena, step->problem)));
 }
 

@@ -47,7 +47,7 @@ struct outline findings_outline(struct arena *arena, const struct findings *find
                                 uint32_t entry, const struct guard_filter *filter, uint32_t found)
 {
     const struct finding *inferred = findings->inferred_in[entry];
-    const struct outline_pins pins = {inferred ? inferred->diagnosis.guard : NONE, found};
+    const struct outline_pins pins = {inferred ? inferred->guard : NONE, found};
     return outline_build(arena, findings->history, entry, filter, pins);
 }
 

@@ -54,12 +54,12 @@ static size_t common_start(struct slice a, struct slice b)
     return clip_bytes(a, same - CONTEXT).len;
 }
 
-struct slice why_headline(struct arena *arena, const struct diagnosis *diagnosis)
+struct slice why_headline(struct arena *arena, const struct finding *finding)
 {
-    const struct slice older = diagnosis->reading.older, newer = diagnosis->reading.newer;
+    const struct slice older = finding->reading.older, newer = finding->reading.newer;
     const size_t skipped = common_start(older, newer);
     struct buf text = {.arena = arena};
-    buf_add(&text, diagnosis->headline);
+    buf_add(&text, finding->headline);
     if (older.len > 0)
         buf_text(&text, newer.len > 0 ? ": " : ": was ");
     else if (newer.len > 0)
@@ -71,17 +71,16 @@ struct slice why_headline(struct arena *arena, const struct diagnosis *diagnosis
 }
 
 /* The values of one rank, in the order in which they came. */
-static void add_later_values(struct buf *out, const struct finding_group *group)
+static void add_later_values(struct buf *out, const finding_group *group)
 {
-    const struct finding *first = group->members.at[0];
-    struct slice last = first->diagnosis.reading.newer;
+    const struct finding *first = group->at[0];
+    struct slice last = first->reading.newer;
     size_t shown = 2;
-    for (size_t i = 1; i < group->members.len && last.len > 0; i++) {
-        const struct finding *member = group->members.at[i];
-        const struct slice value = member->diagnosis.reading.newer;
+    for (size_t i = 1; i < group->len && last.len > 0; i++) {
+        const struct finding *member = group->at[i];
+        const struct slice value = member->reading.newer;
         if (member->recompile->frame != first->recompile->frame || value.len == 0 ||
-            slice_equal(value, last) ||
-            !slice_equal(member->diagnosis.headline, first->diagnosis.headline))
+            slice_equal(value, last) || !slice_equal(member->headline, first->headline))
             continue;
         buf_text(out, " → ");
         if (shown++ == MOST_VALUES) {
@@ -100,29 +99,21 @@ static void add_once(struct intern *seen, struct buf *out, struct slice name)
         buf_printf(out, " %.*s", SLICE_ARGS(known == MOST_IDS ? SLICE("…") : name));
 }
 
-static bool spans_functions(const struct history *history, const struct finding_group *group)
-{
-    const struct frame *frames = history->frames.at;
-    const struct slice name = frames[group->members.at[0]->recompile->frame].function.name;
-    for (size_t i = 1; i < group->members.len; i++)
-        if (!slice_equal(frames[group->members.at[i]->recompile->frame].function.name, name))
-            return true;
-    return false;
-}
-
 static void add_whereabouts(struct buf *out, const struct history *history,
-                            const struct finding_group *group)
+                            const finding_group *group)
 {
     struct intern ids = {.arena = out->arena}, ranks = ids;
     struct buf id_list = {.arena = out->arena}, rank_list = id_list;
-    for (size_t i = 0; i < group->members.len; i++) {
-        const struct origin *origin = &group->members.at[i]->recompile->origin;
+    bool spans_functions = false;
+    for (size_t i = 0; i < group->len; i++) {
+        spans_functions |= !slice_equal(group->at[i]->function->name, group->at[0]->function->name);
+        const struct origin *origin = &group->at[i]->recompile->origin;
         add_once(&ids, &id_list, origin->compile_id);
         if (origin->rank != NONE)
             add_once(&ranks, &rank_list, arena_printf(out->arena, "%u", origin->rank));
     }
-    frame_title(out, &history->frames.at[group->members.at[0]->recompile->frame]);
-    if (spans_functions(history, group))
+    frame_title(out, &history->frames.at[group->at[0]->recompile->frame]);
+    if (spans_functions)
         buf_text(out, " and other functions");
     if (ids.keys.len > 0)
         buf_printf(out, ", compile%s%.*s", ids.keys.len > 1 ? "s" : "",
@@ -132,32 +123,30 @@ static void add_whereabouts(struct buf *out, const struct history *history,
                    SLICE_ARGS(buf_slice(&rank_list)));
 }
 
-void why_group(struct sheet *sheet, const struct findings *findings,
-               const struct finding_group *group)
+void why_group(struct sheet *sheet, const struct findings *findings, const finding_group *group)
 {
-    const struct finding *first = group->members.at[0];
-    const struct recompile *last = first->recompile;
-    for (size_t i = 1; i < group->members.len && !recompile_hit_limit(findings->history, last); i++)
-        last = group->members.at[i]->recompile;
+    const struct finding *first = group->at[0], *last = first;
+    for (size_t i = 1; i < group->len && !last->hit_limit; i++)
+        last = group->at[i];
     struct buf headline = {.arena = sheet->arena}, where = headline;
-    buf_add(&headline, why_headline(sheet->arena, &first->diagnosis));
+    buf_add(&headline, why_headline(sheet->arena, first));
     add_later_values(&headline, group);
     add_whereabouts(&where, findings->history, group);
-    counted_line(sheet, group->members.len, STYLE_BOLD, buf_slice(&headline));
+    counted_line(sheet, group->len, STYLE_BOLD, buf_slice(&headline));
     labelled_line(sheet, LABEL_INDENT, "in", buf_slice(&where));
     why_details(sheet, findings, first, last, LABEL_INDENT);
 }
 
-bool why_shows(const struct findings *findings, const struct finding_group *group,
+bool why_shows(const struct findings *findings, const struct finding *finding,
                const struct guard_filter *filter)
 {
-    const struct diagnosis *diagnosis = &group->members.at[0]->diagnosis;
-    if (diagnosis->guard == NONE)
+
+    if (finding->guard == NONE)
         return !filter->kind &&
-               (!filter->source || regex_finds(filter->source, diagnosis->reading.subject));
+               (!filter->source || regex_finds(filter->source, finding->reading.subject));
     struct arena scratch = {0};
-    const bool shows = filter_accepts(filter, findings->history->entries.at[diagnosis->entry].set,
-                                      diagnosis->guard, &(struct buf){.arena = &scratch});
+    const bool shows = filter_accepts(filter, findings->history->entries.at[finding->entry].set,
+                                      finding->guard, &(struct buf){.arena = &scratch});
     arena_free(&scratch);
     return shows;
 }
@@ -205,7 +194,7 @@ void why_view(struct sheet *sheet, const struct findings *findings,
     sheet_paragraph(sheet, STYLE_BOLD, why_summary(sheet->arena, findings));
     caveats_view(sheet, findings->run);
     for (size_t i = 0; i < findings->groups.len; i++) {
-        if (why_shows(findings, &findings->groups.at[i], filter)) {
+        if (why_shows(findings, findings->groups.at[i].at[0], filter)) {
             sheet_line(sheet);
             why_group(sheet, findings, &findings->groups.at[i]);
         }

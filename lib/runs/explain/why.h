@@ -10,14 +10,13 @@ struct slice why_counts(struct arena *arena, const struct findings *findings);
 /* The inputs and the counts. */
 struct slice why_summary(struct arena *arena, const struct findings *findings);
 /* "x changed size in dimension 0: 2 → 3". */
-struct slice why_headline(struct arena *arena, const struct diagnosis *diagnosis);
+struct slice why_headline(struct arena *arena, const struct finding *finding);
 
-/* Whether the filter's kind and source fit the group. */
-bool why_shows(const struct findings *findings, const struct finding_group *group,
+/* Whether the filter's kind and source fit it. */
+bool why_shows(const struct findings *findings, const struct finding *finding,
                const struct guard_filter *filter);
 /* A headline and its details. */
-void why_group(struct sheet *sheet, const struct findings *findings,
-               const struct finding_group *group);
+void why_group(struct sheet *sheet, const struct findings *findings, const finding_group *group);
 /* A line for each input that is cut off, or has records that were passed over. */
 void input_caveats_view(struct sheet *sheet, const struct run *run);
 /* The same, and one if the program crashed or failed. */
@@ -29,5 +28,5 @@ void why_view(struct sheet *sheet, const struct findings *findings,
 /* details.c: the labelled lines that explain one recompile. They also say whether `last`, which
  * is it or another with its cause, hit the recompile limit. */
 void why_details(struct sheet *sheet, const struct findings *findings,
-                 const struct finding *finding, const struct recompile *last, size_t indent);
+                 const struct finding *finding, const struct finding *last, size_t indent);
 #endif

@@ -85,7 +85,7 @@ TEST(a_long_value_is_cut_at_sixty_columns)
     for (int i = 0; i < 31; i++)
         buf_text(&value, "幅");
     const struct slice text = why_headline(
-        &arena, &(struct diagnosis){.reading.older = buf_slice(&value), .headline = SLICE("s")});
+        &arena, &(struct finding){.reading.older = buf_slice(&value), .headline = SLICE("s")});
     value.len -= strlen("幅");
     assert_slice(text, arena_printf(&arena, "s: was %.*s…", SLICE_ARGS(buf_slice(&value))).ptr);
     arena_free(&arena);

@@ -307,7 +307,7 @@ static void tell_recompile(struct reporter *reporter, struct arena *scratch,
         history.recompiles.len > 0 ? &VEC_LAST(history.recompiles) : NULL;
     if (last &&
         (item->report ? last->report == item->report : last->entry == history.entries.len - 1)) {
-        const struct diagnosis diagnosis =
+        const struct finding finding =
             diagnose_recompile(scratch, &history, (uint32_t)history.recompiles.len - 1);
         if (last->report && last->report->function.name.len > 0)
             story->function = last->report->function;
@@ -318,7 +318,7 @@ static void tell_recompile(struct reporter *reporter, struct arena *scratch,
                              last->origin,
                              story->function,
                              last->limit ? last->limit->limit + 1 : last->miss_count + 1,
-                             why_headline(scratch, &diagnosis)});
+                             why_headline(scratch, &finding)});
     }
     history_free(&history);
 }

@@ -1,7 +1,7 @@
 #include "runs/gate/baseline.h"
 
 #include "base/core/escape.h"
-#include "runs/diagnose/cuda_graphs.h"
+#include "runs/diagnose/problems.h"
 #include "runs/diagnose/recorded.h"
 #include "runs/history/compile_id.h"
 
@@ -105,22 +105,19 @@ static struct slice state_keys(struct arena *arena, struct slice listed)
     return buf_slice(&keys);
 }
 
-static struct known known_cause(struct arena *arena, const struct findings *findings,
-                                const struct finding *finding)
+static struct known known_cause(struct arena *arena, const struct finding *finding)
 {
-    const struct diagnosis *diagnosis = &finding->diagnosis;
-    const struct frame *frame = &findings->history->frames.at[finding->recompile->frame];
-    const struct slice function = function_resumed(frame->function.name);
-    const struct reading plain = reason_read(diagnosis->reason);
+    const struct slice function = function_resumed(finding->function->name);
+    const struct reading plain = reason_read(finding->reason);
     const char *changed = stored[plain.check].changed, *setting = stored[plain.check].source;
     const struct slice source = plain.check == CHECK_GLOBAL_STATE ? state_keys(arena, plain.detail)
                                 : setting                         ? slice_of(setting)
-                                                                  : diagnosis->guarded;
+                                                                  : finding->guarded;
     return (struct known){
         {printable(arena, function), without_ids(arena, source),
          slice_of(changed ? changed : "value")},
         arena_printf(arena, "new recompile%s%.*s: %.*s", function.len ? " of " : "",
-                     SLICE_ARGS(function), SLICE_ARGS(diagnosis->headline)),
+                     SLICE_ARGS(function), SLICE_ARGS(finding->headline)),
         arena_printf(arena, "%.*s%srecompiled", SLICE_ARGS(function), function.len ? " " : ""),
         .finding = finding,
         .times = 1};
@@ -206,13 +203,13 @@ static void add_failures(struct run *run, known_vec *failures)
 static void add_cuda_graphs(struct run *run, known_vec *list)
 {
     struct arena *arena = &run->arena;
-    const cuda_graph_vec problems = cuda_graph_problems(arena, run);
-    VEC_EACH (const struct cuda_graph_problem, problem, problems) {
-        const struct user_line *at = &problem->trouble.at;
+    const problem_vec problems = cuda_graph_problems(arena, run);
+    VEC_EACH (const struct problem, problem, problems) {
+        const struct user_line *at = &problem->trouble->at;
         const struct slice subject = cuda_graph_headline(arena, problem);
         VEC_PUSH(arena, *list,
                  (struct known){{printable(arena, without_counter(file_name(at->file))),
-                                 printable(arena, at->code), slice_of(problem->cause->name)},
+                                 printable(arena, at->code), slice_of(problem->cuda_graph->name)},
                                 arena_printf(arena, "new: %.*s", SLICE_ARGS(subject)),
                                 subject});
     }
@@ -266,10 +263,9 @@ struct baseline baseline_of(const struct findings *findings)
     struct arena *arena = &run->arena;
     struct baseline baseline = {most_recompiles(findings)};
     /* A recompile that only its compile id shows has no cause to compare. */
-    for (size_t i = 0; i < findings->len; i++)
-        if (findings->at[i].recompile->report || findings->at[i].recompile->entry != NONE)
-            VEC_PUSH(arena, baseline.lists[KNOWN_CAUSE],
-                     known_cause(arena, findings, &findings->at[i]));
+    VEC_EACH (const struct finding, finding, *findings)
+        if (finding->recompile->report || finding->recompile->entry != NONE)
+            VEC_PUSH(arena, baseline.lists[KNOWN_CAUSE], known_cause(arena, finding));
     for (size_t i = 0; i < run->selected_breaks.len; i++)
         add_break(run, &run->compiles.breaks.at[run->selected_breaks.at[i].index],
                   &baseline.lists[KNOWN_BREAK]);

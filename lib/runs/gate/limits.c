@@ -1,6 +1,6 @@
 #include "runs/gate/limits.h"
 
-#include "runs/diagnose/cuda_graphs.h"
+#include "runs/diagnose/problems.h"
 #include "runs/diagnose/recorded.h"
 #include "runs/history/compile_id.h"
 
@@ -160,8 +160,8 @@ static void check_crashes(struct run *run, breach_vec *breaches)
 
 static void check_cuda_graphs(struct run *run, breach_vec *breaches)
 {
-    const cuda_graph_vec problems = cuda_graph_problems(&run->arena, run);
-    VEC_EACH (const struct cuda_graph_problem, problem, problems)
+    const problem_vec problems = cuda_graph_problems(&run->arena, run);
+    VEC_EACH (const struct problem, problem, problems)
         VEC_PUSH(&run->arena, *breaches,
                  (struct breach){LIMIT_CUDA_GRAPHS, problem->place,
                                  cuda_graph_headline(&run->arena, problem)});

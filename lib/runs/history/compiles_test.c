@@ -106,7 +106,7 @@ TEST(each_later_capture_of_compiled_autograd_is_one_recompile)
         read_run(&trial, CAPTURE(0, 0) CAPTURE(0, 1) CAPTURE(1, 2) CAPTURE(1, 3) CAPTURE(2, 4));
     assert_int_equal(run->recompiles.len, 2);
     assert_int_equal(run->history.recompiles.at[0].frame, run->history.recompiles.at[1].frame);
-    assert_holds(trial.sample.findings.at[0].diagnosis.headline, "compiled autograd");
+    assert_holds(trial.sample.findings.at[0].headline, "compiled autograd");
     trial_end(&trial);
 }
 

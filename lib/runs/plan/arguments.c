@@ -1,7 +1,6 @@
 /* Carries a remedy such as "Pass x.contiguous()" to all the lines that make the call. */
 #include "runs/plan/internal.h"
 
-#include "runs/diagnose/conversion.h"
 #include "runs/history/writes.h"
 
 enum { MOST_CALLS = 4 };
@@ -54,10 +53,8 @@ static bool may_call_a_writer(const struct planner *planner, const struct frame_
 
 void arguments_edit(struct planner *planner, struct plan_step *step, const struct finding *finding)
 {
-    const struct function *function =
-        &planner->run->history.frames.at[finding->recompile->frame].function;
-    const struct conversion conversion =
-        conversion_of(planner->arena, &planner->run->history, &finding->diagnosis, function);
+    const struct function *function = finding->function;
+    const struct conversion conversion = finding->conversion;
     if (!conversion.form)
         return;
     const uint32_t line = line_of_def(&planner->run->compiles, function);
@@ -70,7 +67,7 @@ void arguments_edit(struct planner *planner, struct plan_step *step, const struc
         if (follows_break_at(&planner->run->compiles, compile))
             return;
         struct line_edit edit = {at, .role = "the call; it also calls code that may write to it"};
-        if (!finding->diagnosis.advice->copies || !may_call_a_writer(planner, compile))
+        if (!finding->advice->copies || !may_call_a_writer(planner, compile))
             edit = (struct line_edit){
                 at,
                 rewrite_argument(planner->arena, at.code, &conversion.parameter, conversion.form),

@@ -7,7 +7,7 @@ static void add_once(struct planner *planner, struct intern *seen, size_t first,
 {
     struct buf key = {.arena = planner->arena};
     if (step.edits.len > 0)
-        buf_add(&key, line_key(planner->arena, step.edits.at[0].at.file, step.edits.at[0].at.line));
+        buf_add(&key, line_key(planner->arena, step.edits.at[0].at));
     else if (step.kind != STEP_FINE || !step.graph_break)
         buf_printf(&key, "%p", (const void *)step.problem);
     buf_add(&key, step.action);
@@ -27,16 +27,14 @@ static void add_once(struct planner *planner, struct intern *seen, size_t first,
 static uint32_t step_of_its_break(const struct planner *planner, const struct finding *finding)
 {
     const struct compiles *compiles = &planner->run->compiles;
-    const struct diagnosis *diagnosis = &finding->diagnosis;
-    const struct function *function =
-        &planner->run->history.frames.at[finding->recompile->frame].function;
+
     uint32_t id = NONE;
-    if (strcmp(diagnosis->cause->name, "graph_break") == 0)
-        id = break_before(compiles, planner->arena, function);
-    else if (strcmp(diagnosis->cause->name, "counter") == 0)
+    if (strcmp(finding->cause->name, "graph_break") == 0)
+        id = break_before(compiles, planner->arena, finding->function);
+    else if (strcmp(finding->cause->name, "counter") == 0)
         id = compiles_break_at(compiles, planner->arena,
-                               with_whole_path(diagnosis->at, function->file).file,
-                               diagnosis->at.line);
+                               with_whole_path(finding->at, finding->function->file).file,
+                               finding->at.line);
     const uint32_t index = id == NONE ? NONE : planner->step_of_break[id];
     const struct plan_step *step =
         index < planner->plan.steps.len ? &planner->plan.steps.at[index] : NULL;
@@ -72,15 +70,11 @@ static bool takes_its_breaks(const struct planner *planner, const struct plan_st
                              uint32_t setting)
 {
     const struct graph_break *breaks = planner->run->compiles.breaks.at;
-    VEC_EACH (const struct problem, problem, planner->problems) {
-        if (!problem->graph_break)
-            continue;
-        bool is_answered = planner->step_of_break[problem->graph_break - breaks] == setting;
-        for (size_t i = 0; i < problem->other_breaks.len; i++)
-            is_answered |= planner->step_of_break[problem->other_breaks.at[i] - breaks] == setting;
-        if (is_answered && !step_has_line(edit, problem->at))
-            return false;
-    }
+    VEC_EACH (const struct problem, problem, planner->problems)
+        VEC_EACH (const struct graph_break *, entry, problem->breaks)
+            if (planner->step_of_break[*entry - breaks] == setting &&
+                !step_has_line(edit, problem->at))
+                return false;
     return true;
 }
 
@@ -106,11 +100,11 @@ void edits_plan(struct planner *planner)
     struct intern seen = {.arena = planner->arena};
     const size_t first = planner->plan.steps.len;
     VEC_EACH (const struct problem, problem, planner->problems) {
-        if (!problem->group)
+        if (!problem->finding)
             plan_problem(planner, &seen, first, problem);
     }
     VEC_EACH (const struct problem, problem, planner->problems) {
-        if (problem->group)
+        if (problem->finding)
             plan_problem(planner, &seen, first, problem);
     }
     note_needless_settings(planner, first);

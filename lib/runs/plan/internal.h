@@ -99,8 +99,8 @@ struct variations {
 };
 
 const struct variations *variations_of(struct planner *planner);
-/* Whether the size or the int that a diagnosis is about would be dynamic by dynamic_sources. */
-bool variation_starts_late(struct planner *planner, const struct diagnosis *diagnosis);
+/* Whether the size or the int that a finding is about would be dynamic by dynamic_sources. */
+bool variation_starts_late(struct planner *planner, const struct finding *finding);
 /* Of the source whose guard a miss failed, or NULL. */
 const struct variation *variation_of_miss(const struct planner *planner, const struct miss *miss);
 #endif

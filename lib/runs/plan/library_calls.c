@@ -84,7 +84,8 @@ static uint32_t call_above(struct calls *calls, const struct frame_compile *comp
         return NONE;
     }
     const uint32_t id =
-        intern_borrow(&calls->functions, line_key(arena, function->file, function->line));
+        intern_borrow(&calls->functions,
+                      line_key(arena, (struct user_line){function->file, .line = function->line}));
     if (id == calls->call_of_function.len)
         VEC_PUSH(arena, calls->call_of_function,
                  current != NONE || !before ? current : open_call(calls, before, compile));
@@ -160,8 +161,7 @@ static bool is_below(const struct planner *planner, struct member member)
     const struct choice *choice = member.context;
     const uint32_t *call_of_compile = choice->calls->call_of_compile;
     if (member.finding) {
-        const struct frame_compile *compile =
-            compile_of_recompile(planner->run, member.finding->recompile);
+        const struct frame_compile *compile = member.finding->compile;
         return compile && call_of_compile[compile - planner->run->compiles.all.at] == choice->call;
     }
     VEC_EACH (const uint32_t, index, member.graph_break->compiles)

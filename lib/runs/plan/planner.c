@@ -34,22 +34,19 @@ const struct finding *plan_claim_in(struct planner *planner, struct plan_step *s
                                     const struct problem *problem, struct step_claim claim)
 {
     const struct finding *first = NULL;
-    for (size_t i = 0; problem->group && i < problem->group->members.len; i++) {
-        const struct finding *finding = problem->group->members.at[i];
-        if (!take(planner, &claim, (struct member){finding}))
+    VEC_EACH (const struct finding *, finding, problem->recompiles) {
+        if (!take(planner, &claim, (struct member){*finding}))
             continue;
-        first = first ? first : finding;
+        first = first ? first : *finding;
         /* At the limit, Dynamo refused the compile. */
-        step->recompiles += !recompile_hit_limit(&planner->run->history, finding->recompile);
-        add_gain(step, problem, problem->group->members.len);
+        step->recompiles += !(*finding)->hit_limit;
+        add_gain(step, problem, problem->recompiles.len);
     }
-    for (size_t i = 0; problem->graph_break && i <= problem->other_breaks.len; i++) {
-        const struct graph_break *entry =
-            i == 0 ? problem->graph_break : problem->other_breaks.at[i - 1];
-        if (!take(planner, &claim, (struct member){.graph_break = entry}))
+    VEC_EACH (const struct graph_break *, entry, problem->breaks) {
+        if (!take(planner, &claim, (struct member){.graph_break = *entry}))
             continue;
-        step->graph_break = step->breaks++ == 0 ? entry : step->graph_break;
-        add_gain(step, problem, problem->other_breaks.len + 1);
+        step->graph_break = step->breaks++ == 0 ? *entry : step->graph_break;
+        add_gain(step, problem, problem->breaks.len);
     }
     if ((problem->compile || problem->cuda_graph) && !claim.test)
         add_gain(step, problem, 1);
@@ -77,9 +74,8 @@ void plan_merge(struct planner *planner, const struct plan_step *step, uint32_t 
     same->breaks += step->breaks;
     same->seconds += step->seconds;
     same->result = step->result > same->result ? step->result : same->result;
-    const struct finding_group *group = step->problem->group;
-    for (size_t i = 0; group && i < group->members.len; i++) {
-        uint32_t *answer = &planner->step_of_finding[group->members.at[i] - planner->findings->at];
+    VEC_EACH (const struct finding *, finding, step->problem->recompiles) {
+        uint32_t *answer = &planner->step_of_finding[*finding - planner->findings->at];
         *answer = *answer == planner->plan.steps.len ? index : *answer;
     }
     if (step->graph_break)

@@ -5,7 +5,7 @@
 enum { MOST_OF_A_PROBLEM = 3, MOST_COMPARED = 24 };
 
 /* Where the named cause is a root cause, or another module or object, the rest changes with it. */
-static bool explains_the_rest(const struct diagnosis *lead)
+static bool explains_the_rest(const struct finding *lead)
 {
     return lead->reading.check >= CHECK_LIBRARY_CALL || lead->cause->is_needed ||
            slice_contains(lead->reason, "___stack") || lead->cause->is_per_layer ||
@@ -22,9 +22,9 @@ static bool is_lead(const struct planner *planner, struct member member)
 
 /* A switch between train() and eval() takes this compile, whatever else is mended. */
 static bool set_aside(struct planner *planner, const struct problem *problem,
-                      const struct finding *lead, diagnosis_vec others)
+                      const struct finding *lead, finding_vec others)
 {
-    VEC_EACH (const struct diagnosis, other, others) {
+    VEC_EACH (const struct finding, other, others) {
         if (strcmp(other->cause->name, "training") != 0 || problem->result != RESULT_COMPILED)
             continue;
         struct plan_step step = {STEP_FINE, other->cause->name, other->explanation,
@@ -40,35 +40,35 @@ void second_causes_find(struct planner *planner)
 {
     size_t compared = 0;
     VEC_EACH (const struct problem, problem, planner->problems) {
-        const size_t len = problem->group ? problem->group->members.len : 0;
-        for (size_t i = 0; i < len && i < MOST_OF_A_PROBLEM && compared < MOST_COMPARED; i++) {
-            const struct finding *lead = problem->group->members.at[i];
-            if (explains_the_rest(&lead->diagnosis))
+        const size_t len = smaller(problem->recompiles.len, MOST_OF_A_PROBLEM);
+        for (size_t i = 0; i < len && compared < MOST_COMPARED; i++) {
+            const struct finding *lead = problem->recompiles.at[i];
+            if (explains_the_rest(lead))
                 continue;
             compared++;
-            const diagnosis_vec others = diagnose_second_causes(
-                planner->arena, &planner->run->history, lead->recompile, &lead->diagnosis);
+            const finding_vec others =
+                diagnose_second_causes(planner->arena, &planner->run->history, lead);
             if (set_aside(planner, problem, lead, others))
                 continue;
-            VEC_EACH (const struct diagnosis, other, others) {
+            VEC_EACH (const struct finding, other, others) {
                 VEC_PUSH(planner->arena, planner->second_causes,
-                         (struct second_cause){{lead->recompile, *other}, lead, problem});
+                         (struct second_cause){*other, lead, problem});
             }
         }
     }
 }
 
 /* One value has the same edit in a function and in what resumes it. */
-static bool is_same_cause(const struct diagnosis *a, const struct diagnosis *b)
+static bool is_same_cause(const struct finding *a, const struct finding *b)
 {
     return a->reading.check == b->reading.check &&
            slice_equal(a->reading.subject, b->reading.subject);
 }
 
-static bool is_told(const struct planner *planner, const struct diagnosis *diagnosis)
+static bool is_told(const struct planner *planner, const struct finding *finding)
 {
     VEC_EACH (const struct plan_step, step, planner->plan.steps) {
-        if (step->finding && is_same_cause(&step->finding->diagnosis, diagnosis))
+        if (step->finding && is_same_cause(step->finding, finding))
             return true;
     }
     return false;
@@ -76,24 +76,22 @@ static bool is_told(const struct planner *planner, const struct diagnosis *diagn
 
 static bool needs_edit(struct planner *planner, const struct second_cause *second)
 {
-    const struct diagnosis *diagnosis = &second->finding.diagnosis;
+    const struct finding *finding = &second->finding;
     /* The remedy for one size speaks of all that change with it. */
-    if (diagnosis->reading.check == CHECK_SIZE &&
-        second->lead->diagnosis.reading.check == CHECK_SIZE)
+    if (finding->reading.check == CHECK_SIZE && second->lead->reading.check == CHECK_SIZE)
         return false;
-    return !diagnosis->cause->is_needed && !is_told(planner, diagnosis) &&
+    return !finding->cause->is_needed && !is_told(planner, finding) &&
            !(plan_has_setting(planner, "dynamic_sources") &&
-             variation_starts_late(planner, diagnosis));
+             variation_starts_late(planner, finding));
 }
 
 /* A tensor that is to be made anew for its dtype can get its layout there too, without a copy. */
-static bool joins_remaking(struct planner *planner, const struct finding *finding)
+static bool joins_remaking(struct planner *planner, const struct finding *layout)
 {
-    const struct diagnosis *layout = &finding->diagnosis;
     VEC_EACH (struct plan_step, step, planner->plan.steps) {
-        const struct diagnosis *made = step->finding ? &step->finding->diagnosis : NULL;
+        const struct finding *made = step->finding;
         if (layout->reading.check != CHECK_STRIDE || step->kind != STEP_EDIT || !made ||
-            step->finding->recompile != finding->recompile || made->reading.check != CHECK_DTYPE ||
+            made->recompile != layout->recompile || made->reading.check != CHECK_DTYPE ||
             made->advice->copies || !slice_equal(made->reading.subject, layout->reading.subject))
             continue;
         step->action = arena_printf(planner->arena, "%.*s %s", SLICE_ARGS(made->remedy),

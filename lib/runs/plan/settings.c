@@ -34,9 +34,9 @@ static bool resumes_after(const struct planner *planner, const struct function *
 static bool is_left_by(const struct planner *planner, const struct finding *finding,
                        member_test *test)
 {
-    const struct frame *frame = &planner->run->history.frames.at[finding->recompile->frame];
-    return slice_contains(finding->diagnosis.reason, "___stack") &&
-           resumes_after(planner, &frame->function, test);
+
+    return slice_contains(finding->reason, "___stack") &&
+           resumes_after(planner, finding->function, test);
 }
 
 static bool breaks_at_scalar(const struct planner *planner, struct member member)
@@ -169,7 +169,7 @@ static bool has_batch_of_one(const struct planner *planner, struct member member
 static bool has_late_symbol(const struct planner *planner, struct member member)
 {
     /* A call with size 1 misses the other entries too, but would miss a dynamic one as well. */
-    return member.finding && !involves_size_one(&member.finding->diagnosis.reading) &&
+    return member.finding && !involves_size_one(&member.finding->reading) &&
            any_miss(planner, member.finding, misses_a_constant);
 }
 
@@ -178,7 +178,7 @@ static bool is_cured_by_symbol(const struct planner *planner, struct member memb
 {
     if (!has_late_symbol(planner, member))
         return false;
-    const enum check check = member.finding->diagnosis.reading.check;
+    const enum check check = member.finding->reading.check;
     const uint32_t lead = member.finding->recompile->lead;
     if (check == CHECK_LIBRARY_CALL || check == CHECK_LIBRARY_MODEL || lead == NONE)
         return true;
@@ -274,9 +274,9 @@ static bool needs_sources(struct planner *planner)
     struct plan_step trial = {0};
     plan_claim(planner, &trial, (struct step_claim){has_late_symbol});
     VEC_EACH (const struct second_cause, second, planner->second_causes) {
-        const struct diagnosis *diagnosis = &second->finding.diagnosis;
+        const struct finding *finding = &second->finding;
         if (planner->step_of_finding[second->lead - planner->findings->at] == NONE &&
-            !involves_size_one(&diagnosis->reading) && variation_starts_late(planner, diagnosis))
+            !involves_size_one(&finding->reading) && variation_starts_late(planner, finding))
             return true;
     }
     return trial.problem || serves_batch_of_one(planner);
@@ -354,7 +354,7 @@ static bool has_evidence(struct planner *planner, const struct setting *setting)
 static bool can_wait(const struct planner *planner, struct member member)
 {
     const struct setting *setting = member.context;
-    return member.finding && member.finding->diagnosis.reading.check != CHECK_LIBRARY_MODEL &&
+    return member.finding && member.finding->reading.check != CHECK_LIBRARY_MODEL &&
            setting->evidence(planner, member);
 }
 

@@ -237,11 +237,10 @@ const struct variation *variation_of_miss(const struct planner *planner, const s
     return variation_of_guard(planner, miss->entry, miss->guard);
 }
 
-bool variation_starts_late(struct planner *planner, const struct diagnosis *diagnosis)
+bool variation_starts_late(struct planner *planner, const struct finding *finding)
 {
     variations_of(planner);
-    const struct variation *variation =
-        variation_of_guard(planner, diagnosis->entry, diagnosis->guard);
+    const struct variation *variation = variation_of_guard(planner, finding->entry, finding->guard);
     return variation && variation->starts_late &&
-           diagnosis->reading.check == (variation->is_int ? CHECK_VALUE : CHECK_SIZE);
+           finding->reading.check == (variation->is_int ? CHECK_VALUE : CHECK_SIZE);
 }

@@ -161,26 +161,26 @@ static bool is_needed(const struct plan_step *step)
            (step->result == RESULT_COMPILED && strcmp(step->name, "size_zero_one") == 0);
 }
 
-static bool is_changed_by_caller(const struct diagnosis *diagnosis)
+static bool is_changed_by_caller(const struct finding *finding)
 {
-    const enum check check = diagnosis->reading.check;
-    return (check_is_of_tensor(check) && !diagnosis->shape) || check_is_of_mode(check) ||
-           diagnosis->advice->is_code;
+    const enum check check = finding->reading.check;
+    return (check_is_of_tensor(check) && !finding->shape) || check_is_of_mode(check) ||
+           finding->advice->code;
 }
 
-static const char *role_of_use(const struct diagnosis *diagnosis)
+static const char *role_of_use(const struct finding *finding)
 {
-    if (user_line_same(diagnosis->at, diagnosis->called_at))
+    if (user_line_same(finding->at, finding->called_at))
         return "the call";
-    return is_changed_by_caller(diagnosis) ? "the use; make the change in the caller" : "the use";
+    return is_changed_by_caller(finding) ? "the use; make the change in the caller" : "the use";
 }
 
 /* A tensor or a mode is changed where the function is called. Where two lines call in different
  * ways, as a warm-up and the loop do, either may be the one to change. */
 static void add_calls(struct planner *planner, struct plan_step *step,
-                      const struct diagnosis *diagnosis)
+                      const struct finding *finding)
 {
-    const struct user_line earlier = diagnosis->earlier_call, later = diagnosis->called_at;
+    const struct user_line earlier = finding->earlier_call, later = finding->called_at;
     const bool are_two = earlier.line > 0 && !user_line_same(earlier, later);
     if (are_two && !step_has_line(step, earlier))
         add_line(planner, step, earlier, SLICE(""), "the earlier call");
@@ -192,45 +192,44 @@ static void add_calls(struct planner *planner, struct plan_step *step,
 void edit_for_recompile(struct planner *planner, struct plan_step *step,
                         const struct finding *finding, bool edits_calls)
 {
-    const struct diagnosis *diagnosis = &finding->diagnosis;
-    const struct frame *frame = &planner->run->history.frames.at[finding->recompile->frame];
-    const struct user_line at = with_whole_path(diagnosis->at, frame->function.file);
-    step->name = diagnosis->cause->name;
+
+    const struct user_line at = with_whole_path(finding->at, finding->function->file);
+    step->name = finding->cause->name;
     step->finding = finding;
     if (is_needed(step)) {
         step->kind = STEP_FINE;
-        step->action = diagnosis->explanation;
+        step->action = finding->explanation;
         /* Only the user knows whether the job needs both of these. */
         if (slice_among(slice_of(step->name), "grad_mode prefill_decode")) {
             step->action = arena_printf(planner->arena, "%.*s %.*s", SLICE_ARGS(step->action),
-                                        SLICE_ARGS(diagnosis->remedy));
-            step->risk = diagnosis->risk;
+                                        SLICE_ARGS(finding->remedy));
+            step->risk = finding->risk;
         }
         return;
     }
     if (strcmp(step->name, "appended_list") == 0 && !user_line_in_library(at.file) &&
         edit_append(planner, step, at))
         return;
-    step->action = diagnosis->remedy;
-    step->risk = diagnosis->risk;
+    step->action = finding->remedy;
+    step->risk = finding->risk;
     if (edits_calls)
         arguments_edit(planner, step, finding);
-    if (step->edits.len == 0 && diagnosis->edit.code.len > 0)
-        add_line(planner, step, diagnosis->edit.at, diagnosis->edit.code, "the call");
-    const struct shape_note *shape = diagnosis->shape;
+    if (step->edits.len == 0 && finding->should_call.len > 0)
+        add_line(planner, step, finding->called_at, finding->should_call, "the call");
+    const struct shape_note *shape = finding->shape;
     if (shape && shape->at.line > 0)
         add_line(planner, step, shape->at, SLICE(""),
-                 diagnosis->reading.check == CHECK_VALUE ? "the number is needed"
-                                                         : "the size is tested or fixed");
+                 finding->reading.check == CHECK_VALUE ? "the number is needed"
+                                                       : "the size is tested or fixed");
     else if (step->edits.len == 0)
-        add_line(planner, step, at, SLICE(""), role_of_use(diagnosis));
+        add_line(planner, step, at, SLICE(""), role_of_use(finding));
     /* A library's line shows the cause, but the change is made where the user calls it. */
     if (step->edits.len == 1 && user_line_in_library(step->edits.at[0].at.file) &&
         step->edits.at[0].should_be.len == 0 &&
-        !user_line_same(step->edits.at[0].at, diagnosis->called_at))
-        add_line(planner, step, diagnosis->called_at, SLICE(""), "the call");
-    if (is_changed_by_caller(diagnosis))
-        add_calls(planner, step, diagnosis);
+        !user_line_same(step->edits.at[0].at, finding->called_at))
+        add_line(planner, step, finding->called_at, SLICE(""), "the call");
+    if (is_changed_by_caller(finding))
+        add_calls(planner, step, finding);
 }
 
 static void edit_for_failure(struct planner *planner, struct plan_step *step)

@@ -30,11 +30,9 @@ void draw_scrolled(struct sheet *sheet, struct slice title, bool focused, const 
 }
 
 /* The values matter most, so the function is cut short, and a long source loses its start. */
-void draw_finding(struct sheet *sheet, const struct history *history, const struct finding *finding,
-                  const char *suffix)
+void draw_finding(struct sheet *sheet, const struct finding *finding, const char *suffix)
 {
-    const struct slice name =
-        function_resumed(history->frames.at[finding->recompile->frame].function.name);
+    const struct slice name = function_resumed(finding->function->name);
     struct buf side = {.arena = sheet->arena};
     if (suffix) {
         clip_window(&side, name, 0, sheet->width / 5);
@@ -43,27 +41,25 @@ void draw_finding(struct sheet *sheet, const struct history *history, const stru
     const struct slice where = buf_slice(&side);
     const size_t taken = VEC_LAST(sheet->lines).width + utf8_width(where) + 2;
     struct buf text = {.arena = sheet->arena};
-    shorten_source(&text, why_headline(sheet->arena, &finding->diagnosis),
-                   finding->diagnosis.reading.subject,
+    shorten_source(&text, why_headline(sheet->arena, finding), finding->reading.subject,
                    sheet->width > taken ? sheet->width - taken : 1);
     sheet_put(sheet, suffix ? STYLE_PLAIN : STYLE_DIM, buf_slice(&text));
     screen_put_right(sheet, STYLE_DIM, where);
 }
 
-static void put_failure(const struct history *history, const struct list_row *row,
-                        struct sheet *sheet)
+static void put_failure(const struct list_row *row, struct sheet *sheet)
 {
     const struct origin *origin = &row->finding->recompile->origin;
     if (row->is_other) {
         sheet_put(sheet, STYLE_DIM, SLICE("  other: "));
-        draw_finding(sheet, history, row->finding, NULL);
+        draw_finding(sheet, row->finding, NULL);
         return;
     }
     if (origin->compile_id.len > 0)
         sheet_printf(sheet, STYLE_INFO, "%-4.*s ", SLICE_ARGS(origin->compile_id));
     if (row->finding->recompile->limit)
         sheet_put(sheet, STYLE_BAD, SLICE("limit: "));
-    draw_finding(sheet, history, row->finding,
+    draw_finding(sheet, row->finding,
                  origin->rank == NONE ? ""
                                       : arena_printf(sheet->arena, " rank %u", origin->rank).ptr);
 }
@@ -86,7 +82,7 @@ static void draw_list(struct browser *browser, struct sheet *sheet, size_t rows)
         sheet_line(sheet);
         sheet_put(sheet, STYLE_BOLD, i == list->cursor ? SLICE("▶ ") : SLICE("  "));
         if (list->rows.at[i].finding)
-            put_failure(browser->findings->history, &list->rows.at[i], sheet);
+            put_failure(&list->rows.at[i], sheet);
         else
             put_entry(browser->findings, list->rows.at[i].entry, sheet);
         screen_end_line(sheet, i == list->cursor && browser->focus == PANE_LIST);
@@ -151,19 +147,17 @@ static void describe_line(struct sheet *detail, const struct guard_set *set, uin
 
 static void draw_detail(struct browser *browser, struct sheet *sheet, size_t rows)
 {
-    struct history *history = browser->findings->history;
     const struct finding *finding = browser_finding(browser, sheet->arena);
     const struct tree *tree = browser_rows(browser);
     struct sheet detail = {sheet->arena, sheet->width};
     struct slice title =
         browser->entry != NONE ? SLICE("no guard passes the filters") : SLICE("nothing failed");
     if (finding) {
-        const struct diagnosis *diagnosis = &finding->diagnosis;
-        title = why_headline(sheet->arena, diagnosis);
-        why_details(&detail, browser->findings, finding, finding->recompile, 1);
-        if (diagnosis->guard != NONE && browser->detail_is_of_tree)
-            describe_line(&detail, history->entries.at[diagnosis->entry].set, diagnosis->guard,
-                          false);
+        title = why_headline(sheet->arena, finding);
+        why_details(&detail, browser->findings, finding, finding, 1);
+        if (finding->guard != NONE && browser->detail_is_of_tree)
+            describe_line(&detail, entry_set(browser->findings->history, finding->entry),
+                          finding->guard, false);
     } else if (tree) {
         const uint32_t guard = tree->outline.rows.at[tree->cursor].guard;
         title = arena_printf(sheet->arena, "line %u", tree->outline.set->at[guard].line);

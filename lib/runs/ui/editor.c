@@ -40,16 +40,11 @@ void browser_edit(struct browser *browser, int unused)
     const struct history *history = browser->findings->history;
     const struct finding *finding = browser_finding(browser, &browser->arena);
     const struct tree *tree = browser_rows(browser);
-    if (!finding && !tree)
-        return;
-    const uint32_t frame =
-        finding ? finding->recompile->frame : history->entries.at[browser->entry].frame;
-    const struct function *function = &history->frames.at[frame].function;
-    const struct user_line at =
-        finding ? finding->diagnosis.at
-                : user_line_of(
-                      tree->outline.set->at[tree->outline.rows.at[tree->cursor].guard].comment);
-    browser_edit_at(browser, at, function);
+    if (finding)
+        browser_edit_at(browser, finding->at, finding->function);
+    else if (tree)
+        browser_edit_at(browser, user_line_of(tree_guard(tree, tree->cursor)->comment),
+                        &history->frames.at[history->entries.at[browser->entry].frame].function);
 }
 
 void browser_edit_at(struct browser *browser, struct user_line at, const struct function *function)

@@ -23,8 +23,7 @@ void draw_scrolled(struct sheet *sheet, struct slice title, bool focused, const 
 void draw_panes(struct browser *browser, struct sheet *sheet);
 /* Fills the line with what changed, and at its right edge the function and `suffix`. With NULL for
  * that, the line is dim and has no function. */
-void draw_finding(struct sheet *sheet, const struct history *history, const struct finding *finding,
-                  const char *suffix);
+void draw_finding(struct sheet *sheet, const struct finding *finding, const char *suffix);
 
 /* overview.c: the list of --summary, and the details of the problem under the cursor. */
 extern const struct screen overview_screen;

@@ -85,29 +85,33 @@ void browser_select(struct browser *browser, size_t row)
     browser->detail_top = 0;
     browser->detail_is_of_tree = !chosen->finding;
     struct tree *tree = browser_rows(browser);
-    const uint32_t guard = chosen->finding ? chosen->finding->diagnosis.guard : NONE;
+    const uint32_t guard = chosen->finding ? chosen->finding->guard : NONE;
     if (tree && guard != NONE && tree->outline.row_of[guard] != NONE)
         tree_reveal(tree, tree->outline.row_of[guard]);
     if (!tree && browser->focus == PANE_TREE)
         browser->focus = PANE_LIST;
 }
 
+static const struct finding *finding_of_miss(const struct browser *browser, struct arena *arena,
+                                             uint32_t miss)
+{
+    struct finding *finding = ARENA_NEW(arena, struct finding, 1);
+    *finding = diagnose_miss(arena, browser->findings->history, miss);
+    return finding;
+}
+
 void browser_list_every_reason(struct browser *browser)
 {
     struct list *list = &browser->lists[LIST_EVERY_REASON];
-    struct history *history = browser->findings->history;
-    for (size_t i = 0; i < browser->findings->len; i++) {
-        const struct finding *lead = &browser->findings->at[i];
+    VEC_EACH (const struct finding, lead, *browser->findings) {
         const struct recompile *recompile = lead->recompile;
-        VEC_PUSH(&browser->arena, list->rows, (struct list_row){lead, lead->diagnosis.entry});
-        for (uint32_t j = 0; j < recompile->miss_count; j++) {
-            if (recompile->first_miss + j == recompile->lead)
+        VEC_PUSH(&browser->arena, list->rows, (struct list_row){lead, lead->entry});
+        for (uint32_t i = recompile->first_miss; i - recompile->first_miss < recompile->miss_count;
+             i++) {
+            if (i == recompile->lead)
                 continue;
-            struct finding *other = ARENA_NEW(&browser->arena, struct finding, 1);
-            *other = (struct finding){
-                recompile, diagnose_miss(&browser->arena, history, recompile->first_miss + j)};
-            VEC_PUSH(&browser->arena, list->rows,
-                     (struct list_row){other, other->diagnosis.entry, true});
+            const struct finding *other = finding_of_miss(browser, &browser->arena, i);
+            VEC_PUSH(&browser->arena, list->rows, (struct list_row){other, other->entry, true});
         }
     }
 }
@@ -155,14 +159,14 @@ void browser_make_lists(struct browser *browser)
     const struct findings *findings = browser->findings;
     browser->place_of_entry = arena_nones(&browser->arena, findings->history->entries.len);
     list_entries(browser);
-    for (size_t i = 0; i < findings->len; i++)
+    VEC_EACH (const struct finding, finding, *findings)
         VEC_PUSH(&browser->arena, browser->lists[LIST_FAILURES].rows,
-                 (struct list_row){&findings->at[i], findings->at[i].diagnosis.entry});
+                 (struct list_row){finding, finding->entry});
     const bool has_failures = findings->len > 0;
     browser->list = &browser->lists[has_failures ? LIST_FAILURES : LIST_ENTRIES];
     browser->focus = has_failures ? PANE_LIST : PANE_TREE;
-    browser_select(
-        browser, has_failures ? (size_t)(findings->groups.at[0].members.at[0] - findings->at) : 0);
+    browser_select(browser,
+                   has_failures ? (size_t)(findings->groups.at[0].at[0] - findings->at) : 0);
     browser->list->top = browser->list->cursor;
 }
 
@@ -179,13 +183,9 @@ const struct finding *browser_finding(struct browser *browser, struct arena *are
     if (!browser->detail_is_of_tree || !tree)
         return chosen;
     const struct outline_row *row = &tree->outline.rows.at[tree->cursor];
-    if (chosen && chosen->diagnosis.guard == row->guard)
+    if (chosen && chosen->guard == row->guard)
         return chosen;
     if (row->miss == NONE)
         return row->failed ? browser->findings->inferred_in[browser->entry] : NULL;
-    struct history *history = browser->findings->history;
-    struct finding *finding = ARENA_NEW(arena, struct finding, 1);
-    *finding = (struct finding){&history->recompiles.at[history->misses.at[row->miss].recompile],
-                                diagnose_miss(arena, history, row->miss)};
-    return finding;
+    return finding_of_miss(browser, arena, row->miss);
 }

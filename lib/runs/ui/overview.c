@@ -21,16 +21,16 @@ static void put_row(const struct browser *browser, const struct problem *problem
     if (browser->findings->run->has_trace)
         sheet_printf(sheet, STYLE_WARN, "%7s", seconds_text(sheet->arena, problem->seconds).ptr);
     sheet_printf(sheet, STYLE_WARN, "%3zu× ", problem->times);
-    if (problem->group) {
+    if (problem->finding) {
         sheet_put(sheet, STYLE_BAD, problem->result == RESULT_LIMIT ? SLICE("limit: ") : SLICE(""));
-        draw_finding(sheet, browser->findings->history, problem->group->members.at[0], "");
+        draw_finding(sheet, problem->finding, "");
         return;
     }
     struct slice title = problem_title(sheet->arena, browser->findings, problem),
                  reason = problem_reason(sheet->arena, problem);
     /* The heading below has the title of the row under the cursor, so the cause goes first. */
     if (VEC_LAST(sheet->lines).width + title.len + strlen(": ") + reason.len > sheet->width) {
-        const struct slice gist = trouble_gist(problem_trouble(problem));
+        const struct slice gist = trouble_gist(problem->trouble);
         title = slice_of(kinds[problem->kind]);
         reason = gist.len > 0 ? gist : reason;
     }
@@ -108,20 +108,6 @@ static void show_failed_guard(struct browser *browser, const struct finding *fin
     screen_show(browser, &panes_screen);
 }
 
-static void edit(struct browser *browser, const struct problem *problem)
-{
-    if (problem->group) {
-        const struct finding *first = problem->group->members.at[0];
-        browser_edit_at(browser, first->diagnosis.at,
-                        &browser->findings->history->frames.at[first->recompile->frame].function);
-        return;
-    }
-    const struct function *function = problem->compile      ? &problem->compile->function
-                                      : problem->cuda_graph ? &problem->cuda_graph->function
-                                                            : &problem->graph_break->function;
-    browser_edit_at(browser, *trouble_place(problem_trouble(problem)), function);
-}
-
 static bool take_key(struct browser *browser, uint32_t key)
 {
     const struct problem *problem = chosen_problem(browser);
@@ -130,9 +116,10 @@ static bool take_key(struct browser *browser, uint32_t key)
     if (key == 'J' || key == 'K')
         browser->overview.details_top = moved(browser->overview.details_top, key == 'J' ? 1 : -1);
     else if (key == 'e' && problem)
-        edit(browser, problem);
-    else if (enters && problem && problem->group)
-        show_failed_guard(browser, problem->group->members.at[0]);
+        browser_edit_at(browser, problem->trouble ? *trouble_place(problem->trouble) : problem->at,
+                        problem->function);
+    else if (enters && problem && problem->finding)
+        show_failed_guard(browser, problem->finding);
     else if (enters)
         browser_say(browser, "Only a recompile has a guard to show.");
     else
@@ -145,7 +132,7 @@ static void hint(const struct browser *browser, struct sheet *sheet)
     const struct problem *problem = chosen_problem(browser);
     sheet_printf(sheet, STYLE_DIM, " ? help  q %s  j k move  e edit%s%s",
                  browser->home == &overview_screen ? "quit" : "back",
-                 problem && problem->group ? "  Enter failed guard" : "",
+                 problem && problem->finding ? "  Enter failed guard" : "",
                  browser->findings->run->entries.len > 0 ? "  b guards" : "");
 }
 
@@ -156,30 +143,22 @@ static struct slice position(const struct browser *browser, struct arena *arena)
     return arena_printf(arena, "%zu of %zu ", browser->overview.cursor + 1, browser->problems.len);
 }
 
-static struct place place_of_problem(const struct problem *problem, size_t member)
+/* A group of recompiles may have gained an earlier one. */
+static bool is_same_problem(const struct problem *problem, const struct problem *was)
 {
-    return problem->group        ? place_of_finding(problem->group->members.at[member])
-           : problem->cuda_graph ? problem->cuda_graph->place
-           : problem->compile    ? place_at(problem->compile->file, problem->compile->line)
-                                 : place_at(problem->graph_break->file, problem->graph_break->line);
+    VEC_EACH (const struct finding *, member, problem->recompiles)
+        if (was->finding && is_same_place(place_of_finding(*member), was->place))
+            return true;
+    return problem->kind == was->kind && is_same_place(problem->place, was->place);
 }
 
 void overview_keep_place(struct browser *browser, const struct browser *before)
 {
-    struct overview *overview = &browser->overview;
     const struct overview *old = &before->overview;
-    if (before->problems.len == 0)
-        return;
-    const struct problem *was = &before->problems.at[old->cursor];
-    for (size_t i = 0; i < browser->problems.len; i++) {
-        const struct problem *problem = &browser->problems.at[i];
-        const size_t members = problem->group ? problem->group->members.len : 1;
-        for (size_t j = 0; problem->kind == was->kind && j < members; j++) {
-            if (!is_same_place(place_of_problem(problem, j), place_of_problem(was, 0)))
-                continue;
-            overview->cursor = i;
-            overview->top = top_for(i, old->cursor, old->top);
-            overview->details_top = old->details_top;
+    for (size_t i = 0; before->problems.len > 0 && i < browser->problems.len; i++) {
+        if (is_same_problem(&browser->problems.at[i], &before->problems.at[old->cursor])) {
+            browser->overview =
+                (struct overview){i, top_for(i, old->cursor, old->top), old->details_top};
             return;
         }
     }

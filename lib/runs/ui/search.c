@@ -19,13 +19,12 @@ static bool row_matches(struct browser *browser, const struct tree *tree, size_t
 {
     struct regex *regex = browser->prompts.patterns[PROMPT_SEARCH];
     if (tree)
-        return guard_matches(regex, &tree->outline.set->at[tree->outline.rows.at[row].guard],
-                             scratch);
+        return guard_matches(regex, tree_guard(tree, row), scratch);
     const struct finding *finding = browser->list->rows.at[row].finding;
     if (!finding)
         return false;
-    return regex_finds(regex, why_headline(scratch->arena, &finding->diagnosis)) ||
-           regex_finds(regex, finding->diagnosis.reason);
+    return regex_finds(regex, why_headline(scratch->arena, finding)) ||
+           regex_finds(regex, finding->reason);
 }
 
 /* With no match in sight, the first hidden leaf that matches is brought in. */

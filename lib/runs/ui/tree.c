@@ -1,5 +1,10 @@
 #include "runs/ui/tree.h"
 
+const struct guard *tree_guard(const struct tree *tree, size_t row)
+{
+    return &tree->outline.set->at[tree->outline.rows.at[row].guard];
+}
+
 uint32_t tree_next(const struct tree *tree, uint32_t row)
 {
     const uint32_t next = tree->open[row] ? row + 1 : tree->outline.rows.at[row].end;

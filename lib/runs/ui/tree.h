@@ -13,6 +13,7 @@ struct tree {
     struct arena arena;
 };
 
+const struct guard *tree_guard(const struct tree *tree, size_t row);
 /* The next and the previous row that is not folded away, or NONE. */
 uint32_t tree_next(const struct tree *tree, uint32_t row);
 uint32_t tree_previous(const struct tree *tree, uint32_t row);
