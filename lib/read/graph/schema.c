@@ -3,7 +3,8 @@
 #include "base/syntax/scan.h"
 #include "read/graph/operator_name.h"
 
-/* Sorted lines, in pages of text so that nothing is relocated or built when the program starts.
+/* Sorted lines, in pages of text so that nothing is relocated or built when the program starts, and
+ * the offset of each in those pages.
  *
  *     row       = NAME ( " pure" | " effect" ) [ " " ( "..." | "=" PACKET | parameters ) ]
  *     parameter = "*" | NAME [ "!" ] [ "=" DEFAULT ]
@@ -14,72 +15,48 @@
 #include "read/graph/schema_table.inc"
 
 struct row {
-    struct slice name, parameters;
+    struct slice parameters;
     bool pure;
 };
 
 /* The rows of a name, or of every overload of a packet. */
 struct rows {
-    struct slice name, rest;
-    size_t page;
+    struct slice name;
+    size_t next;
     bool is_packet;
 };
 
-static struct slice page_text(size_t page)
+static const char *row_text(size_t index)
 {
-    return (struct slice){pages[page], sizeof pages[page]};
+    return (const char *)pages + row_starts[index];
 }
 
-/* Whether the name that starts a line sorts before `name`. A blank sorts before all its bytes. */
-static bool sorts_before(const char *line, struct slice name)
+/* Orders a row by as much of it as `name` is long. A blank sorts before all bytes of a name. */
+static int compare_start(size_t index, struct slice name)
 {
-    return name.len > 0 && strncmp(line, name.ptr, name.len) < 0;
-}
-
-/* Bisects a page, and returns its rest from a line that is a little above the rows of `name`. */
-static struct slice skip_towards(struct slice page, struct slice name)
-{
-    enum { FEW_LINES = 128 };
-    for (size_t span = page.len; span > FEW_LINES; span /= 2) {
-        struct slice rest = slice_from(page, span / 2), line;
-        slice_next_line(&rest, &line);
-        if (rest.len > 0 && rest.ptr[0] != '\0' && sorts_before(rest.ptr, name))
-            page = rest;
-    }
-    return page;
+    return name.len > 0 ? strncmp(row_text(index), name.ptr, name.len) : 1;
 }
 
 static struct rows rows_of(struct slice name)
 {
-    size_t page = 0;
-    BISECT(page, COUNT_OF(pages) - 1, sorts_before(pages[page + 1], name));
-    const bool is_packet = !slice_starts(name, "torch.") && slice_count_byte(name, '.') == 1;
-    return (struct rows){name, skip_towards(page_text(page), name), page, is_packet};
-}
-
-static bool next_line(struct rows *rows, struct slice *line)
-{
-    if (rows->rest.ptr[0] == '\0') {
-        if (rows->page + 1 == COUNT_OF(pages))
-            return false;
-        rows->rest = page_text(++rows->page);
-    }
-    return slice_next_line(&rows->rest, line);
+    const size_t dot = slice_find_byte(name, '.');
+    struct rows rows = {name, .is_packet = !slice_starts(name, "torch.") && dot != NOT_FOUND &&
+                                           !slice_has_byte(slice_from(name, dot + 1), '.')};
+    BISECT(rows.next, COUNT_OF(row_starts), compare_start(rows.next, name) < 0);
+    return rows;
 }
 
 /* A dot sorts before every byte of a name, so a packet's overloads come right after its name. */
 static bool next_row(struct rows *rows, struct row *row)
 {
-    for (struct slice line; next_line(rows, &line);) {
-        if (sorts_before(line.ptr, rows->name))
-            continue;
-        row->name = slice_upto(line, slice_find_byte(line, ' '));
-        if (!slice_starts_slice(row->name, rows->name) ||
-            line.ptr[rows->name.len] != (rows->is_packet ? '.' : ' '))
+    while (rows->next < COUNT_OF(row_starts) && compare_start(rows->next, rows->name) == 0) {
+        const char *text = row_text(rows->next++);
+        struct slice line = slice_between(text, strchr(text, '\n'));
+        if (!slice_starts(slice_from(line, rows->name.len), rows->is_packet ? "." : " "))
             return false;
         if (rows->is_packet && slice_ends(line, " ...")) /* an overload for plain numbers */
             continue;
-        line = slice_from(line, row->name.len + 1);
+        line = slice_from(line, slice_find_byte(line, ' ') + 1);
         row->pure = slice_is(slice_take(&line, is_word), "pure");
         row->parameters = slice_trim_left(line);
         return true;

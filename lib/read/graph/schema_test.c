@@ -75,14 +75,13 @@ TEST(a_keyword_has_its_default)
 TEST(every_row_is_found_and_no_pure_operator_writes)
 {
     const struct form call = {.op = OP_FUNCTION};
-    for (size_t i = 0; i < COUNT_OF(pages); i++) {
-        for (struct slice rest = slice_of(pages[i]), line, name; slice_next_line(&rest, &line);) {
-            assert_true(slice_cut(line, " ", &name, &line));
-            const bool pure = slice_starts(line, "pure");
-            if (schema_call_is_pure(name, &call) != pure)
-                fail_msg("%.*s", SLICE_ARGS(name));
-            assert_false(pure && !slice_starts(name, "torch.") && slice_contains(line, "!"));
-        }
+    for (size_t i = 0; i < COUNT_OF(row_starts); i++) {
+        struct slice rest = slice_of((const char *)pages + row_starts[i]), line, name;
+        assert_true(slice_next_line(&rest, &line) && slice_cut(line, " ", &name, &line));
+        const bool pure = slice_starts(line, "pure");
+        if (schema_call_is_pure(name, &call) != pure)
+            fail_msg("%.*s", SLICE_ARGS(name));
+        assert_false(pure && !slice_starts(name, "torch.") && slice_contains(line, "!"));
     }
 }
 
