@@ -142,20 +142,26 @@ void *arena_sparse(struct arena *arena, size_t count, size_t size)
     return arena_array(arena, count, size);
 }
 
-void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size)
+void arena_release(struct arena *arena, void *start, size_t size)
 {
-    if (old_size >= LARGE) {
-        struct arena_block *block = (struct arena_block *)old - 1;
-        unlink_block(arena, block);
-        /* The first huge pages are worth a copy. Later growth only remaps. */
-        if (new_size < HUGE_PAGE / 2 || old_size > 2 * (size_t)HUGE_PAGE)
-            return link_block(arena, realloc(block, sizeof *block + new_size));
-        void *moved = memcpy(link_block(arena, new_block(new_size)), old, old_size);
-        free(block);
+    if (size < LARGE)
+        return;
+    unlink_block(arena, (struct arena_block *)start - 1);
+    free((struct arena_block *)start - 1);
+}
+
+/* The first huge pages are worth a copy. Later growth only remaps. */
+__attribute__((noinline)) static void *grow_block(struct arena *arena, void *old, size_t old_size,
+                                                  size_t new_size)
+{
+    if (new_size >= HUGE_PAGE / 2 && old_size <= 2 * (size_t)HUGE_PAGE) {
+        void *moved = memcpy(allocate(arena, new_size), old, old_size);
+        arena_release(arena, old, old_size);
         return moved;
     }
-    void *grown = allocate(arena, new_size);
-    return old_size ? memcpy(grown, old, old_size) : grown;
+    struct arena_block *block = (struct arena_block *)old - 1;
+    unlink_block(arena, block);
+    return link_block(arena, realloc(block, sizeof *block + new_size));
 }
 
 struct slice arena_copy(struct arena *arena, struct slice text)
@@ -213,12 +219,13 @@ void arena_free(struct arena *arena)
 void *vec_grow(struct arena *arena, void *at, size_t *cap, size_t wanted, size_t size)
 {
     enum { FIRST_BYTES = 32 };
-    size_t grown = *cap ? *cap * 2 : FIRST_BYTES / size + 2;
-    if (grown < wanted)
-        grown = wanted;
-    at = arena_grow(arena, at, *cap * size, array_size(grown, size));
-    *cap = grown;
-    return at;
+    const size_t old_size = *cap * size;
+    *cap = larger(wanted, *cap ? *cap * 2 : FIRST_BYTES / size + 2);
+    const size_t new_size = array_size(*cap, size);
+    if (old_size >= LARGE)
+        return grow_block(arena, at, old_size, new_size);
+    void *grown = allocate(arena, new_size);
+    return old_size ? memcpy(grown, at, old_size) : grown;
 }
 
 void sort_array(void *at, size_t count, size_t size, int (*compare)(const void *, const void *))

@@ -19,8 +19,8 @@ _Noreturn void out_of_memory(void);
 void *arena_array(struct arena *arena, size_t count, size_t size);
 /* The same for an array that is mostly never written, and then mostly takes no memory. */
 void *arena_sparse(struct arena *arena, size_t count, size_t size);
-/* Moves an allocation of `old_size` bytes to a larger one. The new part is not zeroed. */
-void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size);
+/* Says that an allocation of `size` bytes is no longer used. A large one is freed at once. */
+void arena_release(struct arena *arena, void *start, size_t size);
 /* The copy is followed by a NUL, so its `ptr` is also a C string. */
 struct slice arena_copy(struct arena *arena, struct slice text);
 __attribute__((format(printf, 2, 3))) struct slice arena_printf(struct arena *arena,

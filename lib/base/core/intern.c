@@ -80,6 +80,8 @@ void intern_reserve(struct intern *table, size_t count)
             i = (i + 1) & (size - 1);
         slots[i] = table->slots[old];
     }
+    if (table->slots)
+        arena_release(table->arena, table->slots, (table->mask + 1) * sizeof *slots);
     table->slots = slots;
     table->mask = size - 1;
     VEC_RESERVE(table->arena, table->keys, size / 2);

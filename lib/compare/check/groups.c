@@ -93,10 +93,12 @@ static void sort_into(struct arena *arena, const struct doc *const docs[SIDES],
 void group_both_sides(struct arena *arena, const struct doc *const docs[SIDES],
                       const struct selection *selection, item_groups groups[SIDES])
 {
-    sort_into(arena, docs, GROUP_PER_PROCESS, selection, groups);
-    if (same_ranks(groups) && docs[EXPECTED]->is_log && docs[ACTUAL]->is_log)
-        return;
+    if (docs[EXPECTED]->is_log && docs[ACTUAL]->is_log) {
+        sort_into(arena, docs, GROUP_PER_PROCESS, selection, groups);
+        if (same_ranks(groups))
+            return;
+    }
     sort_into(arena, docs, GROUP_PER_RANK, selection, groups);
-    if (count_ranks(groups[EXPECTED]) <= 1 && count_ranks(groups[ACTUAL]) <= 1)
+    if (larger(count_ranks(groups[EXPECTED]), count_ranks(groups[ACTUAL])) == 1)
         sort_into(arena, docs, ONE_GROUP, selection, groups);
 }
