@@ -186,6 +186,16 @@ __attribute__((always_inline)) static inline size_t skip_unmarked(struct slice t
 }
 
 #ifdef __x86_64__
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#endif
+/* The builtin asks the processor at every start, which a virtual machine is slow to answer. */
+#ifndef CPU_FEATURE_ACTIVE
+#define HAS_AVX2 __builtin_cpu_supports("avx2")
+#else
+#define HAS_AVX2 CPU_FEATURE_ACTIVE(AVX2)
+#endif
+
 /* The same code with vectors twice as wide. */
 __attribute__((target("avx2"))) static size_t skip_unmarked_avx2(struct slice text)
 {
@@ -196,7 +206,7 @@ __attribute__((target("avx2"))) static size_t skip_unmarked_avx2(struct slice te
 size_t unmarked_length(struct slice text)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
+    if (HAS_AVX2)
         return skip_unmarked_avx2(text);
 #endif
     return skip_unmarked(text);
