@@ -4,6 +4,7 @@
 #include "compare/check/groups.h"
 #include "compare/diff/text.h"
 #include "compare/rules/apply_rules.h"
+#include "read/graph/operator_name.h"
 #include "read/kernel/code.h"
 
 /* Where an operator occurs in an input. */
@@ -28,12 +29,9 @@ static void sight_graph(const struct graph *graph, const bool *named, struct sig
 static bool may_be_function(const char *name, const struct form *form)
 {
     const struct slice path = slice_of(name);
-    struct slice repr = form->target;
+    const struct slice called = target_repr_name(form->target);
     return form->op == OP_FUNCTION && name[0] != '.' && !slice_starts(path, "self.") &&
-           !slice_starts(path, "aten.") &&
-           (slice_eat(&repr, "<built-in method ") || slice_eat(&repr, "<built-in function ") ||
-            slice_eat(&repr, "<function ")) &&
-           slice_equal(slice_take(&repr, is_word), path_last(path));
+           !slice_starts(path, "aten.") && called.len > 0 && slice_equal(called, path_last(path));
 }
 
 /* Generated code names an operator without its namespace and overload, and once for many nodes. */

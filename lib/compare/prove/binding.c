@@ -187,6 +187,7 @@ static bool is_namesake(const struct law *law, const struct form *form)
         return slice_is(overload, "dtype");
     return law->rewrite == law_pointwise &&
            (slice_ends(overload, "_list") ||
+            (!slice_is(overload, "Tensor") && schema_is_for_numbers(form->target)) ||
             slice_among(slice_take(&overload, is_lower), "bool int float complex str t"));
 }
 

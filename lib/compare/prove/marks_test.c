@@ -333,7 +333,7 @@ TEST(no_real_edit_is_harmless_in_random_programs)
     }
 }
 
-#define IMAGE_CALL "%s%d: f32[1, 2, 4, 4] = aten.%s.default("
+#define IMAGE_CALL "%s%d: f32[1, 2, 4, 4] = aten.%s("
 
 /* Convolutions, with a silu and a relu in turn. Until they are lowered the early relus work in
  * place, which makes the matcher pair relus of different layers. The silu at `wrong` gets a tanh.

@@ -52,7 +52,14 @@ void obstacle_print(struct buf *out, struct obstacle obstacle)
     buf_text(out, wordings[obstacle.kind].text);
 }
 
-static bool may_reshape_in_place(const struct form *form)
+/* A table prints a function as its repr. */
+static struct slice called_name(const struct form *form)
+{
+    const struct slice name = target_repr_name(form->target);
+    return name.len > 0 ? name : form_stem(form);
+}
+
+static bool may_reshape_in_place(const struct form *form, struct slice name)
 {
     if (!op_names_operator(form->op))
         return false;
@@ -60,10 +67,7 @@ static bool may_reshape_in_place(const struct form *form)
         if (slice_is(form->arguments.at[i].key, "out") &&
             !slice_is(form->arguments.at[i].value, "None"))
             return true;
-    struct slice name = form->target;
-    const bool is_repr =
-        slice_eat(&name, "<built-in method ") || slice_eat(&name, "<built-in function ");
-    return slice_among(is_repr ? slice_take(&name, is_word) : form_stem(form), reshaping_in_place);
+    return slice_among(name, reshaping_in_place);
 }
 
 /* Such an argument reads an attribute that no node stands for. */
@@ -78,11 +82,10 @@ static bool spells_self(const struct form *form)
 }
 
 /* The last two are what Dynamo prints for torch.func.grad and jvp. */
-static bool takes_gradients(const struct form *form)
-{
-    return op_is_call(form->op) &&
-           slice_among(form_stem(form), "grad backward _autograd_grad _unpack_dual");
-}
+static const char taking_gradients[] = "grad backward _autograd_grad _unpack_dual";
+/* Parts of the names of operators that set strides freely. */
+static const char *const overlapping[] = {"unfold", "strided", "_reshape_alias",
+                                          "reinterpret_tensor", "_alloc_from_pool"};
 
 /* Looks for what blocks a proof, or limits its laws everywhere. After x.t_(), for one, Dynamo
  * prints the new shape even on earlier nodes. */
@@ -96,11 +99,11 @@ static void survey(struct attempt *attempt, const struct program *program)
         const struct form *form = program_form(program, i);
         if (form->op == OP_OPAQUE || form->pinned_name.len > 0 || spells_self(form))
             attempt_block(attempt, OBSTACLE_UNPARSED);
-        attempt->trusts_shapes &= !may_reshape_in_place(form);
+        const struct slice name = called_name(form);
+        attempt->trusts_shapes &= !may_reshape_in_place(form, name);
         attempt->names_autocast |= slice_contains(form->target, "autocast");
-        attempt->may_overlap |=
-            slice_contains(form->target, "unfold") || slice_contains(form->target, "strided");
-        attempt->differentiates |= takes_gradients(form);
+        attempt->may_overlap |= CONTAINS_ANY(form->target, overlapping);
+        attempt->differentiates |= op_is_call(form->op) && slice_among(name, taking_gradients);
     }
     /* Its gradients are values like any other. */
     if (attempt->differentiates)

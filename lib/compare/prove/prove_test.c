@@ -320,9 +320,34 @@ TEST(under_no_grad_only_a_copy_is_sure_to_lose_its_gradients)
     assert_proof(copy, maybe, WAIVE_DETACH, true);
 }
 
+TEST(an_overload_on_plain_numbers_is_not_its_operator)
+{
+    apart("x", "y = aten.add.default(2, 3)", "y = aten.add.Tensor(2, 3)");
+    apart("x", "y = aten.div.default(2, 3)", "y = aten.div(2, 3)");
+    apart("x", "y = aten.exp.Scalar(2)", "y = aten.exp.default(2)");
+}
+
+#define GRADIENT_TABLE(function, second)                                                           \
+    "opcode         name    target                    args    kwargs\n"                            \
+    "-------------  ------  ------------------------  ------  --------\n"                          \
+    "placeholder    x       x                         ()      {}\n"                                \
+    "call_function  a       aten.exp.default          (x,)    {}\n"                                \
+    "call_function  b       aten.exp.default          (x,)    {}\n"                                \
+    "call_function  s       aten.add.Tensor           (a, " second ")  {}\n"                       \
+    "call_function  y       <function " function " at 0x10>   (s, a)  {}\n"                        \
+    "output         output  output                    (y,)    {}\n"
+
+TEST(a_table_takes_gradients_too)
+{
+    assert_proof(GRADIENT_TABLE("tanh", "a"), GRADIENT_TABLE("tanh", "b"), 0, true);
+    assert_proof(GRADIENT_TABLE("grad", "a"), GRADIENT_TABLE("grad", "b"), 0, false);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_overload_on_plain_numbers_is_not_its_operator),
+        cmocka_unit_test(a_table_takes_gradients_too),
         cmocka_unit_test(inputs_pair_by_position_and_must_be_alike),
         cmocka_unit_test(dynamos_inputs_pair_by_name),
         cmocka_unit_test(lifted_inputs_pair_by_target),

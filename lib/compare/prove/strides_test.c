@@ -57,6 +57,9 @@ TEST(a_scatter_keeps_the_overlap_of_windows)
     same("x, z", "y = x.slice_scatter(z)", "c = x.clone(); y = c.slice_scatter(z)");
     apart("x, z", WINDOWS "y = u.slice_scatter(z)",
           WINDOWS "c = u.clone(); y = c.slice_scatter(z)");
+    apart("x, z", "u = aten._reshape_alias.default(x, [2, 3], [1, 1]); y = u.slice_scatter(z)",
+          "u = aten._reshape_alias.default(x, [2, 3], [1, 1]); c = u.clone(); "
+          "y = c.slice_scatter(z)");
     apart("x, z", "u = x.as_strided([2, 2], [1, 1]); y = aten.copy.default(u, z)",
           "u = x.as_strided([2, 2], [1, 1]); c = u.clone(); y = aten.copy.default(c, z)");
 }

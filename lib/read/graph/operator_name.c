@@ -15,6 +15,14 @@ struct slice target_short(struct slice target)
     return target;
 }
 
+struct slice target_repr_name(struct slice target)
+{
+    const bool is_repr = slice_eat(&target, "<built-in method ") ||
+                         slice_eat(&target, "<built-in function ") ||
+                         slice_eat(&target, "<function ");
+    return is_repr ? slice_take(&target, is_word) : SLICE("");
+}
+
 struct operator_name operator_name_split(struct slice target)
 {
     struct operator_name name = {.stem = target_short(target)};

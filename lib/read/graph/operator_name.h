@@ -18,6 +18,8 @@ struct operator_name {
 };
 
 struct operator_name operator_name_split(struct slice target);
+/* `add` for the repr <built-in function add>; empty if the target is no function's repr. */
+struct slice target_repr_name(struct slice target);
 /* aten.add.Tensor for torch.ops.aten.add.Tensor. */
 struct slice target_short(struct slice target);
 /* The stem without what tells variants apart: softmax for aten._softmax.default and x.softmax_(),

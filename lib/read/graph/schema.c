@@ -214,3 +214,11 @@ bool schema_knows(struct slice target)
     struct row row;
     return next_row(&rows, &row);
 }
+
+bool schema_is_for_numbers(struct slice target)
+{
+    struct rows rows = rows_of(target_short(target));
+    struct row row;
+    return slice_starts(rows.name, "aten.") && next_row(&rows, &row) &&
+           slice_is(row.parameters, "...");
+}

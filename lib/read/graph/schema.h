@@ -20,6 +20,8 @@ bool schema_positional(struct slice target, size_t index, size_t count, struct p
 bool schema_keyword(struct slice target, struct slice key, size_t count, struct parameter *out);
 
 bool schema_knows(struct slice target);
+/* Whether it is one of TorchScript's overloads on plain numbers, as aten.add.default is. */
+bool schema_is_for_numbers(struct slice target);
 /* Whether `target` is known to have no effect when it is given the arguments of `call`. */
 bool schema_call_is_pure(struct slice target, const struct form *call);
 
