@@ -1,6 +1,6 @@
 #include "base/core/seqdiff.h"
 
-#include "base/core/intern.h"
+#include "base/core/arena.h"
 
 /* Myers' search keeps a row for each edit. At the cap it commits to the furthest path and starts
  * again from there with half the cap. */
@@ -85,16 +85,17 @@ static void search_round(struct search *search, int64_t cap)
     }
 }
 
-/* Drops values that `other` lacks. A collision in the filter only keeps a value. */
+/* Drops values that `other` lacks. They are ids or hashes, so their low bits tell them apart; a
+ * collision only keeps a value. */
 static struct sequence shared_values(struct arena *arena, struct sequence from,
                                      struct sequence other)
 {
     size_t size = 64;
     while (size < other.len * 4)
         size *= 2;
-    bool *present = ARENA_NEW(arena, bool, size);
+    bool *present = arena_sparse(arena, size, sizeof *present);
     for (size_t i = 0; i < other.len; i++)
-        present[hash_mix(0, other.values[i]) & (size - 1)] = true;
+        present[other.values[i] & (size - 1)] = true;
 
     uint32_t *values = ARENA_NEW(arena, uint32_t, from.len);
     uint32_t *origins = ARENA_NEW(arena, uint32_t, from.len);
@@ -102,7 +103,7 @@ static struct sequence shared_values(struct arena *arena, struct sequence from,
     for (size_t i = 0; i < from.len; i++) {
         values[len] = from.values[i];
         origins[len] = origin(&from, i);
-        len += present[hash_mix(0, from.values[i]) & (size - 1)];
+        len += present[from.values[i] & (size - 1)];
     }
     return (struct sequence){values, origins, 0, len};
 }

@@ -213,12 +213,12 @@ static inline struct slice slice_take_word(struct slice *s, bool dotted)
 {
     size_t len = 0;
 #ifdef __SSE2__
-    typedef signed char bytes __attribute__((vector_size(16)));
+    typedef unsigned char bytes __attribute__((vector_size(16)));
     for (bytes c; len + sizeof c <= s->len; len += sizeof c) {
         memcpy(&c, s->ptr + len, sizeof c);
-        const bytes lower = c | 0x20, dot = c == (signed char)(dotted ? '.' : '_');
-        const bytes word = ((lower >= 'a') & (lower <= 'z')) | ((c >= '0') & (c <= '9')) |
-                           (c == '_') | (c < 0) | dot;
+        /* Only the top bits count, and a byte outside ASCII has its own. */
+        const bytes word = c | (bytes)(((c | 0x20) - 'a' <= 'z' - 'a') | (c - '0' <= 9) |
+                                       (c == '_') | (c == (unsigned char)(dotted ? '.' : '_')));
         const unsigned others = ~(unsigned)_mm_movemask_epi8((__m128i)word) & 0xffff;
         if (others)
             return slice_advance(s, len + (size_t)__builtin_ctz(others));

@@ -26,9 +26,10 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     scope->graph->name = name;
     scope->graph->line = builder->line;
     intern_reserve(&scope->names, expected_nodes);
-    VEC_RESERVE(&builder->scratch, scope->bindings, expected_nodes);
     /* Inputs and outputs share their lines, and one node too many would have all copied. */
-    VEC_RESERVE(builder->arena, scope->graph->nodes, expected_nodes + expected_nodes / 4);
+    const size_t room = expected_nodes + expected_nodes / 4;
+    VEC_RESERVE(&builder->scratch, scope->bindings, room);
+    VEC_RESERVE(builder->arena, scope->graph->nodes, room);
     builder_end_comment(builder);
     return builder->scope = scope;
 }
