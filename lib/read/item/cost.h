@@ -50,6 +50,9 @@ struct cuda_graph_warning {
     struct user_line at; /* outside a library, if the stack has such a frame */
 };
 
+/* Each part of a graph is set up once for each size, and recorded once or more for each set-up. */
+enum recording_step { RECORDING_SET_UP, RECORDING_MADE, RECORDING_STEPS };
+
 enum cost_kind {
     COST_LOOKUP,
     COST_GRAPH,
@@ -58,6 +61,7 @@ enum cost_kind {
     COST_PASS,      /* in one compile of a trace, without the passes inside it */
     COST_TABLE_ROW, /* of compile_times(): in the process so far, with the passes inside it */
     COST_CUDA_GRAPH,
+    COST_RECORDING,
     COST_CODE,
 };
 
@@ -72,6 +76,7 @@ struct cost {
         struct slice release;
         struct pass_time pass;
         struct cuda_graph_warning cuda_graph;
+        enum recording_step recording;
         struct code_tally code;
     };
 };

@@ -93,5 +93,6 @@ void lookup_take_payload(struct cost_reader *reader, struct slice line)
         return;
     keep_parts(reader, lookup,
                slice_from(slice_upto(line, end + 1), start + strlen("\"components\": ")));
+    reader->may_record |= lookup->wants_cuda_graph;
     read_members(reader, lookup, slice_from(line, end + strlen("\"]")));
 }

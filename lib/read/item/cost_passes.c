@@ -55,12 +55,31 @@ static double whole_number(struct slice text)
     return (double)number;
 }
 
+static void take_name(struct cost_reader *reader, struct slice name)
+{
+    buf_add(&reader->text, name);
+    reader->step_of = (struct slice){0};
+    reader->step = slice_is(name, "cudagraphify.get_container") ? RECORDING_SET_UP
+                   : slice_is(name, "CUDAGraphNode.record")     ? RECORDING_MADE
+                                                                : RECORDING_STEPS;
+}
+
+/* It comes long after its compile, which only its arguments name. */
+static void add_step(struct cost_reader *reader)
+{
+    struct cost cost = {COST_RECORDING, reader->record.line, reader->writer->outermost,
+                        .recording = reader->step};
+    cost.origin.compile_id = reader->step_of;
+    cost_add(reader, cost);
+    reader->may_record = true;
+}
+
 void pass_take_payload(struct cost_reader *reader, struct slice line)
 {
     line = slice_trim_left(line);
     if (reader->text.len == 0) {
         if (slice_eat(&line, "\"name\": \""))
-            buf_add(&reader->text, slice_upto(line, slice_find_byte(line, '"')));
+            take_name(reader, slice_upto(line, slice_find_byte(line, '"')));
     } else if (reader->timestamp < 0) {
         if (slice_eat(&line, "\"ts\": "))
             reader->timestamp = whole_number(line);
@@ -70,5 +89,9 @@ void pass_take_payload(struct cost_reader *reader, struct slice line)
             begin_pass(reader);
         else if (slice_starts(line, "E"))
             end_pass(reader);
+        if (slice_starts(line, "B") && reader->step != RECORDING_STEPS)
+            add_step(reader);
+    } else if (reader->step != RECORDING_STEPS && slice_eat(&line, "\"compile_id\": \"")) {
+        reader->step_of = keep_once(&reader->texts, slice_take(&line, is_id_byte));
     }
 }

@@ -35,6 +35,7 @@ struct cost_reader {
     struct cost_writer *writer; /* of the latest record or message */
     size_t open_messages;
     bool has_release;
+    bool may_record; /* some compile asks for CUDA graphs */
 
     /* Takes each line of the open record's payload, without its tab; NULL if none is wanted. */
     void (*take_payload)(struct cost_reader *, struct slice line);
@@ -43,6 +44,8 @@ struct cost_reader {
     struct cost *aten_graph; /* the latest */
     struct buf text;
     double timestamp; /* of the open chromium_event, whose name is in `text`; negative at first */
+    enum recording_step step; /* that it stands for; RECORDING_STEPS for any other */
+    struct slice step_of;     /* the id of that step's compile */
     struct intern pass_names;
     VEC(struct cost *) latest_passes; /* by name */
 };
@@ -73,6 +76,9 @@ void lookup_take_payload(struct cost_reader *reader, struct slice line);
 
 /* cost_passes.c: that of a chromium_event. */
 void pass_take_payload(struct cost_reader *reader, struct slice line);
+
+/* cost_recordings.c: adds the CUDA graph problems that only a whole trace shows. */
+void cost_reader_end(struct cost_reader *reader);
 
 /* cost_messages.c: CUDA graph warnings, output code and the table of times. Returns whether the
  * line is in one. */

@@ -234,6 +234,7 @@ void split_end(struct splitter *splitter)
     if (splitter->open_record.payload == PAYLOAD_MESSAGE)
         record_end(splitter);
     listener_flush(&splitter->listener);
+    cost_reader_end(&splitter->costs);
     drafts_finish(splitter->drafts.at, splitter->drafts.len, keeps_text(splitter), splitter->doc);
     arena_free(&splitter->scratch);
 }

@@ -57,6 +57,7 @@ static const char *const distinct_texts[] = {
     "Failed to find C compiler",
     "No valid triton configs",
     "Error: accessing tensor output of CUDAGraphs",
+    "Error: accessing gradient tensor output of CUDAGraphs",
     "torch.compile with aot_autograd does not currently support",
     "Detected that you are using FX to ",
     "Dynamo is not supported on Python",

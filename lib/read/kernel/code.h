@@ -73,6 +73,9 @@ struct output_code {
 /* The counts of a listing that is not kept. Start one with `{0}`. */
 struct code_tally {
     uint32_t kernels, fallbacks;
+    uint32_t partitions; /* the parts that can each be a CUDA graph */
+    bool has_runner;     /* graph_partition is on, so there may be none of them */
+    bool uses_gpu;
     const char *closer; /* of the open string, or NULL */
 };
 

@@ -258,7 +258,13 @@ bool code_tally_add(struct code_tally *tally, struct slice line)
     if (tally->closer) {
         tally->closer = slice_starts(line, tally->closer) ? NULL : tally->closer;
     } else if (slice_starts(line, " ")) {
-        tally->fallbacks += falls_back(slice_trim_left(line));
+        line = slice_trim_left(line);
+        tally->fallbacks += falls_back(line);
+        tally->uses_gpu |= slice_starts(line, "with torch.cuda._DeviceGuard(");
+    } else if (slice_starts(line, "def partition_")) {
+        tally->partitions++;
+    } else if (slice_is(line, "class Runner:")) {
+        tally->has_runner = true;
     } else if (slice_is(line, "\"\"\"") || slice_is(line, "r\"\"\"")) {
         tally->closer = "\"\"\"";
     } else if (slice_ends(line, "'''") && opens_kernel(line, &(struct kernel){0})) {
