@@ -47,7 +47,7 @@ static bool item_is_equivalent(const struct diff *diff, size_t first)
         return false;
     struct diff copy;
     const struct claim claim = claim_of_item(diff, first, &copy);
-    const bool holds = proof_holds(&claim, diff->options.waivers);
+    const bool holds = prove_equivalent(&claim, diff->options.waivers).holds;
     arena_free(&copy.arena);
     diff->sections.at[first]->proof_failed = !holds;
     return holds;
@@ -67,7 +67,7 @@ static void *prove_unmatched(void *argument)
         namesakes[i] = intern_find(&symbols[ACTUAL], symbols[EXPECTED].keys.at[i]);
     annotations_apply_renaming(annotations, namesakes);
     const struct claim claim = {{0}, annotations, renamed_parts_prepare(diff, table)};
-    early->holds = proof_holds(&claim, diff->options.waivers);
+    early->holds = prove_equivalent(&claim, diff->options.waivers).holds;
     early->is_final =
         early->holds || (table->marks.keys.len == 0 && symbols[EXPECTED].keys.len == 0);
     arena_free(&diff->arena);

@@ -99,11 +99,13 @@ static void survey(struct attempt *attempt, const struct program *program)
         const struct form *form = program_form(program, i);
         if (form->op == OP_OPAQUE || form->pinned_name.len > 0 || spells_self(form))
             attempt_block(attempt, OBSTACLE_UNPARSED);
+        if (!op_is_call(form->op))
+            continue;
         const struct slice name = called_name(form);
         attempt->trusts_shapes &= !may_reshape_in_place(form, name);
         attempt->names_autocast |= slice_contains(form->target, "autocast");
         attempt->may_overlap |= CONTAINS_ANY(form->target, overlapping);
-        attempt->differentiates |= op_is_call(form->op) && slice_among(name, taking_gradients);
+        attempt->differentiates |= slice_among(name, taking_gradients);
     }
     /* Its gradients are values like any other. */
     if (attempt->differentiates)
@@ -127,7 +129,7 @@ bool attempt_open(struct attempt *attempt, struct side_state sides[SIDES])
     return !attempt->obstacle.kind;
 }
 
-static struct proof try_with(const struct claim *claim, unsigned waivers)
+struct proof prove_equivalent(const struct claim *claim, unsigned waivers)
 {
     struct attempt attempt = {claim, .waivers = waivers};
     struct side_state sides[SIDES];
@@ -138,20 +140,5 @@ static struct proof try_with(const struct claim *claim, unsigned waivers)
     const bool holds =
         !attempt.obstacle.kind && sides[EXPECTED].root.meaning == sides[ACTUAL].root.meaning;
     arena_free(&attempt.arena);
-    return (struct proof){holds, holds ? attempt.used_waivers : 0, attempt.obstacle};
-}
-
-bool proof_holds(const struct claim *claim, unsigned waivers)
-{
-    return try_with(claim, waivers).holds;
-}
-
-struct proof prove_equivalent(const struct claim *claim, unsigned waivers)
-{
-    struct proof proof = try_with(claim, waivers);
-    /* Both sides may have the same detach or the same check. */
-    for (unsigned waiver = 1; waiver <= WAIVE_ALL; waiver *= 2)
-        if (proof.waivers & waiver && proof_holds(claim, proof.waivers & ~waiver))
-            proof.waivers &= ~waiver;
-    return proof;
+    return (struct proof){holds, attempt.obstacle};
 }

@@ -52,12 +52,8 @@ enum { STEPS_PER_NODE = 16, SPARE_STEPS = 1 << 16 };
 
 struct proof {
     bool holds;
-    unsigned waivers;         /* that it cannot do without */
     struct obstacle obstacle; /* only one that concerns the programs as a whole */
 };
 
-/* Each waiver that comes into play costs another attempt, to see whether it is needed. */
 struct proof prove_equivalent(const struct claim *claim, unsigned waivers);
-/* The same verdict, in one attempt. */
-bool proof_holds(const struct claim *claim, unsigned waivers);
 #endif

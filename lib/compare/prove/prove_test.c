@@ -142,13 +142,13 @@ TEST(only_the_ranges_of_data_can_be_waived)
     assert_proof(first, ranged("x: f32[s0]", "s0: VR[2, 9], u0: VR[0, 1]"), WAIVE_CHECKS, true);
 }
 
-TEST(only_the_waivers_that_are_needed_are_named)
+TEST(each_waiver_excuses_only_its_own_kind)
 {
     const char *first = flat(X, "g = self._guards_fn(x); y = x.detach()");
-    assert_int_equal(prove_texts(first, first, WAIVE_ALL).waivers, 0);
-    assert_int_equal(prove_texts(first, flat(X, "y = x.detach()"), WAIVE_ALL).waivers,
-                     WAIVE_CHECKS);
-    assert_int_equal(prove_texts(first, flat(X, "y = x.clone()"), WAIVE_ALL).waivers, WAIVE_ALL);
+    assert_proof(first, flat(X, "y = x.detach()"), WAIVE_CHECKS, true);
+    assert_proof(first, flat(X, "y = x.detach()"), WAIVE_DETACH, false);
+    assert_proof(first, flat(X, "y = x.clone()"), WAIVE_ALL, true);
+    assert_proof(first, flat(X, "y = x.clone()"), WAIVE_CHECKS, false);
 }
 
 TEST(a_region_without_gradients_is_a_detach)
@@ -353,7 +353,7 @@ int main(void)
         cmocka_unit_test(lifted_inputs_pair_by_target),
         cmocka_unit_test(symbols_are_renamed_one_to_one),
         cmocka_unit_test(only_the_ranges_of_data_can_be_waived),
-        cmocka_unit_test(only_the_waivers_that_are_needed_are_named),
+        cmocka_unit_test(each_waiver_excuses_only_its_own_kind),
         cmocka_unit_test(a_region_without_gradients_is_a_detach),
         cmocka_unit_test(autocast_is_inlined_only_where_it_stays_off),
         cmocka_unit_test(a_region_restores_what_its_body_switches),
