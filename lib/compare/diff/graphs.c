@@ -1,4 +1,5 @@
-#include "compare/diff/graphs.h"
+/* Compares two printed graphs, with the graphs nested in them. */
+#include "compare/diff/kinds.h"
 
 #include "compare/check/graphs.h"
 #include "compare/diff/proofs.h"
@@ -18,8 +19,10 @@ void diff_graphs(struct diff *diff, const struct item *expected, const struct it
     diff_prove_item(diff, diff->sections.len - pairs.len, &early);
 }
 
-uint64_t diff_graph_fingerprint(const struct item *item)
+/* Equal for graphs with the same operators in the same order. */
+uint64_t diff_graph_fingerprint(const struct diff *diff, const struct item *item)
 {
+    (void)diff;
     const struct program *program = item->program;
     const struct graph *graph = program->root;
     uint64_t hash = graph->inputs.len;

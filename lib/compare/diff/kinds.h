@@ -15,6 +15,10 @@ struct comparer {
 /* Text has no row: it is compared line by line, between the pairs of other items. */
 extern const struct comparer comparers[ITEM_KINDS];
 
+/* graphs.c: the row of graphs, which get a section for each nested one too. */
+void diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual);
+uint64_t diff_graph_fingerprint(const struct diff *diff, const struct item *item);
+
 /* guards.c: the rows of guard sets and of failures. */
 void diff_guard_sets(struct diff *diff, const struct item *expected, const struct item *actual);
 void diff_failures(struct diff *diff, const struct item *expected, const struct item *actual);

@@ -2,8 +2,8 @@
 
 #include "base/core/walk.h"
 #include "compare/check/groups.h"
-#include "compare/diff/graphs.h"
 #include "compare/diff/kernels.h"
+#include "compare/diff/kinds.h"
 #include "compare/diff/scrubbed.h"
 
 static void add_logs(struct pipeline *pipeline)

@@ -1,7 +1,7 @@
 #include "compare/stages/reports.h"
 
 #include "base/core/intern.h"
-#include "compare/diff/graphs.h"
+#include "compare/diff/kinds.h"
 #include "compare/diff/proofs.h"
 #include "compare/inspect/graph_stats.h"
 #include "compare/rules/rules.h"
