@@ -6,8 +6,9 @@ enum { SPELLING_SIZE = 16 };
 
 static bool is_hidden(uint32_t code)
 {
-    return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069) || code == 0xfeff || code == 0xfffe || code == 0xffff;
+    return (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0) ||
+           (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+           code == 0xfeff || code == 0xfffe || code == 0xffff;
 }
 
 /* The replacement for a character that means something to the target, or NULL. */
@@ -23,8 +24,8 @@ static const char *syntax_spelling(uint32_t code, enum escape target)
         {'<', {[ESCAPE_MARKUP] = "&lt;"}},
         {'>', {[ESCAPE_MARKUP] = "&gt;"}},
         {'\'', {[ESCAPE_MARKUP] = "&#39;"}},
-        {'\t', {"\t", "\\t", "\\t", "\t", " "}},
-        {'\n', {"\\n", "\\n", "\\n", "\n", "\\\\n"}},
+        {'\t', {NULL, "\\t", "\\t", NULL, " "}},
+        {'\n', {"\\n", "\\n", "\\n", NULL, "\\\\n"}},
     };
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if ((uint32_t)table[i].code == code)

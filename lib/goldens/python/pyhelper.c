@@ -10,9 +10,12 @@ uint32_t check_golden_position(struct slice name)
 {
     if (slice_is(name, "Expect"))
         return 0;
-    if (slice_among(name, "assertExpectedInline assert_expected_inline"))
+    if (slice_is(name, "assertExpectedInline") || slice_is(name, "assert_expected_inline"))
         return 1;
-    return slice_among(name, "assertExpectedRaisesInline assertExpectedInlineMunged") ? 2 : NONE;
+    return slice_is(name, "assertExpectedRaisesInline") ||
+                   slice_is(name, "assertExpectedInlineMunged")
+               ? 2
+               : NONE;
 }
 
 static bool takes_self(const struct pyscope *function)
