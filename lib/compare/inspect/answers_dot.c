@@ -74,8 +74,7 @@ static void draw_answer(struct drawing *drawing)
         }
     }
     index_find_modules(index);
-    struct buf title = {.arena = index->arena};
-    list_item(&title, answer->item);
+    struct buf title = list_item(index->arena, answer->item);
     list_cut_off(&title, index->program);
     dot_open_cluster(drawing->out, arena_printf(index->arena, "%zu_0", drawing->index).ptr,
                      buf_slice(&title));

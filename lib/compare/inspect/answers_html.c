@@ -22,12 +22,11 @@ struct paged_graph {
     size_t first_node, first_part;
 };
 
-static void write_part(FILE *out, const struct paged_graph *graph, uint32_t id, struct slice name,
-                       bool differs, bool open)
+static void write_part(FILE *out, const struct paged_graph *graph, const struct model_part *part,
+                       struct slice name, bool open)
 {
-    const struct model_part *part = &graph->tree.parts.at[id];
-    struct buf figures = {.arena = graph->tree.index->arena};
-    part_print_members(&figures, part);
+    const size_t id = (size_t)(part - graph->tree.parts.at);
+    const struct slice figures = part_members_text(graph->answers->arena, part);
     if (part->children.len > 0)
         fprintf(out, "<details%s><summary>", open ? " open" : "");
     else
@@ -37,14 +36,12 @@ static void write_part(FILE *out, const struct paged_graph *graph, uint32_t id, 
     fputs("\">", out);
     page_text(out, name);
     fprintf(out, "</button>%s<small>%" PRIu64 "%s%.*s</small>",
-            differs ? "<span class=\"badge warn\">differs</span>" : "", part->nodes,
-            figures.len > 0 ? " · " : "", SLICE_ARGS(buf_slice(&figures)));
+            part->unlike ? "<span class=\"badge warn\">differs</span>" : "", part->nodes,
+            figures.len > 0 ? " · " : "", SLICE_ARGS(figures));
     fputs(part->children.len > 0 ? "</summary>\n" : "</div>\n", out);
-    const uint32_t *models = parts_deviating(&graph->tree, id);
     for (size_t i = 0; i < part->children.len; i++) {
-        const struct model_part *child = &graph->tree.parts.at[part->children.at[i]];
-        write_part(out, graph, part->children.at[i], child->name, models[i] != NONE,
-                   open && !part_is_numbered(child));
+        const struct model_part *child = part_child(&graph->tree, part, i);
+        write_part(out, graph, child, child->name, open && !part_is_numbered(child));
     }
     fputs(part->children.len > 0 ? "</details>\n" : "", out);
 }
@@ -129,10 +126,9 @@ static void write_work_link(FILE *out, const struct answers *answers, const stru
 static void write_landings(FILE *out, const struct answers *answers, const struct program *program,
                            uint32_t node, const struct paged_graph *graphs)
 {
-    const index_vec ended = landings_at(&answers->landings, program, node);
-    for (size_t i = 0; i < ended.len; i++) {
-        const struct landing *landing = &answers->landings.all.at[ended.at[i]];
-        fputs(i > 0 ? ", " : graphs ? "<i>  # from " : "<i>  # in ", out);
+    const landing_vec ended = landings_at(&answers->input->landings, program, node);
+    VEC_EACH (const struct landing, landing, ended) {
+        fputs(landing > ended.at ? ", " : graphs ? "<i>  # from " : "<i>  # in ", out);
         if (graphs)
             write_link(out, &graphs[answer_about(answers, landing->graph) - answers->graphs.at],
                        landing->node);
@@ -170,17 +166,24 @@ static void write_row(FILE *out, const struct paged_graph *graph, struct buf *te
     fputs("</p>\n", out);
 }
 
+/* `nested` is the name of a nested graph, or empty. */
+static void open_section(FILE *out, struct arena *arena, const struct item *item,
+                         struct slice nested)
+{
+    struct buf title = list_item(arena, item);
+    if (nested.len > 0)
+        buf_printf(&title, ", in %.*s", SLICE_ARGS(nested));
+    fputs("<section>", out);
+    page_element(out, "h3", NULL, buf_slice(&title));
+    fputs("<div>", out);
+}
+
 /* A <div> holds the rows of one source line, under an <h4>. */
 static void write_scope(FILE *out, const struct paged_graph *graph, const struct graph_scope *scope)
 {
     const struct node_index *index = graph->tree.index;
     struct buf text = {.arena = index->arena};
-    list_item(&text, graph->answer->item);
-    if (scope->name.len > 0)
-        buf_printf(&text, ", in %.*s", SLICE_ARGS(scope->name));
-    fputs("<section>", out);
-    page_element(out, "h3", NULL, buf_slice(&text));
-    fputs("<div>", out);
+    open_section(out, index->arena, graph->answer->item, scope->name);
     uint32_t comment = NONE;
     for (uint32_t id = scope->first; id < scope->first + scope->graph->nodes.len; id++) {
         const struct node_ref *ref = &index->refs[id];
@@ -205,11 +208,7 @@ static void write_listing(FILE *out, const struct answers *answers,
                           size_t *next)
 {
     const struct code *wrapper = &listing->code->wrapper;
-    struct buf title = {.arena = answers->landings.ends.arena};
-    list_item(&title, listing);
-    fputs("<section>", out);
-    page_element(out, "h3", NULL, buf_slice(&title));
-    fputs("<div>", out);
+    open_section(out, answers->arena, listing, SLICE(""));
     for (uint32_t line = 0; line < wrapper->lines.len; line++) {
         if (!action_computes(wrapper->lines.at[line].action))
             continue;
@@ -218,7 +217,7 @@ static void write_listing(FILE *out, const struct answers *answers,
                               answers->work.at[*next].line == line;
         *next += selected;
         fprintf(out, "<p id=k%td-%u data-line=%u%s><b>", listing - answers->listings.at[0], line,
-                wrapper->program.root->nodes.at[line].line, selected ? " data-selected" : "");
+                work_line(listing->code, line), selected ? " data-selected" : "");
         write_work_link(out, answers, listing, line);
         fputs("</b>(", out);
         page_text(out, code_line_arguments(&wrapper->lines.at[line]));
@@ -237,12 +236,11 @@ static struct slice short_title(struct arena *arena, const struct item *item)
                         item->origin.compile_id.len ? " " : "", SLICE_ARGS(name), item_line(item));
 }
 
-void answers_html(FILE *out, const struct answers *answers, const char *title)
+void answers_html(FILE *out, const struct answers *answers)
 {
-    struct arena arena = {0};
     const size_t count = answers->graphs.len;
-    struct paged_graph *graphs = ARENA_NEW(&arena, struct paged_graph, count);
-    page_begin(out, slice_of(title), (const char *)explorer_style);
+    struct paged_graph *graphs = ARENA_NEW(answers->arena, struct paged_graph, count);
+    page_begin(out, slice_of(answers->input->doc.name), (const char *)explorer_style);
     fputs("<aside id=tree><input type=search id=search placeholder=\"Search (/)\" "
           "aria-label=Search>\n",
           out);
@@ -256,7 +254,8 @@ void answers_html(FILE *out, const struct answers *answers, const char *title)
             (struct paged_graph){answers, answer, part_tree_of(answer->index), nodes, parts};
         nodes += answer->index->count;
         parts += graphs[i].tree.parts.len;
-        write_part(out, &graphs[i], 0, short_title(&arena, answer->item), false, count == 1);
+        write_part(out, &graphs[i], graphs[i].tree.parts.at,
+                   short_title(answers->arena, answer->item), count == 1);
     }
     fputs("</div></aside>\n<article id=code class=code>\n", out);
     for (size_t i = 0; i < count; i++)
@@ -268,5 +267,4 @@ void answers_html(FILE *out, const struct answers *answers, const char *title)
           "uses.</aside>\n",
           out);
     page_end(out, (const char *)explorer_script);
-    arena_free(&arena);
 }

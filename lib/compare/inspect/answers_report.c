@@ -163,9 +163,7 @@ static void add_total(struct buf *text, const struct answer *answer, bool ranked
     if (sum.terms.len == 0)
         return;
     const bool symbolic = sum.terms.len > 1 || sum.terms.at[0].symbols.len > 0;
-    buf_text(text, ", ");
-    size_sum_print(text, &sum);
-    buf_text(text, " bytes");
+    buf_printf(text, ", %.*s bytes", SLICE_ARGS(size_sum_text(&sum)));
     if (!symbolic && sum.terms.at[0].factor >= 1024) {
         buf_text(text, " (");
         size_print(text, sum.terms.at);
@@ -199,12 +197,13 @@ static void print_answer(struct printer *printer)
     const struct answer *answer = printer->answer;
     const struct lines *lines = &answer->item->lines;
     index_find_modules(answer->index);
+    printer->sizes =
+        ARENA_NEW(printer->text.arena, struct slice, answer->index->program->annotations.len);
     printer->line_columns = (size_t)snprintf(NULL, 0, "%u", lines->at[lines->len - 1].number);
     for (size_t i = 0; query_weighs(printer->query) && i < answer->nodes.len; i++)
         printer->size_columns =
             larger(printer->size_columns, size_text(printer, answer->nodes.at[i]).len);
-    list_item(&printer->text, answer->item);
-    end_line(printer, BLOCK_HEADING, STYLE_BOLD);
+    list_heading(printer->document, printer->text.arena, answer->item);
     for (size_t i = 0; i < answer->nodes.len; i++) {
         if (i == 0 || !same_place(answer->index, answer->nodes.at[i - 1], answer->nodes.at[i]))
             print_place(printer, answer->nodes.at[i], i == 0);
@@ -219,18 +218,11 @@ void answers_report(struct document *document, const struct answers *answers)
     VEC_EACH (const struct answer, answer, answers->graphs) {
         if (answer->nodes.len == 0)
             continue;
-        document_mark(document, BLOCK_GAP);
         any = true;
-        struct arena arena = {0};
-        print_answer(&(struct printer){
-            document,
-            answers->query,
-            answer,
-            {.arena = &arena},
-            ARENA_NEW(&arena, struct slice, answer->index->program->annotations.len)});
-        arena_free(&arena);
+        print_answer(
+            &(struct printer){document, answers->query, answer, {.arena = answers->arena}});
     }
-    found_works_report(document, answers->work);
+    found_works_report(document, answers->arena, answers->work);
     if (!any && answers->work.len == 0)
         document_text(document, BLOCK_PARAGRAPH, STYLE_PLAIN, SLICE("No node is selected."));
 }

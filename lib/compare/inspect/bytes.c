@@ -2,7 +2,6 @@
 
 #include "base/syntax/scan.h"
 #include "base/syntax/symbolic.h"
-#include "read/graph/dtype.h"
 
 #include <inttypes.h>
 
@@ -102,18 +101,15 @@ struct tensor_size tensor_size_of(struct arena *arena, const struct dtype *dtype
     return size;
 }
 
-static struct tensor_size size_of(struct arena *arena, const struct annotation *annotation)
-{
-    struct slice shape = annotation->shape;
-    const bool has_shape = slice_eat(&shape, "[") && slice_eat_suffix(&shape, "]");
-    return tensor_size_of(arena, has_shape ? dtype_by_printed(annotation->dtype) : NULL, shape);
-}
-
 const struct tensor_size *tensor_sizes(struct arena *arena, const struct program *program)
 {
     struct tensor_size *sizes = ARENA_NEW(arena, struct tensor_size, program->annotations.len);
-    for (size_t i = 0; i < program->annotations.len; i++)
-        sizes[i] = size_of(arena, &program->annotations.at[i]);
+    for (size_t i = 0; i < program->annotations.len; i++) {
+        struct slice shape = program->annotations.at[i].shape;
+        if (slice_eat(&shape, "[") && slice_eat_suffix(&shape, "]"))
+            sizes[i] =
+                tensor_size_of(arena, dtype_by_printed(program->annotations.at[i].dtype), shape);
+    }
     return sizes;
 }
 
@@ -151,16 +147,16 @@ void size_sum_add(struct size_sum *sum, const struct tensor_size *size)
     *total = *total > UINT64_MAX - size->factor ? UINT64_MAX : *total + size->factor;
 }
 
-void size_sum_print(struct buf *out, const struct size_sum *sum)
+struct slice size_sum_text(const struct size_sum *sum)
 {
-    const size_t start = out->len;
+    struct buf out = {.arena = sum->symbols.arena};
     for (int constant = 0; constant < 2; constant++) {
-        for (size_t i = 0; i < sum->terms.len; i++) {
-            if ((sum->terms.at[i].symbols.len == 0) != constant || sum->terms.at[i].factor == 0)
+        VEC_EACH (const struct tensor_size, term, sum->terms) {
+            if ((term->symbols.len == 0) != constant || term->factor == 0)
                 continue;
-            buf_text(out, out->len > start ? " + " : "");
-            size_print_exact(out, &sum->terms.at[i]);
+            buf_text(&out, out.len > 0 ? " + " : "");
+            size_print_exact(&out, term);
         }
     }
-    buf_text(out, out->len == start ? "0" : "");
+    return out.len > 0 ? buf_slice(&out) : SLICE("0");
 }

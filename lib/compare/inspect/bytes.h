@@ -36,5 +36,5 @@ struct size_sum {
 
 void size_sum_add(struct size_sum *sum, const struct tensor_size *size);
 /* "128*s0 + 4096" */
-void size_sum_print(struct buf *out, const struct size_sum *sum);
+struct slice size_sum_text(const struct size_sum *sum);
 #endif

@@ -67,9 +67,7 @@ static void a_sum_gathers_like_terms(void **state)
         const struct tensor_size size = size_of(terms[i]);
         size_sum_add(&sum, &size);
     }
-    struct buf text = {.arena = &test_arena};
-    size_sum_print(&text, &sum);
-    assert_string_equal(shown(buf_slice(&text)), "6*s0*s1 + s0 + 8");
+    assert_slice(size_sum_text(&sum), "6*s0*s1 + s0 + 8");
 }
 
 int main(void)

@@ -11,11 +11,11 @@ TEST(operators_are_counted_with_the_most_frequent_first)
                                                "    d = c.sum()\n"
                                                "    return (d, c)\n"));
     assert_int_equal(stats.nodes, 7);
-    assert_int_equal(stats.operators.len, 3);
-    assert_slice(stats.operators.at[0].name, "aten.add.Tensor");
-    assert_int_equal(stats.operators.at[0].count, 2);
-    assert_slice(stats.operators.at[1].name, ".sum");
-    assert_slice(stats.operators.at[2].name, "self.fc");
+    assert_int_equal(stats.operators.list.len, 3);
+    assert_slice(stats.operators.list.at[0].name, "aten.add.Tensor");
+    assert_int_equal(stats.operators.list.at[0].count[ACTUAL], 2);
+    assert_slice(stats.operators.list.at[1].name, ".sum");
+    assert_slice(stats.operators.list.at[2].name, "self.fc");
 }
 
 TEST(a_node_is_dead_unless_an_output_or_an_effect_needs_it)
@@ -26,9 +26,9 @@ TEST(a_node_is_dead_unless_an_output_or_an_effect_needs_it)
                                                "    c = torch.ops.aten.neg.default(x)\n"
                                                "    d = torch.ops.aten.copy_.default(y, c)\n"
                                                "    return (x,)\n"));
-    assert_int_equal(stats.dead.len, 2);
-    assert_slice(stats.dead.at[0].node->name, "a");
-    assert_slice(stats.dead.at[1].node->name, "b");
+    assert_int_equal(stats.lists[DEAD].len, 2);
+    assert_slice(stats.lists[DEAD].at[0].node->name, "a");
+    assert_slice(stats.lists[DEAD].at[1].node->name, "b");
 }
 
 int main(void)

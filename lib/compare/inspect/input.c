@@ -25,10 +25,8 @@ bool inspect_input_open(struct inspect_input *input, const char *operand,
         (struct doc){.name = operand, .skipped_lines = names_item ? 0 : whole->skipped_lines};
     for (size_t i = first; i < (names_item ? first + 1 : whole->items.len); i++)
         VEC_PUSH(arena, input->doc.items, whole->items.at[i]);
-    return doc_select(&input->doc, selection, err);
-}
-
-void inspect_input_close(struct inspect_input *input)
-{
-    run_files_free(&input->files);
+    if (!doc_select(&input->doc, selection, err))
+        return false;
+    input->landings = landings_of(arena, &input->doc);
+    return true;
 }

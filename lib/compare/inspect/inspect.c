@@ -5,15 +5,17 @@
 
 enum { LISTED = 10, SCREEN_COLUMNS = 80 };
 
-static struct slice entry_text(struct arena *arena, const struct entry *entry, bool with_line)
+static struct slice entry_text(struct arena *arena, const struct program *program,
+                               struct located_node node, bool with_line)
 {
+    const struct entry entry = list_entry(arena, program, node);
     struct buf text = {.arena = arena};
-    buf_printf(&text, "%.*s%s%.*s", SLICE_ARGS(entry->text), entry->annotation.len ? ": " : "",
-               SLICE_ARGS(entry->annotation));
+    buf_printf(&text, "%.*s%s%.*s", SLICE_ARGS(entry.text), entry.annotation.len ? ": " : "",
+               SLICE_ARGS(entry.annotation));
     if (with_line)
-        buf_printf(&text, " (line %u)", entry->line);
-    if (entry->metadata.len > 0)
-        buf_printf(&text, " # %.*s", SLICE_ARGS(entry->metadata));
+        buf_printf(&text, " (line %u)", node.node->line);
+    if (entry.metadata.len > 0)
+        buf_printf(&text, " # %.*s", SLICE_ARGS(entry.metadata));
     return buf_slice(&text);
 }
 
@@ -39,10 +41,9 @@ static void put_entry(struct list_writer *list, struct slice text)
 {
     struct sheet *sheet = list->sheet;
     const size_t tail = list->shown + 1 < list->count ? strlen(", .") : 0;
+    const size_t end = VEC_LAST(sheet->lines).width + 2 + text.len + tail;
     const bool fits = list->most_lines > 0 ? list->shown < list->most_lines
-                                           : list->shown == 0 || VEC_LAST(sheet->lines).width + 2 +
-                                                                         text.len + tail <=
-                                                                     SCREEN_COLUMNS;
+                                           : list->shown == 0 || end <= SCREEN_COLUMNS;
     if (list->most_lines > 0)
         sheet_line(sheet);
     sheet_put(sheet, STYLE_PLAIN, slice_of(list->most_lines ? "    " : list->shown ? ", " : " "));
@@ -50,29 +51,38 @@ static void put_entry(struct list_writer *list, struct slice text)
     list->full = !fits || ++list->shown == list->count;
 }
 
-/* The outline has accounted for the parameters, so the other inputs come first. */
-static void put_entries(struct list_writer list, entry_vec entries, bool with_lines)
+static void put_nodes(struct sheet *sheet, const struct graph_stats *stats,
+                      const struct members *members, enum node_list kind, bool expand)
 {
-    for (int members = 0; members < 2; members++)
-        for (size_t i = 0; i < entries.len && !list.full; i++)
-            if ((entries.at[i].is_member && list.most_lines == 0) == members)
-                put_entry(&list, entry_text(list.sheet->arena, &entries.at[i], with_lines));
+    static const char *const titles[] = {"inputs", "outputs", "dead nodes", "lines not understood"};
+    const size_t most_lines = expand ? SIZE_MAX : kind == UNPARSED ? LISTED : 0;
+    struct list_writer list = begin_list(sheet, titles[kind], stats->lists[kind].len, most_lines);
+    /* The outline has accounted for the parameters, so the other inputs come first. */
+    for (int late = 0; late < 2; late++) {
+        for (size_t i = 0; i < list.count && !list.full; i++) {
+            const struct located_node at = stats->lists[kind].at[i];
+            if (late ==
+                (kind == INPUTS && !expand && members->paths[at.node - at.graph->nodes.at].len > 0))
+                put_entry(&list, entry_text(sheet->arena, stats->program, at, kind >= DEAD));
+        }
+    }
 }
 
-static void put_counts(struct sheet *sheet, const char *title, named_counts counts,
+static void put_counts(struct sheet *sheet, const char *title, const struct named_counts *counts,
                        size_t most_lines)
 {
-    struct list_writer list = begin_list(sheet, title, counts.len, most_lines);
+    const struct named_count *at = counts->list.at;
+    struct list_writer list = begin_list(sheet, title, counts->list.len, most_lines);
     for (size_t i = 0; !list.full; i++)
         put_entry(&list, arena_printf(sheet->arena, "%*zu %.*s",
-                                      most_lines ? snprintf(NULL, 0, "%zu", counts.at[0].count) : 0,
-                                      counts.at[i].count, SLICE_ARGS(counts.at[i].name)));
+                                      most_lines ? snprintf(NULL, 0, "%zu", at->count[ACTUAL]) : 0,
+                                      at[i].count[ACTUAL], SLICE_ARGS(at[i].name)));
 }
 
 static void put_stats(struct sheet *sheet, const struct graph_stats *stats, size_t most_lines)
 {
-    put_counts(sheet, "operators", stats->operators, most_lines);
-    put_counts(sheet, "metadata", stats->metadata, most_lines);
+    put_counts(sheet, "operators", &stats->operators, most_lines);
+    put_counts(sheet, "metadata", &stats->metadata, most_lines);
     struct list_writer list = begin_list(sheet, "nested graphs", stats->nested.len, most_lines);
     for (size_t i = 0; !list.full; i++) {
         const struct nested_graph *nested = &stats->nested.at[i];
@@ -89,8 +99,6 @@ static void describe_graph(struct document *document, struct buf *title,
                            const struct program *program, bool expand)
 {
     struct sheet lines = {title->arena, SIZE_MAX}, *sheet = &lines;
-    static const char *const titles[LISTING_PARTS] = {"inputs", "outputs", "dead nodes",
-                                                      "lines not understood"};
     const struct graph_stats stats = graph_stats_of(sheet->arena, program);
     buf_printf(title, ", %s, ", dialect_name(program->dialect));
     buf_count(title, stats.nodes, "node");
@@ -99,40 +107,28 @@ static void describe_graph(struct document *document, struct buf *title,
     struct node_index index = node_index_of(sheet->arena, program);
     const struct part_tree tree = part_tree_of(&index);
     overview_put(document, &tree, expand);
-
-    entry_vec lists[LISTING_PARTS] = {0};
-    list_entries(sheet->arena, program, &stats, lists);
-    for (uint32_t id = 0, input = 0; input < lists[INPUTS].len; id++)
-        if (index.refs[id].op == OP_INPUT)
-            lists[INPUTS].at[input++].is_member = index_member(&index, id).len > 0;
-    for (int list = 0; list < LISTING_PARTS; list++) {
-        const size_t most_lines = expand ? SIZE_MAX : list == UNPARSED ? LISTED : 0;
-        put_entries(begin_list(sheet, titles[list], lists[list].len, most_lines), lists[list],
-                    list >= DEAD);
-    }
+    for (enum node_list kind = 0; kind < NODE_LISTS; kind++)
+        put_nodes(sheet, &stats, index.scopes.at[0].members, kind, expand);
     put_stats(sheet, &stats, expand ? SIZE_MAX : 0);
     document_sheet(document, sheet);
 }
 
-void inspect_report(struct document *document, const struct doc *doc, bool expand)
+void inspect_report(struct document *document, const struct inspect_input *input, bool expand)
 {
-    struct arena links = {0};
-    const struct landings landings = landings_of(&links, doc);
+    const struct doc *doc = &input->doc;
     VEC_EACH (const struct item, item, doc->items) {
         struct arena arena = {0};
-        struct buf title = {.arena = &arena};
-        list_item(&title, item);
+        struct buf title = list_item(&arena, item);
         if (item_types[item->kind].describe)
             item_types[item->kind].describe(item, &title);
         if (item->program)
             describe_graph(document, &title, item->program, expand);
         else if (item->code)
-            kernels_report(document, &title, item->code, &landings);
+            kernels_report(document, &title, item->code, &input->landings);
         else
             document_text(document, BLOCK_HEADING, STYLE_BOLD, buf_slice(&title));
         arena_free(&arena);
     }
-    arena_free(&links);
     char skipped[64];
     snprintf(skipped, sizeof skipped, "%zu log lines skipped.", doc->skipped_lines);
     if (doc->skipped_lines > 0)

@@ -33,6 +33,9 @@ static void write_node(struct json_writer *json, const struct answer *answer, st
             size_print_exact(text, size);
         json_put_optional(json, "bytes", buf_slice(text));
     }
+    json_put_text(json, "file", answer->item->lines.file);
+    json_put_line(json, "item", item_line(answer->item));
+    json_end_object(json);
 }
 
 /* Names are unique only within a graph, so those of nested graphs have a list of their own,
@@ -52,28 +55,9 @@ static void write_list(struct json_writer *json, const struct answers *answers, 
                 continue;
             index_find_modules(answer->index);
             write_node(json, answer, &text, answer->nodes.at[i]);
-            json_put_text(json, "file", answer->item->lines.file);
-            json_put_line(json, "item", item_line(answer->item));
-            json_end_object(json);
         }
     }
     json_end_array(json);
-}
-
-static void write_total(struct json_writer *json, const struct answers *answers)
-{
-    struct arena arena = {0};
-    struct size_sum sum = {{.arena = &arena}};
-    for (size_t g = 0; g < answers->graphs.len; g++)
-        answer_sum(&answers->graphs.at[g], &sum);
-    struct buf text = {.arena = &arena};
-    if (sum.terms.len > 0)
-        size_sum_print(&text, &sum);
-    if (sum.terms.len == 1 && sum.terms.at[0].symbols.len == 0)
-        json_put_number(json, "selected_bytes", sum.terms.at[0].factor);
-    else
-        json_put_optional(json, "selected_bytes", buf_slice(&text));
-    arena_free(&arena);
 }
 
 static void write_answers(struct json_writer *json, const struct answers *answers)
@@ -82,19 +66,26 @@ static void write_answers(struct json_writer *json, const struct answers *answer
     write_list(json, answers, true);
     if (answers->listings.len > 0)
         found_works_json(json, answers->work);
-    if (query_weighs(answers->query))
-        write_total(json, answers);
+    if (!query_weighs(answers->query))
+        return;
+    struct size_sum sum = {{.arena = answers->arena}};
+    VEC_EACH (const struct answer, answer, answers->graphs)
+        answer_sum(answer, &sum);
+    if (sum.terms.len == 1 && sum.terms.at[0].symbols.len == 0)
+        json_put_number(json, "selected_bytes", sum.terms.at[0].factor);
+    else
+        json_put_optional(json, "selected_bytes", sum.terms.len ? size_sum_text(&sum) : SLICE(""));
 }
 
-static void write_metadata(struct json_writer *json, named_counts counts)
+static void write_metadata(struct json_writer *json, const struct named_counts *counts)
 {
-    if (counts.len == 0)
+    if (counts->list.len == 0)
         return;
     json_begin_array(json, "metadata");
-    for (size_t i = 0; i < counts.len; i++) {
+    VEC_EACH (const struct named_count, entry, counts->list) {
         json_begin_object(json, NULL);
-        json_put_slice(json, "entry", counts.at[i].name);
-        json_put_number(json, "nodes", counts.at[i].count);
+        json_put_slice(json, "entry", entry->name);
+        json_put_number(json, "nodes", entry->count[ACTUAL]);
         json_end_object(json);
     }
     json_end_array(json);
@@ -102,52 +93,50 @@ static void write_metadata(struct json_writer *json, named_counts counts)
 
 static void write_graph(struct json_writer *json, const struct program *program)
 {
-    static const char *const keys[LISTING_PARTS] = {"inputs", "outputs", "dead_nodes", "unparsed"};
+    static const char *const keys[NODE_LISTS] = {"inputs", "outputs", "dead_nodes", "unparsed"};
     struct arena arena = {0};
     const struct graph_stats stats = graph_stats_of(&arena, program);
-    entry_vec lists[LISTING_PARTS] = {0};
-    list_entries(&arena, program, &stats, lists);
     json_put_text(json, "dialect", dialect_name(program->dialect));
     json_put_number(json, "nodes", stats.nodes);
     json_put_number(json, "subgraphs", stats.nested.len);
     json_put_number(json, "unparsed_lines", program->unparsed_lines);
     json_put_text(json, "cut_off", program->cut_off);
-    for (int list = 0; list < LISTING_PARTS; list++) {
+    for (int list = 0; list < NODE_LISTS; list++) {
         json_begin_array(json, keys[list]);
-        for (size_t i = 0; i < lists[list].len; i++) {
+        VEC_EACH (const struct located_node, at, stats.lists[list]) {
+            const struct entry entry = list_entry(&arena, program, *at);
             json_begin_object(json, NULL);
-            json_put_slice(json, list == UNPARSED ? "text" : "name", lists[list].at[i].text);
-            json_put_optional(json, "annotation", lists[list].at[i].annotation);
-            if (lists[list].at[i].metadata.len > 0)
-                json_put_slice(json, "metadata", lists[list].at[i].metadata);
-            json_put_line(json, "line", lists[list].at[i].line);
+            json_put_slice(json, list == UNPARSED ? "text" : "name", entry.text);
+            json_put_optional(json, "annotation", entry.annotation);
+            if (entry.metadata.len > 0)
+                json_put_slice(json, "metadata", entry.metadata);
+            json_put_line(json, "line", at->node->line);
             json_end_object(json);
         }
         json_end_array(json);
     }
     json_begin_object(json, "operators");
-    for (size_t i = 0; i < stats.operators.len; i++)
-        json_put_number(json, stats.operators.at[i].name.ptr, stats.operators.at[i].count);
+    VEC_EACH (const struct named_count, call, stats.operators.list)
+        json_put_number(json, call->name.ptr, call->count[ACTUAL]);
     json_end_object(json);
-    write_metadata(json, stats.metadata);
+    write_metadata(json, &stats.metadata);
     json_begin_array(json, "nested_graphs");
-    for (size_t i = 0; i < stats.nested.len; i++) {
+    VEC_EACH (const struct nested_graph, nested, stats.nested) {
         json_begin_object(json, NULL);
-        json_put_slice(json, "name", stats.nested.at[i].graph->name);
-        json_put_line(json, "line", stats.nested.at[i].graph->line);
-        json_put_number(json, "depth", stats.nested.at[i].depth);
-        json_put_number(json, "nodes", stats.nested.at[i].nodes);
+        json_put_slice(json, "name", nested->graph->name);
+        json_put_line(json, "line", nested->graph->line);
+        json_put_number(json, "depth", nested->depth);
+        json_put_number(json, "nodes", nested->nodes);
         json_end_object(json);
     }
     json_end_array(json);
     arena_free(&arena);
 }
 
-void inspect_json(FILE *out, const struct doc *doc, const struct answers *answers)
+void inspect_json(FILE *out, const struct inspect_input *input, const struct answers *answers)
 {
     struct json_writer json = {.out = out};
-    struct arena arena = {0};
-    const struct landings landings = landings_of(&arena, doc);
+    const struct doc *doc = &input->doc;
     json_begin_object(&json, NULL);
     json_put_number(&json, "skipped_lines", doc->skipped_lines);
     json_begin_array(&json, "items");
@@ -163,7 +152,7 @@ void inspect_json(FILE *out, const struct doc *doc, const struct answers *answer
         if (item->program)
             write_graph(&json, item->program);
         if (item->code)
-            kernels_json(&json, item->code, &landings);
+            kernels_json(&json, item->code, &input->landings);
         if (item_types[item->kind].write_json)
             item_types[item->kind].write_json(item, &json);
         json_end_object(&json);
@@ -172,5 +161,4 @@ void inspect_json(FILE *out, const struct doc *doc, const struct answers *answer
     if (answers)
         write_answers(&json, answers);
     json_end_object(&json);
-    arena_free(&arena);
 }

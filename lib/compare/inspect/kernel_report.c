@@ -18,12 +18,10 @@ static struct slice bytes_text(struct arena *arena, const struct size_sum *sum, 
 {
     struct buf out = {.arena = arena};
     buf_text(&out, is_partial ? "≥ " : "");
-    if (sum->terms.len == 1) {
+    if (sum->terms.len == 1)
         size_print(&out, sum->terms.at);
-    } else {
-        size_sum_print(&out, sum);
-        buf_text(&out, " B");
-    }
+    else
+        buf_printf(&out, "%.*s B", SLICE_ARGS(size_sum_text(sum)));
     return buf_slice(&out);
 }
 
@@ -103,10 +101,7 @@ void kernels_report(struct document *document, struct buf *title, const struct o
 static void write_bytes(struct json_writer *json, const char *key, const struct size_sum *sum,
                         bool is_known)
 {
-    struct buf text = {.arena = sum->symbols.arena};
-    if (is_known)
-        size_sum_print(&text, sum);
-    json_put_optional(json, key, buf_slice(&text));
+    json_put_optional(json, key, is_known ? size_sum_text(sum) : SLICE(""));
 }
 
 static void write_work(struct json_writer *json, struct arena *arena,
@@ -147,29 +142,18 @@ void kernels_json(struct json_writer *json, const struct output_code *code,
     arena_free(&arena);
 }
 
-static uint32_t line_number(const struct found_work *work)
+void found_works_report(struct document *document, struct arena *arena, found_works found)
 {
-    return work->listing->code->wrapper.program.root->nodes.at[work->line].line;
-}
-
-void found_works_report(struct document *document, found_works found)
-{
-    struct arena arena = {0};
-    struct buf text = {.arena = &arena};
+    struct buf text = {.arena = arena};
     VEC_EACH (const struct found_work, work, found) {
-        if (work == found.at || work->listing != work[-1].listing) {
-            list_item(&text, work->listing);
-            document_mark(document, BLOCK_GAP);
-            document_text(document, BLOCK_HEADING, STYLE_BOLD, buf_slice(&text));
-            text.len = 0;
-        }
-        buf_printf(&text, "  %u  %.*s%s", line_number(work),
+        if (work == found.at || work->listing != work[-1].listing)
+            list_heading(document, arena, work->listing);
+        buf_printf(&text, "  %u  %.*s%s", work_line(work->listing->code, work->line),
                    SLICE_ARGS(work->listing->code->wrapper.lines.at[work->line].text),
                    work->nodes.len > 0 ? "  # from " : "");
         buf_join(&text, work->nodes, ", ");
         put_line(document, &text);
     }
-    arena_free(&arena);
 }
 
 void found_works_json(struct json_writer *json, found_works found)
@@ -178,7 +162,7 @@ void found_works_json(struct json_writer *json, found_works found)
     VEC_EACH (const struct found_work, work, found) {
         json_begin_object(json, NULL);
         json_put_slice(json, "name", work_name(work->listing->code, work->line));
-        json_put_line(json, "line", line_number(work));
+        json_put_line(json, "line", work_line(work->listing->code, work->line));
         json_put_slices(json, "nodes", work->nodes);
         json_end_object(json);
     }

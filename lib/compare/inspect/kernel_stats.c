@@ -66,10 +66,10 @@ static struct tensor_size size_of(struct walk *walk, struct slice shape, const s
 static struct buffer value_of(struct walk *walk, struct slice value)
 {
     struct slice callee, arguments;
-    if (!value_split_call(value, &callee, &arguments))
-        return is_identifier(value) ? *buffer_named(walk, value)
-                                    : (struct buffer){.storage = NONE, .is_result = true};
-    if (!slice_among(callee, "reinterpret_tensor alloc_from_pool copy_if_misaligned"))
+    const bool is_call = value_split_call(value, &callee, &arguments);
+    if (!is_call && is_identifier(value))
+        return *buffer_named(walk, value);
+    if (!is_call || !slice_among(callee, "reinterpret_tensor alloc_from_pool copy_if_misaligned"))
         return (struct buffer){.storage = NONE, .is_result = true};
     struct buffer view = *buffer_named(walk, argument_at(arguments, 0));
     if (!slice_is(callee, "copy_if_misaligned"))
@@ -185,9 +185,8 @@ static struct work_stats *work_of(struct walk *walk, const struct code_line *lin
         return &walk->stats->work.at[line->kernel];
     const size_t index = walk->code->kernels.len + intern_borrow(&walk->callees, line->callee);
     if (index == walk->stats->work.len)
-        add_work(walk, (struct work_stats){
-                           line->action, work_name(walk->code, walk->node),
-                           .line = walk->code->wrapper.program.root->nodes.at[walk->node].line});
+        add_work(walk, (struct work_stats){line->action, work_name(walk->code, walk->node),
+                                           .line = work_line(walk->code, walk->node)});
     return &walk->stats->work.at[index];
 }
 
@@ -197,12 +196,11 @@ static void add_places(struct walk *walk, const struct landings *landings, slice
     const struct provenance *from = walk->code->wrapper.lines.at[walk->node].provenance;
     for (size_t i = 0; from && i < from->places.len; i++)
         VEC_PUSH(walk->arena, *places, from->places.at[i]);
-    const index_vec ended = landings_at(landings, &walk->code->wrapper.program, walk->node);
+    const landing_vec ended = landings_at(landings, &walk->code->wrapper.program, walk->node);
     for (size_t i = 0; (!from || from->places.len == 0) && i < ended.len; i++) {
-        const struct landing *landing = &landings->all.at[ended.at[i]];
-        const struct program *program = landing->graph->program;
+        const struct program *program = ended.at[i].graph->program;
         struct buf place = {.arena = walk->arena};
-        source_line_print(&place, program, &program->root->nodes.at[landing->node], false);
+        source_line_print(&place, program, &program->root->nodes.at[ended.at[i].node], false);
         if (place.len > 0)
             VEC_PUSH(walk->arena, *places, buf_slice(&place));
     }
@@ -229,7 +227,7 @@ static void sum_peak(const struct walk *walk)
     struct kernel_stats *stats = walk->stats;
     if (walk->peak == NONE)
         return;
-    stats->peak_line = walk->code->wrapper.program.root->nodes.at[walk->peak].line;
+    stats->peak_line = work_line(walk->code, walk->peak);
     VEC_EACH (const struct storage, storage, walk->storages) {
         if (storage->born <= walk->peak && storage->died > walk->peak) {
             size_sum_add(&stats->peak, &storage->size);
@@ -242,13 +240,8 @@ struct kernel_stats kernel_stats_of(struct arena *arena, const struct output_cod
                                     const struct landings *landings)
 {
     struct kernel_stats stats = {.peak = {{.arena = arena}}};
-    struct walk walk = {arena,
-                        code,
-                        &stats,
-                        {.arena = arena},
-                        {.arena = arena},
-                        .peak = NONE,
-                        .parameters = ARENA_NEW(arena, kernel_parameters, code->kernels.len)};
+    struct walk walk = {arena, code, &stats, {.arena = arena}, {.arena = arena}, .peak = NONE};
+    walk.parameters = ARENA_NEW(arena, kernel_parameters, code->kernels.len);
     for (size_t i = 0; i < code->kernels.len; i++) {
         const struct kernel *kernel = &code->kernels.at[i];
         walk.parameters[i] = kernel_parameters_of(arena, kernel);

@@ -13,17 +13,18 @@ struct landing {
     uint32_t line; /* of the wrapper, as a node */
 };
 
+typedef VEC(struct landing) landing_vec;
+
 struct landings {
-    VEC(struct landing) all;
     struct intern ends; /* a program with one of its nodes */
-    VEC(index_vec) by_end;
+    VEC(landing_vec) by_end;
 };
 
 /* By the provenance records of a trace, or else by the comments above Triton launches. */
 struct landings landings_of(struct arena *arena, const struct doc *doc);
-/* Those of a node of a graph or of a wrapper, as indexes into `all`. */
-index_vec landings_at(const struct landings *landings, const struct program *program,
-                      uint32_t node);
+/* Those of a node of a graph or of a wrapper. */
+landing_vec landings_at(const struct landings *landings, const struct program *program,
+                        uint32_t node);
 
 /* kernel_stats.c: a kernel, or the calls of one function. */
 struct work_stats {
@@ -60,8 +61,14 @@ struct found_work {
 };
 typedef VEC(struct found_work) found_works;
 
-void found_works_report(struct document *document, found_works found);
+void found_works_report(struct document *document, struct arena *arena, found_works found);
 void found_works_json(struct json_writer *json, found_works found);
+/* In the file, of a line of the wrapper. */
+static inline uint32_t work_line(const struct output_code *code, uint32_t line)
+{
+    return code->wrapper.program.root->nodes.at[line].line;
+}
+
 /* The kernel's name, or the function's. */
 struct slice work_name(const struct output_code *code, uint32_t line);
 #endif

@@ -13,11 +13,12 @@ struct end {
     size_t node;
 };
 
-index_vec landings_at(const struct landings *landings, const struct program *program, uint32_t node)
+landing_vec landings_at(const struct landings *landings, const struct program *program,
+                        uint32_t node)
 {
     const struct end end = {program, node};
     const uint32_t id = intern_find(&landings->ends, BYTES_OF(end));
-    return id == NONE ? (index_vec){0} : landings->by_end.at[id];
+    return id == NONE ? (landing_vec){0} : landings->by_end.at[id];
 }
 
 static void add_landing(struct landings *landings, struct landing landing)
@@ -28,10 +29,9 @@ static void add_landing(struct landings *landings, struct landing landing)
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
         const uint32_t id = intern_copy(&landings->ends, BYTES_OF(ends[i]));
         if (id == landings->by_end.len)
-            VEC_PUSH(arena, landings->by_end, (index_vec){0});
-        VEC_PUSH(arena, landings->by_end.at[id], (uint32_t)landings->all.len);
+            VEC_PUSH(arena, landings->by_end, (landing_vec){0});
+        VEC_PUSH(arena, landings->by_end.at[id], landing);
     }
-    VEC_PUSH(arena, landings->all, landing);
 }
 
 static slice_list names_at(struct arena *arena, const struct code_line *line, bool post_grad)
@@ -82,12 +82,11 @@ struct landings landings_of(struct arena *arena, const struct doc *doc)
         if (id == latest.len)
             VEC_PUSH(arena, latest, (struct sources){0});
         struct sources *sources = &latest.at[id];
-        if (item->program && origin->artifact.len > 0 && slice_among(origin->artifact, POST_GRAD))
+        const struct slice graph = item->program ? origin->artifact : SLICE("");
+        if (graph.len > 0 && slice_among(graph, POST_GRAD))
             sources->post_grad = item;
-        else if (item->program && origin->artifact.len > 0 &&
-                 slice_among(origin->artifact, PRE_GRAD))
-            *(slice_contains(origin->artifact, "pre_grad") ? &sources->pre_grad
-                                                           : &sources->dynamo) = item;
+        else if (graph.len > 0 && slice_among(graph, PRE_GRAD))
+            *(slice_contains(graph, "pre_grad") ? &sources->pre_grad : &sources->dynamo) = item;
         if (!item->code)
             continue;
         const struct item *const graphs[] = {sources->dynamo, sources->pre_grad,

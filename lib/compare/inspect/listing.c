@@ -58,12 +58,20 @@ void list_source(const struct node_index *index, struct buf *out, uint32_t id, b
     source_line_print(out, index->program, index->refs[id].node, with_code);
 }
 
-void list_item(struct buf *out, const struct item *item)
+struct buf list_item(struct arena *arena, const struct item *item)
 {
-    struct buf origin = {.arena = out->arena};
+    struct buf origin = {.arena = arena}, out = origin;
     section_heading(&(struct section){.item = {item, item}}, &origin);
-    buf_printf(out, "%s:%u: %s%s%.*s", item->lines.file, item_line(item),
+    buf_printf(&out, "%s:%u: %s%s%.*s", item->lines.file, item_line(item),
                item_types[item->kind].name, origin.len ? ", " : "", SLICE_ARGS(buf_slice(&origin)));
+    return out;
+}
+
+void list_heading(struct document *document, struct arena *arena, const struct item *item)
+{
+    const struct buf title = list_item(arena, item);
+    document_mark(document, BLOCK_GAP);
+    document_text(document, BLOCK_HEADING, STYLE_BOLD, buf_slice(&title));
 }
 
 void list_cut_off(struct buf *out, const struct program *program)
@@ -72,46 +80,26 @@ void list_cut_off(struct buf *out, const struct program *program)
         buf_printf(out, "; cut off: %s", program->cut_off);
 }
 
-static struct entry describe(struct arena *arena, const struct program *program,
-                             const struct graph *graph, const struct node *node)
+struct entry list_entry(struct arena *arena, const struct program *program, struct located_node at)
 {
-    const struct form *form = form_of(program, node);
-    struct entry entry = {node->name, program->annotations.at[node->annotation].text, node->line};
-    struct buf metadata = {.arena = arena};
-    graph_print_metadata(&metadata, "", program, graph, node);
-    entry.metadata = buf_slice(&metadata);
+    const struct form *form = form_of(program, at.node);
+    struct buf metadata = {.arena = arena}, text = metadata;
+    graph_print_metadata(&metadata, "", program, at.graph, at.node);
+    struct entry entry = {at.node->name, program->annotations.at[at.node->annotation].text,
+                          buf_slice(&metadata)};
     if (form->op != OP_OUTPUT && form->op != OP_OPAQUE)
         return entry;
     struct slice *names = ARENA_NEW(arena, struct slice, form->holes);
     for (uint32_t i = 0; i < form->holes; i++) {
-        const struct node *operand = &graph->nodes.at[operands_of(graph, node)[i]];
+        const struct node *operand = &at.graph->nodes.at[operands_of(at.graph, at.node)[i]];
         names[i] = operand->name;
         if (form->op == OP_OUTPUT && form->holes == 1)
             entry.annotation = program->annotations.at[operand->annotation].text;
     }
-    struct buf text = {.arena = arena};
     if (form->op == OP_OUTPUT)
         print_output(&text, form, names);
     else
         print_expression(&text, form, names, false);
     entry.text = buf_slice(&text);
     return entry;
-}
-
-void list_entries(struct arena *arena, const struct program *program,
-                  const struct graph_stats *stats, entry_vec lists[LISTING_PARTS])
-{
-    for (size_t g = 0; g <= stats->nested.len; g++) {
-        const struct graph *graph = g == 0 ? program->root : stats->nested.at[g - 1].graph;
-        for (size_t i = 0; i < graph->nodes.len; i++) {
-            const enum op op = form_of(program, &graph->nodes.at[i])->op;
-            const enum listing_part list = op == OP_OPAQUE  ? UNPARSED
-                                           : op == OP_INPUT ? INPUTS
-                                                            : OUTPUTS;
-            if (op == OP_OPAQUE || (g == 0 && (op == OP_INPUT || op == OP_OUTPUT)))
-                VEC_PUSH(arena, lists[list], describe(arena, program, graph, &graph->nodes.at[i]));
-        }
-    }
-    VEC_EACH (const struct located_node, node, stats->dead)
-        VEC_PUSH(arena, lists[DEAD], describe(arena, program, node->graph, node->node));
 }

@@ -17,30 +17,23 @@ void list_metadata(const struct node_index *index, struct buf *out, uint32_t id,
 /* `model.py:11  x = x + 1`; nothing if the node has no source line. */
 void list_source(const struct node_index *index, struct buf *out, uint32_t id, bool with_code);
 /* `run.log:12: graph, aot_forward_graph, compile 0/0` */
-void list_item(struct buf *out, const struct item *item);
+struct buf list_item(struct arena *arena, const struct item *item);
+/* The same as a heading, below a gap. */
+void list_heading(struct document *document, struct arena *arena, const struct item *item);
 
 /* `; cut off: the return is missing`; nothing for a whole program. */
 void list_cut_off(struct buf *out, const struct program *program);
 
 /* An input, an output, a dead node or an unparsed line, as it is listed. */
 struct entry {
-    struct slice text, annotation;
-    uint32_t line;
-    bool is_member;
-    struct slice metadata;
+    struct slice text, annotation, metadata;
 };
 
-typedef VEC(struct entry) entry_vec;
-
-enum listing_part { INPUTS, OUTPUTS, DEAD, UNPARSED, LISTING_PARTS };
-
-/* Adds to `lists`. Only the outermost graph has inputs and outputs. */
-void list_entries(struct arena *arena, const struct program *program,
-                  const struct graph_stats *stats, entry_vec lists[LISTING_PARTS]);
+struct entry list_entry(struct arena *arena, const struct program *program, struct located_node at);
 
 /* overview.c: the outline that opens --inspect, the tree of parts with identical layers folded. */
 /* Adds nothing if the graph names neither modules nor source files. */
 void overview_put(struct document *document, const struct part_tree *tree, bool expand);
 /* "16.4k", or "3 tensors" without shapes; nothing if it has none. */
-void part_print_members(struct buf *out, const struct model_part *part);
+struct slice part_members_text(struct arena *arena, const struct model_part *part);
 #endif

@@ -1,7 +1,6 @@
 #include "compare/inspect/node_index.h"
 
 #include "read/graph/dtype.h"
-#include "read/graph/members.h"
 
 static void add_scope(struct node_index *index, const struct members *members, uint32_t caller,
                       struct slice name)

@@ -11,8 +11,8 @@ enum { MOST_ROWS = 16, SCREEN_COLUMNS = 80, LEAST_OPERATOR_COLUMNS = 24 };
 enum { MOST_RUNS = 5, MOST_OPERATORS = 4, ASSERTION = 2 };
 
 struct overview_row {
-    uint32_t part;  /* the first of those that it stands for; 0 for what lies in no other row */
-    uint32_t model; /* the part that it differs from, or NONE */
+    const struct model_part *part;  /* the first of those that it stands for */
+    const struct model_part *model; /* the part that it differs from, or NULL */
     size_t depth;
     struct slice label;
 };
@@ -21,6 +21,7 @@ struct layout {
     const struct part_tree *tree;
     struct arena *arena;
     bool expand;
+    struct model_part rest; /* what lies in no other row */
     size_t deepest, most_rows;
     bool cut; /* something lies deeper */
     VEC(struct overview_row) rows;
@@ -28,101 +29,93 @@ struct layout {
 
 /* Siblings of one kind. */
 struct fold {
-    index_vec parts;
-    uint32_t model;
+    const struct model_part *first;
+    index_vec numbers; /* of layers */
 };
 typedef VEC(struct fold) fold_vec;
 
-static const struct model_part *part_at(const struct layout *layout, uint32_t part)
+static fold_vec fold_children(const struct layout *layout, const struct model_part *parent)
 {
-    return &layout->tree->parts.at[part];
-}
-
-static fold_vec fold_children(const struct layout *layout, uint32_t parent)
-{
-    const index_vec children = part_at(layout, parent)->children;
-    const uint32_t *models = parts_deviating(layout->tree, parent);
     struct intern keys = {.arena = layout->arena};
     fold_vec folds = {0};
-    for (size_t i = 0; i < children.len; i++) {
-        const struct model_part *child = part_at(layout, children.at[i]);
-        const uint32_t key[] = {child->kind, part_is_numbered(child) ? NONE : children.at[i]};
+    for (uint32_t i = 0, number = 0; i < parent->children.len; i++) {
+        const struct model_part *child = part_child(layout->tree, parent, i);
+        const uint32_t key[] = {child->kind, slice_to_u32(child->name, &number) ? NONE : i};
         const uint32_t id = intern_copy(&keys, BYTES_OF(key));
         if (id == folds.len)
-            VEC_PUSH(layout->arena, folds, (struct fold){.model = models[i]});
-        VEC_PUSH(layout->arena, folds.at[id].parts, children.at[i]);
+            VEC_PUSH(layout->arena, folds, (struct fold){child});
+        VEC_PUSH(layout->arena, folds.at[id].numbers, number);
     }
     return folds;
 }
 
-static void print_fold(const struct layout *layout, struct buf *out, index_vec parts)
+static void print_fold(const struct layout *layout, struct buf *out, const struct fold *fold)
 {
-    if (parts.len == 1) {
-        buf_add(out, part_at(layout, parts.at[0])->name);
+    if (fold->numbers.len == 1) {
+        buf_add(out, fold->first->name);
         return;
     }
-    uint32_t *numbers = ARENA_NEW(out->arena, uint32_t, parts.len);
-    for (size_t i = 0; i < parts.len; i++)
-        slice_to_u32(part_at(layout, parts.at[i])->name, &numbers[i]);
     buf_byte(out, '{');
-    ranges_print(out, numbers, parts.len, layout->expand ? SIZE_MAX : MOST_RUNS);
+    ranges_print(out, fold->numbers.at, fold->numbers.len, layout->expand ? SIZE_MAX : MOST_RUNS);
     buf_byte(out, '}');
 }
 
-static uint32_t child_named(const struct layout *layout, uint32_t parent, size_t hint,
-                            struct slice name)
+static const struct model_part *child_named(const struct part_tree *tree,
+                                            const struct model_part *parent, size_t hint,
+                                            struct slice name)
 {
     enum { MOST_TRIED = 64 };
-    const index_vec children = part_at(layout, parent)->children;
-    for (size_t i = 0; i < children.len && i < MOST_TRIED; i++)
-        if (slice_equal(part_at(layout, children.at[(hint + i) % children.len])->name, name))
-            return children.at[(hint + i) % children.len];
-    return NONE;
+    for (size_t i = 0; i < parent->children.len && i < MOST_TRIED; i++) {
+        const struct model_part *child =
+            part_child(tree, parent, (hint + i) % parent->children.len);
+        if (slice_equal(child->name, name))
+            return child;
+    }
+    return NULL;
 }
 
 /* Under a layer that stands apart, only what differs is shown, at any depth. */
-static void add_differences(struct layout *layout, uint32_t part, uint32_t model, size_t depth)
+static void add_differences(struct layout *layout, struct overview_row row)
 {
-    const index_vec children = part_at(layout, part)->children;
-    for (size_t i = 0; i < children.len && layout->rows.len <= layout->most_rows; i++) {
-        const struct model_part *child = part_at(layout, children.at[i]);
-        const uint32_t twin = child_named(layout, model, i, child->name);
-        if (twin != NONE && part_at(layout, twin)->kind == child->kind)
+    for (size_t i = 0; i < row.part->children.len && layout->rows.len <= layout->most_rows; i++) {
+        const struct model_part *child = part_child(layout->tree, row.part, i);
+        const struct model_part *twin = child_named(layout->tree, row.model, i, child->name);
+        if (twin && twin->kind == child->kind)
             continue;
         VEC_PUSH(layout->arena, layout->rows,
-                 (struct overview_row){children.at[i], twin, depth, child->name});
-        if (twin != NONE && depth < layout->deepest)
-            add_differences(layout, children.at[i], twin, depth + 1);
+                 (struct overview_row){child, twin, row.depth + 1, child->name});
+        if (twin && row.depth + 1 < layout->deepest)
+            add_differences(layout, VEC_LAST(layout->rows));
     }
 }
 
 /* A container that computes nothing needs no row of its own, if it holds one part or a list. */
-static bool joins_children(const struct layout *layout, const struct model_part *part)
+static bool joins_children(const struct part_tree *tree, const struct model_part *part)
 {
-    return !layout->tree->by_source && part->own.len == 0 && part->children.len > 0 &&
-           (part->children.len == 1 || part_is_numbered(part_at(layout, part->children.at[0])));
+    return !tree->by_source && part->own.len == 0 && part->children.len > 0 &&
+           (part->children.len == 1 || part_is_numbered(part_child(tree, part, 0)));
 }
 
-static void add_children(struct layout *layout, uint32_t parent, struct slice lead, size_t depth)
+static void add_children(struct layout *layout, const struct model_part *parent, struct slice lead,
+                         size_t depth)
 {
     const fold_vec folds = fold_children(layout, parent);
     for (size_t i = 0; i < folds.len && layout->rows.len <= layout->most_rows; i++) {
-        const struct fold *fold = &folds.at[i];
-        const uint32_t part = fold->parts.at[0];
+        const struct model_part *part = folds.at[i].first;
         struct buf label = {.arena = layout->arena};
         buf_add(&label, lead);
-        print_fold(layout, &label, fold->parts);
-        if (fold->model == NONE && joins_children(layout, part_at(layout, part))) {
+        print_fold(layout, &label, &folds.at[i]);
+        if (!part->unlike && joins_children(layout->tree, part)) {
             buf_byte(&label, '.');
             add_children(layout, part, buf_slice(&label), depth);
             continue;
         }
         VEC_PUSH(layout->arena, layout->rows,
-                 (struct overview_row){part, fold->model, depth, buf_slice(&label)});
+                 (struct overview_row){part, part->unlike, depth, buf_slice(&label)});
         if (depth == layout->deepest)
-            layout->cut |= part_at(layout, part)->children.len > 0;
-        else if (fold->model != NONE && !layout->expand)
-            add_differences(layout, part, fold->model, depth + 1);
+            layout->cut |= part->children.len > 0;
+        else if (part->unlike && !layout->expand)
+            add_differences(layout, VEC_LAST(layout->rows));
         else
             add_children(layout, part, SLICE(""), depth + 1);
     }
@@ -133,14 +126,13 @@ static void lay_out(struct layout *layout, size_t deepest)
     layout->deepest = deepest;
     layout->cut = false;
     layout->rows.len = 0;
-    add_children(layout, 0, SLICE(""), 0);
-    const index_vec rest = part_at(layout, 0)->own;
+    add_children(layout, layout->tree->parts.at, SLICE(""), 0);
     bool computes = false;
-    for (size_t i = 0; i < rest.len && !computes; i++)
-        computes = op_is_call(layout->tree->index->refs[rest.at[i]].op);
+    for (size_t i = 0; i < layout->rest.own.len && !computes; i++)
+        computes = op_is_call(layout->tree->index->refs[layout->rest.own.at[i]].op);
     if (computes)
         VEC_PUSH(layout->arena, layout->rows,
-                 (struct overview_row){0, NONE, 0, SLICE("(the rest)")});
+                 (struct overview_row){&layout->rest, .label = SLICE("(the rest)")});
 }
 
 /* The deepest outline that fits. One level below the top is shown even if it has to be cut short,
@@ -158,20 +150,21 @@ static void choose_depth(struct layout *layout)
     }
 }
 
-void part_print_members(struct buf *out, const struct model_part *part)
+struct slice part_members_text(struct arena *arena, const struct model_part *part)
 {
     static const char units[] = "kMBT";
+    struct buf out = {.arena = arena};
     if (part->elements == 0 && part->members > 0)
-        buf_count(out, part->members, "tensor");
+        buf_count(&out, part->members, "tensor");
     if (part->elements > 0 && part->elements < 1000)
-        buf_printf(out, "%" PRIu64, part->elements);
+        buf_printf(&out, "%" PRIu64, part->elements);
     if (part->elements < 1000)
-        return;
+        return buf_slice(&out);
     double amount = (double)part->elements / 1000;
     size_t unit = 0;
     for (; amount >= 999.95 && units[unit + 1]; unit++)
         amount /= 1000;
-    buf_printf(out, "%.1f%c", amount, units[unit]);
+    return arena_printf(arena, "%.1f%c", amount, units[unit]);
 }
 
 /* Takes the most telling operator that is left in `counts`, or returns NONE. */
@@ -196,20 +189,13 @@ struct columns {
     int64_t *counts; /* by operator */
 };
 
-static size_t operators_start(const struct columns *columns)
-{
-    return 2 + columns->label + 2 + columns->nodes + columns->members + 2;
-}
-
 static struct slice operators_text(const struct layout *layout, const struct overview_row *row,
                                    const struct columns *columns)
 {
     const struct part_tree *tree = layout->tree;
-    const bool differs = row->model != NONE;
+    const bool differs = row->model != NULL;
     memset(columns->counts, 0, tree->operators.keys.len * sizeof *columns->counts);
     part_count_operators(tree, row->part, 1, columns->counts);
-    for (size_t i = 0; row->part == 0 && i < tree->parts.at->children.len; i++)
-        part_count_operators(tree, tree->parts.at->children.at[i], -1, columns->counts);
     if (differs)
         part_count_operators(tree, row->model, -1, columns->counts);
     struct buf text = {.arena = layout->arena};
@@ -233,24 +219,17 @@ static struct slice operators_text(const struct layout *layout, const struct ove
     return buf_slice(&text);
 }
 
-static struct model_part figures_of(const struct layout *layout, uint32_t part)
+/* The root without its children. */
+static struct model_part rest_of(const struct part_tree *tree)
 {
-    struct model_part figures = *part_at(layout, part);
-    for (size_t i = 0; part == 0 && i < figures.children.len; i++) {
-        const struct model_part *child = part_at(layout, figures.children.at[i]);
-        figures.nodes -= child->nodes;
-        figures.members -= child->members;
-        figures.elements -= child->elements;
+    struct model_part rest = tree->parts.at[0];
+    while (rest.children.len > 0) {
+        const struct model_part *child = part_child(tree, &rest, --rest.children.len);
+        rest.nodes -= child->nodes;
+        rest.members -= child->members;
+        rest.elements -= child->elements;
     }
-    return figures;
-}
-
-static struct slice members_text(const struct layout *layout, uint32_t part)
-{
-    struct buf text = {.arena = layout->arena};
-    const struct model_part figures = figures_of(layout, part);
-    part_print_members(&text, &figures);
-    return buf_slice(&text);
+    return rest;
 }
 
 static struct columns measure(const struct layout *layout, const char *title)
@@ -266,12 +245,12 @@ static struct columns measure(const struct layout *layout, const char *title)
         columns.minor[i] = family == FAMILY_ASSERTION ? ASSERTION : family != FAMILY_OTHER;
     }
     VEC_EACH (const struct overview_row, row, layout->rows) {
-        const size_t members = members_text(layout, row->part).len;
+        const size_t members = part_members_text(layout->arena, row->part).len;
         columns.label = larger(columns.label, 2 * row->depth + row->label.len);
         columns.members =
             larger(columns.members, members ? larger(members, strlen("params")) + 2 : 0);
     }
-    const size_t taken = operators_start(&columns);
+    const size_t taken = 2 + columns.label + 2 + columns.nodes + columns.members + 2;
     columns.operators = larger(SCREEN_COLUMNS, taken + LEAST_OPERATOR_COLUMNS) - taken;
     return columns;
 }
@@ -290,13 +269,12 @@ static void put_table(struct document *document, const struct layout *layout)
     struct table table = {columns, COUNT_OF(columns) - !widths.members, .indent = 2,
                           .shows_titles = true};
     VEC_EACH (const struct overview_row, row, layout->rows) {
-        const bool differs = row->model != NONE;
+        const bool differs = row->model != NULL;
         table_add(arena, &table, differs ? STYLE_WARN : STYLE_PLAIN,
                   arena_printf(arena, "%*s%.*s", 2 * (int)row->depth, "", SLICE_ARGS(row->label)));
-        table_add(arena, &table, STYLE_PLAIN,
-                  arena_printf(arena, "%" PRIu64, figures_of(layout, row->part).nodes));
+        table_add(arena, &table, STYLE_PLAIN, arena_printf(arena, "%" PRIu64, row->part->nodes));
         if (widths.members)
-            table_add(arena, &table, STYLE_PLAIN, members_text(layout, row->part));
+            table_add(arena, &table, STYLE_PLAIN, part_members_text(layout->arena, row->part));
         table_add(arena, &table, differs ? STYLE_WARN : STYLE_DIM,
                   operators_text(layout, row, &widths));
     }
@@ -308,7 +286,8 @@ void overview_put(struct document *document, const struct part_tree *tree, bool 
     if (tree->parts.len == 1)
         return;
     struct arena arena = {0};
-    struct layout layout = {tree, &arena, expand, .most_rows = expand ? SIZE_MAX : MOST_ROWS};
+    struct layout layout = {tree, &arena, expand, rest_of(tree),
+                            .most_rows = expand ? SIZE_MAX : MOST_ROWS};
     choose_depth(&layout);
     const bool overflows = layout.rows.len > layout.most_rows;
     layout.rows.len = overflows ? layout.most_rows - 1 : layout.rows.len;

@@ -6,64 +6,56 @@
 
 enum { DEEPEST_PART = 32 };
 
-struct tree_builder {
-    struct part_tree *tree;
-    struct arena *arena;
-    struct intern paths;
-};
-
 bool part_is_numbered(const struct model_part *part)
 {
     uint32_t number = 0;
     return slice_to_u32(part->name, &number);
 }
 
-static uint32_t child_part(struct tree_builder *builder, uint32_t parent, struct slice path,
+static uint32_t child_part(struct part_tree *tree, uint32_t parent, struct slice path,
                            struct slice name)
 {
-    struct part_tree *tree = builder->tree;
-    const uint32_t id = intern_borrow(&builder->paths, path);
+    const uint32_t id = intern_borrow(&tree->paths, path);
     if (id == tree->parts.len) {
-        VEC_PUSH(builder->arena, tree->parts, (struct model_part){path, name, parent});
+        VEC_PUSH(tree->index->arena, tree->parts, (struct model_part){path, name, parent});
         if (parent != NONE)
-            VEC_PUSH(builder->arena, tree->parts.at[parent].children, id);
+            VEC_PUSH(tree->index->arena, tree->parts.at[parent].children, id);
     }
     return id;
 }
 
-static uint32_t module_part(struct tree_builder *builder, struct slice path)
+static uint32_t module_part(struct part_tree *tree, struct slice path)
 {
-    uint32_t part = intern_find(&builder->paths, path);
+    uint32_t part = intern_find(&tree->paths, path);
     if (part != NONE)
         return part;
     part = 0;
     struct slice rest = path;
     for (int depth = 0; rest.len > 0 && depth < DEEPEST_PART; depth++) {
         const struct slice name = path_first(rest);
-        part = child_part(builder, part, slice_between(path.ptr, slice_end(name)), name);
+        part = child_part(tree, part, slice_between(path.ptr, slice_end(name)), name);
         rest = slice_from(rest, name.len + 1);
     }
     return part;
 }
 
-static uint32_t source_part(struct tree_builder *builder, const struct node *node)
+static uint32_t source_part(struct part_tree *tree, const struct node *node)
 {
     struct source_line source;
-    if (!source_line_of(builder->tree->index->program, node, &source) || source.file.len == 0)
+    if (!source_line_of(tree->index->program, node, &source) || source.file.len == 0)
         return 0;
     const struct slice name = path_name(source.file);
-    const uint32_t file = child_part(builder, 0, source.file, name);
+    const uint32_t file = child_part(tree, 0, source.file, name);
     if (source.function.len == 0)
         return file;
     /* The comment holds both, but with a line number between them. */
-    const struct slice path = arena_printf(builder->arena, "%.*s in %.*s", SLICE_ARGS(source.file),
-                                           SLICE_ARGS(source.function));
-    return child_part(builder, file, path, source.function);
+    const struct slice path = arena_printf(tree->index->arena, "%.*s in %.*s",
+                                           SLICE_ARGS(source.file), SLICE_ARGS(source.function));
+    return child_part(tree, file, path, source.function);
 }
 
-static void assign_nodes(struct tree_builder *builder)
+static void assign_nodes(struct part_tree *tree)
 {
-    struct part_tree *tree = builder->tree;
     const struct node_index *index = tree->index;
     for (uint32_t id = 0; id < index->count; id++) {
         const struct node *node = index->refs[id].node;
@@ -71,8 +63,8 @@ static void assign_nodes(struct tree_builder *builder)
             id > 0 && (tree->by_source ? node->comment == index->refs[id - 1].node->comment
                                        : slice_equal(index->modules[id], index->modules[id - 1]));
         tree->part_of[id] = as_before         ? tree->part_of[id - 1]
-                            : tree->by_source ? source_part(builder, node)
-                                              : module_part(builder, index->modules[id]);
+                            : tree->by_source ? source_part(tree, node)
+                                              : module_part(tree, index->modules[id]);
     }
 }
 
@@ -111,7 +103,7 @@ static void sort_children(struct part_tree *tree, struct model_part *part)
     struct sort_entry *order = ARENA_NEW(tree->index->arena, struct sort_entry, part->children.len);
     for (size_t i = 0; i < part->children.len; i++) {
         uint32_t number = NONE;
-        slice_to_u32(tree->parts.at[part->children.at[i]].name, &number);
+        slice_to_u32(part_child(tree, part, i)->name, &number);
         order[i] = (struct sort_entry){number, part->children.at[i]};
     }
     sort_array(order, part->children.len, sizeof *order, compare_sort_entries);
@@ -188,6 +180,37 @@ static void describe_node(const struct part_tree *tree, const uint32_t *layers, 
     }
 }
 
+static bool same_children(const struct part_tree *tree, const struct model_part *a,
+                          const struct model_part *b)
+{
+    size_t shared = 0;
+    for (size_t i = 0; i < a->children.len && i < b->children.len; i++)
+        shared += slice_equal(part_child(tree, a, i)->name, part_child(tree, b, i)->name);
+    return shared > 0 || a->children.len + b->children.len == 0;
+}
+
+/* Marks the layers that are not like the majority of their siblings. */
+static void find_deviations(const struct part_tree *tree, const struct model_part *parent)
+{
+    /* A vote in one pass: if over half of the layers are of one kind, `usual` ends as one. */
+    const struct model_part *usual = NULL;
+    size_t lead = 0, layers = 0, alike = 0;
+    for (; layers < parent->children.len; layers++) {
+        const struct model_part *layer = part_child(tree, parent, layers);
+        if (!part_is_numbered(layer))
+            break;
+        usual = lead == 0 ? layer : usual;
+        lead += layer->kind == usual->kind ? 1 : SIZE_MAX;
+    }
+    for (size_t i = 0; i < layers; i++)
+        alike += part_child(tree, parent, i)->kind == usual->kind;
+    for (size_t i = 0; 2 * alike > layers && i < layers; i++) {
+        struct model_part *layer = part_child(tree, parent, i);
+        if (layer->kind != usual->kind && same_children(tree, layer, usual))
+            layer->unlike = usual;
+    }
+}
+
 /* Gives each part its totals and its `kind`, children first. */
 static void sum_up(struct part_tree *tree)
 {
@@ -201,7 +224,7 @@ static void sum_up(struct part_tree *tree)
         key.len = 0;
         VEC_PUSH(arena, key, (uint32_t)part->children.len);
         for (size_t k = 0; k < part->children.len; k++) {
-            const struct model_part *child = &tree->parts.at[part->children.at[k]];
+            const struct model_part *child = part_child(tree, part, k);
             part->nodes += child->nodes;
             part->members += child->members;
             part->elements += child->elements;
@@ -211,6 +234,7 @@ static void sum_up(struct part_tree *tree)
         for (size_t k = 0; layers[i] != 0 && k < part->own.len; k++)
             describe_node(tree, layers, part->own.at[k], &key);
         part->kind = intern_copy(&kinds, VEC_BYTES(key));
+        find_deviations(tree, part);
     }
 }
 
@@ -219,12 +243,11 @@ struct part_tree part_tree_of(struct node_index *index)
     struct arena *arena = index->arena;
     index_find_modules(index);
     struct part_tree tree = {index, true, .part_of = ARENA_NEW(arena, uint32_t, index->count),
-                             .operators = {.arena = arena}};
+                             .paths = {.arena = arena}, .operators = {.arena = arena}};
     for (uint32_t id = 0; tree.by_source && id < index->count; id++)
         tree.by_source = index->modules[id].len == 0;
-    struct tree_builder builder = {&tree, arena, {.arena = arena}};
-    child_part(&builder, NONE, SLICE(""), SLICE(""));
-    assign_nodes(&builder);
+    child_part(&tree, NONE, SLICE(""), SLICE(""));
+    assign_nodes(&tree);
     for (size_t i = 0; i < tree.parts.len; i++)
         sort_children(&tree, &tree.parts.at[i]);
     complete_last_layers(&tree);
@@ -237,51 +260,14 @@ struct part_tree part_tree_of(struct node_index *index)
     return tree;
 }
 
-void part_count_operators(const struct part_tree *tree, uint32_t part, int64_t weight,
-                          int64_t *counts)
+void part_count_operators(const struct part_tree *tree, const struct model_part *part,
+                          int64_t weight, int64_t *counts)
 {
-    const struct model_part *at = &tree->parts.at[part];
-    for (size_t i = 0; i < at->own.len; i++) {
-        const uint32_t id = tree->operator_of[tree->index->refs[at->own.at[i]].node->form];
+    for (size_t i = 0; i < part->own.len; i++) {
+        const uint32_t id = tree->operator_of[tree->index->refs[part->own.at[i]].node->form];
         if (id != NONE)
             counts[id] += weight;
     }
-    for (size_t i = 0; i < at->children.len; i++)
-        part_count_operators(tree, at->children.at[i], weight, counts);
-}
-
-static bool same_children(const struct part_tree *tree, const struct model_part *a,
-                          const struct model_part *b)
-{
-    size_t shared = 0;
-    for (size_t i = 0; i < a->children.len && i < b->children.len; i++)
-        shared += slice_equal(tree->parts.at[a->children.at[i]].name,
-                              tree->parts.at[b->children.at[i]].name);
-    return shared > 0 || a->children.len + b->children.len == 0;
-}
-
-const uint32_t *parts_deviating(const struct part_tree *tree, uint32_t parent)
-{
-    struct arena *arena = tree->index->arena;
-    const index_vec children = tree->parts.at[parent].children;
-    uint32_t *models = arena_nones(arena, children.len);
-    /* A majority vote in one pass: if over half of the layers are of one kind, `usual` ends as one.
-     */
-    uint32_t usual = NONE;
-    size_t lead = 0, layers = 0, alike = 0;
-    for (; layers < children.len && part_is_numbered(&tree->parts.at[children.at[layers]]);
-         layers++) {
-        usual = lead == 0 ? children.at[layers] : usual;
-        lead +=
-            tree->parts.at[children.at[layers]].kind == tree->parts.at[usual].kind ? 1 : SIZE_MAX;
-    }
-    for (size_t i = 0; i < layers; i++)
-        alike += tree->parts.at[children.at[i]].kind == tree->parts.at[usual].kind;
-    for (size_t i = 0; 2 * alike > layers && i < layers; i++) {
-        const struct model_part *child = &tree->parts.at[children.at[i]];
-        if (child->kind != tree->parts.at[usual].kind &&
-            same_children(tree, child, &tree->parts.at[usual]))
-            models[i] = usual;
-    }
-    return models;
+    for (size_t i = 0; i < part->children.len; i++)
+        part_count_operators(tree, part_child(tree, part, i), weight, counts);
 }

@@ -29,13 +29,11 @@ static struct part_tree model_of(const char *const activations[LAYERS])
     return tree_of(shown(buf_slice(&text)));
 }
 
-static uint32_t part_named(const struct part_tree *tree, const char *path)
+static const struct model_part *part_named(const struct part_tree *tree, const char *path)
 {
-    uint32_t part = 0;
-    while (part < tree->parts.len && !slice_is(tree->parts.at[part].path, path))
-        part++;
-    assert_true(part < tree->parts.len);
-    return part;
+    const uint32_t part = intern_find(&tree->paths, slice_of(path));
+    assert_int_not_equal(part, NONE);
+    return &tree->parts.at[part];
 }
 
 static int64_t calls_of(const struct part_tree *tree, const char *path, const char *stem)
@@ -48,7 +46,7 @@ static int64_t calls_of(const struct part_tree *tree, const char *path, const ch
 TEST(like_layers_are_of_one_kind_with_the_last_one_whole)
 {
     const struct part_tree tree = model_of((const char *[]){"relu", "relu", "relu", "relu"});
-    const struct model_part *list = &tree.parts.at[part_named(&tree, "layers")];
+    const struct model_part *list = part_named(&tree, "layers");
     assert_false(tree.by_source);
     assert_false(part_is_numbered(list));
     assert_int_equal(list->children.len, LAYERS);
@@ -73,20 +71,19 @@ TEST(a_part_sums_the_parts_under_it)
 TEST(a_layer_deviates_from_the_majority)
 {
     const struct part_tree tree = model_of((const char *[]){"gelu", "relu", "relu", "relu"});
-    const uint32_t *usual = parts_deviating(&tree, part_named(&tree, "layers"));
-    assert_int_not_equal(usual[0], NONE);
-    assert_int_equal(tree.parts.at[usual[0]].kind,
-                     tree.parts.at[part_named(&tree, "layers.1")].kind);
+    const struct model_part *list = part_named(&tree, "layers");
+    assert_non_null(part_child(&tree, list, 0)->unlike);
+    assert_int_equal(part_child(&tree, list, 0)->unlike->kind, part_named(&tree, "layers.1")->kind);
     for (int i = 1; i < LAYERS; i++)
-        assert_int_equal(usual[i], NONE);
+        assert_null(part_child(&tree, list, i)->unlike);
 }
 
 TEST(without_a_majority_no_layer_deviates)
 {
     const struct part_tree tree = model_of((const char *[]){"gelu", "gelu", "relu", "relu"});
-    const uint32_t *usual = parts_deviating(&tree, part_named(&tree, "layers"));
+    const struct model_part *list = part_named(&tree, "layers");
     for (int i = 0; i < LAYERS; i++)
-        assert_int_equal(usual[i], NONE);
+        assert_null(part_child(&tree, list, i)->unlike);
 }
 
 TEST(without_parameters_the_parts_are_files_and_functions)
@@ -99,7 +96,7 @@ TEST(without_parameters_the_parts_are_files_and_functions)
                                           "        cos = sin.cos()\n"
                                           "        return (cos,)\n");
     assert_true(tree.by_source);
-    assert_slice(tree.parts.at[part_named(&tree, "/p/net.py")].name, "net.py");
+    assert_slice(part_named(&tree, "/p/net.py")->name, "net.py");
     assert_int_equal(calls_of(&tree, "/p/net.py in norm", "sin"), 1);
     assert_int_equal(calls_of(&tree, "/p/net.py in head", "sin"), 0);
 }

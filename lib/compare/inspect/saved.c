@@ -1,7 +1,4 @@
-#include "compare/inspect/selectors.h"
-
-#include "base/core/intern.h"
-#include "read/graph/graph.h"
+#include "compare/inspect/query.h"
 
 /* A trace names the record. A log prints ` ===== Forward graph 0 =====`, and `*tag` is what
  * follows the words. */
@@ -46,9 +43,9 @@ static bool takes_tangents(const struct graph *graph)
     return false;
 }
 
-backward_vec backwards_in(struct arena *arena, const struct doc *doc)
+struct item_list backwards_in(struct arena *arena, const struct doc *doc)
 {
-    backward_vec found = {0};
+    struct item_list found = {0};
     struct slice tag;
     VEC_EACH (const struct item, item, doc->items)
         if (item->program && (is_named_backward(item, &tag) || takes_tangents(item->program->root)))
@@ -95,7 +92,7 @@ static bool mark_taken(const struct program *forward, const struct graph *backwa
     return all;
 }
 
-bool mark_saved(const struct item *forward, backward_vec backwards, bool *saved)
+bool mark_saved(const struct item *forward, struct item_list backwards, bool *saved)
 {
     struct slice tag, other;
     const bool named = is_named_forward(forward, &tag);

@@ -80,7 +80,7 @@ static void print_operators(struct printer *printer, const struct transition *tr
 {
     struct buf list = new_text(printer);
     size_t found = 0;
-    VEC_EACH (const struct operator_count, counted, transition->operators) {
+    VEC_EACH (const struct named_count, counted, transition->operators.list) {
         if (counted->count[side] <= counted->count[!side] || found++ >= most)
             continue;
         buf_printf(&list, "%s%.*s×", list.len > 0 ? ", " : "", SLICE_ARGS(counted->name));

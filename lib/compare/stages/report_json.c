@@ -31,7 +31,7 @@ static void put_place(struct json_writer *json, const char *key, const struct st
 static void put_operators(struct json_writer *json, const struct transition *transition)
 {
     json_begin_array(json, "operators");
-    VEC_EACH (const struct operator_count, counted, transition->operators) {
+    VEC_EACH (const struct named_count, counted, transition->operators.list) {
         json_begin_object(json, NULL);
         json_put_slice(json, "name", counted->name);
         json_put_number(json, "before", counted->count[EXPECTED]);

@@ -1,7 +1,7 @@
 /* What --passes finds in one run or between two, and its reports. */
 #ifndef STAGES_REPORTS_H
 #define STAGES_REPORTS_H
-
+#include "compare/inspect/graph_stats.h"
 #include "compare/report/comparison.h"
 #include "compare/stages/pipeline.h"
 
@@ -16,18 +16,13 @@ enum transition_kind {
     TRANSITION_GENERATED, /* the stage is the output code, and has no nodes */
 };
 
-struct operator_count {
-    struct slice name;
-    size_t count[SIDES];
-};
-
 struct transition {
     enum transition_kind kind;
     bool is_proved;   /* the graph changed or was lowered, and computes the same as before */
     size_t nodes;     /* of the stage itself */
     struct diff diff; /* where the two are comparable; its arena holds the rest too */
     /* Of a lowering, the largest change first. A forward graph counts with its backward graph. */
-    VEC(struct operator_count) operators;
+    struct named_counts operators;
 };
 
 /* Free `transition->diff.arena` afterwards. */

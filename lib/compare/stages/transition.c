@@ -1,58 +1,18 @@
 #include "compare/stages/reports.h"
 
-#include "base/core/intern.h"
 #include "compare/diff/kinds.h"
 #include "compare/diff/proofs.h"
-#include "compare/inspect/graph_stats.h"
 #include "compare/rules/rules.h"
 
 #define VIEW "aten.view.default"
 #define RESHAPE "aten.reshape.default"
 
-static void count_operators(struct transition *transition, struct intern *names,
-                            const struct stage *stage, enum side side)
+static struct named_counts count_step(struct arena *arena, const struct stage *stage)
 {
-    struct arena *arena = &transition->diff.arena;
-    const struct graph_stats stats = graph_stats_of(arena, stage->item->program);
-    VEC_EACH (const struct named_count, counted, stats.operators) {
-        const uint32_t id = intern_borrow(names, counted->name);
-        if (id == transition->operators.len)
-            VEC_PUSH(arena, transition->operators, (struct operator_count){counted->name});
-        transition->operators.at[id].count[side] += counted->count;
-    }
-}
-
-static size_t count_change(const struct operator_count *counted)
-{
-    const size_t before = counted->count[EXPECTED], after = counted->count[ACTUAL];
-    return before > after ? before - after : after - before;
-}
-
-static int by_size(const void *left, const void *right)
-{
-    const struct operator_count *a = left, *b = right;
-    if (count_change(a) != count_change(b))
-        return count_change(a) > count_change(b) ? -1 : 1;
-    return slice_compare(a->name, b->name);
-}
-
-static void count_lowering(struct transition *transition, const struct stage *stage)
-{
-    struct intern names = {.arena = &transition->diff.arena};
-    count_operators(transition, &names, stage->from, EXPECTED);
-    count_operators(transition, &names, stage, ACTUAL);
-    if (stage->backward)
-        count_operators(transition, &names, stage->backward, ACTUAL);
-    VEC_SORT(transition->operators, by_size);
-}
-
-static size_t count_views(struct arena *arena, const struct stage *stage)
-{
-    const struct graph_stats stats = graph_stats_of(arena, stage->item->program);
-    for (size_t i = 0; i < stats.operators.len; i++)
-        if (slice_is(stats.operators.at[i].name, VIEW))
-            return stats.operators.at[i].count;
-    return 0;
+    struct named_counts counts = {{.arena = arena}};
+    count_operators(&counts, stage->from->item->program, EXPECTED);
+    count_operators(&counts, stage->item->program, ACTUAL);
+    return counts;
 }
 
 /* Every change took a view away, and none is left once a reshape counts as a view. */
@@ -61,7 +21,10 @@ static bool only_reshaped(const struct diff *found, const struct stage *stage)
     struct diff diff = {.name = {found->name[EXPECTED], found->name[ACTUAL]},
                         .options = found->options};
     struct arena *arena = &diff.arena;
-    bool only = count_views(arena, stage->from) == count_views(arena, stage) + diff_count(found);
+    const struct named_counts counts = count_step(arena, stage);
+    const uint32_t view = intern_find(&counts.names, SLICE(VIEW));
+    const size_t *views = view == NONE ? NULL : counts.list.at[view].count;
+    bool only = views && views[EXPECTED] == views[ACTUAL] + diff_count(found);
     if (only) {
         struct rules rules = {0};
         const struct rules *given = found->options.rules;
@@ -97,7 +60,10 @@ void transition_find(const struct pipeline *pipeline, const struct stage *stage,
             pipeline_compare(pipeline, stage->from, stage, diff);
             transition->is_proved = diff_is_equivalent(diff);
         }
-        count_lowering(transition, stage);
+        transition->operators = count_step(&diff->arena, stage);
+        if (stage->backward)
+            count_operators(&transition->operators, stage->backward->item->program, ACTUAL);
+        counts_sort(&transition->operators);
         transition->kind = TRANSITION_LOWERED;
     }
     transition->nodes = graph_stats_of(&diff->arena, stage->item->program).nodes;
