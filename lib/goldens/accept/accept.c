@@ -79,10 +79,9 @@ static bool may_write(const struct batch *batch, const struct golden *golden, bo
                          "is this one, name it as %s:%u:%u",
                          golden->file->name, golden->site->start.line, golden->site->start.column);
     /* These actuals are what a test compares in full. */
-    if (batch->kind == BATCH_LOG || batch->kind == BATCH_VERSIONS) {
-        if (!selected_is_whole(golden, ACTUAL, err))
-            return false;
-    }
+    if ((batch->kind == BATCH_LOG || batch->kind == BATCH_VERSIONS) &&
+        !selected_is_whole(golden, ACTUAL, err))
+        return false;
     if (force || (batch->kind == BATCH_LOG && !golden_loses_fence(golden)))
         return true;
     if (golden->verdict != VERDICT_MISSING)
@@ -155,9 +154,10 @@ static void accept_variant(struct batch *batch, struct golden *golden, bool shar
 }
 
 /* Several cases may name one golden, or links to it. Writing it for one must not break another. */
-static const struct golden *find_conflict(struct golden **group, size_t count,
-                                          const struct golden *writer)
+static bool suits_every_case(struct golden **group, size_t count, const struct golden *writer,
+                             struct error *err)
 {
+    const struct golden *skipped = NULL;
     for (size_t i = 0; i < count; i++) {
         const struct golden *other = group[i];
         if (other->own_path || other->xfail)
@@ -166,19 +166,17 @@ static const struct golden *find_conflict(struct golden **group, size_t count,
         if (other->texts[ACTUAL].state == TEXT_UNREAD
                 ? golden_is_equal(other)
                 : !slice_equal(other->texts[ACTUAL].bytes, writer->texts[ACTUAL].bytes))
-            return other;
+            return error_set(err, place_at(writer->path, 0),
+                             "not accepted: two different actuals for one golden, %s and %s",
+                             writer->texts[ACTUAL].name, other->texts[ACTUAL].name);
+        /* Their rules may differ, and so the edits that a review asked about. */
+        if (!skipped && golden_has_diff(other) && other->outcome == OUTCOME_NONE)
+            skipped = other;
     }
-    return NULL;
-}
-
-/* Their rules may differ, and so the edits that a review asked about. */
-static const struct golden *find_skipped(struct golden **group, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!group[i]->own_path && !group[i]->xfail && golden_has_diff(group[i]) &&
-            group[i]->outcome == OUTCOME_NONE)
-            return group[i];
-    return NULL;
+    return !skipped ||
+           error_set(err, place_at(writer->path, 0),
+                     "not accepted: it is also the golden of %s, whose edits were not all approved",
+                     skipped->name ? skipped->name : skipped->path);
 }
 
 static void accept_shared_file(struct batch *batch, struct golden **group, size_t count, bool force)
@@ -194,21 +192,9 @@ static void accept_shared_file(struct batch *batch, struct golden **group, size_
             continue;
         }
         writer = golden;
-        const struct golden *conflict = find_conflict(group, count, writer);
-        const struct golden *skipped = find_skipped(group, count);
         struct error err;
-        if (conflict) {
-            error_set(&err, place_at(writer->path, 0),
-                      "not accepted: two different actuals for one golden, %s and %s",
-                      writer->texts[ACTUAL].name, conflict->texts[ACTUAL].name);
+        if (!suits_every_case(group, count, writer, &err))
             refuse(batch, writer, &err);
-        } else if (skipped) {
-            error_set(
-                &err, place_at(writer->path, 0),
-                "not accepted: it is also the golden of %s, whose edits were not all approved",
-                skipped->name ? skipped->name : skipped->path);
-            refuse(batch, writer, &err);
-        }
         accept_file(batch, writer, force);
     }
     for (size_t i = 0; i < count; i++)

@@ -198,11 +198,9 @@ bool name_is_safe_to_create(const char *name, struct error *err)
     bool mistyped = false;
     for (const char *mark = name; !mistyped && (mark = strpbrk(mark, ":;,#@( ")); mark++) {
         const struct slice head = slice_between(name, mark);
-        if (*mark == ':')
-            mistyped = slice_ends(head, ".py") || slice_ends(head, ".log") ||
-                       is_file(&arena, head, "") || is_file(&arena, head, ".py");
-        else
-            mistyped = slice_ends(head, ".py");
+        mistyped = slice_ends(head, ".py") ||
+                   (*mark == ':' && (slice_ends(head, ".log") || is_file(&arena, head, "") ||
+                                     is_file(&arena, head, ".py")));
     }
     arena_free(&arena);
     return !mistyped ||

@@ -37,21 +37,14 @@ bool glob_match(const struct glob *glob, struct slice path, struct slice *name)
            (slice_eat(&middle, "**/") && fnmatch(middle.ptr, text, FNM_PATHNAME) == 0);
 }
 
-static struct slice concatenate(struct arena *arena, struct slice first, struct slice second,
-                                struct slice third)
-{
-    struct buf text = {.arena = arena};
-    VEC_RESERVE(arena, text, first.len + second.len + third.len + 1);
-    buf_add(&text, first);
-    buf_add(&text, second);
-    buf_add(&text, third);
-    buf_byte(&text, '\0');
-    return (struct slice){text.at, text.len - 1};
-}
-
 struct slice glob_path(struct arena *arena, const struct glob *glob, struct slice name)
 {
-    return concatenate(arena, glob->prefix, name, glob->suffix);
+    struct buf path = {.arena = arena};
+    VEC_RESERVE(arena, path, glob->prefix.len + name.len + glob->suffix.len);
+    buf_add(&path, glob->prefix);
+    buf_add(&path, name);
+    buf_add(&path, glob->suffix);
+    return buf_slice(&path);
 }
 
 bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
@@ -100,9 +93,9 @@ struct slice path_stem(struct slice path)
 struct slice variant_path(struct arena *arena, struct slice shared, const char *variant)
 {
     const char *extension = slice_end(path_stem(shared));
-    return concatenate(arena, slice_between(shared.ptr, extension),
-                       arena_printf(arena, ".%s", variant),
-                       slice_between(extension, slice_end(shared)));
+    return arena_join(arena, slice_between(shared.ptr, extension),
+                      arena_printf(arena, ".%s", variant).ptr,
+                      slice_between(extension, slice_end(shared)));
 }
 
 struct slice shared_path(struct arena *arena, struct slice path, const char *variant)
@@ -113,5 +106,5 @@ struct slice shared_path(struct arena *arena, struct slice path, const char *var
         return head;
     if (!slice_eat_suffix(&head, variant) || !slice_eat_suffix(&head, "."))
         return path;
-    return concatenate(arena, head, extension, SLICE(""));
+    return arena_join(arena, head, "", extension);
 }

@@ -91,11 +91,6 @@ static const struct local_file *load(struct checkout *checkout, struct slice rel
     return file;
 }
 
-static bool is_slash(char c)
-{
-    return c == '/';
-}
-
 const struct local_file *checkout_find(struct checkout *checkout, struct slice logged)
 {
     enum { LONGEST_PATH = 4096 };
@@ -108,7 +103,8 @@ const struct local_file *checkout_find(struct checkout *checkout, struct slice l
         *at = '/';
     struct slice tail = slice_of(path), head;
     do {
-        slice_take(&tail, is_slash);
+        while (slice_eat(&tail, "/"))
+            continue;
         file = load(checkout, tail);
     } while (!file && slice_cut(tail, "/", &head, &tail));
     remember(checkout, logged, file ? file : &absent);

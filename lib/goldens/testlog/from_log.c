@@ -1,6 +1,5 @@
 #include "goldens/testlog/testlog.h"
 
-#include "goldens/testlog/message.h"
 #include "goldens/testlog/search.h"
 
 #define CHANGED "the golden has changed since the log, or its diff was altered in the log"
@@ -119,14 +118,6 @@ static int by_place(const void *a, const void *b)
     return order ? order : ORDER(x->line, y->line);
 }
 
-static void add_mismatch(struct search *search, const struct mismatch *mismatch)
-{
-    struct matches matches = {0};
-    search->mismatch = mismatch;
-    (search->mismatch->in_file ? search_expect_files : search_inline)(search, &matches);
-    add_once(search, choose(search, &matches));
-}
-
 bool batch_add_log(struct batch *batch, const char *log, const char *root, struct error *err)
 {
     struct search search = {.batch = batch,
@@ -142,8 +133,12 @@ bool batch_add_log(struct batch *batch, const char *log, const char *root, struc
         opened = junit_read(&source, &mismatches, err);
     else if (opened)
         mismatches = testlog_read(&source.arena, source.text);
-    for (size_t i = 0; i < mismatches.len; i++)
-        add_mismatch(&search, &mismatches.at[i]);
+    for (size_t i = 0; i < mismatches.len; i++) {
+        struct matches matches = {0};
+        search.mismatch = &mismatches.at[i];
+        (search.mismatch->in_file ? search_expect_files : search_inline)(&search, &matches);
+        add_once(&search, choose(&search, &matches));
+    }
     source_close(&source);
     VEC_SORT(batch->goldens, by_place);
     batch->title = log;

@@ -1,5 +1,5 @@
 /* Both texts of a failure from its message alone. */
-#include "goldens/testlog/message.h"
+#include "goldens/testlog/testlog.h"
 
 enum { MAX_TRAILING_NEWLINES = 4, MAX_CUTS = 16 };
 

@@ -1,5 +1,5 @@
 /* Rebuilds an actual text from its failure message and its golden. */
-#include "goldens/testlog/message.h"
+#include "goldens/testlog/testlog.h"
 
 #include "base/core/utf8.h"
 #include "base/input/source.h"

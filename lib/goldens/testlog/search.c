@@ -1,7 +1,6 @@
 #include "goldens/testlog/search.h"
 
 #include "goldens/python/pyhelper.h"
-#include "goldens/testlog/message.h"
 
 /* What a string has to do with the check that failed. An equal text does not make it the golden. */
 enum role {

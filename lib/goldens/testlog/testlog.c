@@ -2,7 +2,6 @@
 
 #include "base/core/buf.h"
 #include "base/input/prefix.h"
-#include "goldens/testlog/message.h"
 #include "goldens/testlog/tally.h"
 
 #define ACCEPT_HINT "To accept the new output, re-run test"

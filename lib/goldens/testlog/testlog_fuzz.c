@@ -1,5 +1,5 @@
 /* Any text as the log of a test run. Each message is tried against its own golden side. */
-#include "goldens/testlog/message.h"
+#include "goldens/testlog/testlog.h"
 
 #include <assert.h>
 
