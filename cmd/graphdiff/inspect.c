@@ -57,15 +57,17 @@ enum status run_inspect(const struct settings *settings)
 }
 
 /* Spelling a control character out would change the text, and none may reach stdout raw. */
-static bool is_printable(const struct buf *text, const char *name, struct error *err)
+static bool is_printable(struct slice text, const char *name, struct error *err)
 {
-    for (size_t i = 0; i < text->len; i++) {
-        const unsigned char c = (unsigned char)text->at[i];
-        const bool is_c1 = c == 0xc2 && i + 1 < text->len && (text->at[i + 1] & 0xe0) == 0x80;
+    for (size_t i = 0; i < text.len; i++) {
+        const unsigned char c = (unsigned char)text.ptr[i];
+        if (c >= ' ' && c <= '~')
+            continue;
+        const bool is_c1 = c == 0xc2 && i + 1 < text.len && (text.ptr[i + 1] & 0xe0) == 0x80;
         if ((c < ' ' && c != '\n' && c != '\t') || c == 0x7f || is_c1)
             return error_set(err, place_at(name, 0),
                              "cannot be normalized: it holds a control character (0x%02x)",
-                             is_c1 ? (unsigned char)text->at[i + 1] : c);
+                             is_c1 ? (unsigned char)text.ptr[i + 1] : c);
     }
     return true;
 }
@@ -77,7 +79,7 @@ enum status run_normalize(const struct settings *settings)
     struct error err;
     const bool done = address_open(&source, settings->operands.at[0], &err) &&
                       normalize_source(&source, &text, &err) &&
-                      is_printable(&text, source.name, &err);
+                      is_printable(buf_slice(&text), source.name, &err);
     if (done)
         fwrite(buf_slice(&text).ptr, 1, text.len, stdout);
     source_close(&source);

@@ -44,8 +44,6 @@ enum status run_folders(const struct settings *settings);
 bool is_call_from_git(const struct settings *settings);
 enum status run_git_driver(const struct settings *settings);
 enum status run_normalize(const struct settings *settings);
-/* If an operand is LOG:LINE, it says so and returns false. */
-bool names_whole_runs(const struct settings *settings);
 enum status run_passes(const struct settings *settings);
 enum status run_ranks(const struct settings *settings);
 enum status run_inspect(const struct settings *settings);

@@ -58,11 +58,11 @@ static void put_nodes(struct sheet *sheet, const struct graph_stats *stats,
     const size_t most_lines = expand ? SIZE_MAX : kind == UNPARSED ? LISTED : 0;
     struct list_writer list = begin_list(sheet, titles[kind], stats->lists[kind].len, most_lines);
     /* The outline has accounted for the parameters, so the other inputs come first. */
+    const bool defers = kind == INPUTS && !expand;
     for (int late = 0; late < 2; late++) {
         for (size_t i = 0; i < list.count && !list.full; i++) {
             const struct located_node at = stats->lists[kind].at[i];
-            if (late ==
-                (kind == INPUTS && !expand && members->paths[at.node - at.graph->nodes.at].len > 0))
+            if (late == (defers && members->paths[at.node - at.graph->nodes.at].len > 0))
                 put_entry(&list, entry_text(sheet->arena, stats->program, at, kind >= DEAD));
         }
     }

@@ -82,13 +82,6 @@ uint32_t index_passed_to(const struct node_index *index, uint32_t id)
     return index_operand(index, scope->caller, (uint32_t)(holes - (inputs - place)));
 }
 
-static void add_operands(const struct node_index *index, uint32_t id, struct arena *arena,
-                         index_vec *out)
-{
-    for (uint32_t k = 0; k < index_form(index, id)->holes; k++)
-        VEC_PUSH(arena, *out, index_operand(index, id, k));
-}
-
 struct dataflow *index_edges(struct node_index *index)
 {
     if (index->edges.len > 0)
@@ -110,7 +103,8 @@ struct dataflow *index_edges(struct node_index *index)
     for (uint32_t id = 0; id < index->count; id++, read.len = 0) {
         const enum op op = index->refs[id].op;
         for (uint32_t user = id; op_has_value(op) && user != NONE; user = next_output[user])
-            add_operands(index, user, &scratch, &read);
+            for (uint32_t k = 0; k < index_form(index, user)->holes; k++)
+                VEC_PUSH(&scratch, read, index_operand(index, user, k));
         if (op == OP_INPUT && index_passed_to(index, id) != NONE)
             VEC_PUSH(&scratch, read, index_passed_to(index, id));
         uint32_t *operands = dataflow_add(&index->edges, (uint32_t)read.len);

@@ -17,12 +17,6 @@ struct stage_count {
     size_t passed[SIDES]; /* of the printed ones */
 };
 
-static bool is_graph_of(const struct schedule *schedule, struct slice compile_id)
-{
-    return schedule->kind == SCHEDULE_COLLECTIVES &&
-           slice_equal(schedule->origin.compile_id, compile_id);
-}
-
 bool took_from_cache(const struct rank *rank, struct slice compile_id, uint32_t graph)
 {
     for (size_t i = 0; i < rank->schedules.len; i++)

@@ -20,12 +20,19 @@ struct schedule {
 
 typedef VEC(struct schedule) schedule_vec;
 
+static inline bool is_graph_of(const struct schedule *schedule, struct slice compile_id)
+{
+    return schedule->kind == SCHEDULE_COLLECTIVES &&
+           slice_equal(schedule->origin.compile_id, compile_id);
+}
+
 struct rank {
     uint32_t number;  /* or NONE */
     const char *file; /* of its first item or schedule; NULL if it has only tagged chatter */
     uint32_t process; /* of the same, or 0 */
     struct item_list items;
     schedule_vec schedules;
+    bool hit_cache; /* for some graph */
 };
 
 struct schedule_mismatch {

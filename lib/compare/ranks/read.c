@@ -95,17 +95,6 @@ static struct rank *find_or_add_rank(struct ranks *ranks, struct rank like)
     return find_rank(ranks, &like);
 }
 
-static uint32_t count_graphs(const struct rank *rank, struct slice compile_id)
-{
-    for (size_t i = rank->schedules.len; i-- > 0;) {
-        const struct schedule *earlier = &rank->schedules.at[i];
-        if (earlier->kind == SCHEDULE_COLLECTIVES &&
-            slice_equal(earlier->origin.compile_id, compile_id))
-            return earlier->graph + 1;
-    }
-    return 0;
-}
-
 static void assign_schedule(struct ranks *ranks, struct schedule schedule)
 {
     const struct rank like = {schedule.origin.rank, schedule.file, schedule.origin.process};
@@ -116,7 +105,10 @@ static void assign_schedule(struct ranks *ranks, struct schedule schedule)
     struct rank *rank = find_or_add_rank(ranks, like);
     if (!rank->file)
         *rank = like;
-    schedule.graph = count_graphs(rank, schedule.origin.compile_id);
+    for (size_t i = rank->schedules.len; schedule.graph == 0 && i-- > 0;)
+        if (is_graph_of(&rank->schedules.at[i], schedule.origin.compile_id))
+            schedule.graph = rank->schedules.at[i].graph + 1;
+    rank->hit_cache |= schedule.from_cache;
     VEC_PUSH(&ranks->scrubs.arena, rank->schedules, schedule);
 }
 

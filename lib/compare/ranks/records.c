@@ -96,8 +96,7 @@ static void end_graph(struct reader *reader, const struct origin *origin, bool f
     for (size_t i = schedules->len; !last && i-- > 0 && schedules->at[i].file == reader->file;)
         if (schedules->at[i].origin.rank == origin->rank)
             last = &schedules->at[i];
-    if (!from_cache && last && !last->ended && last->kind == SCHEDULE_COLLECTIVES &&
-        slice_equal(last->origin.compile_id, origin->compile_id))
+    if (!from_cache && last && !last->ended && is_graph_of(last, origin->compile_id))
         last->ended = true;
     else
         VEC_PUSH(reader->arena, *schedules,

@@ -25,21 +25,12 @@ static rank_ranges missing_ranks(struct ranks *ranks)
     return missing;
 }
 
-static size_t count_ranks_with_hits(const struct ranks *ranks)
-{
-    size_t count = 0;
-    VEC_EACH (const struct rank, rank, ranks->all) {
-        bool hit = false;
-        for (size_t i = 0; i < rank->schedules.len; i++)
-            hit |= rank->schedules.at[i].from_cache;
-        count += hit;
-    }
-    return count;
-}
-
 static void print_conclusion(FILE *out, struct ranks *ranks)
 {
-    const size_t count = ranks->all.len, hits = count_ranks_with_hits(ranks);
+    const size_t count = ranks->all.len;
+    size_t hits = 0;
+    VEC_EACH (const struct rank, rank, ranks->all)
+        hits += rank->hit_cache;
     const rank_ranges missing = missing_ranks(ranks);
     const char *verb = ranks->proved > 0 ? "compute" : "compiled";
     if (ranks->diverged > 0)

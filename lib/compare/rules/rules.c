@@ -1,6 +1,7 @@
 #include "compare/rules/rules.h"
 
 #include "base/input/config.h"
+#include "base/input/source.h"
 #include "read/graph/facet.h"
 
 #include <stdlib.h>
@@ -169,18 +170,14 @@ static bool read_rules(struct rules *rules, const struct config *root, struct er
            read_each(rules, config_get(root, "assert"), read_assertion, err);
 }
 
-/* `text` is NULL to read the file `name`. */
-static bool load(struct rules **out, const char *name, const struct slice *text, struct error *err)
+bool rules_parse(struct rules **out, const char *name, struct slice text, struct error *err)
 {
     struct rules *rules = calloc(1, sizeof *rules);
     if (!rules)
         out_of_memory();
-    struct arena *arena = &rules->arena;
     const struct config *root = NULL;
-    name = arena_copy(arena, slice_of(name)).ptr;
-    const bool loaded = (text ? config_parse(arena, name, *text, &root, err)
-                              : config_read(arena, name, &root, err)) &&
-                        read_rules(rules, root, err);
+    const bool loaded =
+        config_parse(&rules->arena, name, text, &root, err) && read_rules(rules, root, err);
     if (!loaded)
         rules_free(rules);
     *out = loaded ? rules : NULL;
@@ -189,12 +186,11 @@ static bool load(struct rules **out, const char *name, const struct slice *text,
 
 bool rules_load(struct rules **out, const char *path, struct error *err)
 {
-    return load(out, path, NULL, err);
-}
-
-bool rules_parse(struct rules **out, const char *name, struct slice text, struct error *err)
-{
-    return load(out, name, &text, err);
+    struct source source;
+    *out = NULL;
+    const bool loaded = source_open(&source, path, err) && rules_parse(out, path, source.text, err);
+    source_close(&source);
+    return loaded;
 }
 
 void rules_free(struct rules *rules)

@@ -70,20 +70,19 @@ static const struct item *first_graph(const struct doc *doc)
     return NULL;
 }
 
-bool debug_folder_add(struct arena *arena, staged_compiles *compiles, const struct doc *docs,
-                      size_t count, struct error *err)
+bool debug_folder_add(struct arena *arena, staged_compiles *compiles, const struct run_files *files,
+                      struct error *err)
 {
     struct intern folders = {.arena = arena};
-    const size_t first = compiles->len;
-    for (size_t i = 0; i < count; i++) {
-        const struct slice path = slice_of(docs[i].name), folder = compile_of_file(path);
-        const struct item *graph = first_graph(&docs[i]);
+    for (const struct doc *doc = files->docs; doc < files->docs + files->count; doc++) {
+        const struct slice path = slice_of(doc->name), folder = compile_of_file(path);
+        const struct item *graph = first_graph(doc);
         /* A C++ wrapper is no item. */
         if (phase_of_file(path) == PHASE_CODE && !(graph && graph->code))
             continue;
         if (!graph || (graph->code && phase_of_file(path) != PHASE_CODE))
-            return error_set(err, place_at(docs[i].name, 0), "the file holds no graph");
-        const size_t index = first + intern_borrow(&folders, folder);
+            return error_set(err, place_at(doc->name, 0), "the file holds no graph");
+        const size_t index = intern_borrow(&folders, folder);
         if (index == compiles->len) {
             VEC_PUSH(arena, *compiles, ARENA_NEW(arena, struct compile, 1));
             *VEC_LAST(*compiles) = (struct compile){{.rank = NONE}, folder};

@@ -22,15 +22,15 @@ static void pair_compiles(struct divergence *divergence)
 {
     struct arena *arena = &divergence->arena;
     struct pairer pairer = {{.arena = arena}, {.arena = arena}};
-    const bool by_rank = divergence->runs[EXPECTED].has_ranks || divergence->runs[ACTUAL].has_ranks;
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < divergence->runs[side].compiles.len; i++) {
             const struct compile *compile = divergence->runs[side].compiles.at[i];
             const struct slice name = path_name(compile->folder);
-            const uint32_t number = pair_number(
-                &pairer, side,
-                arena_printf(arena, "%u %.*s %.*s", by_rank ? compile->origin.rank : NONE,
-                             SLICE_ARGS(compile->origin.compile_id), SLICE_ARGS(name)));
+            const uint32_t number =
+                pair_number(&pairer, side,
+                            arena_printf(arena, "%u %.*s %.*s",
+                                         divergence->has_ranks ? compile->origin.rank : NONE,
+                                         SLICE_ARGS(compile->origin.compile_id), SLICE_ARGS(name)));
             if (number == divergence->compiles.len)
                 VEC_PUSH(arena, divergence->compiles, (struct staged_pair){0});
             divergence->compiles.at[number].compile[side] = compile;
@@ -48,7 +48,7 @@ static void pair_stages(struct arena *arena, struct staged_pair *pair)
                 stage->phase == PHASE_OTHER ? stage->item->origin.artifact : SLICE("");
             const uint32_t number =
                 pair_number(&pairer, side,
-                            arena_printf(arena, "%s %d %u %.*s", phase_key(stage->phase),
+                            arena_printf(arena, "%s %d %u %.*s", phases[stage->phase].key,
                                          stage->is_backward, stage->part, SLICE_ARGS(artifact)));
             if (number == pair->stages.len)
                 VEC_PUSH(arena, pair->stages,
@@ -77,7 +77,7 @@ static bool diverged_before(const struct staged_pair *pair, size_t index)
         if (earlier->stage[EXPECTED] != from)
             continue;
         if (earlier->stage[ACTUAL])
-            return earlier->changes > 0;
+            return earlier->agreement != AGREEMENT_SAME;
         from = source_of(compile, from);
     }
     return false;
@@ -125,13 +125,12 @@ static void compare_stages(struct divergence *divergence, struct staged_pair *co
         struct diff diff;
         pipeline_compare(&divergence->runs[ACTUAL], pair->stage[EXPECTED], pair->stage[ACTUAL],
                          &diff);
-        pair->changes = diff_is_equal(&diff) ? 0 : diff_count(&diff);
-        arena_free(&diff.arena);
         divergence->compared++;
-        pair->agreement = pair->changes == 0            ? AGREEMENT_SAME
+        pair->agreement = diff_is_equal(&diff)          ? AGREEMENT_SAME
                           : diverged_before(compile, i) ? AGREEMENT_FOLLOWS
                                                         : AGREEMENT_DIVERGES;
-        if (pair->changes > 0)
+        arena_free(&diff.arena);
+        if (pair->agreement != AGREEMENT_SAME)
             keep_if_first(divergence, compile, pair);
     }
 }
@@ -139,7 +138,7 @@ static void compare_stages(struct divergence *divergence, struct staged_pair *co
 bool divergence_find(struct divergence *divergence, const struct pipeline runs[SIDES],
                      struct error *err)
 {
-    *divergence = (struct divergence){runs};
+    *divergence = (struct divergence){runs, runs[EXPECTED].has_ranks || runs[ACTUAL].has_ranks};
     pair_compiles(divergence);
     VEC_EACH (struct staged_pair, pair, divergence->compiles) {
         if (pair->compile[EXPECTED] && pair->compile[ACTUAL]) {

@@ -1,7 +1,6 @@
 #include "compare/stages/pipeline.h"
 
 #include "base/core/intern.h"
-#include "read/graph/graph.h"
 
 static struct stage *stage_new(struct arena *arena, const struct item *item, enum phase phase)
 {
@@ -177,7 +176,7 @@ void stage_name(const struct stage *stage, struct buf *out)
     if (stage->part > 0)
         buf_printf(out, "part %u: ", stage->part);
     const struct slice title = stage->phase == PHASE_OTHER ? graph_title(stage->item) : SLICE("");
-    buf_add(out, title.len > 0 ? title : slice_of(phase_name(stage->phase)));
+    buf_add(out, title.len > 0 ? title : slice_of(phases[stage->phase].name));
     if (stage->is_training && stage->phase > PHASE_BACKWARD)
         buf_text(out, stage->is_backward ? ", backward" : ", forward");
 }

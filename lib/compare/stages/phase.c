@@ -1,16 +1,8 @@
 #include "compare/stages/pipeline.h"
 
-/* Graphs of different levels use different operators, so only their counts are compared. */
-enum level { LEVEL_NONE, LEVEL_TORCH, LEVEL_JOINT, LEVEL_ATEN, LEVEL_CODE };
-
 enum { HEADING_LINES = 3 };
 
-static const struct {
-    const char *key, *name;
-    enum level level;
-    const char *artifacts; /* of a trace or a log */
-    const char *heading;   /* in a log, without the number or id after it */
-} phases[] = {
+const struct phase_row phases[] = {
     {"other", "other graph", LEVEL_NONE, ""},
     {"before_runtime_asserts", "before runtime asserts", LEVEL_TORCH, "",
      "pre insert_deferred_runtime_asserts __compiled_fn"},
@@ -72,19 +64,4 @@ struct slice graph_title(const struct item *graph)
 {
     const struct slice heading = heading_of(graph);
     return heading.len > 0 ? heading : graph->origin.artifact;
-}
-
-const char *phase_key(enum phase phase)
-{
-    return phases[phase].key;
-}
-
-const char *phase_name(enum phase phase)
-{
-    return phases[phase].name;
-}
-
-bool phases_are_comparable(enum phase earlier, enum phase later)
-{
-    return phases[earlier].level == phases[later].level;
 }

@@ -62,7 +62,7 @@ bool pipeline_read(struct pipeline *pipeline, const char *path, const struct dif
         return false;
     if (!is_debug_folder)
         add_logs(pipeline);
-    else if (!debug_folder_add(arena, &pipeline->compiles, files->docs, files->count, err))
+    else if (!debug_folder_add(arena, &pipeline->compiles, files, err))
         return false;
     if (pipeline->compiles.len == 0)
         return lacks_stages(pipeline, "there is no graph", err);

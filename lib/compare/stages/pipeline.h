@@ -30,15 +30,21 @@ enum phase {
     PHASES
 };
 
+/* Graphs of different levels use different operators, so only their counts are compared. */
+enum level { LEVEL_NONE, LEVEL_TORCH, LEVEL_JOINT, LEVEL_ATEN, LEVEL_CODE };
+
+struct phase_row {
+    const char *key, *name; /* for JSON, and for people */
+    enum level level;
+    const char *artifacts; /* of a trace or a log */
+    const char *heading;   /* in a log, without the number or id after it */
+};
+extern const struct phase_row phases[];
+
 /* By its record or its heading. */
 enum phase phase_of(const struct item *graph);
 /* What stands between the "=====" above a graph, or else its artifact. It may be empty. */
 struct slice graph_title(const struct item *graph);
-/* For JSON, and for people. */
-const char *phase_key(enum phase phase);
-const char *phase_name(enum phase phase);
-/* Whether graphs of these two phases can be compared node by node. */
-bool phases_are_comparable(enum phase earlier, enum phase later);
 
 /* lineage.c: sorts the graphs of a run into compiles, and finds what each was made from. */
 
@@ -81,9 +87,9 @@ struct slice stage_place(struct arena *arena, const struct stage *stage);
  * if the folder holds a trace, which has more stages. */
 bool debug_folder_list(struct arena *arena, const char *folder, input_vec *files,
                        struct error *err);
-/* Appends the compiles of those files, once they are read. It fails if one holds no graph. */
-bool debug_folder_add(struct arena *arena, staged_compiles *compiles, const struct doc *docs,
-                      size_t count, struct error *err);
+/* Lists the compiles of those files, once they are read. It fails if one holds no graph. */
+bool debug_folder_add(struct arena *arena, staged_compiles *compiles, const struct run_files *files,
+                      struct error *err);
 
 /* pipeline.c: one run. It must stay where it is. */
 struct pipeline {

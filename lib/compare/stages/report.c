@@ -12,11 +12,6 @@ struct printer {
     size_t proved_changes, proved_lowerings; /* stages */
 };
 
-static struct buf new_text(const struct printer *printer)
-{
-    return (struct buf){.arena = printer->arena};
-}
-
 static void print_stage(struct printer *printer, const struct stage *stage, enum style style,
                         struct slice result, struct slice place)
 {
@@ -24,7 +19,7 @@ static void print_stage(struct printer *printer, const struct stage *stage, enum
                                      {"result", .least = printer->result_width},
                                      {"place", .is_code = true}};
     struct table table = {columns, COUNT_OF(columns), .indent = 2};
-    struct buf name = new_text(printer);
+    struct buf name = {.arena = printer->arena};
     stage_name(stage, &name);
     table_add(printer->arena, &table, style, buf_slice(&name));
     table_add(printer->arena, &table, style, result);
@@ -50,7 +45,7 @@ static void finish(struct printer *printer, struct buf *verdict)
 {
     document_mark(printer->document, BLOCK_GAP);
     document_verdict(printer->document, BLOCK_PARAGRAPH, STYLE_BOLD, buf_slice(verdict));
-    struct buf line = new_text(printer);
+    struct buf line = {.arena = printer->arena};
     if (printer->not_compared) {
         buf_text(&line, "Not compared at every stage: ");
         facets_list(printer->not_compared, &line);
@@ -78,7 +73,7 @@ static void print_item(struct printer *printer, enum style style, const char *si
 static void print_operators(struct printer *printer, const struct transition *transition,
                             enum side side, size_t most)
 {
-    struct buf list = new_text(printer);
+    struct buf list = {.arena = printer->arena};
     size_t found = 0;
     VEC_EACH (const struct named_count, counted, transition->operators.list) {
         if (counted->count[side] <= counted->count[!side] || found++ >= most)
@@ -115,6 +110,14 @@ static void print_unproved(struct printer *printer, const struct diff *diff)
     arena_free(&arena);
 }
 
+/* Whether the joint passes ran since the stage before, with no stage of their own. They run before
+ * a joint graph is partitioned, but after an inference graph is printed. */
+static bool has_joint_passes(const struct stage *stage)
+{
+    return !stage->is_training && stage->from->phase >= PHASE_FORWARD &&
+           stage->from->phase < PHASE_AFTER_JOINT && stage->phase > PHASE_AFTER_JOINT;
+}
+
 static void describe(const struct transition *transition, const struct stage *stage,
                      struct buf *out)
 {
@@ -128,7 +131,7 @@ static void describe(const struct transition *transition, const struct stage *st
         buf_printf(out, "view → reshape ×%zu", diff_count(&transition->diff));
     } else {
         buf_count(out, diff_count(&transition->diff), "change");
-        buf_text(out, transition_has_joint_passes(stage) ? ", joint passes included" : "");
+        buf_text(out, has_joint_passes(stage) ? ", joint passes included" : "");
     }
     buf_text(out, transition->is_proved ? ", proved" : "");
 }
@@ -176,7 +179,7 @@ static enum transition_kind print_transition(struct printer *printer,
 static void print_compile(struct printer *printer, const struct compile *compile, bool with_rank,
                           const char *only_in)
 {
-    struct buf name = new_text(printer);
+    struct buf name = {.arena = printer->arena};
     compile_name(compile, with_rank, &name);
     if (only_in)
         buf_printf(&name, ": only in %s", only_in);
@@ -207,7 +210,7 @@ void passes_report(struct document *document, const struct pipeline *pipeline,
             changed += kind == TRANSITION_CHANGED || kind == TRANSITION_RESHAPED;
         }
     }
-    struct buf verdict = new_text(&printer);
+    struct buf verdict = {.arena = &arena};
     buf_count(&verdict, pipeline->compiles.len, "compile");
     if (compared == 0) {
         buf_text(&verdict, "; no two stages are comparable. TORCH_TRACE=DIR records Inductor's.");
@@ -232,7 +235,7 @@ static void print_pair(struct printer *printer, const struct divergence *diverge
                        const struct stage_pair *pair)
 {
     const struct stage *stage = either_stage(pair);
-    struct buf result = new_text(printer);
+    struct buf result = {.arena = printer->arena};
     if (pair->agreement == AGREEMENT_ONE_SIDED) {
         print_stage(printer, stage, STYLE_PLAIN, SLICE("in one run only"),
                     stage_place(result.arena, stage));
@@ -244,7 +247,7 @@ static void print_pair(struct printer *printer, const struct divergence *diverge
     if (pair->agreement == AGREEMENT_SAME)
         buf_text(&result, diff_count(&diff) > 0 ? "equivalent" : "same");
     else
-        buf_count(&result, pair->changes, "change");
+        buf_count(&result, diff_count(&diff), "change");
     const bool lists = pair->agreement == AGREEMENT_DIVERGES ||
                        (diff_count(&diff) > 0 && printer->options->expand);
     print_stage(printer, stage, lists ? STYLE_BOLD : STYLE_PLAIN, buf_slice(&result),
@@ -256,7 +259,7 @@ static void print_pair(struct printer *printer, const struct divergence *diverge
     arena_free(&diff.arena);
 }
 
-static void describe_parting(const struct divergence *divergence, bool with_rank, struct buf *out)
+static void describe_parting(const struct divergence *divergence, struct buf *out)
 {
     if (!divergence->first_compile) {
         buf_text(out, "The runs agree at the ");
@@ -266,7 +269,7 @@ static void describe_parting(const struct divergence *divergence, bool with_rank
             buf_printf(out, "; %zu more could not be compared", divergence->one_sided);
     } else {
         buf_text(out, "The runs first part in ");
-        compile_name(either_compile(divergence->first_compile), with_rank, out);
+        compile_name(either_compile(divergence->first_compile), divergence->has_ranks, out);
         buf_text(out, divergence->first_stage ? ": " : ", which only one of them has");
         if (divergence->first_stage)
             stage_name(either_stage(divergence->first_stage), out);
@@ -282,18 +285,16 @@ void divergence_report(struct document *document, const struct divergence *diver
     document_text(document, BLOCK_TITLE, STYLE_PLAIN,
                   arena_printf(&arena, "The passes of %s → %s", divergence->runs[EXPECTED].name,
                                divergence->runs[ACTUAL].name));
-    const bool with_rank =
-        divergence->runs[EXPECTED].has_ranks || divergence->runs[ACTUAL].has_ranks;
     VEC_EACH (const struct staged_pair, pair, divergence->compiles) {
         const char *only_in = !pair->compile[EXPECTED] ? divergence->runs[ACTUAL].name
                               : !pair->compile[ACTUAL] ? divergence->runs[EXPECTED].name
                                                        : NULL;
-        print_compile(&printer, either_compile(pair), with_rank, only_in);
+        print_compile(&printer, either_compile(pair), divergence->has_ranks, only_in);
         for (size_t j = 0; j < pair->stages.len; j++)
             print_pair(&printer, divergence, &pair->stages.at[j]);
     }
-    struct buf verdict = new_text(&printer);
-    describe_parting(divergence, with_rank, &verdict);
+    struct buf verdict = {.arena = &arena};
+    describe_parting(divergence, &verdict);
     finish(&printer, &verdict);
     arena_free(&arena);
 }

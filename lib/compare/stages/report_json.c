@@ -11,7 +11,7 @@ static void put_compile(struct json_writer *json, const struct compile *compile)
 
 static void put_stage(struct json_writer *json, const struct stage *stage)
 {
-    json_put_text(json, "stage", phase_key(stage->phase));
+    json_put_text(json, "stage", phases[stage->phase].key);
     json_put_bool(json, "backward", stage->is_backward);
     json_put_index(json, "part", stage->part > 0 ? stage->part : NONE);
 }

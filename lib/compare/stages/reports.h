@@ -28,8 +28,6 @@ struct transition {
 /* Free `transition->diff.arena` afterwards. */
 void transition_find(const struct pipeline *pipeline, const struct stage *stage,
                      struct transition *transition);
-/* Whether the joint passes ran since the stage before, with no stage of their own. */
-bool transition_has_joint_passes(const struct stage *stage);
 
 /* divergence.c: compares two runs stage by stage, to find where they first diverge. */
 
@@ -43,7 +41,6 @@ enum agreement {
 struct stage_pair {
     const struct stage *stage[SIDES]; /* one may be NULL */
     enum agreement agreement;
-    size_t changes; /* none if they are proved under --equivalent */
 };
 
 struct staged_pair {
@@ -53,6 +50,7 @@ struct staged_pair {
 
 struct divergence {
     const struct pipeline *runs; /* two */
+    bool has_ranks;              /* one of them has several */
     VEC(struct staged_pair) compiles;
     size_t compared, one_sided; /* stages */
     /* The first difference, or NULL. It has no stage if only one run has the compile. */

@@ -47,7 +47,7 @@ void transition_find(const struct pipeline *pipeline, const struct stage *stage,
     *transition = (struct transition){stage->item->code ? TRANSITION_GENERATED : TRANSITION_NONE};
     if (stage->item->code)
         return;
-    if (stage->from && phases_are_comparable(stage->from->phase, stage->phase)) {
+    if (stage->from && phases[stage->from->phase].level == phases[stage->phase].level) {
         pipeline_compare(pipeline, stage->from, stage, diff);
         transition->kind = diff_count(diff) == 0        ? TRANSITION_UNCHANGED
                            : only_reshaped(diff, stage) ? TRANSITION_RESHAPED
@@ -67,12 +67,4 @@ void transition_find(const struct pipeline *pipeline, const struct stage *stage,
         transition->kind = TRANSITION_LOWERED;
     }
     transition->nodes = graph_stats_of(&diff->arena, stage->item->program).nodes;
-}
-
-/* They run before a joint graph is partitioned, but after an inference graph is printed. */
-bool transition_has_joint_passes(const struct stage *stage)
-{
-    const enum phase from = stage->from ? stage->from->phase : PHASE_OTHER;
-    return !stage->is_training && from >= PHASE_FORWARD && from < PHASE_AFTER_JOINT &&
-           stage->phase > PHASE_AFTER_JOINT;
 }
