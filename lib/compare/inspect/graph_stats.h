@@ -24,7 +24,7 @@ struct slice call_name(struct arena *arena, const struct form *form);
 
 /* Only the outermost graph has inputs and outputs. A dead node is pure, and read by no output or
  * effect. */
-enum node_list { INPUTS, OUTPUTS, DEAD, UNPARSED, NODE_LISTS };
+enum list_kind { INPUTS, OUTPUTS, DEAD, UNPARSED, NODE_LISTS };
 
 struct located_node {
     const struct graph *graph;

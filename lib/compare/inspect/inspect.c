@@ -52,7 +52,7 @@ static void put_entry(struct list_writer *list, struct slice text)
 }
 
 static void put_nodes(struct sheet *sheet, const struct graph_stats *stats,
-                      const struct members *members, enum node_list kind, bool expand)
+                      const struct members *members, enum list_kind kind, bool expand)
 {
     static const char *const titles[] = {"inputs", "outputs", "dead nodes", "lines not understood"};
     const size_t most_lines = expand ? SIZE_MAX : kind == UNPARSED ? LISTED : 0;
@@ -107,7 +107,7 @@ static void describe_graph(struct document *document, struct buf *title,
     struct node_index index = node_index_of(sheet->arena, program);
     const struct part_tree tree = part_tree_of(&index);
     overview_put(document, &tree, expand);
-    for (enum node_list kind = 0; kind < NODE_LISTS; kind++)
+    for (enum list_kind kind = 0; kind < NODE_LISTS; kind++)
         put_nodes(sheet, &stats, index.scopes.at[0].members, kind, expand);
     put_stats(sheet, &stats, expand ? SIZE_MAX : 0);
     document_sheet(document, sheet);
