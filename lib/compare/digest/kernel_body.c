@@ -23,6 +23,9 @@ struct run {
     struct origin_in_code origin;
     VEC(struct overwrite) overwrites; /* of buffers, in the current loop */
     VEC(struct overwrite) undone;     /* what that loop stored, while its tail runs */
+    struct turns turns;               /* of the expression last read */
+    struct slice row_stride;          /* of the operand at hand, within a transposition */
+    int64_t tile_row;                 /* the length of a row in the current loop's tiles, or 0 */
     VEC(struct cell *) lambdas;       /* that have not returned yet */
 };
 
@@ -84,13 +87,67 @@ static struct slice take_index(struct slice name, struct slice *rest)
     return index;
 }
 
-/* A gather may come before or after the operations on its elements, so it is a value of its own. */
-static void note_access(struct run *run, uint32_t value, struct slice index, bool stores)
+/* By how much a row of a transposed copy, as in tmp0 + 8L*x0_inner, differs from the first. */
+static int64_t tile_skew(struct run *run, struct slice index)
 {
-    const int64_t last = code_scope_number(&run->scope, index);
-    if (value != NONE)
-        VEC_PUSH(run->arena, run->computation->accesses,
-                 (struct access){value, last, stores, run->origin});
+    struct slice length = run->row_stride, counter;
+    if (slice_eat(&index, "static_cast<int64_t>(") && slice_contains(index, "_inner"))
+        slice_cut(index, "*x", &length, &counter);
+    const struct reach row = code_scope_reach(&run->scope, length);
+    if (!reach_is_known(row))
+        return 0;
+    run->tile_row = run->tile_row ? run->tile_row : row.low;
+    return row.low - run->tile_row;
+}
+
+static struct turns turns_after(struct run *run, struct turns turns, struct slice index,
+                                struct reach reach)
+{
+    if (turns.size == reach.high - reach.low && code_scope_turns(&run->scope, index))
+        return (struct turns){turns.size, turns.turned, turns.straight, turns.reduced};
+    return turns;
+}
+
+static void add_turns(struct turns *sum, struct turns more)
+{
+    if (more.size > sum->size)
+        *sum = (struct turns){more.size, .reduced = sum->reduced};
+    sum->straight += more.size == sum->size ? more.straight : 0;
+    sum->turned += more.size == sum->size ? more.turned : 0;
+    sum->reduced += more.reduced;
+}
+
+/* Of a store, `cell` is what the buffer is about to hold. A skew or a turn shifts the reach, which
+ * then agrees only with the same. Returns the turns of what is loaded or stored. */
+static struct turns note_access(struct run *run, struct slice name, struct slice index,
+                                struct cell cell, bool stores)
+{
+    struct access access = {cell.value, {0, 0}, stores, run->origin};
+    struct turns turns = cell.turns;
+    if (cell.value == NONE)
+        return turns;
+    int64_t shift = is_pointer(name) ? code_scope_skew(&run->scope, index, run->row_stride)
+                                     : tile_skew(run, index);
+    if (is_pointer(name)) {
+        const struct computed *value = &run->computation->values.at[cell.value];
+        access.reach = code_scope_reach(&run->scope, index);
+        if (value->kind == COMPUTED_GIVEN || value->kind == COMPUTED_CALL)
+            turns = stores || turns.size ? turns
+                                         : (struct turns){access.reach.high - access.reach.low,
+                                                          (uint32_t)hash_bytes(value->label)};
+        turns = turns_after(run, turns, index, access.reach);
+        const struct turns held = stores ? turns : cell.turns;
+        shift += held.turned + held.reduced;
+    }
+    access.reach = (struct reach){access.reach.low + shift, access.reach.high + shift};
+    if (is_pointer(name) || shift != 0)
+        VEC_PUSH(run->arena, run->computation->accesses, access);
+    return turns;
+}
+
+/* A gather may come before or after the operations on its elements, so it is a value of its own. */
+static void note_gathers(struct run *run, struct slice index)
+{
     for (struct slice name; (name = next_variable(&index)).len > 0;)
         if (cell_of(run, name)->value != NONE)
             computation_add(run->arena, run->computation,
@@ -136,18 +193,27 @@ static void read_variable(struct run *run, struct slice name, struct slice *rest
     const struct slice index = take_index(name, rest);
     expression->accumulates |= slice_starts(name, "_tmp") && cell->value == NONE;
     add_operand(expression, cell);
-    if (!is_pointer(name))
-        return;
-    note_access(run, cell->value, index, false);
+    add_turns(&run->turns, note_access(run, name, index, *cell, false));
+    note_gathers(run, is_pointer(name) ? index : SLICE(""));
     /* A mask, a length or a policy follows. */
-    if (slice_starts(*rest, ","))
+    if (is_pointer(name) && slice_starts(*rest, ","))
         slice_advance(rest, rest->len);
+}
+
+/* The 0 of relu's decltype(tmp0)(0) has no line of its own, so it counts with the operator. */
+static void read_typed(struct slice *rest, struct expression *expression)
+{
+    struct slice inside;
+    if (scan_group(rest, &inside) && rest->len > 1 && rest->ptr[0] == '(' &&
+        is_digit(rest->ptr[1])) {
+        inside = slice_from(*rest, 1);
+        add_operator(expression, slice_take_word(&inside, true));
+    }
 }
 
 static void read_word(struct run *run, struct slice *rest, struct expression *expression)
 {
     const struct slice word = slice_take_word(rest, is_digit(rest->ptr[0]));
-    struct slice inside;
     const size_t template_end = slice_starts(*rest, "<")
                                     ? smaller(slice_find(*rest, ">("), slice_find(*rest, ">::"))
                                     : NOT_FOUND;
@@ -156,7 +222,7 @@ static void read_word(struct run *run, struct slice *rest, struct expression *ex
     if (is_variable(word))
         read_variable(run, word, rest, expression);
     else if (slice_is(word, "decltype"))
-        scan_group(rest, &inside);
+        read_typed(rest, expression);
     else if (is_digit(word.ptr[0]))
         expression->number = word;
     else if (slice_starts(*rest, "("))
@@ -187,9 +253,18 @@ static struct expression read_expression(struct run *run, struct slice rest)
     return expression;
 }
 
+static void reduce_turns(struct run *run, struct turns turns)
+{
+    run->turns = (struct turns){.reduced = turns.turned + turns.reduced};
+}
+
 static uint32_t value_of(struct run *run, struct slice text)
 {
+    run->turns = (struct turns){0};
     struct expression expression = read_expression(run, text);
+    /* Triton keeps the axis that it reduces: tl.sum(tmp5, 1)[:, None]. */
+    if (slice_contains(text, ")[:, "))
+        reduce_turns(run, run->turns);
     struct computed value = expression.value;
     value.label =
         slice_starts(text, "1 / std::sqrt(") ? SLICE("rsqrt") : buf_slice(&expression.label);
@@ -215,9 +290,13 @@ static uint32_t reduction_of(struct run *run, const struct cell *accumulator, st
     static const char *const kinds[] = {"welford", "argmax", "argmin", "max", "min", " * ", ""};
     struct expression expression = {.value = {COMPUTED_OPERATION, .origin = run->origin}};
     struct slice rest = text;
-    for (struct slice name; (name = next_variable(&rest)).len > 0;)
-        if (cell_of(run, name) != accumulator)
+    reduce_turns(run, accumulator->turns);
+    for (struct slice name; (name = next_variable(&rest)).len > 0;) {
+        if (cell_of(run, name) != accumulator) {
             add_operand(&expression, cell_of(run, name));
+            reduce_turns(run, cell_of(run, name)->turns);
+        }
+    }
     if (expression.value.count == 0)
         return accumulator->value;
     size_t kind = 0;
@@ -242,19 +321,45 @@ static uint32_t join_tail(struct run *run, struct slice pointer, uint32_t value)
 }
 
 /* `target` starts with a variable, and its index may follow. */
-static void assign(struct run *run, struct slice target, struct slice text)
+static void put_value(struct run *run, struct slice target, uint32_t value)
 {
     const struct slice name = next_variable(&target);
     struct cell *cell = cell_of(run, name);
-    const bool starts_sum = slice_starts(name, "_tmp") && slice_starts(text, "tl.full(");
-    const uint32_t value = starts_sum                        ? NONE
-                           : slice_contains(name, "tmp_acc") ? reduction_of(run, cell, text)
-                                                             : value_of(run, text);
-    if (is_pointer(name)) {
+    if (is_pointer(name))
         VEC_PUSH(run->arena, run->overwrites, (struct overwrite){name, cell, *cell});
-        note_access(run, value, take_index(name, &target), true);
+    const struct slice index = take_index(name, &target);
+    const struct turns turns =
+        note_access(run, name, index, (struct cell){value, .turns = run->turns}, true);
+    note_gathers(run, is_pointer(name) ? index : SLICE(""));
+    *cell = (struct cell){join_tail(run, name, value), run->origin, turns};
+}
+
+static void assign(struct run *run, struct slice target, struct slice text)
+{
+    const struct slice name = next_variable((struct slice[]){target});
+    const bool starts_sum = slice_starts(name, "_tmp") && slice_starts(text, "tl.full(");
+    run->turns = (struct turns){0};
+    put_value(run, target,
+              starts_sum                        ? NONE
+              : slice_contains(name, "tmp_acc") ? reduction_of(run, cell_of(run, name), text)
+                                                : value_of(run, text));
+}
+
+/* transpose_mxn<float,static_cast<int64_t>(8),...>(source, its row stride, target, its row stride)
+ */
+static void run_transposition(struct run *run, struct slice text)
+{
+    struct slice source, target;
+    for (size_t open = 1; open > 0 && text.len > 0; slice_advance(&text, 1))
+        open = open + (text.ptr[0] == '<') - (text.ptr[0] == '>');
+    if (slice_eat(&text, "(") && slice_eat_suffix(&text, ")") &&
+        scan_next_part(&text, ',', &source) && scan_next_part(&text, ',', &run->row_stride) &&
+        scan_next_part(&text, ',', &target)) {
+        const uint32_t value = value_of(run, source);
+        run->row_stride = text;
+        put_value(run, target, value);
     }
-    *cell = (struct cell){join_tail(run, name, value), run->origin};
+    run->row_stride = SLICE("");
 }
 
 static void run_assignment(struct run *run, struct slice targets, struct slice text)
@@ -262,8 +367,8 @@ static void run_assignment(struct run *run, struct slice targets, struct slice t
     struct slice rest = targets;
     const struct slice name = next_variable(&rest);
     if (name.len == 0) {
-        const int64_t number = code_scope_number(&run->scope, text);
-        code_scope_entry(&run->scope, slice_take_last(&targets, is_word))->number = number;
+        const struct reach reach = code_scope_reach(&run->scope, text);
+        code_scope_entry(&run->scope, slice_take_last(&targets, is_word))->reach = reach;
     } else if (text.len == 0 || (slice_starts(text, "[&]") && !slice_contains(text, "return "))) {
         VEC_PUSH(run->arena, run->lambdas, cell_of(run, name));
     } else if (is_pointer(name) && rest.len == 0) {
@@ -288,16 +393,33 @@ static void begin_loop(struct run *run, bool is_tail)
     run->overwrites.len = 0;
 }
 
-/* for(int64_t x0=0; x0<8; x0+=1). The counter inside a tile adds to one that is at its end. */
+static void count_up(struct run *run, struct slice counter, struct slice start, struct slice end)
+{
+    const struct reach from = code_scope_reach(&run->scope, start),
+                       to = code_scope_reach(&run->scope, end);
+    code_scope_entry(&run->scope, counter)->reach = !reach_is_known(from) ? from
+                                                    : !reach_is_known(to)
+                                                        ? to
+                                                        : (struct reach){from.low, to.high - 1};
+}
+
+/* for(int64_t x0=0; x0<8; x0+=1). A counter stands for all that it covers together with its tail
+ * and with the counter inside its tiles, which so adds nothing. */
 static void run_for(struct run *run, struct slice text)
 {
     struct slice start, counter, bound;
-    if (!slice_cut(text, "; ", &start, &text) || !slice_cut(text, "<", &counter, &bound))
+    if (!slice_cut(text, "; ", &start, &text) || !slice_cut(text, "<", &counter, &bound) ||
+        !slice_cut(start, "=", &text, &start))
         return;
     counter = slice_trim(counter);
     begin_loop(run, !slice_ends(start, "(0L)") && !slice_ends(start, "0"));
-    const int64_t end = code_scope_number(&run->scope, slice_upto(bound, scan_until(bound, ";")));
-    code_scope_entry(&run->scope, counter)->number = slice_ends(counter, "_inner") ? 0 : end - 1;
+    if (slice_ends(counter, "_inner")) {
+        count_up(run, counter, SLICE("0"), SLICE("1"));
+        return;
+    }
+    run->tile_row = 0;
+    count_up(run, counter, slice_ends(counter, "_tail") ? SLICE("0") : start,
+             slice_upto(bound, scan_until(bound, ";")));
 }
 
 /* xindex = xoffset + tl.arange(0, XBLOCK) ends below xnumel. */
@@ -306,10 +428,8 @@ static bool run_range(struct run *run, struct slice target, struct slice text)
     if (!slice_eat_suffix(&target, "index") ||
         !(slice_has_byte(text, '+') || slice_has_byte(text, '(')))
         return false;
-    const struct slice count = arena_printf(run->arena, "%.*snumel", SLICE_ARGS(target)),
-                       index = arena_printf(run->arena, "%.*sindex", SLICE_ARGS(target));
-    const int64_t end = code_scope_number(&run->scope, count);
-    code_scope_entry(&run->scope, index)->number = end - 1;
+    count_up(run, arena_join(run->arena, target, "", SLICE("index")), SLICE("0"),
+             arena_join(run->arena, target, "", SLICE("numel")));
     return true;
 }
 
@@ -321,9 +441,10 @@ static void run_line(struct run *run, struct slice text)
         run_for(run, text);
     } else if (slice_starts(text, "if")) {
         begin_loop(run, slice_contains(text, "C10_UNLIKELY"));
+        run->tile_row = 0;
     } else if (slice_eat(&text, "return ") && run->lambdas.len > 0) {
         const uint32_t value = value_of(run, text);
-        *run->lambdas.at[--run->lambdas.len] = (struct cell){value, run->origin};
+        *run->lambdas.at[--run->lambdas.len] = (struct cell){value, run->origin, run->turns};
     } else if (slice_starts(slice_from(text, equals), "= ") || equals + 1 == text.len) {
         left = slice_trim_right(slice_upto(text, equals));
         right = slice_from(text, equals + 2);
@@ -335,9 +456,8 @@ static void run_line(struct run *run, struct slice text)
             assign(run, target, source);
     } else if (slice_cut(text, ".store(", &source, &target)) {
         assign(run, target, source);
-    } else if (slice_contains(text, "transpose_mxn<") && slice_cut(text, ">(", &left, &right)) {
-        if (scan_next_part(&right, ',', &source))
-            assign(run, right, source);
+    } else if (slice_cut(text, "transpose_mxn<", &left, &right)) {
+        run_transposition(run, right);
     }
 }
 

@@ -177,35 +177,45 @@ static void find_values(struct search *search)
     }
 }
 
-static struct slice access_key(struct arena *arena, uint32_t id, int64_t last, int stores)
+/* Stand for a reach in a key. */
+static const struct reach any_reach = {2, 0}, unknown_reach = {1, 0};
+
+static bool was_made(const struct intern *made, uint32_t id, int role, struct reach reach)
 {
-    return arena_printf(arena, "%u %lld %d", id, (long long)last, stores);
+    const int64_t key[] = {id, role, reach.low, reach.high};
+    return intern_find(made, BYTES_OF(key)) != NONE;
 }
 
-/* An access is in order if it reaches as far as one of the other side, or as its counterpart here:
+static void note_made(struct intern *made, uint32_t id, int role, struct reach reach)
+{
+    const int64_t key[] = {id, role, reach.low, reach.high};
+    intern_copy(made, BYTES_OF(key));
+}
+
+/* An access is in order if it has the reach of one of the other side, or of its counterpart here:
  * the store that it loads from, or the reverse. It departs only from accesses that are known. */
 static void find_accesses(struct search *search)
 {
-    enum { ELSEWHERE = 2, ANY = -2 };
-    struct arena *arena = search->arena;
-    struct intern made = {.arena = arena};
+    enum { ELSEWHERE = 2 };
+    struct intern made = {.arena = search->arena};
     for (int is_own = 0; is_own < 2; is_own++) {
         VEC_EACH (const struct access, access, (is_own ? search->own : search->other)->accesses) {
             const uint32_t id = (is_own ? search->own_id : search->other_id)[access->value];
             const int role = is_own ? access->stores : ELSEWHERE;
-            intern_borrow(&made, access_key(arena, id, access->last < 0 ? -1 : access->last, role));
-            intern_borrow(&made, access_key(arena, id, ANY, role));
+            note_made(&made, id, role,
+                      reach_is_known(access->reach) ? access->reach : unknown_reach);
+            note_made(&made, id, role, any_reach);
         }
     }
     VEC_EACH (const struct access, access, search->own->accesses) {
         const uint32_t id = search->own_id[access->value];
         const int roles[] = {ELSEWHERE, !access->stores};
-        bool has_peer = false, agrees = access->last < 0;
+        bool has_peer = false, agrees = !reach_is_known(access->reach);
         /* A new value need not have the size of the one that stands in for it. */
         for (size_t i = search->is_guess[access->value]; i < COUNT_OF(roles); i++) {
-            has_peer |= intern_find(&made, access_key(arena, id, ANY, roles[i])) != NONE;
-            agrees |= intern_find(&made, access_key(arena, id, access->last, roles[i])) != NONE ||
-                      intern_find(&made, access_key(arena, id, -1, roles[i])) != NONE;
+            has_peer |= was_made(&made, id, roles[i], any_reach);
+            agrees |= was_made(&made, id, roles[i], access->reach) ||
+                      was_made(&made, id, roles[i], unknown_reach);
         }
         const bool is_new_store = access->stores && search->is_guess[access->value];
         if (has_peer && !agrees && !is_new_store)

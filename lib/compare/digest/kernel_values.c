@@ -56,9 +56,9 @@ static void note_result(struct walk *walk, const struct cell *cell, size_t posit
 static struct scope_entry argument_of(struct walk *walk, struct slice text)
 {
     struct scope_entry argument = {code_scope_cell(&walk->scope, text),
-                                   code_scope_number(&walk->scope, text)};
+                                   code_scope_reach(&walk->scope, text)};
     /* A global, such as a frozen weight. */
-    if (!argument.cell && argument.number < 0 && is_identifier(text))
+    if (!argument.cell && !reach_is_known(argument.reach) && is_identifier(text))
         argument.cell = new_cell(walk, text, given(walk, text));
     return argument;
 }
@@ -117,14 +117,14 @@ static void run_check(struct walk *walk, const struct code_line *line)
     if (!cell || cell->value == NONE ||
         walk->computation.values.at[cell->value].kind != COMPUTED_CALL)
         return;
-    struct buf last = {.arena = walk->arena};
+    struct buf index = {.arena = walk->arena};
     while (scan_next_part(&sizes, ',', &size) && scan_next_part(&strides, ',', &stride))
-        buf_printf(&last, "%lld*(%.*s) + ", (long long)code_scope_number(&walk->scope, size) - 1,
-                   SLICE_ARGS(stride));
-    buf_byte(&last, '0');
+        buf_printf(&index, "(%.*s - 1)*(%.*s) + ", SLICE_ARGS(size), SLICE_ARGS(stride));
+    buf_byte(&index, '0');
+    struct reach reach = code_scope_reach(&walk->scope, buf_slice(&index));
+    reach.low = reach_is_known(reach) ? 0 : reach.low;
     VEC_PUSH(walk->arena, walk->computation.accesses,
-             (struct access){
-                 cell->value, code_scope_number(&walk->scope, buf_slice(&last)), true, {NONE}});
+             (struct access){cell->value, reach, true, {NONE}});
 }
 
 static void run_line(struct walk *walk, const struct code_line *line, bool is_kept)
@@ -148,7 +148,7 @@ static void run_line(struct walk *walk, const struct code_line *line, bool is_ke
             note_result(walk, code_scope_cell(&walk->scope, text), position++);
     } else if (target.len > 0 && !slice_is(rest, "args")) {
         const struct scope_entry alias = {code_scope_cell(&walk->scope, rest),
-                                          code_scope_number(&walk->scope, rest)};
+                                          code_scope_reach(&walk->scope, rest)};
         *code_scope_entry(&walk->scope, target) = alias;
     }
 }

@@ -30,10 +30,20 @@ struct computed {
     uint32_t operand_lines[MOST_OPERANDS]; /* that last loaded or copied them */
 };
 
-/* A load or a store. The last index that it reaches does not depend on how the loops are nested. */
+/* The least and the greatest number that an index takes. A size has just one. */
+struct reach {
+    int64_t low, high;
+};
+
+static inline bool reach_is_known(struct reach reach)
+{
+    return reach.low <= reach.high;
+}
+
+/* A load or a store. Its reach does not depend on how the loops are nested. */
 struct access {
     uint32_t value;
-    int64_t last;
+    struct reach reach;
     bool stores;
     struct origin_in_code origin;
 };
@@ -43,28 +53,43 @@ struct computation {
     VEC(struct access) accesses;
 };
 
+/* A square has the same reach as its transpose. So a value also counts which of the buffers that it
+ * comes from were turned on the way, each by a number of its own. */
+struct turns {
+    int64_t size; /* of the largest of those buffers; the others are broadcast */
+    uint32_t straight, turned;
+    uint32_t reduced; /* what was turned when a reduction read it */
+};
+
 /* A buffer, or a variable of a kernel. */
 struct cell {
     uint32_t value; /* or NONE */
     struct origin_in_code written;
+    struct turns turns;
 };
 
 /* Names with what they stand for. Start one with `{.names.arena = ...}`. */
 struct scope_entry {
     struct cell *cell; /* or NULL */
-    int64_t number;    /* the last that an index or a size takes; negative if unknown */
+    struct reach reach;
 };
 struct code_scope {
     struct intern names;
     VEC(struct scope_entry) entries;
+    const struct slice *stepped; /* while a stride is measured: the counter that takes a step */
 };
 
 /* kernel_scope.c. The entry moves when another name is added. */
 struct scope_entry *code_scope_entry(struct code_scope *scope, struct slice name);
 /* The cell of the first name in `text` that has one, or NULL. */
 struct cell *code_scope_cell(struct code_scope *scope, struct slice text);
-/* The value of an index or a size; negative if it is unknown. */
-int64_t code_scope_number(struct code_scope *scope, struct slice expression);
+struct reach code_scope_reach(struct code_scope *scope, struct slice expression);
+/* A tile is walked with x0_inner, or transposed with a `row_stride`, which may be empty. Either
+ * must step as a counter of the loops does, and no counter may stand twice. Returns by how much
+ * that is off. */
+int64_t code_scope_skew(struct code_scope *scope, struct slice index, struct slice row_stride);
+/* Whether an index steps by one along a loop that lies outside another of the same length. */
+bool code_scope_turns(struct code_scope *scope, struct slice index);
 
 static inline uint32_t computation_add(struct arena *arena, struct computation *computation,
                                        struct computed value)
