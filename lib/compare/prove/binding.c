@@ -169,7 +169,7 @@ static bool fits_without_parameters(const struct law *law, const struct form *fo
                                     const struct binding *binding)
 {
     if (law->result != RESULT_CHECK && law->result != RESULT_RANDOM && !binding->takes_graphs)
-        return binding->is_pure;
+        return binding_is_pure(binding);
     for (size_t i = 0; i < form->arguments.len; i++) {
         const struct argument *argument = &form->arguments.at[i];
         if (!value_is_inert(argument->value) || slice_starts(argument->value, "*") ||
@@ -256,16 +256,16 @@ static bool take_out_of_place(struct binder *binder, const struct form *form,
     return slice_eat_suffix(&name->stem, "_");
 }
 
-/* It writes nothing, but tells one tensor from another that was made in the same way. */
-static bool compares_addresses(const struct form *form)
+/* is_set_to writes nothing, but tells one tensor from another that was made in the same way. */
+bool binding_is_pure(const struct binding *binding)
 {
-    return slice_contains(form->target, "is_set_to");
+    return entry_is_pure(binding->entry) &&
+           !slice_contains(binding->entry->form.target, "is_set_to");
 }
 
 struct binding binding_of(struct binder *binder, struct interned_form *entry)
 {
-    struct binding binding = {.is_pure = entry_is_pure(entry) && !compares_addresses(&entry->form),
-                              .is_method = entry->form.op == OP_METHOD};
+    struct binding binding = {entry, .is_method = entry->form.op == OP_METHOD};
     struct table_name name = table_name_of(entry);
     if (!name.prefix || !op_is_call(entry->form.op))
         return binding;

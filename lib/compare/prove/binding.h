@@ -5,6 +5,7 @@
 #include "compare/prove/parameters.h"
 
 struct binding {
+    struct interned_form *entry;
     const struct law *law; /* NULL if none fits */
     term_id name;          /* of the law's operator */
     /* For the parameters that count. A node stands in them as an ARG_TENSOR without a tensor. */
@@ -15,7 +16,6 @@ struct binding {
     bool is_operator;  /* one of Python's, whose meaning depends on its operands' types */
     bool is_division;  /* Python's `/` */
     bool is_method;    /* whose receiver need not be a tensor */
-    bool is_pure;      /* by PyTorch's schemas, whatever the table says */
     bool takes_graphs; /* it is a higher-order operator */
     bool is_getitem;   /* with a literal integer, which is `index` */
     term_id index;
@@ -29,6 +29,8 @@ struct binder {
 };
 
 struct binding binding_of(struct binder *binder, struct interned_form *entry);
+/* By PyTorch's schemas, whatever the table says. */
+bool binding_is_pure(const struct binding *binding);
 /* Whether a call that has a law may still depend on the strides of its operands. */
 bool binding_may_read_strides(const struct binding *binding);
 #endif

@@ -224,7 +224,7 @@ struct object *walk_call(const struct node_site *site)
         return result_item(site, site_operand(site, 0), binding->index);
     if (law_applies(site, binding))
         return call_law(site, binding);
-    if (binding->is_pure && !may_be_other_method(site, binding))
+    if (binding_is_pure(binding) && !may_be_other_method(site, binding))
         return call_pure(site, site_history(site));
     return call_unknown(site);
 }

@@ -23,7 +23,7 @@ static enum nature find_nature(struct excerpt *excerpt, struct interned_form *en
     if (entry->form.op == OP_ATTRIBUTE)
         return NATURE_PASSING;
     const struct binding binding = binding_of(&excerpt->binder, entry);
-    if (!binding.law && binding.is_pure && !binding.is_method && !binding.takes_graphs)
+    if (!binding.law && binding_is_pure(&binding) && !binding.is_method && !binding.takes_graphs)
         return NATURE_LAWLESS;
     /* Only an annotation says that a method's receiver is a tensor. */
     if (!binding.law || binding.writes_first || binding.takes_graphs ||

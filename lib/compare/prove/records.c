@@ -28,7 +28,7 @@ static bool may_act(struct side_state *side, const struct body *body, uint32_t e
         return true;
     const struct binding *binding = side_binding(side, body, element);
     if (!binding->law || binding->takes_graphs)
-        return !binding->is_pure;
+        return !binding_is_pure(binding);
     if (binding->law->result == RESULT_CHECK)
         return !(side->attempt->waivers & WAIVE_CHECKS);
     return binding->writes_first || binding->law->result == RESULT_RANDOM ||
