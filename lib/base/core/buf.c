@@ -27,6 +27,11 @@ void buf_count(struct buf *buf, size_t count, const char *noun)
     buf_printf(buf, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+const char *counted(struct arena *arena, size_t count, const char *noun)
+{
+    return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s").ptr;
+}
+
 struct slice arena_join(struct arena *arena, struct slice first, const char *separator,
                         struct slice second)
 {

@@ -38,6 +38,8 @@ static inline struct slice buf_slice(const struct buf *buf)
 __attribute__((format(printf, 2, 3))) void buf_printf(struct buf *buf, const char *format, ...);
 /* "1 node", "2 nodes". */
 void buf_count(struct buf *buf, size_t count, const char *noun);
+/* The same as a C string, for a format. */
+const char *counted(struct arena *arena, size_t count, const char *noun);
 /* `first`, `separator` and `second`, as one text. */
 struct slice arena_join(struct arena *arena, struct slice first, const char *separator,
                         struct slice second);

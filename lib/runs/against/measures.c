@@ -1,7 +1,6 @@
 /* The numbers by which two runs are compared. For each of them, less is better. */
 #include "runs/against/against.h"
 
-#include "runs/diagnose/recorded.h"
 #include "runs/explain/costs_view.h"
 
 static double compiles(const struct compared_run *run)

@@ -1,7 +1,5 @@
 #include "runs/diagnose/internal.h"
 
-#include "runs/diagnose/calls.h"
-
 /* The "peft" of "peft/model.py"; nothing for a path that is absolute or has no folder. */
 static struct slice top_folder(struct slice file)
 {
@@ -94,27 +92,21 @@ static struct user_line outer_line(const struct evidence *evidence, const struct
     }
     if (is_in_library(evidence) || inner.line > 0)
         return finding->called_at;
-    const struct graph_break *resumed = evidence_break(evidence);
+    const struct graph_break *resumed =
+        break_before(evidence->history->compiles, evidence->arena, evidence->function);
     return resumed ? *trouble_place(&resumed->trouble) : (struct user_line){0};
-}
-
-static struct user_line call_of_failed_entry(const struct evidence *evidence)
-{
-    const struct history *history = evidence->history;
-    const struct recompile *recompile = evidence->recompile;
-    if (evidence->failed == NONE)
-        return (struct user_line){0};
-    const uint32_t index =
-        compiles_find_started(history->compiles, recompile->file, recompile->line,
-                              &history->entries.at[evidence->failed].set->origin);
-    return index == NONE ? (struct user_line){0} : history->compiles->all.at[index].called_at;
 }
 
 void blame(const struct evidence *evidence, const struct failure *failure, struct finding *finding)
 {
     if (evidence->compile) {
         finding->called_at = evidence->compile->called_at;
-        finding->earlier_call = call_of_failed_entry(evidence);
+        const struct frame_compile *earlier =
+            evidence->failed == NONE
+                ? NULL
+                : evidence_earlier_compile(evidence,
+                                           &entry_set(evidence->history, evidence->failed)->origin);
+        finding->earlier_call = earlier ? earlier->called_at : (struct user_line){0};
     }
     if (evidence->root.line > 0) {
         finding->at = evidence->root;

@@ -3,7 +3,6 @@
 #include "runs/diagnose/internal.h"
 
 #include "runs/diagnose/problems.h"
-#include "runs/diagnose/rewrite.h"
 
 struct break_evidence {
     const struct trouble *trouble;
@@ -45,14 +44,10 @@ static bool hints_at(const struct break_evidence *evidence, const char *setting)
            !(evidence->compile && slice_is(compile_setting(evidence->compile, setting), "true"));
 }
 
-static bool reads_scalar(const struct break_evidence *evidence)
+static bool hints_at_capture(const struct break_evidence *evidence)
 {
-    return hints_at(evidence, "capture_scalar_outputs");
-}
-
-static bool has_dynamic_shape(const struct break_evidence *evidence)
-{
-    return hints_at(evidence, "capture_dynamic_output_shape_ops");
+    return hints_at(evidence, "capture_scalar_outputs") ||
+           hints_at(evidence, "capture_dynamic_output_shape_ops");
 }
 
 static bool is_in_model(const struct break_evidence *evidence)
@@ -105,8 +100,6 @@ static struct slice as_assertion(struct arena *arena, struct slice code)
     return arena_printf(arena, "torch._assert_async(torch.logical_not(%.*s))", SLICE_ARGS(test));
 }
 
-#define UNKNOWN_VALUE "Code that then branches on the value, or on a size that comes from it, "
-
 /* The first that applies. In a text, $t is what `part` makes of the user's line, or else the
  * function that it calls. */
 static const struct break_cause {
@@ -125,8 +118,9 @@ static const struct break_cause {
      "What stays outside runs eagerly.", .is_needed = true},
     {is_users_own, "Nothing to do: your code asks for this break.", .is_needed = true},
     {is_in_model, COMPILE_PARTS, REST_IS_EAGER},
-    {reads_scalar, NULL, UNKNOWN_VALUE "breaks the graph or raises."},
-    {has_dynamic_shape, NULL, UNKNOWN_VALUE "breaks the graph or raises."},
+    {hints_at_capture, NULL,
+     "Code that then branches on the value, or on a size that comes from it, breaks the graph or "
+     "raises."},
     {is_in_named_helper, DISABLE_CALLEE, RUNS_EAGERLY},
     {is_in_helper, DISABLE_CALL, RUNS_EAGERLY},
     {is_librarys,

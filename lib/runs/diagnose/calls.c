@@ -43,13 +43,20 @@ struct slice line_key(struct arena *arena, struct user_line at)
     return arena_printf(arena, "%u %.*s", at.line, SLICE_ARGS(at.file));
 }
 
-/* A resume function starts at the line of its break. */
-uint32_t break_before(const struct compiles *compiles, struct arena *scratch,
-                      const struct function *function)
+const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
+                                   struct user_line at)
 {
-    return function_is_resume(function->name)
-               ? compiles_break_at(compiles, scratch, function->file, function->line)
-               : NONE;
+    const uint32_t id = compiles_break_at(compiles, scratch, at.file, at.line);
+    return id == NONE ? NULL : &compiles->breaks.at[id];
+}
+
+/* A resume function starts at the line of its break. */
+const struct graph_break *break_before(const struct compiles *compiles, struct arena *scratch,
+                                       const struct function *function)
+{
+    const struct user_line start = {function->file, .line = function->line};
+    return compiles && function_is_resume(function->name) ? break_at(compiles, scratch, start)
+                                                          : NULL;
 }
 
 bool path_is_end_of(struct slice file, struct slice whole)

@@ -24,9 +24,12 @@ enum owner owner_of_file(struct slice file);
 struct slice package_of_file(struct slice file);
 /* One text for a file and a line, for a table. */
 struct slice line_key(struct arena *arena, struct user_line at);
-/* The break that a function resumes from, or NONE. */
-uint32_t break_before(const struct compiles *compiles, struct arena *scratch,
-                      const struct function *function);
+/* The break at a line, or NULL. */
+const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
+                                   struct user_line at);
+/* The break that a function resumes from, or NULL. `compiles` may be NULL. */
+const struct graph_break *break_before(const struct compiles *compiles, struct arena *scratch,
+                                       const struct function *function);
 /* Whether `file`, which a guard's comment has cut short, may be the path `whole`. */
 bool path_is_end_of(struct slice file, struct slice whole);
 /* The history must have its compiles. */

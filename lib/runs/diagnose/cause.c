@@ -17,10 +17,14 @@ const struct cause *cause_at(size_t index)
 
 static bool conditions_hold(const struct cause *cause, const struct evidence *evidence)
 {
-    for (size_t i = 0; i < MOST_CONDITIONS && cause->when[i]; i++)
-        if (!cause->when[i](evidence))
-            return false;
-    return true;
+    const struct conditions *when = &cause->when;
+    const struct reading *reading = evidence->reading;
+    return (!when->subject_has || slice_contains(reading->subject, when->subject_has)) &&
+           (!when->subject_ends || slice_ends(reading->subject, when->subject_ends)) &&
+           (!when->older || slice_among(reading->older, when->older)) &&
+           (!when->newer || slice_among(reading->newer, when->newer)) &&
+           (!when->first || when->first(evidence)) && (!when->second || when->second(evidence)) &&
+           (!when->third || when->third(evidence));
 }
 
 static bool take_by_pattern(const struct cause *cause, const struct evidence *evidence,

@@ -10,7 +10,14 @@ struct evidence;
 /* One that finds a second value may put it into the `other` of the reading. */
 typedef bool cause_condition(const struct evidence *evidence);
 
-enum { MOST_CONDITIONS = 3, MOST_REMEDIES = 6 };
+/* All that is given must hold. */
+struct conditions {
+    cause_condition *first, *second, *third;
+    const char *subject_has, *subject_ends;
+    const char *older, *newer; /* the value is one of these words */
+};
+
+enum { MOST_REMEDIES = 6 };
 
 struct remedy {
     const char *text;
@@ -35,9 +42,9 @@ enum grouping {
 /* In the texts, $s, $o, $n, $d and $t stand for the subject, the old and the new value, the detail
  * and the other part of the reading, $v for its varying dimensions, and $r for the whole reason. */
 struct cause {
-    const char *name;                       /* in JSON; never changes, and rows may share it */
-    uint64_t checks;                        /* the failed checks that it explains, as from ON */
-    cause_condition *when[MOST_CONDITIONS]; /* all must hold */
+    const char *name; /* in JSON; never changes, and rows may share it */
+    uint64_t checks;  /* the failed checks that it explains, as from ON */
+    struct conditions when;
     const char *headline, *explanation;
     struct remedy remedies[MOST_REMEDIES]; /* the first whose condition holds is given */
     /* In place of `checks`, for a reason that reason.c does not know: one pattern on each line. */

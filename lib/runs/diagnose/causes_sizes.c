@@ -19,9 +19,8 @@ static struct slice companion(const struct evidence *evidence, const char *class
                               struct slice now)
 {
     const uint32_t entry = evidence->recompile->entry;
-    if (evidence->failed == NONE || entry == NONE)
-        return SLICE("");
-    const struct guard_set *set = evidence->history->entries.at[evidence->failed].set;
+    const struct guard_set *set =
+        entry_set(evidence->history, entry == NONE ? NONE : evidence->failed);
     const struct tensor_guard *found = NULL;
     for (uint32_t i = 0; i < set->len && !(found && found->rank > 1); i++) {
         const struct tensor_guard *older = entry_tensor(evidence->history, evidence->failed, i);
@@ -37,9 +36,8 @@ static struct slice companion(const struct evidence *evidence, const char *class
 
 static bool entry_has_cache(const struct history *history, uint32_t entry)
 {
-    const struct guard_set *set = entry == NONE ? NULL : history->entries.at[entry].set;
-    for (size_t i = 0; set && i < set->len; i++) {
-        struct slice source = set->at[i].code;
+    VEC_EACH (const struct guard, guard, *entry_set(history, entry)) {
+        struct slice source = guard->code;
         if (tensor_guard_source(source, &source) ? names_cache(source)
                                                  : names_attention_cache(source))
             return true;
@@ -50,13 +48,12 @@ static bool entry_has_cache(const struct history *history, uint32_t entry)
 /* Whether the call looks like a step of a model that generates. */
 static bool generates(const struct evidence *evidence)
 {
-    const struct recompile *recompile = evidence->recompile;
-    for (uint32_t i = 0; i < recompile->miss_count; i++)
-        if (names_attention_cache(
-                evidence->history->misses.at[recompile->first_miss + i].failure->reason))
+    const struct misses misses = misses_of(evidence->history, evidence->recompile);
+    VEC_EACH (const struct miss, miss, misses)
+        if (names_attention_cache(miss->failure->reason))
             return true;
     return entry_has_cache(evidence->history, evidence->failed) ||
-           entry_has_cache(evidence->history, recompile->entry);
+           entry_has_cache(evidence->history, evidence->recompile->entry);
 }
 
 static bool is_growing_cache(const struct evidence *evidence)
@@ -98,9 +95,7 @@ static bool follows_input(const struct evidence *evidence)
 
 static bool is_zero_or_one(const struct evidence *evidence)
 {
-    return evidence->reading->check == CHECK_ZERO_ONE ||
-           slice_among(evidence->reading->older, "0 1") ||
-           slice_among(evidence->reading->newer, "0 1");
+    return involves_size_one(evidence->reading);
 }
 
 static bool is_prefill(const struct evidence *evidence)
@@ -233,6 +228,7 @@ static bool is_within_one_tensor(const struct evidence *evidence)
               "with different sizes.",                                                             \
               NULL, is_since_2_5},                                                                 \
              {"Make the first call with different sizes."})
+#define MASK_THE_REST "The unused part of a larger tensor must be masked."
 #define PAD_IT "Accept one compile for each of them, or pad it to at least 2."
 
 static const struct cause rows[] = {
@@ -258,12 +254,11 @@ static const struct cause rows[] = {
             "The unused part must be masked, and each full length compiles again.")},
     {"attribute_size", ON(SIZE), WHEN(is_of_module, is_not_dynamic), NEW_SIZE,
      "Dynamo keeps the sizes static for a tensor that a module holds.",
-     REMEDIES({"Allocate it once at its largest size.",
-               "The unused part of a larger tensor must be masked.", has_free_parameters},
+     REMEDIES({"Allocate it once at its largest size.", MASK_THE_REST, has_free_parameters},
               {"Allocate it once at its largest size, or set "
                "torch._dynamo.config.force_nn_module_property_static_shapes = False and "
                "torch._dynamo.config.force_parameter_static_shapes = False.",
-               "The unused part of a larger tensor must be masked."}),
+               MASK_THE_REST}),
      .may_be_shared = true},
     {"prefill_decode", ON(SIZE) | ON(ZERO_ONE), WHEN(is_zero_or_one, is_prefill), NEW_SIZE,
      PREFILL "a prompt has many tokens and a step has one, and size 1 gets a graph of its own.",

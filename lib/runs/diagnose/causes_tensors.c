@@ -20,8 +20,7 @@ static bool lacks_sizes(const struct evidence *evidence)
 /* The first floating weight of an entry, or NULL. `entry` may be NONE. */
 static const struct tensor_guard *first_weight(const struct evidence *evidence, uint32_t entry)
 {
-    const size_t len = entry == NONE ? 0 : evidence->history->entries.at[entry].set->len;
-    for (uint32_t i = 0; i < len; i++) {
+    for (uint32_t i = 0; i < entry_set(evidence->history, entry)->len; i++) {
         const struct tensor_guard *tensor = entry_tensor(evidence->history, entry, i);
         if (tensor && slice_is(tensor->class_name, "Parameter") &&
             slice_contains(tensor->dtype, "float"))
@@ -56,41 +55,15 @@ static bool has_no_safe_cast(const struct evidence *evidence)
             !slice_equal(path_last(weight->dtype), reading->other));
 }
 
-static bool became_other_data(const struct evidence *evidence)
-{
-    return slice_among(evidence->reading->newer, "list tuple ndarray");
-}
-
-static bool became_other_object(const struct evidence *evidence)
-{
-    return slice_among(evidence->reading->newer, "dict OrderedDict str set");
-}
-
 static bool was_parameter(const struct evidence *evidence)
 {
     return is_of_parameter(evidence) ||
            (evidence->older_tensor && slice_is(evidence->older_tensor->class_name, "Parameter"));
 }
 
-static bool became_number(const struct evidence *evidence)
-{
-    return slice_among(evidence->reading->newer, "float int bool complex");
-}
-
-static bool became_none(const struct evidence *evidence)
-{
-    return slice_is(evidence->reading->newer, "NoneType");
-}
-
 static bool has_value(const struct evidence *evidence)
 {
-    return !became_none(evidence);
-}
-
-static bool is_tensor_or_parameter(const struct evidence *evidence)
-{
-    return slice_among(evidence->reading->older, "Tensor Parameter") &&
-           slice_among(evidence->reading->newer, "Tensor Parameter");
+    return !slice_is(evidence->reading->newer, "NoneType");
 }
 
 static bool has_dtensor(const struct evidence *evidence)
@@ -101,17 +74,12 @@ static bool has_dtensor(const struct evidence *evidence)
 /* With dynamic sizes, the guards of a view read its base, which another tensor lacks. */
 static bool guards_a_base(const struct evidence *evidence)
 {
-    const struct guard_set *set =
-        evidence->failed == NONE ? NULL : evidence->history->entries.at[evidence->failed].set;
-    for (size_t i = 0; set && i < set->len; i++) {
+    VEC_EACH (const struct guard, guard, *entry_set(evidence->history, evidence->failed)) {
         struct slice before, after;
-        if (!slice_cut(set->at[i].code, "._base.", &before, &after))
-            continue;
-        const size_t start = slice_find_last(before, "L['");
-        if (start == NOT_FOUND)
-            continue;
-        evidence->reading->subject = slice_from(before, start);
-        return true;
+        if (slice_cut(guard->code, "._base.", &before, &after) && slice_contains(before, "L['")) {
+            evidence->reading->subject = slice_from(before, slice_find_last(before, "L['"));
+            return true;
+        }
     }
     return false;
 }
@@ -221,25 +189,25 @@ static const struct cause rows[] = {
      "A NumPy value enters the graph as a tensor, and a Python value as a constant.",
      REMEDY("Convert it before the call, as in torch.as_tensor($s), with one dtype in every call.",
             "The code then gets a tensor.")},
-    {"tensor_type", ON(TENSOR_TYPE), WHEN(became_other_data), "$s changed type",
+    {"tensor_type", ON(TENSOR_TYPE), WHEN(.newer = "list tuple ndarray"), "$s changed type",
      "A tensor, a list and a NumPy array each get their own graph.",
      REMEDY("Make it a tensor before the call, by torch.as_tensor($s), or by torch.stack for a "
             "list of tensors, " OR_ACCEPT,
             "The code then gets a tensor, and its dtype must match too.", .copies = true)},
-    {"tensor_type", ON(TENSOR_TYPE), WHEN(became_other_object), "$s changed type",
+    {"tensor_type", ON(TENSOR_TYPE), WHEN(.newer = "dict OrderedDict str set"), "$s changed type",
      "A tensor and any other object each get their own graph.",
      REMEDY("Pass one type in every call, " OR_ACCEPT)},
-    {"tensor_type", ON(TENSOR_TYPE), WHEN(became_number), "$s changed type",
+    {"tensor_type", ON(TENSOR_TYPE), WHEN(.newer = "float int bool complex"), "$s changed type",
      "A tensor was replaced by a Python number, which is a constant in the graph.",
      REMEDY("Keep it a tensor: update it with fill_(), or pass torch.as_tensor($s) in every call.",
             .code = "torch.as_tensor($s)")},
-    {"tensor_type", ON(TENSOR_TYPE), WHEN(became_none), "$s changed type",
+    {"tensor_type", ON(TENSOR_TYPE), WHEN(.newer = "NoneType"), "$s changed type",
      "None and a tensor each have a graph of their own.",
      REMEDY("If a tensor gives the same result, pass a neutral tensor in place of None. Otherwise "
             "accept one compile for each.",
             WHAT_IS_NEUTRAL)},
-    {"tensor_type", ON(TENSOR_TYPE), WHEN(is_tensor_or_parameter), "$s changed type",
-     "A Tensor and a Parameter each get their own graph.",
+    {"tensor_type", ON(TENSOR_TYPE), WHEN(.older = "Tensor Parameter", .newer = "Tensor Parameter"),
+     "$s changed type", "A Tensor and a Parameter each get their own graph.",
      REMEDY("Pass $s.view_as($s) in every call, which is a plain Tensor and keeps the "
             "gradient, " OR_ACCEPT,
             .code = "$s.view_as($s)")},

@@ -3,17 +3,6 @@
 
 #include "base/syntax/dotted.h"
 #include "base/syntax/scan.h"
-#include "runs/diagnose/rewrite.h"
-
-static bool is_hook_table(const struct evidence *evidence)
-{
-    return slice_ends(evidence->reading->subject, "_hooks");
-}
-
-static bool is_training_flag(const struct evidence *evidence)
-{
-    return slice_ends(evidence->reading->subject, ".training");
-}
 
 /* In one of the two calls. */
 static bool is_unset(const struct evidence *evidence)
@@ -37,11 +26,6 @@ static bool is_option_set_late(const struct evidence *evidence)
     const struct slice value = evidence->reading->newer;
     return slice_contains(evidence->reading->subject, ".") && value.len > 0 &&
            (is_quote(value.ptr[0]) || is_digit(value.ptr[0]) || slice_among(value, "True False"));
-}
-
-static bool is_bool(const struct evidence *evidence)
-{
-    return slice_among(evidence->reading->older, "True False");
 }
 
 static bool is_string(const struct evidence *evidence)
@@ -98,16 +82,14 @@ static bool is_number_from_break(const struct evidence *evidence)
 static bool takes_number(struct slice text)
 {
     static const char *const marks[] = {"item", "tolist", "scalar", "int(", "float("};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (slice_contains(text, marks[i]))
-            return true;
-    return false;
+    return CONTAINS_ANY(text, marks);
 }
 
 /* Whether the break, or else its line, shows that no number was taken out of a tensor. */
 static bool is_from_other_call(const struct evidence *evidence)
 {
-    const struct graph_break *resumed = evidence_break(evidence);
+    const struct graph_break *resumed =
+        break_before(evidence->history->compiles, evidence->arena, evidence->function);
     const struct user_line used = user_line_of(evidence->comment);
     if (evidence_setting_is(evidence, "capture_scalar_outputs", "true"))
         return true;
@@ -116,19 +98,9 @@ static bool is_from_other_call(const struct evidence *evidence)
     return used.line == evidence->function->line && used.code.len > 0 && !takes_number(used.code);
 }
 
-static bool is_from_break(const struct evidence *evidence)
-{
-    return slice_contains(evidence->reading->subject, "___stack");
-}
-
 static bool is_pinned(const struct evidence *evidence)
 {
     return evidence->is_pinned;
-}
-
-static bool is_of_optimizer(const struct evidence *evidence)
-{
-    return slice_contains(evidence->reading->subject, "param_groups[");
 }
 
 static bool is_of_dropout(const struct evidence *evidence)
@@ -142,25 +114,15 @@ static bool may_free_ints(const struct evidence *evidence)
            !evidence_setting_is(evidence, "allow_unspec_int_on_nn_module", "true");
 }
 
-static bool is_learning_rate(const struct evidence *evidence)
-{
-    return slice_contains(evidence->reading->subject, "param_groups[") &&
-           slice_ends(evidence->reading->subject, "['lr']");
-}
-
 /* The last attribute of a source, if it reads as the number of a layer. */
 static bool names_layer_index(struct slice source)
 {
     static const char *const marks[] = {"layer_i",  "layer_n", "block_i",
                                         "expert_i", "_idx",    "_index"};
+    static const char *const counters[] = {"step", "batch", "pos"};
     const struct slice name = path_last(source);
-    if (slice_contains(name, "step") || slice_contains(name, "batch") ||
-        slice_contains(name, "pos"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (slice_contains(name, marks[i]))
-            return true;
-    return slice_among(name, "idx index layer depth");
+    return !CONTAINS_ANY(name, counters) &&
+           (CONTAINS_ANY(name, marks) || slice_among(name, "idx index layer depth"));
 }
 
 /* Whether the line that first reads the value indexes with it. */
@@ -206,13 +168,8 @@ static bool needs_number(const struct evidence *evidence)
     static const char *const starts[] = {"if ", "elif ", "while ", "assert "};
     static const char *const calls[] = {"range(", "dropout(", "topk(", "math."};
     const struct slice code = evidence_code(evidence);
-    if (evidence->is_pinned || is_specialised(evidence) || is_option_of_operator(evidence) ||
-        STARTS_WITH_ANY(code, starts))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (slice_contains(code, calls[i]))
-            return true;
-    return is_used_as_index(evidence);
+    return evidence->is_pinned || is_specialised(evidence) || is_option_of_operator(evidence) ||
+           STARTS_WITH_ANY(code, starts) || CONTAINS_ANY(code, calls) || is_used_as_index(evidence);
 }
 
 /* As in `self.steps += 1`. */
@@ -267,11 +224,11 @@ static bool became_tensor(const struct evidence *evidence)
     "Look up what the index selects outside the compiled code, and pass that in. " OR_RAISE_LIMIT
 
 static const struct cause rows[] = {
-    {"hooks", ON_ANY, WHEN(is_hook_table), "the hooks in $s changed",
+    {"hooks", ON_ANY, WHEN(.subject_ends = "_hooks"), "the hooks in $s changed",
      "A module's hooks are traced into the graph.",
      REMEDY("Register hooks before the first call, and leave them in place."),
      .may_be_shared = true},
-    {"training", ON(VALUE) | ON(IDENTITY), WHEN(is_training_flag),
+    {"training", ON(VALUE) | ON(IDENTITY), WHEN(.subject_ends = ".training"),
      "the module switched between train() and eval()",
      "Dropout and normalisation compute something else in each mode.",
      REMEDY(
@@ -290,7 +247,8 @@ static const struct cause rows[] = {
                "None. If there is no such value, accept one compile for each.",
                WHAT_IS_NEUTRAL}),
      .may_be_shared = true},
-    {"flag", ON(VALUE), WHEN(is_bool), "$s changed", "Each value of a flag has a graph of its own.",
+    {"flag", ON(VALUE), WHEN(.older = "True False"), "$s changed",
+     "Each value of a flag has a graph of its own.",
      REMEDY("Two compiles are often fine. Otherwise keep it fixed, or pass a tensor and use "
             "torch.where.",
             "An if on a tensor breaks the graph, and torch.where computes both sides."),
@@ -310,7 +268,7 @@ static const struct cause rows[] = {
      "rest of the function.",
      REMEDY("Make that call outside the compiled function, and pass its result in as a tensor.",
             "torch.tensor() rounds a float to float32 unless it is given a dtype. " TENSOR_BREAKS)},
-    {"graph_break", ON(DEALLOCATED), WHEN(is_from_break),
+    {"graph_break", ON(DEALLOCATED), WHEN(.subject_has = "___stack"),
      "an object from before the graph break is new in every call",
      "The break is in the middle of an expression, and what that had computed so far, such as a "
      "bound method, is guarded by identity.",
@@ -323,13 +281,13 @@ static const struct cause rows[] = {
      REMEDY("Keep it a tensor, or set torch._dynamo.config.capture_scalar_outputs = True. "
             "TORCH_LOGS=graph_breaks shows the break.",
             "With that setting, a branch on the number still breaks the graph, or raises.")},
-    {"learning_rate", ON(VALUE), WHEN(is_learning_rate), "the learning rate changed",
-     "A float learning rate " BAKED_IN,
+    {"learning_rate", ON(VALUE), WHEN(.subject_has = "param_groups[", .subject_ends = "['lr']"),
+     "the learning rate changed", "A float learning rate " BAKED_IN,
      REMEDY("Where the optimizer is built, wrap the rate that it is given: lr=torch.tensor(lr). "
             "Schedulers update that in place.",
             "Set it with fill_(), not by assignment. With foreach=True, Adam also needs "
             "capturable=True.")},
-    {"float", ON(VALUE), WHEN(is_real, is_of_optimizer), "$s changed",
+    {"float", ON(VALUE), WHEN(is_real, .subject_has = "param_groups["), "$s changed",
      "A scheduler changes this setting of the optimizer, as OneCycleLR does the momentum. "
      "It " BAKED_IN,
      REMEDY("Call the optimizer's step outside the compiled code.",

@@ -84,7 +84,7 @@ static void infer(struct evidence *evidence, struct finding *finding)
 static const struct failure *with_a_line(const struct history *history, const struct miss *miss)
 {
     enum { MOST_LOOKED_AT = 16 };
-    const struct recompile *recompile = &history->recompiles.at[miss->recompile];
+    const struct misses others = misses_of(history, &history->recompiles.at[miss->recompile]);
     const struct reading reading = reason_read(miss->failure->reason);
     const struct slice subject = reading.subject;
     const bool leaf_has_line =
@@ -93,8 +93,8 @@ static const struct failure *with_a_line(const struct history *history, const st
     if (subject.len == 0 || reading.check == CHECK_EQUAL_SIZES || leaf_has_line ||
         user_line_of(miss->failure->comment).line > 0)
         return miss->failure;
-    for (uint32_t i = 0; i < recompile->miss_count && i < MOST_LOOKED_AT; i++) {
-        const struct failure *other = history->misses.at[recompile->first_miss + i].failure;
+    for (size_t i = 0; i < others.len && i < MOST_LOOKED_AT; i++) {
+        const struct failure *other = others.at[i].failure;
         if (user_line_of(other->comment).line > 0 &&
             slice_equal(reason_read(other->reason).subject, subject))
             return other;

@@ -54,6 +54,8 @@ finding_vec diagnose_second_causes(struct arena *arena, struct history *history,
 enum { MOST_DIMENSIONS = 32 };
 uint32_t dimension_bit(struct slice dimension);
 
+/* Whether one of the two calls has size 0 or 1 there. */
+bool involves_size_one(const struct reading *reading);
 /* Whether it is about the surroundings of the call, as grad mode is, and not about one value. */
 bool check_is_of_mode(enum check check);
 /* The guards of a cache entry; none at all for NONE. */

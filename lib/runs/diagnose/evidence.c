@@ -1,7 +1,6 @@
 #include "runs/diagnose/internal.h"
 
 #include "read/item/message.h"
-#include "runs/diagnose/calls.h"
 
 #include "runs/history/compile_id.h"
 
@@ -18,11 +17,17 @@ struct misses misses_of(const struct history *history, const struct recompile *r
                            recompile->miss_count};
 }
 
+/* The leaf of an entry that checks `topic`, or NULL. `entry` may be NONE. */
+static const struct guard *leaf_of(struct history *history, uint32_t entry,
+                                   const struct reading *topic)
+{
+    const uint32_t leaf = entry == NONE ? NONE : link_counterpart(history, entry, topic);
+    return leaf == NONE ? NULL : &entry_set(history, entry)->at[leaf];
+}
+
 const struct guard *evidence_new_leaf(const struct evidence *evidence, const struct reading *topic)
 {
-    const uint32_t entry = evidence->recompile->entry;
-    const uint32_t leaf = entry == NONE ? NONE : link_counterpart(evidence->history, entry, topic);
-    return leaf == NONE ? NULL : &evidence->history->entries.at[entry].set->at[leaf];
+    return leaf_of(evidence->history, evidence->recompile->entry, topic);
 }
 
 static struct reading from_next_recompile(const struct evidence *evidence,
@@ -130,13 +135,11 @@ struct slice evidence_name(const struct evidence *evidence)
 
 struct slice evidence_comment(const struct evidence *evidence)
 {
-    if (evidence->comment.len > 0 || evidence->failed == NONE ||
-        evidence->reading->subject.len == 0)
+    if (evidence->comment.len > 0 || evidence->reading->subject.len == 0)
         return evidence->comment;
     const struct reading topic = {CHECK_SIZE, evidence->reading->subject};
-    const uint32_t leaf = link_counterpart(evidence->history, evidence->failed, &topic);
-    return leaf == NONE ? SLICE("")
-                        : evidence->history->entries.at[evidence->failed].set->at[leaf].comment;
+    const struct guard *leaf = leaf_of(evidence->history, evidence->failed, &topic);
+    return leaf ? leaf->comment : SLICE("");
 }
 
 struct slice evidence_code(const struct evidence *evidence)
@@ -144,12 +147,13 @@ struct slice evidence_code(const struct evidence *evidence)
     return user_line_of(evidence_comment(evidence)).code;
 }
 
-const struct graph_break *evidence_break(const struct evidence *evidence)
+const struct frame_compile *evidence_earlier_compile(const struct evidence *evidence,
+                                                     const struct origin *origin)
 {
     const struct compiles *compiles = evidence->history->compiles;
-    const uint32_t id =
-        compiles ? break_before(compiles, evidence->arena, evidence->function) : NONE;
-    return id == NONE ? NULL : &compiles->breaks.at[id];
+    const uint32_t index = compiles_find_started(compiles, evidence->recompile->file,
+                                                 evidence->recompile->line, origin);
+    return index == NONE ? NULL : &compiles->all.at[index];
 }
 
 bool evidence_setting_is(const struct evidence *evidence, const char *name, const char *value)

@@ -1,6 +1,7 @@
 /* The steps from a failure to its finding. */
 #ifndef DIAGNOSE_INTERNAL_H
 #define DIAGNOSE_INTERNAL_H
+#include "runs/diagnose/calls.h"
 #include "runs/diagnose/diagnose.h"
 #include "runs/history/link.h"
 #include "runs/history/writes.h"
@@ -44,8 +45,9 @@ struct slice evidence_name(const struct evidence *evidence);
 struct slice evidence_comment(const struct evidence *evidence);
 /* The code of the line that first reads the subject, or nothing. */
 struct slice evidence_code(const struct evidence *evidence);
-/* The break that the frame resumes from, or NULL. */
-const struct graph_break *evidence_break(const struct evidence *evidence);
+/* The last compile of that origin to start before the recompile, or NULL. */
+const struct frame_compile *evidence_earlier_compile(const struct evidence *evidence,
+                                                     const struct origin *origin);
 /* Whether the trace records that torch._dynamo.config.NAME had this value. */
 bool evidence_setting_is(const struct evidence *evidence, const char *name, const char *value);
 /* Whether the code of a guard in an entry has `text`. `entry` may be NONE. */

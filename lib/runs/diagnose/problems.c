@@ -77,10 +77,11 @@ static void charge_resumes(struct lister *lister, const uint32_t *problem_of_bre
     const struct run *run = lister->run;
     VEC_EACH (const uint32_t, index, run->selected_compiles) {
         const struct frame_compile *compile = &run->compiles.all.at[*index];
-        const uint32_t id = break_before(&run->compiles, lister->arena, &compile->function);
-        if (id != NONE && problem_of_break[id] != NONE && !compile_failed(compile) &&
-            !is_recompile(compile))
-            add_seconds(&lister->problems.at[problem_of_break[id]], recorded_seconds(compile));
+        const struct graph_break *entry =
+            break_before(&run->compiles, lister->arena, &compile->function);
+        const uint32_t own = entry ? problem_of_break[entry - run->compiles.breaks.at] : NONE;
+        if (own != NONE && !compile_failed(compile) && !is_recompile(compile))
+            add_seconds(&lister->problems.at[own], recorded_seconds(compile));
     }
 }
 
@@ -224,8 +225,8 @@ problem_vec problems_of(struct arena *arena, const struct findings *findings)
 struct run_totals run_totals_of(const struct run *run)
 {
     struct run_totals totals = {run->selected_compiles.len};
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+    VEC_EACH (const uint32_t, index, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*index];
         totals.failed += compile_failed(compile);
         totals.timed += compile->timing.seconds >= 0;
         for (int phase = 0; phase < TIME_PHASES; phase++) {

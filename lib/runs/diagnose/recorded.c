@@ -1,4 +1,4 @@
-#include "runs/diagnose/recorded.h"
+#include "runs/diagnose/findings.h"
 
 #include "runs/history/compile_id.h"
 #include "runs/history/replay.h"
@@ -20,7 +20,7 @@ static void add_frame(struct signs *signs, const struct origin *origin)
 {
     struct frame_key key = {origin->process};
     if (slice_to_u32(compile_frame(origin->compile_id), &key.number))
-        intern_copy(&signs->frames, (struct slice){(const char *)&key, sizeof key});
+        intern_copy(&signs->frames, BYTES_OF(key));
 }
 
 /* Frames are numbered in order, so a number without a guard set is a function that was skipped. */
@@ -29,8 +29,7 @@ static bool lacks_a_frame(const struct signs *signs)
     for (size_t i = 0; i < signs->frames.keys.len; i++) {
         struct frame_key key;
         memcpy(&key, signs->frames.keys.at[i].ptr, sizeof key);
-        if (key.number-- > 0 &&
-            intern_find(&signs->frames, (struct slice){(const char *)&key, sizeof key}) == NONE)
+        if (key.number-- > 0 && intern_find(&signs->frames, BYTES_OF(key)) == NONE)
             return true;
     }
     return false;
@@ -38,9 +37,9 @@ static bool lacks_a_frame(const struct signs *signs)
 
 static void add_signs(struct signs *signs, const struct doc *doc)
 {
-    for (size_t i = 0; i < doc->items.len; i++) {
-        const struct guard_set *set = doc->items.at[i].guards;
-        const struct failure_report *report = doc->items.at[i].report;
+    VEC_EACH (const struct item, item, doc->items) {
+        const struct guard_set *set = item->guards;
+        const struct failure_report *report = item->report;
         /* The warning at the limit and the errors appear without any setting. */
         signs->logs_recompiles |= report && report->form == REPORT_RECOMPILE && !report->raised &&
                                   !report_is_echo(doc, report);

@@ -11,6 +11,15 @@ static struct slice class_name(struct slice repr)
     return repr;
 }
 
+static struct slice opposite(struct slice value)
+{
+    static const char *const pairs[] = {"on", "off", "absent", "present", "True", "False"};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (slice_is(value, pairs[i]))
+            return slice_of(pairs[i ^ 1]);
+    return SLICE("");
+}
+
 static bool gained_or_lost(const struct reading *reading, const char *key)
 {
     return slice_contains(reading->older, key) != slice_contains(reading->newer, key);
@@ -38,14 +47,15 @@ static void refine_dispatch_keys(const struct evidence *evidence)
     } else if (!slice_equal(older, newer)) {
         *reading = (struct reading){CHECK_TENSOR_LAYOUT, reading->subject, older, newer};
     } else if (gained_or_lost(reading, "Autocast")) {
-        const bool was_on = slice_contains(reading->older, "Autocast");
-        *reading = (struct reading){CHECK_AUTOCAST, .older = was_on ? SLICE("on") : SLICE("off"),
-                                    .newer = was_on ? SLICE("off") : SLICE("on")};
+        *reading = (struct reading){
+            CHECK_AUTOCAST,
+            .older = slice_of(slice_contains(reading->older, "Autocast") ? "on" : "off")};
+        reading->newer = opposite(reading->older);
     } else if (gained_or_lost(reading, "Autograd")) {
-        const bool was_off = slice_contains(reading->older, "Autograd");
-        *reading = (struct reading){CHECK_INFERENCE_TENSOR, reading->subject,
-                                    was_off ? SLICE("off") : SLICE("on"),
-                                    was_off ? SLICE("on") : SLICE("off")};
+        *reading =
+            (struct reading){CHECK_INFERENCE_TENSOR, reading->subject,
+                             slice_of(slice_contains(reading->older, "Autograd") ? "off" : "on")};
+        reading->newer = opposite(reading->older);
     }
 }
 
@@ -123,15 +133,6 @@ static void refine_dtype(const struct evidence *evidence)
     reading->older = older ? slice_of(older->name) : reading->older;
     reading->newer = newer ? slice_of(newer->name) : reading->newer;
     reading->other = older && newer ? slice_of(wider_dtype(older, newer)->name) : SLICE("");
-}
-
-static struct slice opposite(struct slice value)
-{
-    static const char *const pairs[] = {"on", "off", "absent", "present", "True", "False"};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (slice_is(value, pairs[i]))
-            return slice_of(pairs[i ^ 1]);
-    return SLICE("");
 }
 
 static void refine_other(const struct evidence *evidence)

@@ -4,7 +4,6 @@
 
 #include "base/syntax/dotted.h"
 #include "base/syntax/scan.h"
-#include "runs/diagnose/calls.h"
 #include "runs/history/outline.h"
 
 static bool is_below_library_call(struct evidence *evidence)
@@ -181,7 +180,9 @@ static bool has_appended_list(struct evidence *evidence)
     if (reading->check != CHECK_LENGTH && reading->check != CHECK_DEALLOCATED)
         return false;
     const bool is_method = slice_contains(reading->subject, "___stack");
-    const struct graph_break *resumed = is_method ? evidence_break(evidence) : NULL;
+    const struct graph_break *resumed =
+        is_method ? break_before(evidence->history->compiles, evidence->arena, evidence->function)
+                  : NULL;
     const struct user_line at = resumed ? resumed->trouble.at : user_line_of(evidence->comment);
     const struct slice list = appended_to(at.code);
     if (list.len == 0 ||
@@ -194,11 +195,7 @@ static bool has_appended_list(struct evidence *evidence)
 
 bool roots_find(struct evidence *evidence)
 {
-    static bool (*const finders[])(struct evidence *) = {is_below_library_call, has_other_index,
-                                                         walks_along_cache,     has_pinned_float,
-                                                         has_growing_table,     has_appended_list};
-    for (size_t i = 0; i < COUNT_OF(finders); i++)
-        if (finders[i](evidence))
-            return true;
-    return false;
+    return is_below_library_call(evidence) || has_other_index(evidence) ||
+           walks_along_cache(evidence) || has_pinned_float(evidence) ||
+           has_growing_table(evidence) || has_appended_list(evidence);
 }

@@ -9,6 +9,13 @@ uint32_t dimension_bit(struct slice dimension)
     return slice_to_u32(dimension, &index) && index < MOST_DIMENSIONS ? 1U << index : 0;
 }
 
+bool involves_size_one(const struct reading *reading)
+{
+    return reading->check == CHECK_ZERO_ONE ||
+           (reading->check == CHECK_SIZE &&
+            (slice_among(reading->older, "0 1") || slice_among(reading->newer, "0 1")));
+}
+
 static bool is_plain_size(struct slice size)
 {
     return size.len > 0 && is_digit(size.ptr[0]) && !slice_among(size, "0 1");
@@ -90,10 +97,9 @@ static bool expects_another_size(const struct reading *own, const struct failure
 /* Another entry expects a third size here, so automatic dynamic shapes have had their chance. */
 bool was_static_twice(const struct evidence *evidence)
 {
-    const struct recompile *recompile = evidence->recompile;
-    const struct miss *misses = evidence->history->misses.at;
-    for (uint32_t i = 0; i < recompile->miss_count && i < MOST_NEIGHBOURS; i++)
-        if (expects_another_size(evidence->reading, misses[recompile->first_miss + i].failure))
+    const struct misses misses = misses_of(evidence->history, evidence->recompile);
+    for (size_t i = 0; i < misses.len && i < MOST_NEIGHBOURS; i++)
+        if (expects_another_size(evidence->reading, misses.at[i].failure))
             return true;
     const struct leads leads = evidence_leads(evidence);
     for (size_t i = 0; i < leads.len; i++)
@@ -115,7 +121,7 @@ static bool names_size(struct arena *arena, struct slice reason, struct slice so
         return true;
     if (!slice_eat(&source, "L['") || !slice_cut(source, "']", &name, &rest))
         return false;
-    const struct slice plain = arena_printf(arena, "%.*s%.*s", SLICE_ARGS(name), SLICE_ARGS(rest));
+    const struct slice plain = arena_join(arena, name, "", rest);
     const size_t at = slice_find_slice(reason, plain);
     if (at != NOT_FOUND)
         return at == 0 || !is_word_or_dot(reason.ptr[at - 1]);
@@ -148,17 +154,13 @@ static const struct shape_note *note_in(const struct evidence *evidence,
 const struct shape_note *sizes_note(const struct evidence *evidence)
 {
     const struct recompile *recompile = evidence->recompile;
-    const struct compiles *compiles = evidence->history->compiles;
-    if (!compiles || recompile->lead == NONE)
+    if (!evidence->history->compiles || recompile->lead == NONE)
         return NULL;
     const struct failure *failure = evidence->history->misses.at[recompile->lead].failure;
     struct origin origin = recompile->origin;
     origin.compile_id = failure->failed_id;
-    const uint32_t index =
-        compiles_find_started(compiles, recompile->file, recompile->line, &origin);
-    const struct shape_note *note =
-        note_in(evidence, index == NONE ? NULL : &compiles->all.at[index],
-                user_line_of(failure->comment).line);
+    const struct shape_note *note = note_in(evidence, evidence_earlier_compile(evidence, &origin),
+                                            user_line_of(failure->comment).line);
     return note || evidence->reading->check != CHECK_SIZE ? note
                                                           : note_in(evidence, evidence->compile, 0);
 }

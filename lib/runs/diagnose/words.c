@@ -3,7 +3,6 @@
 #include "base/syntax/dotted.h"
 #include "base/syntax/scan.h"
 #include "read/guard/describe.h"
-#include "runs/diagnose/calls.h"
 
 struct slice words_plain(struct arena *arena, struct slice source)
 {

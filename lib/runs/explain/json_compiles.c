@@ -117,8 +117,9 @@ static void write_cuda_graph(struct json_writer *json, const struct problem *pro
 static void write_step(struct json_writer *json, const struct findings *findings,
                        const struct plan_step *step, struct arena *arena)
 {
+    static const char *const kinds[PLAN_STEP_KINDS] = {"setting", "edit", "fine", "withheld"};
     json_begin_object(json, NULL);
-    json_put_text(json, "kind", step_kind_name(step->kind));
+    json_put_text(json, "kind", kinds[step->kind]);
     json_put_text(json, "name", step->name);
     json_put_slice(json, "action", step->action);
     json_put_optional(json, "evidence", step_evidence(arena, findings, step));

@@ -1,6 +1,5 @@
 #include "runs/explain/report.h"
 
-#include "runs/diagnose/recorded.h"
 #include "runs/explain/costs_view.h"
 #include "runs/explain/summary.h"
 #include "runs/explain/views.h"

@@ -1,7 +1,6 @@
 #include "runs/explain/why.h"
 
 #include "base/render/clip.h"
-#include "runs/diagnose/recorded.h"
 
 enum { MOST_VALUES = 6, MOST_IDS = 6, LONGEST_VALUE = 60 };
 

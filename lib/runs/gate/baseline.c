@@ -2,7 +2,6 @@
 
 #include "base/core/escape.h"
 #include "runs/diagnose/problems.h"
-#include "runs/diagnose/recorded.h"
 #include "runs/history/compile_id.h"
 
 #define GLOBAL_STATE "global_state"

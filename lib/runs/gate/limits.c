@@ -1,7 +1,6 @@
 #include "runs/gate/limits.h"
 
 #include "runs/diagnose/problems.h"
-#include "runs/diagnose/recorded.h"
 #include "runs/history/compile_id.h"
 
 const char *limit_name(enum limit limit)

@@ -26,11 +26,10 @@ static bool is_namesake(const struct function *other, const struct function *fun
 static uint32_t line_of_def(const struct compiles *compiles, const struct function *function)
 {
     uint32_t line = 0;
-    VEC_EACH (const struct frame_compile, compile, compiles->all) {
+    VEC_EACH (const struct frame_compile, compile, compiles->all)
         if (compile->function.line > line && compile->function.line <= function->line &&
             is_namesake(&compile->function, function))
             line = compile->function.line;
-    }
     return line;
 }
 

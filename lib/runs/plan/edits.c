@@ -16,30 +16,27 @@ static void add_once(struct planner *planner, struct intern *seen, size_t first,
         plan_add(planner, step);
         return;
     }
-    plan_merge(planner, &step, (uint32_t)index);
     struct plan_step *same = &planner->plan.steps.at[index];
+    plan_merge(planner, &step, same);
     if (step.edits.len > 0 && same->edits.at[0].should_be.len == 0)
         same->edits = step.edits;
 }
 
 /* What Dynamo kept across a break goes with the break, and so does a number that the break's line
- * updates. Returns the step for that break, or NONE. */
-static uint32_t step_of_its_break(const struct planner *planner, const struct finding *finding)
+ * updates. Returns the step for that break, or NULL. */
+static struct plan_step *step_of_its_break(const struct planner *planner,
+                                           const struct finding *finding)
 {
     const struct compiles *compiles = &planner->run->compiles;
-
-    uint32_t id = NONE;
+    const struct graph_break *entry = NULL;
     if (strcmp(finding->cause->name, "graph_break") == 0)
-        id = break_before(compiles, planner->arena, finding->function);
+        entry = break_before(compiles, planner->arena, finding->function);
     else if (strcmp(finding->cause->name, "counter") == 0)
-        id = compiles_break_at(compiles, planner->arena,
-                               with_whole_path(finding->at, finding->function->file).file,
-                               finding->at.line);
-    const uint32_t index = id == NONE ? NONE : planner->step_of_break[id];
-    const struct plan_step *step =
-        index < planner->plan.steps.len ? &planner->plan.steps.at[index] : NULL;
+        entry = break_at(compiles, planner->arena,
+                         with_whole_path(finding->at, finding->function->file));
+    struct plan_step *step = step_for(planner, (struct member){.graph_break = entry});
     /* To leave a disabled call outside does not say how its result gets back in. */
-    return step && step->kind <= STEP_EDIT && !step->problem->calls_disabled ? index : NONE;
+    return step && step->kind <= STEP_EDIT && !step->problem->calls_disabled ? step : NULL;
 }
 
 static void plan_problem(struct planner *planner, struct intern *seen, size_t first,
@@ -51,8 +48,8 @@ static void plan_problem(struct planner *planner, struct intern *seen, size_t fi
         plan_claim_in(planner, &step, problem, (struct step_claim){.answers = true});
     if (!step.problem || (problem->compile && problem->result == RESULT_UNFINISHED))
         return;
-    const uint32_t same = finding ? step_of_its_break(planner, finding) : NONE;
-    if (same != NONE) {
+    struct plan_step *same = finding ? step_of_its_break(planner, finding) : NULL;
+    if (same) {
         plan_merge(planner, &step, same);
         return;
     }
@@ -67,12 +64,11 @@ static void plan_problem(struct planner *planner, struct intern *seen, size_t fi
 /* Whether each break that the setting answers is at, or below, a line that the edit takes out of
  * the compiled code. */
 static bool takes_its_breaks(const struct planner *planner, const struct plan_step *edit,
-                             uint32_t setting)
+                             const struct plan_step *setting)
 {
-    const struct graph_break *breaks = planner->run->compiles.breaks.at;
     VEC_EACH (const struct problem, problem, planner->problems)
         VEC_EACH (const struct graph_break *, entry, problem->breaks)
-            if (planner->step_of_break[*entry - breaks] == setting &&
+            if (step_for(planner, (struct member){.graph_break = *entry}) == setting &&
                 !step_has_line(edit, problem->at))
                 return false;
     return true;
@@ -90,7 +86,7 @@ static void note_needless_settings(struct planner *planner, size_t settings)
             if (steps[j].kind == STEP_WITHHELD
                     ? steps[j].problem == steps[i].problem
                     : steps[j].kind == STEP_SETTING && steps[j].breaks > 0 &&
-                          takes_its_breaks(planner, &steps[i], j))
+                          takes_its_breaks(planner, &steps[i], &steps[j]))
                 steps[j].needless_after = steps[i].edits.at[0].at;
     }
 }
@@ -99,13 +95,11 @@ void edits_plan(struct planner *planner)
 {
     struct intern seen = {.arena = planner->arena};
     const size_t first = planner->plan.steps.len;
-    VEC_EACH (const struct problem, problem, planner->problems) {
+    VEC_EACH (const struct problem, problem, planner->problems)
         if (!problem->finding)
             plan_problem(planner, &seen, first, problem);
-    }
-    VEC_EACH (const struct problem, problem, planner->problems) {
+    VEC_EACH (const struct problem, problem, planner->problems)
         if (problem->finding)
             plan_problem(planner, &seen, first, problem);
-    }
     note_needless_settings(planner, first);
 }

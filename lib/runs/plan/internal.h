@@ -1,7 +1,7 @@
 /* The steps from a run's problems to its plan. */
 #ifndef PLAN_INTERNAL_H
 #define PLAN_INTERNAL_H
-#include "runs/diagnose/rewrite.h"
+
 #include "runs/plan/plan.h"
 
 /* Something else that changed in a recompile, and would have caused it alone. */
@@ -47,11 +47,13 @@ struct step_claim {
 void plan_claim(struct planner *planner, struct plan_step *step, struct step_claim claim);
 const struct finding *plan_claim_in(struct planner *planner, struct plan_step *step,
                                     const struct problem *problem, struct step_claim claim);
+/* The step that answers it, or NULL. Both parts of `member` may be NULL. */
+struct plan_step *step_for(const struct planner *planner, struct member member);
 void plan_add(struct planner *planner, struct plan_step step);
 bool step_has_line(const struct plan_step *step, struct user_line at);
 bool plan_has_setting(const struct planner *planner, const char *name);
-/* Gives the gain and the answers of `step`, which was never added, to the step at `index`. */
-void plan_merge(struct planner *planner, const struct plan_step *step, uint32_t index);
+/* Gives the gain and the answers of `step`, which was never added, to `same`. */
+void plan_merge(struct planner *planner, const struct plan_step *step, struct plan_step *same);
 /* Whether any of PyTorch's words on the break has `text`. */
 bool break_mentions(const struct graph_break *graph_break, const char *text);
 
@@ -101,6 +103,7 @@ struct variations {
 const struct variations *variations_of(struct planner *planner);
 /* Whether the size or the int that a finding is about would be dynamic by dynamic_sources. */
 bool variation_starts_late(struct planner *planner, const struct finding *finding);
-/* Of the source whose guard a miss failed, or NULL. */
-const struct variation *variation_of_miss(const struct planner *planner, const struct miss *miss);
+/* Of the source that a guard reads, or NULL. Each index may be NONE. */
+const struct variation *variation_of_guard(const struct planner *planner, uint32_t entry,
+                                           uint32_t guard);
 #endif

@@ -129,9 +129,9 @@ static bool is_inlined_elsewhere(const struct calls *calls, const struct functio
     VEC_EACH (const struct cache_entry, entry, history->entries) {
         if (file_is_installed(history->frames.at[entry->frame].function.file))
             continue;
-        for (size_t i = 0; i < entry->set->len; i++)
-            if (slice_ends(entry->set->at[i].comment, ending) &&
-                slice_equal(path_name(user_line_of(entry->set->at[i].comment).file),
+        VEC_EACH (const struct guard, guard, *entry->set)
+            if (slice_ends(guard->comment, ending) &&
+                slice_equal(path_name(user_line_of(guard->comment).file),
                             path_name(function->file)))
                 return true;
     }
@@ -233,11 +233,9 @@ static void plan_call(const struct calls *calls, const struct library_call *call
         slice_of(harm ? harm
                       : "It then runs eagerly, with all that it calls. Each line that calls it "
                         "still breaks the graph once, or raises under fullgraph=True.")};
-    struct buf evidence = {.arena = planner->arena};
-    buf_count(&evidence, call->compiles, "compile");
-    buf_printf(&evidence, " of library code after a break below %.*s:%u",
-               SLICE_ARGS(path_name(call->site.file)), call->site.line);
-    step.evidence = buf_slice(&evidence);
+    step.evidence = arena_printf(planner->arena, "%s of library code after a break below %.*s:%u",
+                                 counted(planner->arena, call->compiles, "compile"),
+                                 SLICE_ARGS(path_name(call->site.file)), call->site.line);
     const struct choice choice = {calls, (uint32_t)(call - calls->all.at)};
     plan_claim(planner, &step, (struct step_claim){is_below, true, &choice});
     if (!harm) {

@@ -1,11 +1,5 @@
 #include "runs/plan/internal.h"
 
-const char *step_kind_name(enum plan_step_kind kind)
-{
-    static const char *const names[PLAN_STEP_KINDS] = {"setting", "edit", "fine", "withheld"};
-    return names[kind];
-}
-
 /* Traces name their release from 2.9 on. Before that, a setting that came with 2.8 tells, and so
  * does the L['x'] that reasons had up to 2.6. */
 static uint32_t release_of(const struct run *run)
@@ -22,11 +16,10 @@ static uint32_t release_of(const struct run *run)
         if (compile->settings.len > 0)
             return compile_setting(compile, "dont_skip_tracing").len > 0 ? 8 : 7;
     }
-    VEC_EACH (const struct miss, miss, run->history.misses) {
+    VEC_EACH (const struct miss, miss, run->history.misses)
         if (slice_starts(miss->failure->reason, "tensor 'L[") ||
             slice_starts(miss->failure->reason, "L['"))
             return 6;
-    }
     return 8;
 }
 

@@ -49,6 +49,4 @@ struct plan {
 
 /* It lives in `arena`, and borrows from the findings. */
 struct plan plan_of(struct arena *arena, const struct findings *findings);
-/* These are also the names in JSON. */
-const char *step_kind_name(enum plan_step_kind kind);
 #endif

@@ -16,13 +16,24 @@ static void add_gain(struct plan_step *step, const struct problem *problem, size
         step->seconds += problem->seconds / (double)members;
 }
 
+static uint32_t *answer_to(const struct planner *planner, struct member member)
+{
+    return member.finding
+               ? &planner->step_of_finding[member.finding - planner->findings->at]
+               : &planner->step_of_break[member.graph_break - planner->run->compiles.breaks.at];
+}
+
+struct plan_step *step_for(const struct planner *planner, struct member member)
+{
+    const uint32_t index =
+        member.finding || member.graph_break ? *answer_to(planner, member) : NONE;
+    return index < planner->plan.steps.len ? &planner->plan.steps.at[index] : NULL;
+}
+
 static bool take(const struct planner *planner, const struct step_claim *claim,
                  struct member member)
 {
-    uint32_t *step =
-        member.finding
-            ? &planner->step_of_finding[member.finding - planner->findings->at]
-            : &planner->step_of_break[member.graph_break - planner->run->compiles.breaks.at];
+    uint32_t *step = answer_to(planner, member);
     member.context = claim->context;
     if (*step != NONE || (claim->test && !claim->test(planner, member)))
         return false;
@@ -55,9 +66,8 @@ const struct finding *plan_claim_in(struct planner *planner, struct plan_step *s
 
 void plan_claim(struct planner *planner, struct plan_step *step, struct step_claim claim)
 {
-    VEC_EACH (const struct problem, problem, planner->problems) {
+    VEC_EACH (const struct problem, problem, planner->problems)
         plan_claim_in(planner, step, problem, claim);
-    }
 }
 
 void plan_add(struct planner *planner, struct plan_step step)
@@ -67,35 +77,32 @@ void plan_add(struct planner *planner, struct plan_step step)
     VEC_PUSH(planner->arena, planner->plan.steps, step);
 }
 
-void plan_merge(struct planner *planner, const struct plan_step *step, uint32_t index)
+void plan_merge(struct planner *planner, const struct plan_step *step, struct plan_step *same)
 {
-    struct plan_step *same = &planner->plan.steps.at[index];
     same->recompiles += step->recompiles;
     same->breaks += step->breaks;
     same->seconds += step->seconds;
     same->result = step->result > same->result ? step->result : same->result;
     VEC_EACH (const struct finding *, finding, step->problem->recompiles) {
-        uint32_t *answer = &planner->step_of_finding[*finding - planner->findings->at];
-        *answer = *answer == planner->plan.steps.len ? index : *answer;
+        uint32_t *answer = answer_to(planner, (struct member){*finding});
+        *answer = *answer == planner->plan.steps.len ? same->order : *answer;
     }
     if (step->graph_break)
-        planner->step_of_break[step->graph_break - planner->run->compiles.breaks.at] = index;
+        *answer_to(planner, (struct member){.graph_break = step->graph_break}) = same->order;
 }
 
 bool step_has_line(const struct plan_step *step, struct user_line at)
 {
-    VEC_EACH (const struct line_edit, edit, step->edits) {
+    VEC_EACH (const struct line_edit, edit, step->edits)
         if (user_line_same(edit->at, at))
             return true;
-    }
     return false;
 }
 
 bool plan_has_setting(const struct planner *planner, const char *name)
 {
-    VEC_EACH (const struct plan_step, step, planner->plan.steps) {
+    VEC_EACH (const struct plan_step, step, planner->plan.steps)
         if (step->kind == STEP_SETTING && strcmp(step->name, name) == 0)
             return true;
-    }
     return false;
 }

@@ -59,18 +59,12 @@ void second_causes_find(struct planner *planner)
 }
 
 /* One value has the same edit in a function and in what resumes it. */
-static bool is_same_cause(const struct finding *a, const struct finding *b)
+static bool is_told(const struct planner *planner, const struct reading *reading)
 {
-    return a->reading.check == b->reading.check &&
-           slice_equal(a->reading.subject, b->reading.subject);
-}
-
-static bool is_told(const struct planner *planner, const struct finding *finding)
-{
-    VEC_EACH (const struct plan_step, step, planner->plan.steps) {
-        if (step->finding && is_same_cause(step->finding, finding))
+    VEC_EACH (const struct plan_step, step, planner->plan.steps)
+        if (step->finding && step->finding->reading.check == reading->check &&
+            slice_equal(step->finding->reading.subject, reading->subject))
             return true;
-    }
     return false;
 }
 
@@ -80,7 +74,7 @@ static bool needs_edit(struct planner *planner, const struct second_cause *secon
     /* The remedy for one size speaks of all that change with it. */
     if (finding->reading.check == CHECK_SIZE && second->lead->reading.check == CHECK_SIZE)
         return false;
-    return !finding->cause->is_needed && !is_told(planner, finding) &&
+    return !finding->cause->is_needed && !is_told(planner, &finding->reading) &&
            !(plan_has_setting(planner, "dynamic_sources") &&
              variation_starts_late(planner, finding));
 }
@@ -104,16 +98,16 @@ static bool joins_remaking(struct planner *planner, const struct finding *layout
 void second_causes_plan(struct planner *planner)
 {
     VEC_EACH (const struct second_cause, second, planner->second_causes) {
-        const uint32_t leader = planner->step_of_finding[second->lead - planner->findings->at];
-        if (leader >= planner->plan.steps.len || planner->plan.steps.at[leader].kind > STEP_EDIT ||
-            !needs_edit(planner, second) || joins_remaking(planner, &second->finding))
+        struct plan_step *leader = step_for(planner, (struct member){second->lead});
+        if (!leader || leader->kind > STEP_EDIT || !needs_edit(planner, second) ||
+            joins_remaking(planner, &second->finding))
             continue;
         struct plan_step step = {STEP_EDIT, .problem = second->problem, .is_second_cause = true,
-                                 .leader = leader};
+                                 .leader = leader->order};
         edit_for_recompile(planner, &step, &second->finding, true);
         if (step.kind != STEP_EDIT)
             continue;
-        planner->plan.steps.at[leader].followers++;
+        leader->followers++;
         plan_add(planner, step);
     }
 }

@@ -22,34 +22,27 @@ struct setting {
 
 /* Graph breaks. */
 
-static bool resumes_after(const struct planner *planner, const struct function *function,
-                          member_test *test)
+/* `graph_break` may be NULL. */
+static bool is_captured_by(const struct graph_break *graph_break, const char *setting)
 {
-    const struct compiles *compiles = &planner->run->compiles;
-    const uint32_t id = break_before(compiles, planner->arena, function);
-    return id != NONE && test(planner, (struct member){.graph_break = &compiles->breaks.at[id]});
+    return graph_break && break_mentions(graph_break, setting) &&
+           !rewrite_needs_number(graph_break->trouble.at.code);
 }
 
 /* What Dynamo kept across a break is a local of the resume function, and goes with the break. */
-static bool is_left_by(const struct planner *planner, const struct finding *finding,
-                       member_test *test)
+static bool names_setting(const struct planner *planner, struct member member)
 {
-
-    return slice_contains(finding->reason, "___stack") &&
-           resumes_after(planner, finding->function, test);
-}
-
-static bool breaks_at_scalar(const struct planner *planner, struct member member)
-{
-    return member.finding ? is_left_by(planner, member.finding, breaks_at_scalar)
-                          : break_mentions(member.graph_break, "capture_scalar_outputs") &&
-                                !rewrite_needs_number(member.graph_break->trouble.at.code);
+    const struct setting *setting = member.context;
+    if (member.finding && slice_contains(member.finding->reason, "___stack"))
+        member.graph_break =
+            break_before(&planner->run->compiles, planner->arena, member.finding->function);
+    return is_captured_by(member.graph_break, setting->name);
 }
 
 static bool takes_int_into_layers(const struct guard_set *set)
 {
     bool has_int = false, has_layer = false;
-    for (const struct guard *guard = set->at; guard < set->at + set->len; guard++) {
+    VEC_EACH (const struct guard, guard, *set) {
         struct slice source, value;
         uint32_t number = 0;
         has_int |= slice_starts(guard->code, "L['___stack") &&
@@ -66,19 +59,13 @@ static const char *makes_tested_size(struct planner *planner)
 {
     const struct history *history = &planner->run->history;
     VEC_EACH (const struct cache_entry, entry, history->entries)
-        if (resumes_after(planner, &history->frames.at[entry->frame].function, breaks_at_scalar) &&
+        if (is_captured_by(break_before(history->compiles, planner->arena,
+                                        &history->frames.at[entry->frame].function),
+                           "capture_scalar_outputs") &&
             takes_int_into_layers(entry->set))
             return "The number is an int, and layers that test their sizes follow. If it is one of "
                    "those sizes, they would run eagerly.";
     return NULL;
-}
-
-static bool breaks_at_shape(const struct planner *planner, struct member member)
-{
-    return member.finding
-               ? is_left_by(planner, member.finding, breaks_at_shape)
-               : break_mentions(member.graph_break, "capture_dynamic_output_shape_ops") &&
-                     !rewrite_needs_number(member.graph_break->trouble.at.code);
 }
 
 static bool is_print(const struct graph_break *graph_break)
@@ -105,59 +92,47 @@ static bool breaks_at_print(const struct planner *planner, struct member member)
 
 static const char *prints_with_keywords(struct planner *planner)
 {
-    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks) {
+    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks)
         if (is_print(entry) && break_mentions(entry, "has_kwargs True"))
             return "A call of print has a keyword, such as file= or end=, which Dynamo would drop.";
-    }
     return NULL;
 }
 
 /* Sizes and ints. */
 
-static bool involves_size_one(const struct reading *reading)
-{
-    return reading->check == CHECK_ZERO_ONE ||
-           (reading->check == CHECK_SIZE &&
-            (slice_among(reading->older, "0 1") || slice_among(reading->newer, "0 1")));
-}
-
-typedef bool miss_test(const struct planner *, const struct miss *, const struct reading *);
-
 /* Any entry that the call missed may be the one that would have fitted. */
-static bool any_miss(const struct planner *planner, const struct finding *finding, miss_test *test)
+static bool any_miss(const struct planner *planner, const struct finding *finding,
+                     bool (*test)(const struct planner *, const struct miss *))
 {
-    for (uint32_t i = 0; finding && i < finding->recompile->miss_count; i++) {
-        const struct miss *miss =
-            &planner->run->history.misses.at[finding->recompile->first_miss + i];
-        const struct reading reading = reason_read(miss->failure->reason);
-        if (test(planner, miss, &reading))
+    const struct misses misses =
+        finding ? misses_of(&planner->run->history, finding->recompile) : (struct misses){0};
+    VEC_EACH (const struct miss, miss, misses)
+        if (test(planner, miss))
             return true;
-    }
     return false;
 }
 
-static bool misses_a_constant(const struct planner *planner, const struct miss *miss,
-                              const struct reading *reading)
+static bool misses_a_constant(const struct planner *planner, const struct miss *miss)
 {
-    const struct variation *variation = variation_of_miss(planner, miss);
-    return variation && reading->check == (variation->is_int ? CHECK_VALUE : CHECK_SIZE) &&
-           (variation->starts_late & (variation->is_int ? 1 : dimension_bit(reading->detail))) &&
-           !involves_size_one(reading);
+    const struct variation *variation = variation_of_guard(planner, miss->entry, miss->guard);
+    const struct reading reading = reason_read(miss->failure->reason);
+    return variation && reading.check == (variation->is_int ? CHECK_VALUE : CHECK_SIZE) &&
+           (variation->starts_late & (variation->is_int ? 1 : dimension_bit(reading.detail))) &&
+           !involves_size_one(&reading);
 }
 
-static bool misses_batch_of_one(const struct planner *planner, const struct miss *miss,
-                                const struct reading *reading)
+static bool misses_batch_of_one(const struct planner *planner, const struct miss *miss)
 {
-    const struct variation *variation = variation_of_miss(planner, miss);
-    return involves_size_one(reading) && slice_is(reading->detail, "0") &&
-           !slice_is(reading->older, "0") && !slice_is(reading->newer, "0") &&
-           (variation ? variation->varies & variation->ones & 1 : reading->check == CHECK_ZERO_ONE);
+    const struct variation *variation = variation_of_guard(planner, miss->entry, miss->guard);
+    const struct reading reading = reason_read(miss->failure->reason);
+    return involves_size_one(&reading) && slice_is(reading.detail, "0") &&
+           !slice_is(reading.older, "0") && !slice_is(reading.newer, "0") &&
+           (variation ? variation->varies & variation->ones & 1 : reading.check == CHECK_ZERO_ONE);
 }
 
-static bool misses_duck_size(const struct planner *planner, const struct miss *miss,
-                             const struct reading *reading)
+static bool misses_duck_size(const struct planner *planner, const struct miss *miss)
 {
-    (void)planner, (void)reading;
+    (void)planner;
     return slice_contains(miss->failure->comment, "duck sizing added");
 }
 
@@ -182,10 +157,8 @@ static bool is_cured_by_symbol(const struct planner *planner, struct member memb
     const uint32_t lead = member.finding->recompile->lead;
     if (check == CHECK_LIBRARY_CALL || check == CHECK_LIBRARY_MODEL || lead == NONE)
         return true;
-    const struct miss *miss = &planner->run->history.misses.at[lead];
-    const struct reading reading = reason_read(miss->failure->reason);
     return (check == CHECK_SIZE || check == CHECK_VALUE) &&
-           misses_a_constant(planner, miss, &reading);
+           misses_a_constant(planner, &planner->run->history.misses.at[lead]);
 }
 
 static bool has_duck_size(const struct planner *planner, struct member member)
@@ -198,11 +171,10 @@ static const char *has_other_ones(struct planner *planner)
     const struct variations *variations = variations_of(planner);
     if (variations->all.len == 0)
         return "Without guard sets, the input does not show which other sizes are 1.";
-    VEC_EACH (const struct variation, variation, variations->all) {
+    VEC_EACH (const struct variation, variation, variations->all)
         if ((variation->varies || variation->is_dynamic) && variation->ones > 1)
             return "A tensor that varies has size 1 in another dimension, where this setting has "
                    "added compiles or raised.";
-    }
     return NULL;
 }
 
@@ -218,13 +190,12 @@ static void add_entry(struct buf *code, struct slice source, uint32_t dimension)
 /* The setting goes by name, so an edit that moves code into a new function must keep the names. */
 static void keep_names_in_edits(struct planner *planner, struct slice names)
 {
-    VEC_EACH (struct plan_step, step, planner->plan.steps) {
+    VEC_EACH (struct plan_step, step, planner->plan.steps)
         if (step->kind == STEP_EDIT && strcmp(step->name, "library_call") == 0)
             step->action = arena_printf(planner->arena,
                                         "%.*s Name its parameters so that it still reads %.*s, as "
                                         "dynamic_sources goes by name.",
                                         SLICE_ARGS(step->action), SLICE_ARGS(names));
-    }
 }
 
 /* From 2.14 on an entry can name one dimension, so that the others stay static. */
@@ -261,10 +232,9 @@ static bool serves_batch_of_one(struct planner *planner)
 {
     if (!plan_has_setting(planner, "backed_size_oblivious"))
         return false;
-    VEC_EACH (const struct variation, variation, variations_of(planner)->all) {
+    VEC_EACH (const struct variation, variation, variations_of(planner)->all)
         if (variation->starts_late & variation->ones & 1)
             return true;
-    }
     return false;
 }
 
@@ -275,7 +245,7 @@ static bool needs_sources(struct planner *planner)
     plan_claim(planner, &trial, (struct step_claim){has_late_symbol});
     VEC_EACH (const struct second_cause, second, planner->second_causes) {
         const struct finding *finding = &second->finding;
-        if (planner->step_of_finding[second->lead - planner->findings->at] == NONE &&
+        if (!step_for(planner, (struct member){second->lead}) &&
             !involves_size_one(&finding->reading) && variation_starts_late(planner, finding))
             return true;
     }
@@ -289,9 +259,9 @@ static bool needs_sources(struct planner *planner)
 
 /* A row may depend on those above it. */
 static const struct setting settings[] = {
-    {DYNAMO, "capture_scalar_outputs", " = True", "true", 1, breaks_at_scalar, makes_tested_size,
+    {DYNAMO, "capture_scalar_outputs", " = True", "true", 1, names_setting, makes_tested_size,
      .purpose = "keep .item() in the graph", .risk = DATA_RISK},
-    {DYNAMO, "capture_dynamic_output_shape_ops", " = True", "true", 1, breaks_at_shape,
+    {DYNAMO, "capture_dynamic_output_shape_ops", " = True", "true", 1, names_setting,
      .purpose = "keep operators whose output size depends on data in the graph", .risk = DATA_RISK},
     {DYNAMO, "reorderable_logging_functions", ".add(print)", NULL, 3, breaks_at_print,
      prints_with_keywords, .purpose = "print after the graph has run",
@@ -344,7 +314,7 @@ static bool has_evidence(struct planner *planner, const struct setting *setting)
     if (setting->is_of_sizes)
         variations_of(planner);
     struct plan_step trial = {0};
-    plan_claim(planner, &trial, (struct step_claim){setting->evidence});
+    plan_claim(planner, &trial, (struct step_claim){setting->evidence, false, setting});
     return (trial.problem || (setting->is_needed && setting->is_needed(planner))) &&
            !is_in_force(planner, setting);
 }
@@ -371,7 +341,7 @@ static void plan_setting(struct planner *planner, const struct setting *setting)
         harm ? STEP_WITHHELD : STEP_SETTING, setting->name,
         arena_printf(planner->arena, "Set %s, to %s.", setting->name, setting->purpose),
         slice_of(harm ? harm : setting->risk)};
-    plan_claim(planner, &step, (struct step_claim){setting->evidence, !harm});
+    plan_claim(planner, &step, (struct step_claim){setting->evidence, !harm, setting});
     if (waits)
         plan_claim(planner, &(struct plan_step){0}, (struct step_claim){can_wait, true, setting});
     if (!harm)

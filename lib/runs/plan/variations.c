@@ -105,12 +105,9 @@ static void add_int(struct survey *survey, const struct guard *guard)
     add_value(&usage->dimensions[0], value, false);
 }
 
-static void add_entry(struct survey *survey, uint32_t entry)
+static void add_entry(struct survey *survey, const struct guard_set *set)
 {
-    struct history *history = &survey->planner->run->history;
-    const struct guard_set *set = history->entries.at[entry].set;
-    for (uint32_t i = 0; i < set->len; i++) {
-        const struct guard *guard = &set->at[i];
+    VEC_EACH (const struct guard, guard, *set) {
         struct tensor_guard tensor;
         if (slice_is(guard->kind, "EQUALS_MATCH"))
             add_int(survey, guard);
@@ -122,9 +119,8 @@ static void add_entry(struct survey *survey, uint32_t entry)
 }
 
 /* An int that became a symbol keeps only the guard on its type. */
-static void add_symbols(struct survey *survey, uint32_t entry)
+static void add_symbols(struct survey *survey, const struct guard_set *set)
 {
-    const struct guard_set *set = survey->planner->run->history.entries.at[entry].set;
     for (uint32_t i = 0; i < set->len; i++) {
         if (!slice_is(set->at[i].kind, "TYPE_MATCH"))
             continue;
@@ -175,23 +171,24 @@ static void judge(struct survey *survey, const struct usage *usage)
 static void survey_frame(struct survey *survey, const struct frame *frame)
 {
     const struct history *history = &survey->planner->run->history;
-    const uint32_t resumed =
-        break_before(&survey->planner->run->compiles, &survey->scratch, &frame->function);
+    const struct graph_break *resumed =
+        break_before(history->compiles, &survey->scratch, &frame->function);
+    const struct plan_step *step =
+        step_for(survey->planner, (struct member){.graph_break = resumed});
     index_vec entries = {0};
-    const uint32_t step = resumed == NONE ? NONE : survey->planner->step_of_break[resumed];
-    survey->loses_stack = step != NONE && survey->planner->plan.steps.at[step].kind != STEP_EDIT;
+    survey->loses_stack = step && step->kind != STEP_EDIT;
     survey->sources = (struct intern){.arena = &survey->scratch};
     memset(&survey->usages, 0, sizeof survey->usages);
     for (uint32_t at = frame->last_entry; at != NONE; at = history->entries.at[at].previous)
         if (selection_holds(&survey->planner->run->selection, &history->entries.at[at].set->origin))
             VEC_PUSH(&survey->scratch, entries, at);
     while (entries.len > 0) {
-        add_symbols(survey, VEC_LAST(entries));
-        add_entry(survey, entries.at[--entries.len]);
+        const struct guard_set *set = entry_set(history, entries.at[--entries.len]);
+        add_symbols(survey, set);
+        add_entry(survey, set);
     }
-    VEC_EACH (const struct usage, usage, survey->usages) {
+    VEC_EACH (const struct usage, usage, survey->usages)
         judge(survey, usage);
-    }
     arena_free(&survey->scratch);
 }
 
@@ -213,28 +210,21 @@ const struct variations *variations_of(struct planner *planner)
     planner->variations->sources.arena = planner->arena;
     struct survey survey = {planner, planner->variations, .fixed.arena = planner->arena,
                             .is_automatic = true};
-    VEC_EACH (const struct frame_compile, compile, planner->run->compiles.all) {
+    VEC_EACH (const struct frame_compile, compile, planner->run->compiles.all)
         read_compile(&survey, compile);
-    }
-    VEC_EACH (const struct frame, frame, planner->run->history.frames) {
+    VEC_EACH (const struct frame, frame, planner->run->history.frames)
         survey_frame(&survey, frame);
-    }
     return planner->variations;
 }
 
-static const struct variation *variation_of_guard(const struct planner *planner, uint32_t entry,
-                                                  uint32_t guard)
+const struct variation *variation_of_guard(const struct planner *planner, uint32_t entry,
+                                           uint32_t guard)
 {
     if (entry == NONE || guard == NONE)
         return NULL;
     const struct guard_set *set = planner->run->history.entries.at[entry].set;
     const uint32_t id = intern_find(&planner->variations->sources, guard_subject(set, guard));
     return id == NONE ? NULL : &planner->variations->all.at[id];
-}
-
-const struct variation *variation_of_miss(const struct planner *planner, const struct miss *miss)
-{
-    return variation_of_guard(planner, miss->entry, miss->guard);
 }
 
 bool variation_starts_late(struct planner *planner, const struct finding *finding)

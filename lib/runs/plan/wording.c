@@ -25,9 +25,6 @@ static bool has_own_remedy(const struct problem *problem)
     return problem->remedy.len > 0 && !slice_equal(problem->remedy, problem->hint);
 }
 
-/* Each of these says whether it knows the line, and then completes the step. */
-typedef bool line_editor(struct planner *planner, struct plan_step *step, struct user_line at);
-
 static bool reads_list(struct user_line line, struct user_line append, struct slice list)
 {
     const size_t at = slice_find_slice(line.code, list);
@@ -42,16 +39,13 @@ static bool reads_list(struct user_line line, struct user_line append, struct sl
 static struct user_line later_use(const struct planner *planner, const struct plan_step *step,
                                   struct user_line append, struct slice list)
 {
-    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks) {
+    VEC_EACH (const struct graph_break, entry, planner->run->compiles.breaks)
         if (reads_list(entry->trouble.at, append, list))
             return entry->trouble.at;
-    }
-    const uint32_t entry = step->finding->recompile->entry;
-    const struct guard_set *set =
-        entry == NONE ? NULL : planner->run->history.entries.at[entry].set;
-    for (size_t i = 0; set && i < set->len; i++)
-        if (reads_list(user_line_of(set->at[i].comment), append, list))
-            return with_whole_path(user_line_of(set->at[i].comment), append.file);
+    VEC_EACH (const struct guard, guard,
+              *entry_set(&planner->run->history, step->finding->recompile->entry))
+        if (reads_list(user_line_of(guard->comment), append, list))
+            return with_whole_path(user_line_of(guard->comment), append.file);
     return (struct user_line){0};
 }
 
@@ -84,21 +78,22 @@ static bool edit_append(struct planner *planner, struct plan_step *step, struct 
 }
 
 /* The line does not show which of its values are tensors, so there is no code to give. */
-static bool edit_message(struct planner *planner, struct plan_step *step, struct user_line at)
+static bool advise_on_message(struct plan_step *step)
 {
-    if (!break_mentions(step->problem->graph_break, "Logger") && !slice_starts(at.code, "print("))
+    if (!break_mentions(step->problem->graph_break, "Logger") &&
+        !slice_starts(step->problem->at.code, "print("))
         return false;
     step->action = SLICE("Move this line behind each call of the compiled function, with any `if` "
                          "that it is under. Return only the "
                          "tensors that it shows. Take its strings and numbers from the caller, as "
                          "returning one compiles again for each value.");
     step->risk = SLICE("The message comes later, and every caller gets those tensors too.");
-    add_line(planner, step, at, SLICE(""), "the break");
     return true;
 }
 
-static bool edit_branch(struct planner *planner, struct plan_step *step, struct user_line at)
+static bool advise_on_branch(struct arena *arena, struct plan_step *step)
 {
+    const struct user_line at = step->problem->at;
     const struct graph_break *entry = step->problem->graph_break;
     /* A test for NaN has a better remedy of its own. */
     if (has_own_remedy(step->problem) && rewrite_nan_test(at.code).len > 0)
@@ -108,7 +103,7 @@ static bool edit_branch(struct planner *planner, struct plan_step *step, struct 
         !(rewrite_condition(at.code).len > 0 && break_mentions(entry, "capture_scalar_outputs")))
         return false;
     step->action = arena_printf(
-        planner->arena, "%s If they do different work, %s.",
+        arena, "%s If they do different work, %s.",
         "If both sides only compute tensors of one shape, compute both and choose with "
         "torch.where(condition, a, b), without .item().",
         step->result > RESULT_SKIPPED ? "use torch.cond, or drop fullgraph=True"
@@ -116,42 +111,7 @@ static bool edit_branch(struct planner *planner, struct plan_step *step, struct 
             ? "move the work around the branch into functions of its own, which are then compiled"
             : "the job needs this break: leave it");
     step->risk = SLICE("Both sides then run, and a NaN on the unused side reaches the gradient.");
-    add_line(planner, step, at, SLICE(""), "the break");
     return true;
-}
-
-static bool edit_break(struct planner *planner, struct plan_step *step)
-{
-    static line_editor *const editors[] = {edit_message, edit_branch};
-    const struct problem *problem = step->problem;
-    for (size_t i = 0; i < COUNT_OF(editors); i++)
-        if (problem->owner == OWNER_USER && editors[i](planner, step, problem->at))
-            return true;
-    return false;
-}
-
-static void edit_for_break(struct planner *planner, struct plan_step *step)
-{
-    const struct problem *problem = step->problem;
-    step->name = "graph_break";
-    if (problem->is_needed) {
-        step->kind = STEP_FINE;
-        step->action = problem->remedy;
-        return;
-    }
-    if (edit_break(planner, step))
-        return;
-    step->action = has_own_remedy(problem)
-                       ? problem->remedy
-                       : SLICE("Move what this line does before or behind the compiled call, and "
-                               "pass its result as an argument: a number that varies as a tensor, "
-                               "if the code only computes with it.");
-    step->risk = has_own_remedy(problem)
-                     ? problem->risk
-                     : SLICE("What is moved runs eagerly, and must not depend on its place among "
-                             "the other lines.");
-    add_line(planner, step, problem->at, SLICE(""),
-             problem->owner == OWNER_USER ? "the break" : "the call");
 }
 
 /* Where no setting lets size 1 share a graph, its one compile costs less than the other cures. */
@@ -201,8 +161,7 @@ void edit_for_recompile(struct planner *planner, struct plan_step *step,
         step->action = finding->explanation;
         /* Only the user knows whether the job needs both of these. */
         if (slice_among(slice_of(step->name), "grad_mode prefill_decode")) {
-            step->action = arena_printf(planner->arena, "%.*s %.*s", SLICE_ARGS(step->action),
-                                        SLICE_ARGS(finding->remedy));
+            step->action = arena_join(planner->arena, step->action, " ", finding->remedy);
             step->risk = finding->risk;
         }
         return;
@@ -232,39 +191,46 @@ void edit_for_recompile(struct planner *planner, struct plan_step *step,
         add_calls(planner, step, finding);
 }
 
-static void edit_for_failure(struct planner *planner, struct plan_step *step)
+/* For a break or a failure without a remedy of its own. */
+static void advise_in_general(struct arena *arena, struct plan_step *step)
 {
-    const struct problem *problem = step->problem;
-    step->name = "failure";
-    if (has_own_remedy(problem)) {
-        step->action = problem->remedy;
-        step->risk = problem->risk;
-    } else if (problem->hint.len > 0) {
+    if (step->problem->graph_break) {
+        step->action = SLICE(
+            "Move what this line does before or behind the compiled call, and pass its result as "
+            "an argument: a number that varies as a tensor, if the code only computes with it.");
+        step->risk = SLICE(
+            "What is moved runs eagerly, and must not depend on its place among the other lines.");
+    } else if (step->problem->hint.len > 0) {
         step->action =
-            arena_printf(planner->arena, "PyTorch suggests: %.*s", SLICE_ARGS(problem->hint));
+            arena_printf(arena, "PyTorch suggests: %.*s", SLICE_ARGS(step->problem->hint));
         step->risk = SLICE("The suggestion is PyTorch's own, and untried here.");
     } else {
         step->action =
             SLICE("Mend what the error names, or move that code out of the compiled function.");
         step->risk = SLICE("What is moved runs eagerly.");
     }
-    add_line(planner, step, problem->at, SLICE(""), "the error");
-}
-
-static void edit_for_cuda_graph(struct planner *planner, struct plan_step *step)
-{
-    step->name = "cuda_graph";
-    step->action = step->problem->remedy;
-    step->risk = step->problem->risk;
-    add_line(planner, step, step->problem->at, SLICE(""), "the CUDA graph is given up");
 }
 
 void edit_for_problem(struct planner *planner, struct plan_step *step)
 {
-    if (step->problem->graph_break)
-        edit_for_break(planner, step);
-    else if (step->problem->cuda_graph)
-        edit_for_cuda_graph(planner, step);
-    else
-        edit_for_failure(planner, step);
+    static const struct {
+        const char *name, *role;
+    } kinds[] = {[PROBLEM_FAILURE] = {"failure", "the error"},
+                 [PROBLEM_BREAK] = {"graph_break", "the break"},
+                 [PROBLEM_CUDA_GRAPH] = {"cuda_graph", "the CUDA graph is given up"}};
+    const struct problem *problem = step->problem;
+    step->name = kinds[problem->kind].name;
+    step->action = problem->remedy;
+    step->risk = problem->risk;
+    if (problem->is_needed) {
+        step->kind = STEP_FINE;
+        return;
+    }
+    const bool is_users = problem->owner == OWNER_USER;
+    const bool is_known = problem->graph_break && is_users &&
+                          (advise_on_message(step) || advise_on_branch(planner->arena, step));
+    if (!is_known && !has_own_remedy(problem))
+        advise_in_general(planner->arena, step);
+    add_line(planner, step, problem->at, SLICE(""),
+             is_users ? kinds[problem->kind].role : "the call");
 }
