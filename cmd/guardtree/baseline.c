@@ -3,13 +3,13 @@
 
 #include "base/core/replace.h"
 #include "runs/costs/costs.h"
-#include "runs/gate/baseline_file.h"
+#include "runs/gate/baseline.h"
 
 /* A baseline is only as good as what the input records. */
 static void say_doubts(struct run *run)
 {
     struct gate_verdict verdict = {0};
-    limits_doubt(run, &(struct limits){NONE, NONE, .has_baseline = true}, &verdict);
+    limits_doubt(run, &(struct limits){NONE, NONE, NONE, .has_baseline = true}, &verdict);
     VEC_EACH (const struct breach, doubt, verdict.doubts)
         program_say("no run like this one will pass it: %.*s", SLICE_ARGS(doubt->message));
 }
@@ -26,18 +26,14 @@ enum status accept_baseline(const struct settings *settings, const struct findin
     struct error err;
     if (!baseline_write(settings->baseline, &baseline, &written, &err))
         return program_trouble(&err);
-    struct buf counts = {.arena = &findings->run->arena};
-    buf_count(&counts, baseline.recompiles, "recompile");
-    buf_text(&counts, ", ");
-    buf_count(&counts, baseline.lists[KNOWN_BREAK].len, "graph break");
-    buf_text(&counts, ", ");
-    buf_count(&counts, baseline.lists[KNOWN_FAILURE].len, "failure");
-    if (baseline.lists[KNOWN_CUDA_GRAPH].len > 0) {
-        buf_text(&counts, ", ");
-        buf_count(&counts, baseline.lists[KNOWN_CUDA_GRAPH].len, "CUDA graph problem");
-    }
-    program_say("%s: %s: %.*s%s", settings->baseline, written ? "accepted" : "unchanged",
-                SLICE_ARGS(buf_slice(&counts)),
+    struct arena *arena = &findings->run->arena;
+    const size_t cuda_graphs = baseline.lists[KNOWN_CUDA_GRAPH].len;
+    program_say("%s: %s: %s, %s, %s%s%s%s", settings->baseline, written ? "accepted" : "unchanged",
+                counted(arena, baseline.recompiles, "recompile"),
+                counted(arena, baseline.lists[KNOWN_BREAK].len, "graph break"),
+                counted(arena, baseline.lists[KNOWN_FAILURE].len, "failure"),
+                cuda_graphs > 0 ? ", " : "",
+                cuda_graphs > 0 ? counted(arena, cuda_graphs, "CUDA graph problem") : "",
                 written && splits ? "; its other hard links keep the old text" : "");
     say_doubts(findings->run);
     return STATUS_OK;

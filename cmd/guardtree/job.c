@@ -2,7 +2,7 @@
 #include "guardtree/settings.h"
 
 #include "base/core/walk.h"
-#include "runs/gate/baseline_file.h"
+#include "runs/gate/baseline.h"
 
 #include <sys/stat.h>
 

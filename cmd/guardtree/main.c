@@ -95,7 +95,6 @@ static bool is_gate(const struct settings *settings)
 static void fill_in_defaults(struct settings *settings)
 {
     struct limits *limits = &settings->limits;
-    limits->limits_breaks = limits->breaks != NONE;
     limits->has_baseline = settings->baseline != NULL;
     settings->check = is_gate(settings);
     if (limits->recompiles == NONE && !limits->has_baseline) {
@@ -195,6 +194,7 @@ static bool has_command(const struct settings *settings)
     "no-cudagraph-problems baseline "
 #define IN_TEXT SELECTING "follow width color "
 #define VIEWING IN_TEXT GATING "summary why stats diff "
+#define WHOLE_RUN SELECTING GATING "summary why stats diff print kind source failing all expand"
 #define READS .operands = {0, SIZE_MAX}, .run = read_and_show
 #define AGAINST                                                                                    \
     .options = SELECTING "width color expand", .formats = "text json html markdown",               \
@@ -211,12 +211,8 @@ static const struct mode modes[] = {
     {"plan", .options = SELECTING, .formats = "text", READS},
     {"format=json", .options = SELECTING GATING "summary why stats print kind source",
      .formats = "json", READS},
-    {"format=html",
-     .options = SELECTING GATING "summary why stats diff print kind source failing all expand",
-     .formats = "html", READS},
-    {"format=markdown",
-     .options = SELECTING GATING "summary why stats diff print kind source failing all expand",
-     .formats = "markdown", READS},
+    {"format=html", .options = WHOLE_RUN, .formats = "html", READS},
+    {"format=markdown", .options = WHOLE_RUN, .formats = "markdown", READS},
     {"print", .options = IN_TEXT "kind source failing all expand", .formats = "text", READS},
     {"diff", .options = VIEWING "kind source all expand", .formats = "text", READS},
     {"stats", .options = VIEWING "kind source expand", .formats = "text", READS},
@@ -262,7 +258,7 @@ int main(int argc, char **argv)
 {
     program_start("guardtree");
     struct arena arena = {0};
-    struct settings settings = {.limits = {NONE, NONE, .breaks = NONE}};
+    struct settings settings = {.limits = {NONE, NONE, NONE}};
     enum status status;
     const struct mode *mode =
         mode_choose(&interface, argc, argv, &settings, &arena, &settings.operands, &status);

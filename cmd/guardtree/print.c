@@ -1,18 +1,15 @@
 #include "guardtree/settings.h"
 
-#include "runs/explain/json.h"
 #include "runs/explain/report.h"
 #include "runs/explain/steps.h"
 
 void say_left_out(const struct run *run)
 {
-    for (size_t i = 0; i < run->left_out.len; i++) {
-        const struct earlier_runs *earlier = &run->left_out.at[i];
+    VEC_EACH (const struct earlier_runs, earlier, run->left_out)
         program_say("%s holds %zu runs; this is only the latest, without %zu earlier %s. To add "
                     "them up, name the files",
                     earlier->folder, earlier->runs + 1, earlier->files,
                     earlier->files == 1 ? "file" : "files");
-    }
 }
 
 /* What a failed job never reached could have broken any limit. */
@@ -39,59 +36,44 @@ static bool judge(const struct settings *settings, const struct findings *findin
     return true;
 }
 
-static void print_json(const struct settings *settings, const struct findings *findings,
-                       const struct gate_verdict *verdict)
-{
-    struct json_writer json = {.out = stdout};
-    json_begin_object(&json, NULL);
-    explain_json_fields(&json, findings, &settings->filter);
-    if (settings->stats)
-        explain_json_stats(&json, findings, &settings->filter);
-    if (settings->check)
-        explain_json_check(&json, verdict);
-    json_end_object(&json);
-}
-
 static void say_limits(breach_vec limits, const char *verb)
 {
     VEC_EACH (const struct breach, limit, limits)
         program_say("--%s %s: %.*s", limit_name(limit->limit), verb, SLICE_ARGS(limit->message));
 }
 
-/* The page does not show the verdict. */
-static void print_page(const struct settings *settings, const struct findings *findings,
-                       const struct gate_verdict *verdict)
-{
-    explain_html(stdout, findings, &settings->filter);
-    say_limits(verdict->breaches, "failed");
-}
-
-/* A format is a document, unless it has a function of its own. */
-static const struct {
-    void (*print)(const struct settings *, const struct findings *, const struct gate_verdict *);
-    enum document_format document;
-} formats[] = {
-    [FORMAT_TEXT] = {.document = DOCUMENT_TEXT},
-    [FORMAT_JSON] = {print_json},
-    [FORMAT_HTML] = {print_page, DOCUMENT_HTML},
-    [FORMAT_MARKDOWN] = {.document = DOCUMENT_MARKDOWN},
-};
-
 struct document document_for(const struct settings *settings)
 {
-    return (struct document){stdout, formats[settings->format].document,
+    static const enum document_format formats[] = {[FORMAT_TEXT] = DOCUMENT_TEXT,
+                                                   [FORMAT_HTML] = DOCUMENT_HTML,
+                                                   [FORMAT_MARKDOWN] = DOCUMENT_MARKDOWN};
+    return (struct document){stdout, formats[settings->format],
                              program_wants_colour(settings->colour), settings->width};
 }
 
-static void print_document(const struct settings *settings, const struct findings *findings,
-                           const struct gate_verdict *verdict)
+/* A format is a document, unless it has a function of its own. */
+static void print_run(const struct settings *settings, const struct findings *findings,
+                      const struct gate_verdict *verdict)
 {
+    const struct run_views views = {settings->summary,
+                                    settings->why,
+                                    settings->stats,
+                                    settings->diff,
+                                    &settings->filter,
+                                    &settings->limits,
+                                    settings->check ? verdict : NULL};
     struct document document = document_for(settings);
-    run_report(&document, findings,
-               &(struct run_views){settings->summary, settings->why, settings->stats,
-                                   settings->diff, &settings->filter, &settings->limits,
-                                   settings->check ? verdict : NULL});
-    document_mark(&document, BLOCK_END);
+    if (settings->plan) {
+        plan_write_python(stdout, findings);
+    } else if (settings->format == FORMAT_JSON) {
+        explain_json(stdout, findings, &views);
+    } else if (settings->format == FORMAT_HTML) {
+        explain_html(stdout, findings, &settings->filter);
+        say_limits(verdict->breaches, "failed"); /* which the page does not show */
+    } else {
+        run_report(&document, findings, &views);
+        document_mark(&document, BLOCK_END);
+    }
 }
 
 enum status print_views(const struct settings *settings, const struct findings *findings)
@@ -101,12 +83,7 @@ enum status print_views(const struct settings *settings, const struct findings *
     if (settings->check && !judge(settings, findings, &verdict, &err))
         return program_trouble(&err);
     say_limits(verdict.doubts, "cannot be checked");
-    if (settings->plan)
-        plan_write_python(stdout, findings);
-    else if (formats[settings->format].print)
-        formats[settings->format].print(settings, findings, &verdict);
-    else
-        print_document(settings, findings, &verdict);
+    print_run(settings, findings, &verdict);
     return verdict.breaches.len > 0 ? STATUS_DIFFERENT
            : verdict.doubts.len > 0 ? STATUS_TROUBLE
                                     : STATUS_OK;

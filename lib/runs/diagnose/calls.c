@@ -54,9 +54,9 @@ const struct graph_break *break_at(const struct compiles *compiles, struct arena
 const struct graph_break *break_before(const struct compiles *compiles, struct arena *scratch,
                                        const struct function *function)
 {
-    const struct user_line start = {function->file, .line = function->line};
-    return compiles && function_is_resume(function->name) ? break_at(compiles, scratch, start)
-                                                          : NULL;
+    return compiles && function_is_resume(function->name)
+               ? break_at(compiles, scratch, function_start(function))
+               : NULL;
 }
 
 bool path_is_end_of(struct slice file, struct slice whole)

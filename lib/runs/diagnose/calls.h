@@ -24,6 +24,12 @@ enum owner owner_of_file(struct slice file);
 struct slice package_of_file(struct slice file);
 /* One text for a file and a line, for a table. */
 struct slice line_key(struct arena *arena, struct user_line at);
+
+static inline struct user_line function_start(const struct function *function)
+{
+    return (struct user_line){function->file, .line = function->line};
+}
+
 /* The break at a line, or NULL. */
 const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
                                    struct user_line at);

@@ -4,6 +4,57 @@
 #include "read/guard/match.h"
 #include "runs/history/reason.h"
 
+/* "n: 3 → 4", where both guards compare one source with a constant. */
+static bool describe_constants(struct buf *out, const struct guard *older,
+                               const struct guard *newer)
+{
+    const struct reading was = reason_read(older->code), is = reason_read(newer->code);
+    if (was.check != CHECK_VALUE || is.check != CHECK_VALUE ||
+        !slice_equal(was.subject, is.subject))
+        return false;
+    describe_plain(out, was.subject);
+    buf_text(out, ": ");
+    describe_plain(out, was.older);
+    buf_text(out, " → ");
+    if (slice_starts(is.older, "___as_tensor("))
+        buf_text(out, "dynamic");
+    else
+        describe_plain(out, is.older);
+    return true;
+}
+
+static void change_describe(struct buf *out, const struct entry_changes *changes,
+                            const struct guard_change *change)
+{
+    if (change->older == NONE || change->newer == NONE) {
+        buf_text(out, change->older == NONE ? "new: " : "gone: ");
+        describe_guard(out, change->older == NONE ? &changes->newer->at[change->newer]
+                                                  : &changes->older->at[change->older]);
+        return;
+    }
+    const struct guard *older = &changes->older->at[change->older],
+                       *newer = &changes->newer->at[change->newer];
+    const size_t start = out->len;
+    describe_plain(out, guard_subject(changes->newer, change->newer));
+    buf_text(out, out->len > start ? ": " : "");
+    if (describe_difference(out, older, newer))
+        return;
+    out->len = start;
+    if (describe_constants(out, older, newer))
+        return;
+    describe_guard(out, older);
+    buf_text(out, " → ");
+    describe_guard(out, newer);
+}
+
+struct slice change_text(struct arena *arena, const struct entry_changes *changes,
+                         const struct guard_change *change)
+{
+    struct buf text = {.arena = arena};
+    change_describe(&text, changes, change);
+    return buf_slice(&text);
+}
+
 /* A bare line only repeats a relational guard that is spelled out elsewhere. */
 static bool says_something(const struct guard *guard)
 {
@@ -109,47 +160,4 @@ const struct entry_changes *entry_changes_since(struct history *history, uint32_
 const struct entry_changes *entry_changes(struct history *history, uint32_t index)
 {
     return entry_changes_since(history, history->entries.at[index].previous, index);
-}
-
-/* "n: 3 → 4", where both guards compare one source with a constant. */
-static bool describe_constants(struct buf *out, const struct guard *older,
-                               const struct guard *newer)
-{
-    const struct reading was = reason_read(older->code), is = reason_read(newer->code);
-    if (was.check != CHECK_VALUE || is.check != CHECK_VALUE ||
-        !slice_equal(was.subject, is.subject))
-        return false;
-    describe_plain(out, was.subject);
-    buf_text(out, ": ");
-    describe_plain(out, was.older);
-    buf_text(out, " → ");
-    if (slice_starts(is.older, "___as_tensor("))
-        buf_text(out, "dynamic");
-    else
-        describe_plain(out, is.older);
-    return true;
-}
-
-void change_describe(struct buf *out, const struct entry_changes *changes,
-                     const struct guard_change *change)
-{
-    if (change->older == NONE || change->newer == NONE) {
-        buf_text(out, change->older == NONE ? "new: " : "gone: ");
-        describe_guard(out, change->older == NONE ? &changes->newer->at[change->newer]
-                                                  : &changes->older->at[change->older]);
-        return;
-    }
-    const struct guard *older = &changes->older->at[change->older],
-                       *newer = &changes->newer->at[change->newer];
-    const size_t start = out->len;
-    describe_plain(out, guard_subject(changes->newer, change->newer));
-    buf_text(out, out->len > start ? ": " : "");
-    if (describe_difference(out, older, newer))
-        return;
-    out->len = start;
-    if (describe_constants(out, older, newer))
-        return;
-    describe_guard(out, older);
-    buf_text(out, " → ");
-    describe_guard(out, newer);
 }

@@ -24,6 +24,6 @@ const struct entry_changes *entry_changes(struct history *history, uint32_t inde
 const struct entry_changes *entry_changes_since(struct history *history, uint32_t older,
                                                 uint32_t index);
 /* "x: size [4] → [?]", "n: 3 → 4", "new: len(xs) == 2". Unescaped. */
-void change_describe(struct buf *out, const struct entry_changes *changes,
-                     const struct guard_change *change);
+struct slice change_text(struct arena *arena, const struct entry_changes *changes,
+                         const struct guard_change *change);
 #endif

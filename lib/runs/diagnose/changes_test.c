@@ -13,7 +13,7 @@ TEST(changed_guards_come_before_those_that_went_and_came)
     const struct entry_changes *changes = entry_changes(history, 1);
     struct buf text = {.arena = &trial.arena};
     for (size_t i = 0; i < changes->list.len; i++) {
-        change_describe(&text, changes, &changes->list.at[i]);
+        buf_add(&text, change_text(&trial.arena, changes, &changes->list.at[i]));
         buf_byte(&text, '\n');
     }
     assert_slice(buf_slice(&text), "x: size [2] → [?]\ngone: x.a is None\nnew: len(x) == 2\n");

@@ -129,21 +129,18 @@ problem_vec cuda_graph_problems(struct arena *arena, const struct run *run)
     return problems;
 }
 
-void cuda_graph_title(struct buf *out, const struct problem *problem)
+struct slice cuda_graph_title(struct arena *arena, const struct problem *problem)
 {
-    const struct user_line *at = &problem->at;
-    buf_printf(out, "CUDA graph %s",
-               problem->cuda_graph->fate ? problem->cuda_graph->fate : "skipped");
-    if (at->line > 0)
-        buf_printf(out, " at %.*s:%u", SLICE_ARGS(path_name(at->file)), at->line);
-    else if (problem->function->name.len > 0)
-        buf_printf(out, " in %.*s", SLICE_ARGS(function_resumed(problem->function->name)));
+    const char *fate = problem->cuda_graph->fate ? problem->cuda_graph->fate : "skipped";
+    const struct slice name = function_resumed(problem->function->name);
+    if (problem->at.line > 0)
+        return arena_printf(arena, "CUDA graph %s at %.*s:%u", fate,
+                            SLICE_ARGS(path_name(problem->at.file)), problem->at.line);
+    return arena_printf(arena, "CUDA graph %s%s%.*s", fate, name.len > 0 ? " in " : "",
+                        SLICE_ARGS(name));
 }
 
 struct slice cuda_graph_headline(struct arena *arena, const struct problem *problem)
 {
-    struct buf text = {.arena = arena};
-    cuda_graph_title(&text, problem);
-    buf_printf(&text, ": %.*s", SLICE_ARGS(problem->trouble->reason));
-    return buf_slice(&text);
+    return arena_join(arena, cuda_graph_title(arena, problem), ": ", problem->trouble->reason);
 }

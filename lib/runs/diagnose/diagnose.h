@@ -50,6 +50,9 @@ typedef VEC(struct finding) finding_vec;
 finding_vec diagnose_second_causes(struct arena *arena, struct history *history,
                                    const struct finding *lead);
 
+/* A source without the L[...] and G[...] of Dynamo. */
+struct slice words_plain(struct arena *arena, struct slice source);
+
 /* A set of dimensions is a mask. This is the bit of one that a reason names, or 0. */
 enum { MOST_DIMENSIONS = 32 };
 uint32_t dimension_bit(struct slice dimension);

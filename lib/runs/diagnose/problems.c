@@ -25,6 +25,14 @@ double recorded_seconds(const struct frame_compile *compile)
     return compile->timing.seconds < 0 ? -1 : compile_seconds(compile);
 }
 
+struct slice error_text(struct arena *arena, const struct frame_compile *compile)
+{
+    struct buf text = {.arena = arena};
+    if (compile_failed(compile))
+        compile_error(&text, compile);
+    return buf_slice(&text);
+}
+
 static void explain_failure(struct lister *lister, struct problem *problem,
                             const struct frame_compile *compile)
 {

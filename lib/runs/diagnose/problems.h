@@ -52,13 +52,15 @@ struct run_totals {
     size_t compiles, failed, timed;
     double seconds; /* with the backward graphs */
     double phases[TIME_PHASES];
-    size_t caches[CACHES][CACHE_RESULTS];
+    uint32_t caches[CACHES][CACHE_RESULTS];
 };
 
 /* The costliest first: what stopped the program or left a function uncompiled, then by seconds,
  * then by count. The list lives in `arena`. */
 problem_vec problems_of(struct arena *arena, const struct findings *findings);
 struct run_totals run_totals_of(const struct run *run);
+/* Why it failed, in one line; empty if it did not. */
+struct slice error_text(struct arena *arena, const struct frame_compile *compile);
 /* As compile_seconds, but negative if no time was recorded. */
 double recorded_seconds(const struct frame_compile *compile);
 
@@ -67,7 +69,7 @@ double recorded_seconds(const struct frame_compile *compile);
 /* One problem for the warnings with one cause at one line, in order of first mention. */
 problem_vec cuda_graph_problems(struct arena *arena, const struct run *run);
 /* "CUDA graph skipped at a.py:7". Unescaped. */
-void cuda_graph_title(struct buf *out, const struct problem *problem);
+struct slice cuda_graph_title(struct arena *arena, const struct problem *problem);
 /* The title and the reason. */
 struct slice cuda_graph_headline(struct arena *arena, const struct problem *problem);
 /* The cause of that name, or else the one for any other reason. */

@@ -53,20 +53,12 @@ struct slice caches_text(struct arena *arena, const struct run_costs *costs)
                 buf_printf(&text, "%s%s ", start > 0 ? "; " : "", cache_name(cache));
             else
                 buf_text(&text, ", ");
-            buf_printf(&text, "%zu %s", totals.caches[cache][result], results[result]);
+            buf_printf(&text, "%u %s", totals.caches[cache][result], results[result]);
         }
     }
     if (costs->seconds_saved > 0)
         buf_printf(&text, "; saved %s", seconds_text(arena, costs->seconds_saved).ptr);
     return buf_slice(&text);
-}
-
-static void put_labelled(struct sheet *sheet, const char *label, struct slice text, bool whole)
-{
-    if (text.len == 0)
-        return;
-    label_line(sheet, 0, label);
-    put_fitted(sheet, STYLE_PLAIN, text, whole);
 }
 
 /* "inductor 3.10 s, dynamo 0.42 s": the first `most` of those that took any time. */
@@ -92,8 +84,7 @@ static struct slice list_phases(struct arena *arena, const double *phases)
 /* Unless it `wraps`, a list loses the items that do not fit, as a name needs its time. */
 static void put_list(struct sheet *sheet, struct slice list, bool wraps)
 {
-    const size_t used = VEC_LAST(sheet->lines).width;
-    while (!wraps && used + utf8_width(list) > sheet->width && slice_contains(list, " s, "))
+    while (!wraps && utf8_width(list) > room_left(sheet, 0) && slice_contains(list, " s, "))
         list.len = slice_find_last(list, " s, ") + strlen(" s");
     put_fitted(sheet, STYLE_PLAIN, list, wraps);
 }
@@ -122,11 +113,11 @@ void costs_view(struct sheet *sheet, const struct run *run, bool whole)
     const cache_miss_vec misses = explained_misses(sheet->arena, &costs);
     put_times(sheet, "time", list_phases(sheet->arena, totals.phases), whole);
     if (costs.table_seconds >= 0 && totals.timed == 0)
-        put_labelled(sheet, "time",
-                     arena_printf(sheet->arena,
-                                  "%s by PyTorch's table, whose passes include each other",
-                                  seconds_text(sheet->arena, costs.table_seconds).ptr),
-                     whole);
+        put_times(sheet, "time",
+                  arena_printf(sheet->arena,
+                               "%s by PyTorch's table, whose passes include each other",
+                               seconds_text(sheet->arena, costs.table_seconds).ptr),
+                  whole);
     put_times(sheet, "passes",
               list_times(sheet->arena, costs.passes, whole ? MANY_PASSES : FEW_PASSES), whole);
     struct slice caches = caches_text(sheet->arena, &costs);
@@ -135,10 +126,11 @@ void costs_view(struct sheet *sheet, const struct run *run, bool whole)
     labelled_line(sheet, 0, "caches", caches);
     for (size_t i = 0; i < misses.len && (whole || i < FEW_MISSES); i++) {
         const struct slice headline = miss_headline(sheet->arena, &misses.at[i], whole);
-        put_labelled(sheet, "missed",
-                     arena_printf(sheet->arena, "%zu× %.*s", misses.at[i].compiles.len,
-                                  SLICE_ARGS(headline)),
-                     whole);
+        label_line(sheet, 0, "missed");
+        put_fitted(sheet, STYLE_PLAIN,
+                   arena_printf(sheet->arena, "%zu× %.*s", misses.at[i].compiles.len,
+                                SLICE_ARGS(headline)),
+                   whole);
         if (whole) {
             labelled_code(sheet, 0, "see", misses.at[i].command);
             labelled_line(sheet, 0, "remedy", misses.at[i].remedy);
@@ -192,15 +184,14 @@ void slowest_view(struct sheet *sheet, const struct run *run, bool all, bool wra
     sheet_heading(sheet, SLICE("The slowest compiles"));
     for (size_t i = 0; i < timed.len && (all || i < FEW_COMPILES); i++) {
         const struct frame_compile *compile = timed.at[i];
+        const struct slice phases = list_phases(sheet->arena, compile->timing.phases);
         struct buf text = {.arena = sheet->arena};
         buf_printf(&text, "[%.*s] ", SLICE_ARGS(compile->origin.compile_id));
         if (compile->origin.rank != NONE)
             buf_printf(&text, "rank %u ", compile->origin.rank);
-        compile_title(&text, compile);
-        if (compile_seconds(compile) >= 0.02) {
-            buf_text(&text, ": ");
-            buf_add(&text, list_phases(sheet->arena, compile->timing.phases));
-        }
+        buf_text(&text, compile_title(sheet->arena, compile));
+        if (compile_seconds(compile) >= 0.02)
+            buf_printf(&text, ": %.*s", SLICE_ARGS(phases));
         sheet_line(sheet);
         put_cost(sheet, compile_seconds(compile));
         put_list(sheet, buf_slice(&text), wraps);

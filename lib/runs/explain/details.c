@@ -3,7 +3,6 @@
 
 #include "read/guard/describe.h"
 #include "runs/diagnose/changes.h"
-#include "runs/explain/shorten.h"
 #include "runs/history/outline.h"
 
 enum { MOST_OTHERS = 3, MOST_LOOKED_AT = 200 };
@@ -17,10 +16,10 @@ static void put_reason(struct sheet *sheet, const struct history *history,
     label_line(sheet, indent, strcmp(finding->cause->name, "not_printed") == 0 ? "note" : "guard");
     sheet_flow(sheet, STYLE_PLAIN, finding->reason.len ? finding->reason : SLICE("None differs."));
     struct buf note = {.arena = sheet->arena};
-    if (finding->guard != NONE) {
-        const struct guard_set *set = history->entries.at[finding->entry].set;
-        buf_place(&note, " (", slice_of(input_name(set->file)), set->at[finding->guard].line, ")");
-    }
+    const struct guard_set *set = entry_set(history, finding->entry);
+    if (finding->guard != NONE)
+        buf_text(&note, place_text(sheet->arena, " (",
+                                   input_line(set->file, set->at[finding->guard].line), ")"));
     if (finding->inferred)
         buf_text(&note, " No reason was printed; this follows from the two guard sets.");
     if (recompile->report && recompile->report->form == REPORT_DEBUG_INFO &&
@@ -41,8 +40,7 @@ static bool is_told(struct arena *arena, const struct entry_changes *changes,
                                                   &changes->newer->at[change->newer]);
     size_t values = 0;
     bool of_autocast = false;
-    for (size_t i = 0; i < differences.len; i++) {
-        const struct guard_difference *difference = &differences.at[i];
+    VEC_EACH (const struct guard_difference, difference, differences) {
         if (difference->kind == DIFFERENCE_VALUE || difference->kind == DIFFERENCE_SIZES)
             values++;
         else
@@ -51,11 +49,10 @@ static bool is_told(struct arena *arena, const struct entry_changes *changes,
     if (of_autocast && values == 0)
         return true;
     const bool is_failed = is_of_failed_set && change->older == finding->guard;
-    struct buf subject = {.arena = arena};
-    describe_plain(&subject, guard_subject(changes->older, change->older));
+    const struct slice subject = words_plain(arena, guard_subject(changes->older, change->older));
     if (subject.len == 0)
         return is_failed || (differences.len > 0 && slice_starts(finding->reason, "GLOBAL_STATE"));
-    return values <= 1 && (is_failed || slice_equal(buf_slice(&subject), finding->reading.subject));
+    return values <= 1 && (is_failed || slice_equal(subject, finding->reading.subject));
 }
 
 /* A reason names only the first guard that failed. New guards are effects, not causes. */
@@ -79,16 +76,15 @@ static void put_other_changes(struct sheet *sheet, struct history *history,
         looked_at++;
         if (change->repeats == 1 && is_told(sheet->arena, changes, change, finding, failed != NONE))
             continue;
-        struct buf text = {.arena = sheet->arena};
-        change_describe(&text, changes, change);
         label_line(sheet, indent, listed == 0 ? "also" : "");
         if (listed++ == MOST_OTHERS) {
             sheet_flow(sheet, STYLE_DIM,
                        SLICE("and more; --diff, or d in the browser, lists them"));
             return;
         }
-        shorten_put(sheet, buf_slice(&text), above, change->repeats);
-        above = buf_slice(&text);
+        const struct slice text = change_text(sheet->arena, changes, change);
+        shorten_put(sheet, text, above, change->repeats);
+        above = text;
     }
 }
 
@@ -148,19 +144,17 @@ static void put_limit(struct sheet *sheet, const struct findings *findings,
 {
     const struct failure_report *warning = finding->recompile->limit;
     const uint32_t compiles = warning ? warning->limit : finding->recompile->miss_count;
-    const struct slice setting = limit_setting(finding);
-    struct buf text = {.arena = sheet->arena};
-    buf_text(&text, compiles > 0 ? "Dynamo gave up after " : "Dynamo gave up");
-    if (compiles > 0)
-        buf_count(&text, compiles, "compile");
-    buf_text(&text, warning && limit_raised(findings->run, warning)
-                        ? ", and raised FailOnRecompileLimitHit."
-                        : ": new cases run uncompiled, or raise under fullgraph=True.");
+    const char *effect = warning && limit_raised(findings->run, warning)
+                             ? ", and raised FailOnRecompileLimitHit."
+                             : ": new cases run uncompiled, or raise under fullgraph=True.";
     label_line(sheet, indent, "limit");
-    sheet_flow(sheet, STYLE_BAD, buf_slice(&text));
+    sheet_flow(sheet, STYLE_BAD,
+               arena_printf(sheet->arena, "Dynamo gave up%s%s%s", compiles > 0 ? " after " : "",
+                            compiles > 0 ? counted(sheet->arena, compiles, "compile") : "",
+                            effect));
     sheet_flow(sheet, STYLE_PLAIN,
                arena_printf(sheet->arena, " Remove the cause, or raise torch._dynamo.config.%.*s.",
-                            SLICE_ARGS(setting)));
+                            SLICE_ARGS(limit_setting(finding))));
 }
 
 static void put_line_of_code(struct sheet *sheet, struct user_line at, size_t indent,
@@ -168,10 +162,9 @@ static void put_line_of_code(struct sheet *sheet, struct user_line at, size_t in
 {
     if (at.line == 0)
         return;
-    struct buf place = {.arena = sheet->arena};
-    buf_place(&place, "", at.file, at.line, at.code.len ? "  " : "");
     label_line(sheet, indent, label);
-    sheet_flow(sheet, *label ? STYLE_INFO : STYLE_DIM, buf_slice(&place));
+    sheet_flow(sheet, *label ? STYLE_INFO : STYLE_DIM,
+               slice_of(place_text(sheet->arena, "", at, at.code.len ? "  " : "")));
     sheet_flow(sheet, *label ? STYLE_PLAIN : STYLE_DIM, at.code);
 }
 

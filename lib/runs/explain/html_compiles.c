@@ -12,16 +12,20 @@ static void write_phases(struct run_page *page, const double *phases)
                     time_phase_name(phase), seconds_text(&page->scratch, phases[phase]).ptr);
 }
 
-static void write_cache(FILE *out, int cache, int result, size_t count)
+static void write_caches(FILE *out, const uint32_t counts[CACHES][CACHE_RESULTS])
 {
     static const char *const results[CACHE_RESULTS] = {"hit", "miss", "bypass"};
-    if (count == 0)
-        return;
-    fprintf(out, "<span class=\"badge %s\">%s cache %s", result == CACHE_HIT ? "good" : "plain",
-            cache_name(cache), results[result]);
-    if (count > 1)
-        fprintf(out, " ×%zu", count);
-    fputs("</span> ", out);
+    for (int cache = 0; cache < CACHES; cache++) {
+        for (int result = 0; result < CACHE_RESULTS; result++) {
+            if (counts[cache][result] == 0)
+                continue;
+            fprintf(out, "<span class=\"badge %s\">%s cache %s",
+                    result == CACHE_HIT ? "good" : "plain", cache_name(cache), results[result]);
+            if (counts[cache][result] > 1)
+                fprintf(out, " ×%u", counts[cache][result]);
+            fputs("</span> ", out);
+        }
+    }
 }
 
 void html_totals(struct run_page *page)
@@ -29,9 +33,7 @@ void html_totals(struct run_page *page)
     const struct run_totals totals = run_totals_of(page->run);
     fputs("<p class=\"totals\">", page->out);
     write_phases(page, totals.phases);
-    for (int cache = 0; cache < CACHES; cache++)
-        for (int result = 0; result < CACHE_RESULTS; result++)
-            write_cache(page->out, cache, result, totals.caches[cache][result]);
+    write_caches(page->out, totals.caches);
     fputs("</p>\n", page->out);
 }
 
@@ -49,29 +51,18 @@ static void write_badge(FILE *out, const char *colour, uint32_t problem, struct 
 static void write_badges(struct run_page *page, const struct frame_compile *compile,
                          const struct compile_links *own)
 {
-    static const char *const results[COMPILE_RESULTS] = {
-        [RESULT_LIMIT] = "hit the recompile limit",
-        [RESULT_SKIPPED] = "skipped",
-        [RESULT_UNFINISHED] = "never finished",
-        [RESULT_FAILED] = "compile failed",
-        [RESULT_SUPPRESSED] = "compile failed, runs eagerly",
-        [RESULT_RAISED] = "compile failed, raised",
-    };
     FILE *out = page->out;
     if (compile_failed(compile))
-        write_badge(out, "bad", own->failure, slice_of(results[compile->result]));
+        write_badge(out, "bad", own->failure, slice_of(result_words[compile->result].badge));
     if (own->cause != NONE)
         write_badge(out, "warn", own->cause, SLICE("recompile"));
     VEC_EACH (const uint32_t, id, compile->breaks) {
         const struct user_line *at = trouble_place(&page->run->compiles.breaks.at[*id].trouble);
-        struct buf text = {.arena = &page->scratch};
-        buf_text(&text, "graph break");
-        buf_place(&text, " at ", at->file, at->line, "");
-        write_badge(out, "info", page->problem_of_break[*id], buf_slice(&text));
+        write_badge(out, "info", page->problem_of_break[*id],
+                    arena_printf(&page->scratch, "graph break%s",
+                                 place_text(&page->scratch, " at ", *at, "")));
     }
-    for (int cache = 0; cache < CACHES; cache++)
-        for (int result = 0; result < CACHE_RESULTS; result++)
-            write_cache(out, cache, result, compile->caches[cache][result]);
+    write_caches(out, compile->caches);
     if (own->entry != NONE)
         fprintf(out, "<a href=\"#e%u\">guards</a> ", own->entry);
 }
@@ -82,28 +73,24 @@ static void write_compile(struct run_page *page, uint32_t index)
     const struct history *history = &page->run->history;
     const struct frame_compile *compile = &page->run->compiles.all.at[index];
     const struct compile_links *links = &page->links[index];
-    struct buf title = {.arena = &page->scratch}, error = title;
+    struct buf title = {.arena = &page->scratch};
     html_list_item(page, "div", "row", "");
-    fprintf(
-        out, " id=\"c%u\"><span class=\"cost\">%s</span> ", index,
-        seconds_text(&page->scratch, compile->timing.seconds >= 0 ? compile_seconds(compile) : -1)
-            .ptr);
+    fprintf(out, " id=\"c%u\"><span class=\"cost\">%s</span> ", index,
+            seconds_text(&page->scratch, recorded_seconds(compile)).ptr);
     page_element(out, "span", "id", compile->origin.compile_id);
     fputs(" <div>", out);
     /* A log names a function only when it recompiles. */
     struct frame_compile named = *compile;
     if (named.function.name.len == 0 && links->entry != NONE)
         named.function = history->frames.at[history->entries.at[links->entry].frame].function;
-    compile_title(&title, &named);
+    buf_text(&title, compile_title(title.arena, &named));
     if (compile->origin.rank != NONE)
         buf_printf(&title, ", rank %u", compile->origin.rank);
     page_element(out, "b", NULL, buf_slice(&title));
     fputc(' ', out);
     write_badges(page, compile, links);
-    if (compile_failed(compile)) {
-        compile_error(&error, compile);
-        page_element(out, "div", NULL, buf_slice(&error));
-    }
+    if (compile_failed(compile))
+        page_element(out, "div", NULL, error_text(&page->scratch, compile));
     fputs("\n<div class=\"dim\">", out);
     write_phases(page, compile->timing.phases);
     fputs("</div></div></div>\n", out);

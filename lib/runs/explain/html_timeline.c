@@ -45,20 +45,17 @@ static void fill_lanes(struct timeline *timeline, struct arena *arena)
 {
     const struct run *run = timeline->run;
     struct intern keys = {.arena = arena};
-    struct buf key = {.arena = arena};
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
-        key.len = 0;
-        buf_printf(&key, "%u %s", compile->origin.rank, compile->file);
-        const size_t index = intern_copy(&keys, buf_slice(&key));
+    VEC_EACH (const uint32_t, selected, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*selected];
+        const size_t index =
+            intern_borrow(&keys, arena_printf(arena, "%u %s", compile->origin.rank, compile->file));
         if (index == timeline->lanes.len)
             VEC_PUSH(arena, timeline->lanes, (struct lane){compile->file, compile->origin.rank});
         struct lane *lane = &timeline->lanes.at[index];
         const double seconds = compile->timing.seconds;
         lane->timed |= seconds > 0;
         VEC_PUSH(arena, lane->bars,
-                 (struct bar){run->selected_compiles.at[i], compile->timing.started,
-                              seconds > 0 ? seconds : 0});
+                 (struct bar){*selected, compile->timing.started, seconds > 0 ? seconds : 0});
     }
     VEC_SORT(timeline->lanes, compare_lanes);
     for (size_t i = 1; i < timeline->lanes.len; i++)
@@ -89,10 +86,12 @@ static int compare_starts(const void *left, const void *right)
 static double place_bars(struct timeline *timeline, double widest)
 {
     double end = timeline->by_start.at[0]->start, shift = end;
+    timeline->has_cuts = false;
     for (size_t i = 0; i < timeline->by_start.len; i++) {
         struct bar *bar = timeline->by_start.at[i];
         bar->pause = bar->start - end > 2 * widest ? bar->start - end : 0;
         shift += bar->pause > 0 ? bar->pause - widest : 0;
+        timeline->has_cuts |= bar->pause > 0;
         bar->left = bar->start - shift;
         end = bar->start + bar->seconds > end ? bar->start + bar->seconds : end;
     }
@@ -116,8 +115,6 @@ static void lay_out(struct timeline *timeline, struct arena *arena)
                compare_starts);
     timeline->pause_width = place_bars(timeline, 0) / (double)longest;
     timeline->span = place_bars(timeline, timeline->pause_width);
-    for (size_t i = 0; i < timeline->by_start.len; i++)
-        timeline->has_cuts |= timeline->by_start.at[i]->pause > 0;
 }
 
 static double percent(double part, double whole)
@@ -161,8 +158,7 @@ static void write_lane(FILE *out, const struct timeline *timeline, const struct 
 static void write_names(FILE *out, struct arena *arena, const struct timeline *timeline)
 {
     fprintf(out, "<div class=\"names%s\">", timeline->by_start.len > 0 ? " under-axis" : "");
-    for (size_t i = 0; i < timeline->lanes.len; i++) {
-        const struct lane *lane = &timeline->lanes.at[i];
+    VEC_EACH (const struct lane, lane, timeline->lanes) {
         fputs("<div title=\"", out);
         page_text(out, slice_of(input_name(lane->file)));
         fputs("\">", out);

@@ -1,5 +1,7 @@
 #include "runs/explain/json.h"
 
+#include "runs/explain/report.h"
+
 static void write_set(struct json_writer *json, const struct history *history, uint32_t entry,
                       const struct guard_filter *filter)
 {
@@ -108,30 +110,7 @@ static void write_failures(struct json_writer *json, const struct findings *find
     arena_free(&arena);
 }
 
-void explain_json_fields(struct json_writer *json, const struct findings *findings,
-                         const struct guard_filter *filter)
-{
-    const struct run *run = findings->run;
-    bool cut_off = false;
-    for (size_t i = 0; i < run->files.count; i++)
-        cut_off |= doc_cut_off_at(&run->files.docs[i]) != NONE;
-    json_put_bool(json, "cut_off", cut_off);
-    json_put_optional(json, "crash", run_failure(&findings->run->arena, run));
-    json_begin_array(json, "guard_sets");
-    for (size_t i = 0; i < run->entries.len; i++)
-        write_set(json, findings->history, run->entries.at[i], filter);
-    json_end_array(json);
-    json_begin_array(json, "failures");
-    write_failures(json, findings);
-    json_end_array(json);
-    json_begin_array(json, "recompiles");
-    for (size_t i = 0; i < findings->len; i++)
-        write_recompile(json, &findings->at[i]);
-    json_end_array(json);
-    json_put_run(json, findings);
-}
-
-void explain_json_stats(struct json_writer *json, const struct findings *findings,
+static void write_stats(struct json_writer *json, const struct findings *findings,
                         const struct guard_filter *filter)
 {
     static const char *const keys[TALLY_KINDS] = {"by_kind", "by_source", "by_user_line"};
@@ -152,8 +131,7 @@ void explain_json_stats(struct json_writer *json, const struct findings *finding
         json_end_array(json);
     }
     json_begin_array(json, "duplicates");
-    for (size_t i = 0; i < stats.duplicates.len; i++) {
-        const struct duplicate *duplicate = &stats.duplicates.at[i];
+    VEC_EACH (const struct duplicate, duplicate, stats.duplicates) {
         json_begin_object(json, NULL);
         json_put_text(json, "file", duplicate->set->file);
         json_put_line(json, "line", duplicate->set->at[duplicate->again].line);
@@ -180,9 +158,34 @@ static void write_limits(struct json_writer *json, const char *name, breach_vec 
     json_end_array(json);
 }
 
-void explain_json_check(struct json_writer *json, const struct gate_verdict *verdict)
+void explain_json(FILE *out, const struct findings *findings, const struct run_views *views)
 {
-    json_put_bool(json, "passed", verdict_passes(verdict));
-    write_limits(json, "broken_limits", verdict->breaches);
-    write_limits(json, "unchecked_limits", verdict->doubts);
+    struct json_writer *json = &(struct json_writer){.out = out};
+    const struct run *run = findings->run;
+    bool cut_off = false;
+    for (size_t i = 0; i < run->files.count; i++)
+        cut_off |= doc_cut_off_at(&run->files.docs[i]) != NONE;
+    json_begin_object(json, NULL);
+    json_put_bool(json, "cut_off", cut_off);
+    json_put_optional(json, "crash", run_failure(&findings->run->arena, run));
+    json_begin_array(json, "guard_sets");
+    for (size_t i = 0; i < run->entries.len; i++)
+        write_set(json, findings->history, run->entries.at[i], views->filter);
+    json_end_array(json);
+    json_begin_array(json, "failures");
+    write_failures(json, findings);
+    json_end_array(json);
+    json_begin_array(json, "recompiles");
+    for (size_t i = 0; i < findings->len; i++)
+        write_recompile(json, &findings->at[i]);
+    json_end_array(json);
+    json_put_run(json, findings);
+    if (views->stats)
+        write_stats(json, findings, views->filter);
+    if (views->verdict) {
+        json_put_bool(json, "passed", verdict_passes(views->verdict));
+        write_limits(json, "broken_limits", views->verdict->breaches);
+        write_limits(json, "unchecked_limits", views->verdict->doubts);
+    }
+    json_end_object(json);
 }

@@ -1,15 +1,9 @@
-/* A run as JSON; see guardtree-json(7). Each function writes members of an object that is open. */
+/* The parts of a run as JSON; see guardtree-json(7). Each writes members of an open object. */
 #ifndef EXPLAIN_JSON_H
 #define EXPLAIN_JSON_H
 #include "base/core/json.h"
 #include "runs/costs/misses.h"
-#include "runs/gate/limits.h"
-
-void explain_json_fields(struct json_writer *json, const struct findings *findings,
-                         const struct guard_filter *filter);
-void explain_json_stats(struct json_writer *json, const struct findings *findings,
-                        const struct guard_filter *filter);
-void explain_json_check(struct json_writer *json, const struct gate_verdict *verdict);
+#include "runs/diagnose/findings.h"
 
 /* json_compiles.c: the compiles, graph breaks, problems, costs and plan. */
 void json_put_run(struct json_writer *json, const struct findings *findings);

@@ -52,11 +52,8 @@ static void write_shapes(struct json_writer *json, const struct frame_compile *c
 }
 
 static void write_compile(struct json_writer *json, const struct frame_compile *compile,
-                          struct buf *text)
+                          struct arena *arena)
 {
-    text->len = 0;
-    if (compile_failed(compile))
-        compile_error(text, compile);
     json_begin_object(json, NULL);
     json_put_origin(json, &compile->origin);
     json_put_optional(json, "function", compile->function.name);
@@ -64,7 +61,7 @@ static void write_compile(struct json_writer *json, const struct frame_compile *
     json_put_line(json, "line", compile->line);
     json_put_bool(json, "failed", compile_failed(compile));
     json_put_text(json, "outcome", compile_result_name(compile->result));
-    json_put_optional(json, "error", buf_slice(text));
+    json_put_optional(json, "error", error_text(arena, compile));
     write_trouble(json, compile_failed(compile) ? &compile->trouble : &(struct trouble){0});
     write_costs(json, compile);
     write_shapes(json, compile);
@@ -80,10 +77,8 @@ static void write_break(struct json_writer *json, const struct graph_break *entr
     json_put_bool(json, "skips_frame", entry->skips_frame);
     json_put_text(json, "file", entry->file);
     json_put_line(json, "line", entry->line);
-    json_begin_array(json, "other_reasons");
-    for (size_t i = 0; i < entry->other_reasons.len; i++)
-        json_put_slice(json, NULL, entry->other_reasons.at[i]);
-    json_end_array(json);
+    json_put_slices(json, "other_reasons",
+                    (slice_list){entry->other_reasons.at, entry->other_reasons.len});
     json_end_object(json);
 }
 
@@ -144,14 +139,13 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
 {
     const struct run *run = findings->run;
     struct arena arena = {0};
-    struct buf text = {.arena = &arena};
     const problem_vec problems = problems_of(&arena, findings);
     const struct run_costs costs = run_costs_of(&arena, run);
     const problem_vec cuda_graphs = cuda_graph_problems(&arena, run);
     const struct plan plan = plan_of(&arena, findings);
     json_begin_array(json, "compiles");
     VEC_EACH (const uint32_t, index, run->selected_compiles)
-        write_compile(json, &run->compiles.all.at[*index], &text);
+        write_compile(json, &run->compiles.all.at[*index], &arena);
     json_end_array(json);
     json_begin_array(json, "graph_breaks");
     VEC_EACH (const struct selected_break, each, run->selected_breaks)

@@ -1,6 +1,6 @@
 #include "base/core/testing.h"
 
-#include "runs/explain/json.h"
+#include "runs/explain/report.h"
 #include "runs/explain/testing.h"
 
 #include <jansson.h>
@@ -11,13 +11,11 @@ TEST(a_failure_names_its_guard_and_a_breach_its_option)
     const struct findings *findings =
         trial_recompile(&trial, "A: L['x'] == 3", "- 0/0: x == 3", "A: L['x'] == 4");
     const struct guard_filter filter = {0};
-    struct json_writer json = {.out = tmpfile()};
-    json_begin_object(&json, NULL);
-    explain_json_fields(&json, findings, &filter);
-    explain_json_check(
-        &json, &(struct gate_verdict){limits_check(findings, &(struct limits){0, NONE}, &filter)});
-    json_end_object(&json);
-    const struct slice text = written_to(&trial.arena, json.out);
+    const struct gate_verdict verdict = {
+        limits_check(findings, &(struct limits){0, NONE, NONE}, &filter)};
+    FILE *file = tmpfile();
+    explain_json(file, findings, &(struct run_views){.filter = &filter, .verdict = &verdict});
+    const struct slice text = written_to(&trial.arena, file);
 
     json_t *report = json_loadb(text.ptr, text.len, 0, NULL);
     int guard_line = 0, passed = true;

@@ -12,94 +12,64 @@ problem_vec problems_shown(struct arena *arena, const struct findings *findings,
     return problems;
 }
 
-static void break_title(struct buf *out, const struct problem *problem)
+static struct slice break_title(struct arena *arena, const struct problem *problem)
 {
-    static const char *const effects[COMPILE_RESULTS] = {
-        [RESULT_SKIPPED] = ", so its function runs eagerly",
-        [RESULT_FAILED] = " failed the compile",
-        [RESULT_SUPPRESSED] = " failed the compile",
-        [RESULT_RAISED] = " raised, as no break was allowed",
-    };
-    const struct user_line *at = &problem->at;
-    buf_text(out, "graph break");
-    buf_place(out, " at ", at->file, at->line, "");
-    const struct user_line *inner = &problem->graph_break->trouble.at;
-    if (inner->line > 0 && !slice_equal(inner->file, at->file)) {
-        buf_place(out, " (in ", inner->file, inner->line, "");
-        if (problem->breaks.len > 1)
-            buf_printf(out, " and %zu more", problem->breaks.len - 1);
-        buf_text(out, ")");
-    }
-    if (problem->result != RESULT_COMPILED && problem->breaks.len > 1)
-        buf_text(out, ", so some of the library runs eagerly");
+    const struct user_line inner = problem->trouble->at;
+    const size_t others = problem->breaks.len - 1;
+    const char *more = others > 0 ? arena_printf(arena, " and %zu more)", others).ptr : ")";
+    const char *effect = result_words[problem->result].of_break;
+    if (problem->result != RESULT_COMPILED && others > 0)
+        effect = ", so some of the library runs eagerly";
     else if (problem->is_needed)
-        buf_text(out,
-                 problem->owner == OWNER_PYTORCH ? ", PyTorch's own and harmless" : ", on purpose");
-    else if (effects[problem->result])
-        buf_text(out, effects[problem->result]);
+        effect = problem->owner == OWNER_PYTORCH ? ", PyTorch's own and harmless" : ", on purpose";
+    return arena_printf(
+        arena, "graph break%s%s%s", place_text(arena, " at ", problem->at, ""),
+        slice_equal(inner.file, problem->at.file) ? "" : place_text(arena, " (in ", inner, more),
+        effect ? effect : "");
 }
 
-static void failure_title(struct buf *out, const struct frame_compile *compile)
+static struct slice failure_title(struct arena *arena, const struct problem *problem)
 {
-    static const char *const verbs[COMPILE_RESULTS] = {
-        [RESULT_LIMIT] = " hit the recompile limit and runs eagerly",
-        [RESULT_SKIPPED] = " was skipped and runs eagerly",
-        [RESULT_UNFINISHED] = " never finished compiling",
-        [RESULT_FAILED] = " failed to compile",
-        [RESULT_SUPPRESSED] = " failed to compile and runs eagerly",
-        [RESULT_RAISED] = " raised",
-    };
-    const struct user_line *at = trouble_place(&compile->trouble);
-    if (compile->result == RESULT_RAISED)
-        buf_text(out, compile->function.name.len > 0 ? "compiling " : "the compiler");
-    if (compile->result != RESULT_RAISED || compile->function.name.len > 0)
-        compile_title(out, compile);
-    buf_text(out, verbs[compile->result]);
-    if (compile->function.line == 0)
-        buf_place(out, " at ", at->file, at->line, "");
+    const char *subject = compile_title(arena, problem->compile);
+    if (problem->result == RESULT_RAISED)
+        subject = problem->function->name.len > 0 ? arena_printf(arena, "compiling %s", subject).ptr
+                                                  : "the compiler";
+    return arena_printf(arena, "%s%s%s", subject, result_words[problem->result].of_function,
+                        problem->function->line == 0 ? place_text(arena, " at ", problem->at, "")
+                                                     : "");
 }
 
-static void recompiles_title(struct buf *out, const struct history *history,
-                             const struct problem *problem)
+static struct slice recompiles_title(struct arena *arena, const struct history *history,
+                                     const struct problem *problem)
 {
     const struct finding *finding = problem->finding;
-    const struct frame *frame = &history->frames.at[finding->recompile->frame];
-    if (finding->cause->grouping >= GROUP_BY_LINE && finding->at.line > 0)
-        buf_place(out, "the code at ", finding->at.file, finding->at.line, "");
-    else if (frame->function.name.len > 0)
-        compile_title(out, &(struct frame_compile){.function = frame->function,
-                                                   .called_at = finding->called_at});
-    else
-        frame_title(out, frame);
-    buf_text(out, out->len > 0 ? " recompiled" : "recompiled");
-    buf_text(out, problem->result == RESULT_LIMIT ? " until it hit the limit" : "");
+    const struct frame_compile named = {.function = *finding->function,
+                                        .called_at = finding->called_at};
+    const char *subject = finding->cause->grouping >= GROUP_BY_LINE && finding->at.line > 0
+                              ? place_text(arena, "the code at ", finding->at, "")
+                          : named.function.name.len > 0
+                              ? compile_title(arena, &named)
+                              : frame_title(arena, &history->frames.at[finding->recompile->frame]);
+    return arena_printf(arena, "%s%srecompiled%s", subject, *subject ? " " : "",
+                        problem->result == RESULT_LIMIT ? " until it hit the limit" : "");
 }
 
 struct slice problem_title(struct arena *arena, const struct findings *findings,
                            const struct problem *problem)
 {
-    struct buf title = {.arena = arena};
-    if (problem->kind == PROBLEM_BREAK)
-        break_title(&title, problem);
-    else if (problem->kind == PROBLEM_CUDA_GRAPH)
-        cuda_graph_title(&title, problem);
-    else if (problem->kind == PROBLEM_FAILURE)
-        failure_title(&title, problem->compile);
-    else
-        recompiles_title(&title, findings->history, problem);
-    return buf_slice(&title);
+    return problem->graph_break  ? break_title(arena, problem)
+           : problem->cuda_graph ? cuda_graph_title(arena, problem)
+           : problem->compile    ? failure_title(arena, problem)
+                                 : recompiles_title(arena, findings->history, problem);
 }
 
 struct slice problem_reason(struct arena *arena, const struct problem *problem)
 {
-    struct buf reason = {.arena = arena};
-    if (problem->kind == PROBLEM_RECOMPILES)
+    if (problem->finding)
         return why_headline(arena, problem->finding);
-    if (problem->kind == PROBLEM_FAILURE)
-        compile_error(&reason, problem->compile);
-    else
-        buf_add(&reason, problem->trouble->reason);
-    return reason.len > 0 ? buf_slice(&reason) : SLICE("the input does not say why");
+    const struct slice reason =
+        problem->compile ? error_text(arena, problem->compile) : problem->trouble->reason;
+    return reason.len > 0 ? reason : SLICE("the input does not say why");
 }
 
 enum style problem_style(const struct problem *problem)
@@ -107,85 +77,70 @@ enum style problem_style(const struct problem *problem)
     return problem->result == RESULT_COMPILED ? STYLE_BOLD : STYLE_BAD;
 }
 
-static struct slice line_text(struct arena *arena, const struct user_line *at)
+/* The place and its code; nothing without a line. */
+static struct slice line_text(struct arena *arena, const char *before, struct user_line at)
 {
-    struct buf text = {.arena = arena};
-    buf_place(&text, "", at->file, at->line, "");
-    if (at->line > 0 && at->code.len > 0)
-        buf_printf(&text, "  %.*s", SLICE_ARGS(at->code));
-    return buf_slice(&text);
+    const struct slice place = slice_of(place_text(arena, before, at, ""));
+    return at.line > 0 && at.code.len > 0
+               ? arena_printf(arena, "%s  %.*s", place.ptr, SLICE_ARGS(at.code))
+               : place;
 }
 
 static struct slice shape_text(struct arena *arena, const struct shape_note *note)
 {
-    struct buf text = {.arena = arena};
-    if (note->kind == SHAPE_GUARD)
-        buf_printf(&text, "the guard %.*s was added", SLICE_ARGS(note->text));
-    else
-        buf_printf(&text, "%.*s was fixed to %.*s",
-                   SLICE_ARGS((note->source.len > 0 ? note->source : note->symbol)),
-                   SLICE_ARGS(note->text));
-    if (note->at.line > 0)
-        buf_printf(&text, " at %.*s", SLICE_ARGS(line_text(arena, &note->at)));
-    return buf_slice(&text);
+    const char *place = line_text(arena, " at ", note->at).ptr;
+    const struct slice name = note->source.len > 0 ? note->source : note->symbol;
+    return note->kind == SHAPE_GUARD
+               ? arena_printf(arena, "the guard %.*s was added%s", SLICE_ARGS(note->text), place)
+               : arena_printf(arena, "%.*s was fixed to %.*s%s", SLICE_ARGS(name),
+                              SLICE_ARGS(note->text), place);
 }
 
-static void put_break_advice(struct sheet *sheet, const struct problem *problem, size_t indent)
+static void put_trouble(struct sheet *sheet, const struct problem *problem, size_t indent)
 {
     static const char *const owners[] = {
         [OWNER_USER] = "yours", [OWNER_LIBRARY] = "a library's", [OWNER_PYTORCH] = "PyTorch's own"};
-    labelled_line(sheet, indent, "whose", slice_of(owners[problem->owner]));
+    struct arena *arena = sheet->arena;
+    const struct trouble *trouble = problem->trouble;
+    labelled_line(sheet, indent, problem->compile ? "error" : "reason",
+                  problem_reason(arena, problem));
+    labelled_line(sheet, indent, "at", line_text(arena, "", problem->at));
+    if (problem->at.line != trouble->at.line || !slice_equal(problem->at.file, trouble->at.file))
+        labelled_line(sheet, indent, "in", line_text(arena, "", trouble->at));
+    labelled_line(sheet, indent, "why", trouble->explanation);
+    labelled_line(sheet, indent, "hint", problem->hint);
+    if (problem->graph_break)
+        labelled_line(sheet, indent, "whose", slice_of(owners[problem->owner]));
     if (!slice_equal(problem->remedy, problem->hint))
         labelled_line(sheet, indent, "remedy", problem->remedy);
     labelled_line(sheet, indent, "risk", problem->risk);
     for (size_t i = 1; i < problem->breaks.len; i++) {
         const struct trouble *other = &problem->breaks.at[i]->trouble;
-        struct buf text = {.arena = sheet->arena};
-        buf_place(&text, "", other->at.file, other->at.line, "  ");
-        buf_add(&text, other->reason);
-        labelled_line(sheet, indent, i == 1 ? "also" : "", buf_slice(&text));
+        labelled_line(sheet, indent, i == 1 ? "also" : "",
+                      after_place(arena, other->at, "  ", other->reason));
     }
-    VEC_EACH (const struct slice, reason, problem->graph_break->other_reasons)
-        labelled_line(sheet, indent, "also", *reason);
+    for (size_t i = 0; problem->graph_break && i < problem->graph_break->other_reasons.len; i++)
+        labelled_line(sheet, indent, "also", problem->graph_break->other_reasons.at[i]);
 }
 
 void problem_details(struct sheet *sheet, const struct findings *findings,
                      const struct problem *problem, size_t indent)
 {
-    const struct trouble *trouble = problem->trouble;
-    if (!trouble) {
+    if (problem->finding)
         why_group(sheet, findings, &problem->recompiles);
-        indent = LABEL_INDENT;
-    } else {
-        labelled_line(sheet, indent, problem->compile ? "error" : "reason",
-                      problem_reason(sheet->arena, problem));
-        const struct user_line *own = &problem->at;
-        labelled_line(sheet, indent, "at", line_text(sheet->arena, own));
-        if (own->line != trouble->at.line || !slice_equal(own->file, trouble->at.file))
-            labelled_line(sheet, indent, "in", line_text(sheet->arena, &trouble->at));
-        labelled_line(sheet, indent, "why", trouble->explanation);
-        labelled_line(sheet, indent, "hint", problem->hint);
-    }
-    if (problem->graph_break) {
-        put_break_advice(sheet, problem, indent);
-    } else if (trouble && !slice_equal(problem->remedy, problem->hint)) {
-        labelled_line(sheet, indent, "remedy", problem->remedy);
-        labelled_line(sheet, indent, "risk", problem->risk);
-    }
+    else
+        put_trouble(sheet, problem, indent);
     if (problem->shape)
-        labelled_line(sheet, indent, "shape", shape_text(sheet->arena, problem->shape));
+        labelled_line(sheet, problem->finding ? LABEL_INDENT : indent, "shape",
+                      shape_text(sheet->arena, problem->shape));
 }
 
 struct slice problem_advice(struct arena *arena, const struct problem *problem)
 {
-    const struct trouble *trouble = problem->trouble;
     if (problem->shape)
         return shape_text(arena, problem->shape);
-    if (!trouble)
-        return problem->finding->remedy;
-    return (problem->compile && trouble->explanation.len > 0) || problem->remedy.len == 0
-               ? trouble->explanation
-               : problem->remedy;
+    const struct slice why = problem->trouble ? problem->trouble->explanation : SLICE("");
+    return (problem->compile && why.len > 0) || problem->remedy.len == 0 ? why : problem->remedy;
 }
 
 static void put_with_headline(struct sheet *sheet, const struct findings *findings,

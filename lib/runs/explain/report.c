@@ -69,13 +69,12 @@ static void print_changes(struct printer *printer)
     const struct findings *findings = printer->findings;
     size_t printed = 0;
     begin_fold(printer, SLICE("Each cache entry against the one before it"));
-    for (size_t i = 0; i < findings->run->entries.len; i++) {
-        const uint32_t entry = findings->run->entries.at[i];
-        if (findings->history->entries.at[entry].previous == NONE)
+    VEC_EACH (const uint32_t, entry, findings->run->entries) {
+        if (findings->history->entries.at[*entry].previous == NONE)
             continue;
         if (printed++ > 0)
             sheet_line(&printer->sheet);
-        changes_view(&printer->sheet, findings->history, entry, printer->views->filter);
+        changes_view(&printer->sheet, findings->history, *entry, printer->views->filter);
         flush(printer);
     }
     if (printed == 0)
@@ -104,24 +103,34 @@ static void mention_ungated(struct printer *printer)
 {
     const struct limits *limits = printer->views->limits;
     struct run *run = printer->findings->run;
-    const size_t breaks = limits->limits_breaks ? 0 : run->selected_breaks.len;
+    const size_t breaks = limits->breaks != NONE ? 0 : run->selected_breaks.len;
     const size_t failed = limits->no_failures ? 0 : run_totals_of(run).failed;
-    struct buf text = {.arena = &printer->arena};
-    if (breaks > 0) {
-        buf_count(&text, breaks, "graph break");
-        buf_text(&text, failed > 0 ? " (--max-graph-breaks), " : " (--max-graph-breaks)");
-    }
-    if (failed > 0) {
-        buf_count(&text, failed, "failed compile");
-        buf_text(&text, " (--no-failures)");
-    }
-    if (!limits->no_cuda_graph_problems && cuda_graph_problems(&printer->arena, run).len > 0)
-        buf_printf(&text, "%sCUDA graphs (--%s)", text.len > 0 ? ", " : "",
-                   limit_name(LIMIT_CUDA_GRAPHS));
+    struct arena *arena = &printer->arena;
+    slice_list parts = {0};
+    if (breaks > 0)
+        VEC_PUSH(
+            arena, parts,
+            arena_printf(arena, "%s (--max-graph-breaks)", counted(arena, breaks, "graph break")));
+    if (failed > 0)
+        VEC_PUSH(
+            arena, parts,
+            arena_printf(arena, "%s (--no-failures)", counted(arena, failed, "failed compile")));
+    if (!limits->no_cuda_graph_problems && cuda_graph_problems(arena, run).len > 0)
+        VEC_PUSH(arena, parts, SLICE("CUDA graphs (--no-cudagraph-problems)"));
     if (limits->recompiles_implied && why_not_recorded(run, TOPIC_RECOMPILES))
-        buf_printf(&text, "%srecompiles (TORCH_LOGS=guards,recompiles)", text.len > 0 ? ", " : "");
+        VEC_PUSH(arena, parts, SLICE("recompiles (TORCH_LOGS=guards,recompiles)"));
+    struct buf text = {.arena = arena};
+    buf_join(&text, parts, ", ");
     if (text.len > 0)
         print_outcome(printer, STYLE_WARN, "not checked", (struct place){0}, buf_slice(&text));
+}
+
+static void print_limits(struct printer *printer, breach_vec limits, const char *verb)
+{
+    VEC_EACH (const struct breach, each, limits)
+        print_outcome(printer, STYLE_BAD,
+                      arena_printf(&printer->arena, "--%s %s", limit_name(each->limit), verb).ptr,
+                      each->place, each->message);
 }
 
 static void print_verdict(struct printer *printer, const struct gate_verdict *verdict)
@@ -129,20 +138,10 @@ static void print_verdict(struct printer *printer, const struct gate_verdict *ve
     next_paragraph(printer);
     if (!printer->views->limits->has_baseline)
         mention_ungated(printer);
-    for (size_t i = 0; i < verdict->breaches.len; i++) {
-        const struct breach *breach = &verdict->breaches.at[i];
-        print_outcome(printer, STYLE_BAD,
-                      arena_printf(&printer->arena, "--%s failed", limit_name(breach->limit)).ptr,
-                      breach->place, breach->message);
-    }
+    print_limits(printer, verdict->breaches, "failed");
     /* On a terminal these are read on stderr, which a pull request does not show. */
-    for (size_t i = 0; document_folds(printer->document) && i < verdict->doubts.len; i++) {
-        const struct breach *doubt = &verdict->doubts.at[i];
-        print_outcome(
-            printer, STYLE_BAD,
-            arena_printf(&printer->arena, "--%s cannot be checked", limit_name(doubt->limit)).ptr,
-            (struct place){0}, doubt->message);
-    }
+    if (document_folds(printer->document))
+        print_limits(printer, verdict->doubts, "cannot be checked");
     if (verdict_passes(verdict))
         print_outcome(printer, STYLE_GOOD, "passed", (struct place){0},
                       why_summary(&printer->arena, printer->findings));

@@ -15,6 +15,8 @@ struct run_views {
 /* All of a document but its end. */
 void run_report(struct document *document, const struct findings *findings,
                 const struct run_views *views);
+/* json.c: the same as one object, of which the views choose only `stats`. */
+void explain_json(FILE *out, const struct findings *findings, const struct run_views *views);
 /* html.c: the whole run as one interactive page, with its problems, compiles and guards. */
 void explain_html(FILE *out, const struct findings *findings, const struct guard_filter *filter);
 #endif

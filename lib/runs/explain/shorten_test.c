@@ -1,6 +1,6 @@
 #include "base/core/testing.h"
 
-#include "runs/explain/shorten.h"
+#include "runs/explain/words.h"
 
 #define KEYS "kwargs['past'].layers[0].keys"
 
@@ -18,22 +18,22 @@ TEST(as_little_of_a_common_start_goes_as_will_do)
         {"my_kwargs['past'].a == 1", 9, "my_kwargs['past'].a == 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct buf out = {.arena = &(struct arena){0}};
-        shorten_common(&out, slice_of(cases[i].text), SLICE(KEYS ": 1 → 2"), cases[i].columns);
-        assert_slice(buf_slice(&out), cases[i].expected);
-        arena_free(out.arena);
+        struct arena arena = {0};
+        assert_slice(shorten_common(&arena, slice_of(cases[i].text), SLICE(KEYS ": 1 → 2"),
+                                    cases[i].columns),
+                     cases[i].expected);
+        arena_free(&arena);
     }
 }
 
 TEST(a_source_loses_its_start_and_keeps_its_last_name)
 {
-    struct buf out = {.arena = &(struct arena){0}};
-    shorten_source(&out, SLICE(KEYS " changed: 1"), SLICE(KEYS), 27);
-    assert_slice(buf_slice(&out), "….layers[0].keys changed: 1");
-    out.len = 0;
-    shorten_source(&out, SLICE(KEYS " changed: 1"), SLICE(KEYS), 1);
-    assert_slice(buf_slice(&out), "….keys changed: 1");
-    arena_free(out.arena);
+    struct arena arena = {0};
+    assert_slice(shorten_source(&arena, SLICE(KEYS " changed: 1"), SLICE(KEYS), 27),
+                 "….layers[0].keys changed: 1");
+    assert_slice(shorten_source(&arena, SLICE(KEYS " changed: 1"), SLICE(KEYS), 1),
+                 "….keys changed: 1");
+    arena_free(&arena);
 }
 
 int main(void)

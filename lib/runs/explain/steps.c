@@ -9,13 +9,10 @@ struct slice step_evidence(struct arena *arena, const struct findings *findings,
 {
     if (step->evidence.len > 0 || !step->problem)
         return step->evidence;
-    struct buf text = {.arena = arena};
     const struct trouble *trouble = step->graph_break ? &step->graph_break->trouble : NULL;
-    if (trouble && trouble->at.line > 0 && step->graph_break != step->problem->graph_break) {
-        buf_place(&text, "graph break at ", trouble->at.file, trouble->at.line, ": ");
-        buf_add(&text, trouble->reason);
-        return buf_slice(&text);
-    }
+    if (trouble && trouble->at.line > 0 && step->graph_break != step->problem->graph_break)
+        return arena_join(arena, SLICE("graph break"), place_text(arena, " at ", trouble->at, ": "),
+                          trouble->reason);
     const bool has_own_reason = step->finding && step->finding != step->problem->finding;
     return arena_join(arena, problem_title(arena, findings, step->problem), ": ",
                       has_own_reason ? why_headline(arena, step->finding)
@@ -38,8 +35,7 @@ static struct slice gain_of(struct arena *arena, const struct plan_step *step)
         buf_printf(&text, ", together with the next %zu steps", step->followers);
     if (step->is_second_cause)
         buf_text(&text, "nothing alone: a recompile of the step above has this cause too");
-    buf_place(&text, "; not needed after the edit at ", step->needless_after.file,
-              step->needless_after.line, "");
+    buf_text(&text, place_text(arena, "; not needed after the edit at ", step->needless_after, ""));
     return buf_slice(&text);
 }
 
@@ -85,28 +81,24 @@ void step_view(struct sheet *sheet, const struct findings *findings, const struc
 static void put_brief_step(struct sheet *sheet, const struct findings *findings,
                            const struct plan_step *step, size_t index)
 {
-    struct buf text = {.arena = sheet->arena};
+    struct slice text = step->action;
     if (step->edits.len > 0)
-        buf_place(&text, "", step->edits.at[0].at.file, step->edits.at[0].at.line, "");
+        text = after_place(sheet->arena, step->edits.at[0].at, ": ", text);
     else if (step->kind == STEP_EDIT)
-        buf_add(&text, problem_title(sheet->arena, findings, step->problem));
-    buf_text(&text, text.len > 0 ? ": " : "");
-    buf_add(&text, step->action);
-    put_action(sheet, index + 1, buf_slice(&text));
+        text = arena_join(sheet->arena, problem_title(sheet->arena, findings, step->problem), ": ",
+                          text);
+    put_action(sheet, index + 1, text);
     labelled_line(sheet, LABEL_INDENT, "risk", step->risk);
 }
 
 static struct slice heading_of(struct arena *arena, const struct plan *plan, size_t shown,
                                const char *more)
 {
-    struct buf text = {.arena = arena};
-    buf_text(&text, plan->actions == 0 ? "The plan: nothing to change" : "The plan: ");
-    if (shown > 0 && shown < plan->actions)
-        buf_printf(&text, "%zu of ", shown);
-    if (plan->actions > 0)
-        buf_count(&text, plan->actions, "step");
-    buf_printf(&text, "; %s", more);
-    return buf_slice(&text);
+    const char *steps =
+        plan->actions > 0 ? counted(arena, plan->actions, "step") : "nothing to change";
+    return shown > 0 && shown < plan->actions
+               ? arena_printf(arena, "The plan: %zu of %s; %s", shown, steps, more)
+               : arena_printf(arena, "The plan: %s; %s", steps, more);
 }
 
 /* Returns how many fit into `rows` lines. */

@@ -9,26 +9,19 @@ struct slice summary_counts(struct arena *arena, const struct findings *findings
 {
     const struct run *run = findings->run;
     const struct run_totals totals = run_totals_of(run);
-    const size_t cuda_graphs = cuda_graph_problems(arena, run).len;
+    const size_t breaks = run->selected_breaks.len,
+                 cuda_graphs = cuda_graph_problems(arena, run).len;
     struct buf text = {.arena = arena};
-    if (run->has_trace) {
-        buf_count(&text, totals.compiles, "compile");
-        if (totals.timed > 0)
-            buf_printf(&text, " in %s", seconds_text(arena, totals.seconds).ptr);
-        buf_text(&text, ", ");
-    }
-    buf_count(&text, findings->len, "recompile");
-    buf_text(&text, ", ");
-    if (run->selected_breaks.len == 0 && run_first_resume(run))
-        buf_text(&text, "at least 1 graph break");
-    else
-        buf_count(&text, run->selected_breaks.len, "graph break");
-    buf_text(&text, ", ");
-    buf_count(&text, totals.failed, "failure");
-    if (cuda_graphs > 0) {
-        buf_text(&text, ", ");
-        buf_count(&text, cuda_graphs, "CUDA graph problem");
-    }
+    if (run->has_trace)
+        buf_printf(&text, "%s%s%s, ", counted(arena, totals.compiles, "compile"),
+                   totals.timed > 0 ? " in " : "",
+                   totals.timed > 0 ? seconds_text(arena, totals.seconds).ptr : "");
+    buf_printf(&text, "%s, %s, %s", counted(arena, findings->len, "recompile"),
+               breaks == 0 && run_first_resume(run) ? "at least 1 graph break"
+                                                    : counted(arena, breaks, "graph break"),
+               counted(arena, totals.failed, "failure"));
+    if (cuda_graphs > 0)
+        buf_printf(&text, ", %s", counted(arena, cuda_graphs, "CUDA graph problem"));
     return buf_slice(&text);
 }
 

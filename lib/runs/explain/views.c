@@ -2,10 +2,8 @@
 
 #include "read/guard/describe.h"
 #include "runs/diagnose/changes.h"
-#include "runs/explain/shorten.h"
-#include "runs/explain/words.h"
 
-enum { MOST_TALLIES = 15, LONGEST_ROW = 4096 };
+enum { MOST_TALLIES = 15, LONGEST_ROW = 4096, ROOM_FOR_PLACE = 24 };
 
 struct slice entry_title(struct arena *arena, const struct history *history, uint32_t entry)
 {
@@ -15,16 +13,13 @@ struct slice entry_title(struct arena *arena, const struct history *history, uin
     if (set->origin.compile_id.len > 0)
         buf_printf(&text, "entry %.*s", SLICE_ARGS(set->origin.compile_id));
     else
-        buf_place(&text, "", slice_of(input_name(set->file)), set->line, "");
-    if (frame->function.name.len > 0) {
-        buf_text(&text, " of ");
-        frame_title(&text, frame);
-    }
+        buf_text(&text, place_text(arena, "", input_line(set->file, set->line), ""));
+    if (frame->function.name.len > 0)
+        buf_printf(&text, " of %s", frame_title(arena, frame));
     if (set->origin.rank != NONE)
         buf_printf(&text, ", rank %u", set->origin.rank);
-    buf_text(&text, ": ");
-    buf_count(&text, set->leaves, "guard");
-    buf_text(&text, set->cut_off ? ", cut off" : "");
+    buf_printf(&text, ": %s%s", counted(arena, set->leaves, "guard"),
+               set->cut_off ? ", cut off" : "");
     return buf_slice(&text);
 }
 
@@ -52,33 +47,25 @@ struct outline findings_outline(struct arena *arena, const struct findings *find
 }
 
 /* A dict's key and value have one manager, which goes by the source of the value. */
-static void describe_manager(struct buf *out, const struct guard_set *set, uint32_t index)
+static struct slice manager_text(struct arena *arena, const struct guard_set *set, uint32_t index)
 {
     const struct guard *guard = &set->at[index];
-    uint32_t named = index;
+    struct slice source = guard->code;
     for (uint32_t i = index + 1; guard->role == GUARD_PAIR && i < guard->end; i = set->at[i].end)
         if (slice_starts(set->at[i].text, "ValueManager: "))
-            named = i;
+            source = set->at[i].code;
     if (guard->role == GUARD_ROOT)
-        buf_text(out, "root");
-    else if (slice_is(set->at[named].code, "G"))
-        buf_text(out, "globals");
-    else
-        describe_plain(out, slice_upto(set->at[named].code.len ? set->at[named].code : guard->text,
-                                       LONGEST_ROW));
+        return SLICE("root");
+    return slice_is(source, "G")
+               ? SLICE("globals")
+               : words_plain(arena, slice_upto(source.len ? source : guard->text, LONGEST_ROW));
 }
 
-/* A row repeats the source of the row that it hangs under, which goes first if room is short. */
-static struct buf shortened_row(const struct sheet *sheet, const struct outline *outline,
-                                const struct outline_row *row, struct buf text)
+struct slice guard_text(struct arena *arena, const struct guard *guard)
 {
-    enum { ROOM_FOR_PLACE = 24 };
-    const size_t used = VEC_LAST(sheet->lines).width + ROOM_FOR_PLACE;
-    struct buf parent = {.arena = sheet->arena}, shorter = parent;
-    describe_manager(&parent, outline->set, outline->rows.at[row->parent].guard);
-    shorten_common(&shorter, buf_slice(&text), buf_slice(&parent),
-                   sheet->width > used ? sheet->width - used : 0);
-    return shorter;
+    struct buf text = {.arena = arena};
+    describe_guard(&text, guard);
+    return buf_slice(&text);
 }
 
 struct slice outline_put_row(struct sheet *sheet, const struct outline *outline, uint32_t row)
@@ -86,26 +73,26 @@ struct slice outline_put_row(struct sheet *sheet, const struct outline *outline,
     const struct outline_row *shown = &outline->rows.at[row];
     const struct guard *guard = &outline->set->at[shown->guard];
     const bool is_leaf = guard->role == GUARD_LEAF || guard->role == GUARD_UNPARSED;
-    struct buf text = {.arena = sheet->arena}, place = text;
-    if (is_leaf)
-        describe_guard(&text, guard);
-    else
-        describe_manager(&text, outline->set, shown->guard);
+    struct slice text = is_leaf ? guard_text(sheet->arena, guard)
+                                : manager_text(sheet->arena, outline->set, shown->guard);
+    /* A row repeats the source of the row that it hangs under, which goes first if room is short.
+     */
     if (shown->parent != NONE)
-        text = shortened_row(sheet, outline, shown, text);
+        text = shorten_common(
+            sheet->arena, text,
+            manager_text(sheet->arena, outline->set, outline->rows.at[shown->parent].guard),
+            room_left(sheet, ROOM_FOR_PLACE));
     sheet_put(sheet,
               shown->failed ? STYLE_BAD
               : is_leaf     ? STYLE_PLAIN
                             : STYLE_BOLD,
-              text.len ? buf_slice(&text) : guard->kind);
+              text.len ? text : guard->kind);
     if (shown->repeats > 1)
         sheet_printf(sheet, STYLE_INFO, "  ×%u", shown->repeats);
     if (is_leaf && text.len > 0 && guard->kind.len > 0)
         sheet_printf(sheet, STYLE_DIM, "  %.*s", SLICE_ARGS(guard->kind));
     const struct user_line at = user_line_of(guard->comment);
-    if (!slice_starts(at.file, "_dynamo/"))
-        buf_place(&place, "", at.file, at.line, "");
-    return buf_slice(&place);
+    return slice_of(slice_starts(at.file, "_dynamo/") ? "" : place_text(sheet->arena, "", at, ""));
 }
 
 void tree_row_view(struct sheet *sheet, const struct outline *outline, uint32_t row, bool indents)
@@ -138,6 +125,7 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
     sheet_paragraph(sheet, STYLE_BOLD, buf_slice(&text));
     size_t hidden = 0;
     struct slice above = {0};
+    struct buf scratch = {.arena = sheet->arena};
     /* A filter may ask for the very layer that would be folded away. */
     const bool folds = !filter->expand && !filter->source;
     for (size_t i = 0; changes && i < changes->list.len; i++) {
@@ -145,23 +133,21 @@ void changes_view(struct sheet *sheet, struct history *history, uint32_t entry,
         const bool is_new = change->older == NONE, is_gone = change->newer == NONE;
         const struct guard_set *set = is_new ? changes->newer : changes->older;
         const uint32_t guard = is_new ? change->newer : change->older;
-        if ((change->internal && !filter->internal) || !filter_accepts(filter, set, guard, &text)) {
+        if ((change->internal && !filter->internal) ||
+            !filter_accepts(filter, set, guard, &scratch)) {
             hidden++;
             continue;
         }
         if (folds && change->repeats == 0)
             continue;
-        text.len = 0;
-        if (is_new || is_gone)
-            describe_guard(&text, &set->at[guard]);
-        else
-            change_describe(&text, changes, change);
+        const struct slice shown = is_new || is_gone ? guard_text(sheet->arena, &set->at[guard])
+                                                     : change_text(sheet->arena, changes, change);
         const enum style style = is_new ? STYLE_GOOD : is_gone ? STYLE_BAD : STYLE_INFO;
         sheet_line(sheet);
         sheet_printf(sheet, style, "  %c ", is_new ? '+' : is_gone ? '-' : '~');
         sheet_hang(sheet);
-        shorten_put(sheet, buf_slice(&text), above, folds ? change->repeats : 1);
-        above = arena_copy(sheet->arena, buf_slice(&text));
+        shorten_put(sheet, shown, above, folds ? change->repeats : 1);
+        above = shown;
     }
     if (hidden > 0) {
         sheet_line(sheet);
@@ -184,12 +170,10 @@ static void put_duplicates(struct sheet *sheet, const struct guard_stats *stats,
     for (size_t i = 0; i < stats->duplicates.len && i < most; i++) {
         const struct duplicate *duplicate = &stats->duplicates.at[i];
         const struct guard *again = &duplicate->set->at[duplicate->again];
-        struct buf text = {.arena = sheet->arena};
-        describe_guard(&text, again);
         sheet_line(sheet);
         sheet_printf(sheet, STYLE_INFO, "  %s:%u and %u  ", duplicate->set->file,
                      duplicate->set->at[duplicate->first].line, again->line);
-        sheet_put(sheet, STYLE_PLAIN, buf_slice(&text));
+        sheet_put(sheet, STYLE_PLAIN, guard_text(sheet->arena, again));
     }
     put_rest(sheet, stats->duplicates.len, most);
 }
@@ -240,12 +224,11 @@ void stats_view(struct sheet *sheet, const struct findings *findings,
     static const char *const titles[TALLY_KINDS] = {"kind", "source", "user line"};
     const struct guard_stats stats = findings_stats(sheet->arena, findings, filter);
     const size_t most = filter->expand ? SIZE_MAX : MOST_TALLIES;
-    struct buf text = {.arena = sheet->arena};
-    buf_count(&text, stats.guards, "guard");
-    buf_text(&text, " in ");
-    buf_count(&text, findings->run->entries.len, "set");
-    buf_printf(&text, "; PyTorch adds %zu of them for its own sake", stats.internal);
-    sheet_paragraph(sheet, STYLE_BOLD, buf_slice(&text));
+    sheet_paragraph(
+        sheet, STYLE_BOLD,
+        arena_printf(sheet->arena, "%s in %s; PyTorch adds %zu of them for its own sake",
+                     counted(sheet->arena, stats.guards, "guard"),
+                     counted(sheet->arena, findings->run->entries.len, "set"), stats.internal));
     put_guard_time(sheet, findings, most);
     for (int kind = 0; kind < TALLY_KINDS; kind++) {
         sheet_line(sheet);

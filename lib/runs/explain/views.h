@@ -1,8 +1,7 @@
 /* The views of guard sets: the tree, the difference between entries, and the counts. */
 #ifndef EXPLAIN_VIEWS_H
 #define EXPLAIN_VIEWS_H
-#include "base/render/sheet.h"
-#include "runs/diagnose/findings.h"
+#include "runs/explain/words.h"
 #include "runs/history/outline.h"
 
 /* "entry 0/1 of step (model.py:4), rank 3: 14 guards". */
@@ -15,6 +14,8 @@ bool entry_has_failed(const struct findings *findings, uint32_t entry);
 /* `found` is a guard to show whatever the filter says, or NONE. */
 struct outline findings_outline(struct arena *arena, const struct findings *findings,
                                 uint32_t entry, const struct guard_filter *filter, uint32_t found);
+/* What a leaf checks, in plain words. */
+struct slice guard_text(struct arena *arena, const struct guard *guard);
 /* Adds a row's text to the last line, and returns where the program uses it, or nothing. */
 struct slice outline_put_row(struct sheet *sheet, const struct outline *outline, uint32_t row);
 

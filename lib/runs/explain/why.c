@@ -6,29 +6,22 @@ enum { MOST_VALUES = 6, MOST_IDS = 6, LONGEST_VALUE = 60 };
 
 struct slice why_counts(struct arena *arena, const struct findings *findings)
 {
-    const index_vec entries = findings->run->entries;
-    struct buf text = {.arena = arena};
-    if (findings->len > 0)
-        buf_count(&text, findings->len, "recompile");
-    else if (entries.len == 0 && why_not_recorded(findings->run, TOPIC_RECOMPILES))
-        buf_text(&text, "recompiles not logged");
-    else
-        buf_text(&text, "no recompiles");
-    if (entries.len > 0) {
-        buf_printf(&text, ", %zu cache %s, ", entries.len, entries.len == 1 ? "entry" : "entries");
-        buf_count(&text, run_guards(findings->run), "guard");
-    }
-    return buf_slice(&text);
+    const size_t entries = findings->run->entries.len;
+    const char *recompiles =
+        findings->len > 0 ? counted(arena, findings->len, "recompile") : "no recompiles";
+    if (entries > 0)
+        return arena_printf(arena, "%s, %zu cache %s, %s", recompiles, entries,
+                            entries == 1 ? "entry" : "entries",
+                            counted(arena, run_guards(findings->run), "guard"));
+    const bool is_blind = findings->len == 0 && why_not_recorded(findings->run, TOPIC_RECOMPILES);
+    return slice_of(is_blind ? "recompiles not logged" : recompiles);
 }
 
 /* A folder goes by its own name, as those of a trace's files are long and tell nothing. */
 struct slice why_inputs(struct arena *arena, const struct run *run, bool with_folders)
 {
-    if (!run->name) {
-        struct buf count = {.arena = arena};
-        buf_count(&count, run->files.count, "file");
-        return buf_slice(&count);
-    }
+    if (!run->name)
+        return slice_of(counted(arena, run->files.count, "file"));
     struct slice name = slice_of(input_name(run->name));
     if (!with_folders)
         name = path_name(slice_trim_endings(name, "/"));
@@ -111,7 +104,7 @@ static void add_whereabouts(struct buf *out, const struct history *history,
         if (origin->rank != NONE)
             add_once(&ranks, &rank_list, arena_printf(out->arena, "%u", origin->rank));
     }
-    frame_title(out, &history->frames.at[group->at[0]->recompile->frame]);
+    buf_text(out, frame_title(out->arena, &history->frames.at[group->at[0]->recompile->frame]));
     if (spans_functions)
         buf_text(out, " and other functions");
     if (ids.keys.len > 0)
@@ -153,12 +146,10 @@ bool why_shows(const struct findings *findings, const struct finding *finding,
 static void put_tally(struct sheet *sheet, const struct doc *doc, struct record_tally tally,
                       const char *noun)
 {
-    if (!doc->is_trace || tally.count == 0)
-        return;
-    struct buf text = {.arena = sheet->arena};
-    buf_printf(&text, "%s:%u: passed over ", input_name(doc->name), tally.first_line);
-    buf_count(&text, tally.count, noun);
-    sheet_paragraph(sheet, STYLE_WARN, buf_slice(&text));
+    if (doc->is_trace && tally.count > 0)
+        sheet_paragraph(sheet, STYLE_WARN,
+                        arena_printf(sheet->arena, "%s:%u: passed over %s", input_name(doc->name),
+                                     tally.first_line, counted(sheet->arena, tally.count, noun)));
 }
 
 void input_caveats_view(struct sheet *sheet, const struct run *run)
@@ -166,14 +157,15 @@ void input_caveats_view(struct sheet *sheet, const struct run *run)
     for (const struct doc *doc = run->files.docs; doc < run->files.docs + run->files.count; doc++) {
         const uint32_t line = doc_cut_off_at(doc);
         const char *name = input_name(doc->name);
-        if (line != NONE)
-            sheet_paragraph(
-                sheet, STYLE_BAD,
-                line > 0
-                    ? arena_printf(sheet->arena, "%s:%u: the input is cut off; this is what it has",
-                                   name, line)
-                    : arena_printf(sheet->arena, "%s: the input stops abruptly, and may be cut off",
-                                   name));
+        if (line == 0)
+            sheet_paragraph(sheet, STYLE_BAD,
+                            arena_printf(sheet->arena,
+                                         "%s: the input stops abruptly, and may be cut off", name));
+        else if (line != NONE)
+            sheet_paragraph(sheet, STYLE_BAD,
+                            arena_printf(sheet->arena,
+                                         "%s:%u: the input is cut off; this is what it has", name,
+                                         line));
         put_tally(sheet, doc, doc->corrupt, "corrupt record");
         put_tally(sheet, doc, doc->unknown, "unknown record");
     }
@@ -192,10 +184,10 @@ void why_view(struct sheet *sheet, const struct findings *findings,
 {
     sheet_paragraph(sheet, STYLE_BOLD, why_summary(sheet->arena, findings));
     caveats_view(sheet, findings->run);
-    for (size_t i = 0; i < findings->groups.len; i++) {
-        if (why_shows(findings, findings->groups.at[i].at[0], filter)) {
+    VEC_EACH (const finding_group, group, findings->groups) {
+        if (why_shows(findings, group->at[0], filter)) {
             sheet_line(sheet);
-            why_group(sheet, findings, &findings->groups.at[i]);
+            why_group(sheet, findings, group);
         }
     }
     if (findings->len > 0 && findings->history->entries.len == 0) {

@@ -7,11 +7,24 @@ const char *input_name(const char *path)
     return strcmp(path, "-") == 0 ? "stdin" : path;
 }
 
-void buf_place(struct buf *out, const char *before, struct slice file, uint32_t line,
-               const char *after)
+struct user_line input_line(const char *path, uint32_t line)
 {
-    if (line > 0)
-        buf_printf(out, "%s%.*s:%u%s", before, SLICE_ARGS(path_name(file)), line, after);
+    return (struct user_line){slice_of(input_name(path)), .line = line};
+}
+
+const char *place_text(struct arena *arena, const char *before, struct user_line at,
+                       const char *after)
+{
+    return at.line == 0 ? ""
+                        : arena_printf(arena, "%s%.*s:%u%s", before, SLICE_ARGS(path_name(at.file)),
+                                       at.line, after)
+                              .ptr;
+}
+
+struct slice after_place(struct arena *arena, struct user_line at, const char *separator,
+                         struct slice text)
+{
+    return arena_join(arena, SLICE(""), place_text(arena, "", at, separator), text);
 }
 
 struct slice seconds_text(struct arena *arena, double seconds)
@@ -34,41 +47,50 @@ static bool is_module_wrapper(const struct function *function)
     return slice_is(function->name, "inner") && slice_ends(function->file, "external_utils.py");
 }
 
-void compile_title(struct buf *out, const struct frame_compile *compile)
+const char *compile_title(struct arena *arena, const struct frame_compile *compile)
 {
     const struct function *function = &compile->function;
-    const struct slice name = function_resumed(function->name);
-    if (is_module_wrapper(function)) {
-        buf_text(out, compile->called_at.line > 0 ? "the module" : "a compiled module");
-        buf_place(out, " called at ", compile->called_at.file, compile->called_at.line, "");
-    } else if (function->name.len > 0) {
-        buf_add(out, name);
-        buf_place(out, name.len < function->name.len ? " (after " : " (", function->file,
-                  function->line, ")");
-    } else if (compile->origin.compile_id.len > 0) {
-        buf_printf(out, "frame %.*s", SLICE_ARGS(compile->origin.compile_id));
-    } else {
-        buf_text(out, "a function");
-    }
+    const struct slice name = function_resumed(function->name), id = compile->origin.compile_id;
+    if (is_module_wrapper(function))
+        return compile->called_at.line > 0
+                   ? place_text(arena, "the module called at ", compile->called_at, "")
+                   : "a compiled module";
+    if (function->name.len == 0)
+        return id.len > 0 ? arena_printf(arena, "frame %.*s", SLICE_ARGS(id)).ptr : "a function";
+    const char *opening = name.len < function->name.len ? " (after " : " (";
+    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name),
+                        place_text(arena, opening, function_start(function), ")"))
+        .ptr;
 }
 
-void frame_title(struct buf *out, const struct frame *frame)
+const char *frame_title(struct arena *arena, const struct frame *frame)
 {
     const struct function *function = &frame->function;
-    const struct slice name = function_resumed(function->name);
-    if (is_module_wrapper(function)) {
-        buf_text(out, "a compiled module");
-        return;
-    }
-    buf_add(out, name);
-    struct slice line = function->name;
+    struct slice name = function_resumed(function->name), line = function->name;
+    if (is_module_wrapper(function))
+        return "a compiled module";
     if (name.len < function->name.len)
-        buf_printf(out, ", after the graph break at line %s",
-                   arena_copy(out->arena, slice_take_last(&line, is_digit)).ptr);
+        name = arena_join(arena, name, ", after the graph break at line ",
+                          slice_take_last(&line, is_digit));
     else if (name.len == 0 && frame->id.len > 0)
-        buf_printf(out, "frame %.*s", SLICE_ARGS(frame->id));
-    buf_place(out, " (", function->file, function->line, ")");
+        name = arena_printf(arena, "frame %.*s", SLICE_ARGS(frame->id));
+    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name),
+                        place_text(arena, " (", function_start(function), ")"))
+        .ptr;
 }
+
+const struct result_words result_words[COMPILE_RESULTS] = {
+    [RESULT_LIMIT] = {" hit the recompile limit and runs eagerly", NULL, "hit the recompile limit",
+                      "hit the limit, and runs eagerly"},
+    [RESULT_SKIPPED] = {" was skipped and runs eagerly", ", so its function runs eagerly",
+                        "skipped", "was skipped, and runs eagerly"},
+    [RESULT_UNFINISHED] = {" never finished compiling", NULL, "never finished", "never finished"},
+    [RESULT_FAILED] = {" failed to compile", " failed the compile", "compile failed", "failed"},
+    [RESULT_SUPPRESSED] = {" failed to compile and runs eagerly", " failed the compile",
+                           "compile failed, runs eagerly", "failed, and runs eagerly"},
+    [RESULT_RAISED] = {" raised", " raised, as no break was allowed", "compile failed, raised",
+                       "raised"},
+};
 
 bool asks_for_guards(const struct guard_filter *filter)
 {
@@ -104,6 +126,12 @@ void labelled_code(struct sheet *sheet, size_t indent, const char *label, struct
         return;
     label_line(sheet, indent, label);
     sheet_put(sheet, STYLE_INFO, code);
+}
+
+size_t room_left(const struct sheet *sheet, size_t reserved)
+{
+    const size_t used = VEC_LAST(sheet->lines).width + reserved;
+    return sheet->width > used ? sheet->width - used : 0;
 }
 
 void put_fitted(struct sheet *sheet, enum style style, struct slice text, bool whole)

@@ -3,7 +3,7 @@
 #include "base/core/random.h"
 #include "base/core/walk.h"
 #include "runs/diagnose/problems.h"
-#include "runs/explain/json.h"
+#include "runs/explain/report.h"
 #include "runs/follow/testing.h"
 #include "runs/gate/limits.h"
 
@@ -108,11 +108,9 @@ static char *json_of(struct run *run)
     char *text = NULL;
     size_t len = 0;
     const struct findings findings = findings_of(run);
-    struct json_writer json = {.out = open_memstream(&text, &len)};
-    json_begin_object(&json, NULL);
-    explain_json_fields(&json, &findings, &(struct guard_filter){0});
-    json_end_object(&json);
-    fclose(json.out);
+    FILE *out = open_memstream(&text, &len);
+    explain_json(out, &findings, &(struct run_views){.filter = &(struct guard_filter){0}});
+    fclose(out);
     return text;
 }
 

@@ -121,7 +121,7 @@ static bool add_subject(struct buf *out, struct reporter *reporter, const struct
     }
     add_origin(out, origin);
     if (function.name.len > 0)
-        compile_title(out, &(struct frame_compile){.function = function});
+        buf_text(out, compile_title(out->arena, &(struct frame_compile){.function = function}));
     const uint32_t number = compile_number(origin->compile_id);
     const uint32_t ordinal = number != NONE ? number + 1 : story->ordinal;
     const uint32_t limit = reporter->limit > 0 ? reporter->limit : DEFAULT_LIMIT;
@@ -189,42 +189,26 @@ static void tell_break(struct reporter *reporter, struct arena *scratch, struct 
     const struct trouble *trouble = index != NONE && event->is_notice
                                         ? &reporter->compiles.breaks.at[index].trouble
                                         : &event->trouble;
-    struct buf text = {.arena = scratch};
-    buf_place(&text, "", trouble_place(trouble)->file, trouble_place(trouble)->line, ": ");
-    buf_add(&text, trouble->reason);
     story.gist = trouble->reason;
     story.kind = NEWS_BREAK;
     story.identity[0] = compile == NONE ? event->line : compile;
     story.identity[1] = compile == NONE ? NONE : index;
-    story.text = buf_slice(&text);
+    story.text = after_place(scratch, *trouble_place(trouble), ": ", trouble->reason);
     tell(reporter, scratch, &story);
 }
 
 static void tell_result(struct reporter *reporter, struct arena *scratch, struct story story,
                         const struct frame_compile *compile)
 {
-    static const char *const verbs[COMPILE_RESULTS] = {
-        [RESULT_LIMIT] = "hit the limit, and runs eagerly",
-        [RESULT_SKIPPED] = "was skipped, and runs eagerly",
-        [RESULT_UNFINISHED] = "never finished",
-        [RESULT_FAILED] = "failed",
-        [RESULT_SUPPRESSED] = "failed, and runs eagerly",
-        [RESULT_RAISED] = "raised",
-    };
-    struct buf text = {.arena = scratch};
     story.kind = compile_failed(compile) ? NEWS_FAILURE : NEWS_COMPILED;
-    if (compile_failed(compile))
-        buf_text(&text, verbs[compile->result]);
-    else
-        buf_add(&text, seconds_text(scratch, compile->timing.seconds));
+    story.text = compile_failed(compile) ? slice_of(result_words[compile->result].news)
+                                         : seconds_text(scratch, compile->timing.seconds);
     if (compile->result > RESULT_SKIPPED) {
-        buf_text(&text, ": ");
-        const struct user_line *at = trouble_place(&compile->trouble);
-        buf_place(&text, "", at->file, at->line, ": ");
-        compile_error(&text, compile);
+        const struct slice error = after_place(scratch, *trouble_place(&compile->trouble), ": ",
+                                               error_text(scratch, compile));
+        story.text = arena_join(scratch, story.text, ": ", error);
         story.gist = trouble_gist(&compile->trouble);
     }
-    story.text = buf_slice(&text);
     tell(reporter, scratch, &story);
 }
 
@@ -341,9 +325,7 @@ static void hear_item(struct reporter *reporter, struct arena *scratch, const st
         story.identity[0] = compile->line;
         tell_result(reporter, scratch, story, compile);
     } else if (item->guards && !doc->is_trace) {
-        struct buf text = {.arena = scratch};
-        buf_count(&text, item->guards->leaves, "guard");
-        story.text = buf_slice(&text);
+        story.text = slice_of(counted(scratch, item->guards->leaves, "guard"));
         tell(reporter, scratch, &story);
     }
 }

@@ -150,8 +150,7 @@ static void add_break(struct run *run, const struct graph_break *graph_break, kn
             !selection_holds(&run->selection, &run->compiles.all.at[call->compile].origin))
             continue;
         const size_t known = seen.keys.len;
-        if (intern_borrow(&seen, arena_printf(arena, "%u %.*s", at->line, SLICE_ARGS(at->file))) ==
-            known)
+        if (intern_borrow(&seen, line_key(arena, *at)) == known)
             VEC_PUSH(arena, *breaks, known_break(arena, graph_break, at));
     }
 }
@@ -162,15 +161,14 @@ static struct known known_failure(struct arena *arena, const struct frame_compil
     const bool skipped = compile->result == RESULT_SKIPPED;
     const struct slice name =
         function.len > 0 ? arena_printf(arena, "`%.*s`", SLICE_ARGS(function)) : SLICE("a compile");
-    struct buf why = {.arena = arena};
-    compile_error(&why, compile);
+    const struct slice why = error_text(arena, compile);
     const struct slice error = function.len > 0 ? SLICE("")
                                : skipped        ? SLICE(SKIPPED)
                                                 : compile->trouble.type;
     return (struct known){
         {printable(arena, function), printable(arena, error)},
-        arena_printf(arena, "%.*s now fails: %.*s", SLICE_ARGS(name), SLICE_ARGS(buf_slice(&why))),
-        arena_printf(arena, "%.*s fails: %.*s", SLICE_ARGS(name), SLICE_ARGS(buf_slice(&why))),
+        arena_printf(arena, "%.*s now fails: %.*s", SLICE_ARGS(name), SLICE_ARGS(why)),
+        arena_printf(arena, "%.*s fails: %.*s", SLICE_ARGS(name), SLICE_ARGS(why)),
         !skipped};
 }
 
@@ -191,8 +189,8 @@ static struct slice failure_key(struct arena *arena, const struct frame_compile 
 static void add_failures(struct run *run, known_vec *failures)
 {
     struct intern seen = {.arena = &run->arena};
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+    VEC_EACH (const uint32_t, index, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*index];
         if (compile_failed(compile) &&
             intern_borrow(&seen, failure_key(&run->arena, compile)) == failures->len)
             VEC_PUSH(&run->arena, *failures, known_failure(&run->arena, compile));
@@ -265,9 +263,8 @@ struct baseline baseline_of(const struct findings *findings)
     VEC_EACH (const struct finding, finding, *findings)
         if (finding->recompile->report || finding->recompile->entry != NONE)
             VEC_PUSH(arena, baseline.lists[KNOWN_CAUSE], known_cause(arena, finding));
-    for (size_t i = 0; i < run->selected_breaks.len; i++)
-        add_break(run, &run->compiles.breaks.at[run->selected_breaks.at[i].index],
-                  &baseline.lists[KNOWN_BREAK]);
+    VEC_EACH (const struct selected_break, each, run->selected_breaks)
+        add_break(run, &run->compiles.breaks.at[each->index], &baseline.lists[KNOWN_BREAK]);
     add_failures(run, &baseline.lists[KNOWN_FAILURE]);
     add_cuda_graphs(run, &baseline.lists[KNOWN_CUDA_GRAPH]);
     for (size_t i = 0; i < run->files.count; i++)

@@ -57,4 +57,15 @@ struct baseline baseline_keep_details(struct arena *arena, const struct baseline
                                       const struct baseline *run);
 /* Whether `a` allows nothing that `b` does not. */
 bool baseline_is_within(const struct baseline *a, const struct baseline *b);
+
+/* baseline_file.c: a baseline as YAML. */
+
+/* The result lives in `arena`. */
+bool baseline_read(struct arena *arena, const char *path, struct baseline *baseline,
+                   struct error *err);
+/* Creates or replaces `path`, unless it says the same already; `*written` tells. Comments are
+ * kept. It refuses a file that is neither blank nor a baseline, and one that would lose an entry
+ * which the run could not have shown. */
+bool baseline_write(const char *path, const struct baseline *baseline, bool *written,
+                    struct error *err);
 #endif

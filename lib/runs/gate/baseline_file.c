@@ -1,4 +1,4 @@
-#include "runs/gate/baseline_file.h"
+#include "runs/gate/baseline.h"
 
 #include "base/core/replace.h"
 #include "base/input/comments.h"
@@ -74,8 +74,8 @@ bool baseline_read(struct arena *arena, const char *path, struct baseline *basel
     return config_read(arena, path, &root, err) && read_tree(arena, root, baseline, err);
 }
 
-bool baseline_parse(struct arena *arena, const char *name, struct slice text,
-                    struct baseline *baseline, struct error *err)
+static bool baseline_parse(struct arena *arena, const char *name, struct slice text,
+                           struct baseline *baseline, struct error *err)
 {
     const struct config *root = NULL;
     return config_parse(arena, name, text, &root, err) && read_tree(arena, root, baseline, err);
@@ -117,7 +117,7 @@ static int add_list(yaml_document_t *document, const struct layout *layout, cons
     return sequence;
 }
 
-struct slice baseline_print(struct arena *arena, const struct baseline *baseline)
+static struct slice baseline_print(struct arena *arena, const struct baseline *baseline)
 {
     struct buf out = {.arena = arena};
     yaml_document_t document;

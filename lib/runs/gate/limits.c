@@ -73,15 +73,16 @@ static void check_recompiles(struct arena *arena, const struct findings *finding
                              breach_vec *breaches)
 {
     const rank_count_vec counts = count_recompiles(arena, findings);
-    for (size_t i = 0; i < counts.len; i++) {
-        if (counts.at[i].recompiles <= limit)
-            continue;
-        struct buf message = {.arena = arena};
-        buf_count(&message, counts.at[i].recompiles, "recompile");
-        if (counts.at[i].rank != NONE)
-            buf_printf(&message, " on rank %u", counts.at[i].rank);
-        buf_printf(&message, ", and the limit is %u", limit);
-        VEC_PUSH(arena, *breaches, (struct breach){LIMIT_RECOMPILES, {0}, buf_slice(&message)});
+    VEC_EACH (const struct rank_count, count, counts) {
+        const char *rank =
+            count->rank == NONE ? "" : arena_printf(arena, " on rank %u", count->rank).ptr;
+        if (count->recompiles > limit)
+            VEC_PUSH(arena, *breaches,
+                     (struct breach){
+                         LIMIT_RECOMPILES,
+                         .message = arena_printf(arena, "%s%s, and the limit is %u",
+                                                 counted(arena, count->recompiles, "recompile"),
+                                                 rank, limit)});
     }
 }
 
@@ -121,18 +122,19 @@ static void check_breaks(struct run *run, uint32_t limit, breach_vec *breaches)
     const struct input_event *resume = run_first_resume(run);
     if (limit == 0 && run->selected_breaks.len == 0 && resume)
         VEC_PUSH(&run->arena, *breaches, resume_breach(&run->arena, LIMIT_BREAKS, resume));
-    if (run->selected_breaks.len <= limit)
-        return;
-    struct buf message = {.arena = &run->arena};
-    buf_count(&message, run->selected_breaks.len, "graph break");
-    buf_printf(&message, ", and the limit is %u", limit);
-    VEC_PUSH(&run->arena, *breaches, (struct breach){LIMIT_BREAKS, {0}, buf_slice(&message)});
+    if (run->selected_breaks.len > limit)
+        VEC_PUSH(&run->arena, *breaches,
+                 (struct breach){LIMIT_BREAKS,
+                                 .message = arena_printf(
+                                     &run->arena, "%s, and the limit is %u",
+                                     counted(&run->arena, run->selected_breaks.len, "graph break"),
+                                     limit)});
 }
 
 static void check_failures(struct run *run, breach_vec *breaches)
 {
-    for (size_t i = 0; i < run->selected_compiles.len; i++) {
-        const struct frame_compile *compile = &run->compiles.all.at[run->selected_compiles.at[i]];
+    VEC_EACH (const uint32_t, index, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*index];
         if (!compile_failed(compile))
             continue;
         struct buf message = {.arena = &run->arena};
@@ -144,17 +146,11 @@ static void check_failures(struct run *run, breach_vec *breaches)
                  (struct breach){LIMIT_FAILURES, place_at(compile->file, compile->line),
                                  buf_slice(&message)});
     }
-}
-
-static void check_crashes(struct run *run, breach_vec *breaches)
-{
-    for (size_t i = 0; i < run->compiles.crashes.len; i++) {
-        const struct input_event *crash = &run->compiles.crashes.at[i];
+    VEC_EACH (const struct input_event, crash, run->compiles.crashes)
         if (selection_holds(&run->selection, &crash->event->origin))
             VEC_PUSH(&run->arena, *breaches,
                      (struct breach){LIMIT_FAILURES, place_at(crash->file, crash->event->line),
                                      crash_words(&run->arena, crash)});
-    }
 }
 
 static void check_cuda_graphs(struct run *run, breach_vec *breaches)
@@ -178,7 +174,7 @@ void limits_doubt(struct run *run, const struct limits *limits, struct gate_verd
          limits->recompiles != NONE && !limits->recompiles_implied},
         {LIMIT_GUARDS, TOPIC_GUARDS, limits->guards != NONE},
         {LIMIT_DUPLICATES, TOPIC_GUARDS, limits->no_duplicates},
-        {LIMIT_BREAKS, TOPIC_BREAKS, limits->limits_breaks},
+        {LIMIT_BREAKS, TOPIC_BREAKS, limits->breaks != NONE},
         {LIMIT_FAILURES, TOPIC_FAILURES, limits->no_failures},
         {LIMIT_CUDA_GRAPHS, TOPIC_CUDA_GRAPHS, limits->no_cuda_graph_problems},
         {LIMIT_BASELINE, TOPIC_RECOMPILES, limits->has_baseline},
@@ -201,18 +197,14 @@ breach_vec limits_check(const struct findings *findings, const struct limits *li
     struct run *run = findings->run;
     breach_vec breaches = {0};
     check_recompiles(&run->arena, findings, limits->recompiles, &breaches);
-    if (limits->limits_breaks)
+    if (limits->breaks != NONE)
         check_breaks(run, limits->breaks, &breaches);
-    if (limits->no_failures) {
+    if (limits->no_failures)
         check_failures(run, &breaches);
-        check_crashes(run, &breaches);
-    }
     if (limits->no_cuda_graph_problems)
         check_cuda_graphs(run, &breaches);
-    if (limits->guards == NONE && !limits->no_duplicates)
-        return breaches;
-    for (size_t i = 0; i < run->entries.len; i++)
-        check_set(&run->arena, findings->history->entries.at[run->entries.at[i]].set, limits,
-                  filter, &breaches);
+    if (limits->guards != NONE || limits->no_duplicates)
+        VEC_EACH (const uint32_t, entry, run->entries)
+            check_set(&run->arena, entry_set(&run->history, *entry), limits, filter, &breaches);
     return breaches;
 }

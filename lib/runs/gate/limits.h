@@ -15,11 +15,10 @@ enum limit {
 };
 
 struct limits {
-    uint32_t recompiles; /* on one rank */
+    uint32_t recompiles; /* on one rank, or NONE */
     uint32_t guards;     /* in one set, or NONE */
-    bool no_duplicates;
-    bool limits_breaks, no_failures, no_cuda_graph_problems;
-    uint32_t breaks;         /* lines at which the graph breaks, if `limits_breaks` */
+    uint32_t breaks;     /* lines at which the graph breaks, or NONE */
+    bool no_duplicates, no_failures, no_cuda_graph_problems;
     bool recompiles_implied; /* by another limit, so it holds only as far as the input shows */
     bool has_baseline;
 };

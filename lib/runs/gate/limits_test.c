@@ -22,11 +22,12 @@ TEST(a_limit_may_be_reached_but_not_passed)
 {
     struct trial trial;
     trial_recompile(&trial, "A: L['x'] == 3" NEXT_LEAF "A: L['x'] == 3", NULL, "A: L['x'] == 4");
-    assert_breaches(&trial, (struct limits){1, 2}, "");
-    assert_breaches(&trial, (struct limits){0, NONE},
+    assert_breaches(&trial, (struct limits){1, 2, NONE}, "");
+    assert_breaches(&trial, (struct limits){0, NONE, NONE},
                     "max-recompiles:0 1 recompile, and the limit is 0\n");
-    assert_breaches(&trial, (struct limits){1, 1}, "max-guards:1 2 guards, and the limit is 1\n");
-    assert_breaches(&trial, (struct limits){1, NONE, true},
+    assert_breaches(&trial, (struct limits){1, 1, NONE},
+                    "max-guards:1 2 guards, and the limit is 1\n");
+    assert_breaches(&trial, (struct limits){1, NONE, NONE, true},
                     "no-duplicates:5 repeats the guard of line 4: L['x'] == 3\n");
     trial_end(&trial);
 }
@@ -42,8 +43,8 @@ TEST(each_rank_is_counted_alone)
                    SLICE("Recompiling function f in a.py:1\n"));
     }
     trial_read(&trial);
-    assert_breaches(&trial, (struct limits){2, NONE}, "");
-    assert_breaches(&trial, (struct limits){1, NONE},
+    assert_breaches(&trial, (struct limits){2, NONE, NONE}, "");
+    assert_breaches(&trial, (struct limits){1, NONE, NONE},
                     "max-recompiles:0 2 recompiles on rank 5, and the limit is 1\n");
     trial_end(&trial);
 }
@@ -53,8 +54,8 @@ TEST(the_warning_at_the_limit_stands_for_the_recompiles_before_it)
     struct trial trial;
     buf_text(trial_begin(&trial), "torch._dynamo hit config.recompile_limit (8)\n");
     trial_read(&trial);
-    assert_breaches(&trial, (struct limits){8, NONE}, "");
-    assert_breaches(&trial, (struct limits){7, NONE},
+    assert_breaches(&trial, (struct limits){8, NONE, NONE}, "");
+    assert_breaches(&trial, (struct limits){7, NONE, NONE},
                     "max-recompiles:0 8 recompiles, and the limit is 7\n");
     trial_end(&trial);
 }

@@ -83,9 +83,7 @@ static uint32_t call_above(struct calls *calls, const struct frame_compile *comp
             calls->all.at[current].calls_back = true;
         return NONE;
     }
-    const uint32_t id =
-        intern_borrow(&calls->functions,
-                      line_key(arena, (struct user_line){function->file, .line = function->line}));
+    const uint32_t id = intern_borrow(&calls->functions, line_key(arena, function_start(function)));
     if (id == calls->call_of_function.len)
         VEC_PUSH(arena, calls->call_of_function,
                  current != NONE || !before ? current : open_call(calls, before, compile));

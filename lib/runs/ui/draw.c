@@ -2,7 +2,6 @@
 
 #include "base/core/utf8.h"
 #include "base/render/clip.h"
-#include "runs/explain/shorten.h"
 #include "runs/explain/why.h"
 
 void draw_heading(struct sheet *sheet, struct slice title, bool focused, struct slice note)
@@ -39,11 +38,10 @@ void draw_finding(struct sheet *sheet, const struct finding *finding, const char
         buf_text(&side, suffix);
     }
     const struct slice where = buf_slice(&side);
-    const size_t taken = VEC_LAST(sheet->lines).width + utf8_width(where) + 2;
-    struct buf text = {.arena = sheet->arena};
-    shorten_source(&text, why_headline(sheet->arena, finding), finding->reading.subject,
-                   sheet->width > taken ? sheet->width - taken : 1);
-    sheet_put(sheet, suffix ? STYLE_PLAIN : STYLE_DIM, buf_slice(&text));
+    const size_t room = larger(room_left(sheet, utf8_width(where) + 2), 1);
+    sheet_put(sheet, suffix ? STYLE_PLAIN : STYLE_DIM,
+              shorten_source(sheet->arena, why_headline(sheet->arena, finding),
+                             finding->reading.subject, room));
     screen_put_right(sheet, STYLE_DIM, where);
 }
 
@@ -103,10 +101,8 @@ static void draw_tree_row(const struct tree *tree, uint32_t index, struct sheet 
               : has_children ? SLICE(" ▾ ")
                              : SLICE("   "));
     const struct slice place = outline_put_row(sheet, &tree->outline, index);
-    struct buf count = {.arena = sheet->arena};
-    buf_count(&count, row->leaves, "guard");
     screen_put_right(sheet, is_folded ? STYLE_DIM : STYLE_INFO,
-                     is_folded ? buf_slice(&count) : place);
+                     is_folded ? slice_of(counted(sheet->arena, row->leaves, "guard")) : place);
 }
 
 static void draw_tree(struct browser *browser, struct sheet *sheet, size_t rows)

@@ -50,7 +50,7 @@ void browser_edit(struct browser *browser, int unused)
 void browser_edit_at(struct browser *browser, struct user_line at, const struct function *function)
 {
     if (at.line == 0)
-        at = (struct user_line){.file = function->file, .line = function->line};
+        at = function_start(function);
     if (at.line == 0 || at.file.len == 0) {
         browser_say(browser, "The input gives no source line for this.");
         return;

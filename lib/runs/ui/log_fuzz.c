@@ -2,7 +2,6 @@
  * data's last bytes as keys. */
 #include "base/core/utf8.h"
 #include "runs/diagnose/testing.h"
-#include "runs/explain/json.h"
 #include "runs/explain/report.h"
 #include "runs/ui/browser.h"
 
@@ -38,19 +37,17 @@ static void check_reports(const struct findings *findings, const struct guard_fi
 {
     char *text = NULL;
     size_t len = 0;
-    struct json_writer json = {.out = open_memstream(&text, &len)};
-    json_begin_object(&json, NULL);
-    explain_json_fields(&json, findings, filter);
-    explain_json_stats(&json, findings, filter);
-    const breach_vec breaches = limits_check(findings, &(struct limits){0, 3, true}, filter);
-    explain_json_check(&json, &(struct gate_verdict){breaches});
-    json_end_object(&json);
-    fflush(json.out);
+    FILE *out = open_memstream(&text, &len);
+    const struct gate_verdict verdict = {
+        limits_check(findings, &(struct limits){0, 3, NONE, true}, filter)};
+    explain_json(out, findings,
+                 &(struct run_views){.stats = true, .filter = filter, .verdict = &verdict});
+    fflush(out);
     json_t *report = json_loadb(text, len, JSON_ALLOW_NUL, NULL);
     assert(report && "the JSON is valid");
     json_decref(report);
-    explain_html(json.out, findings, filter);
-    fclose(json.out);
+    explain_html(out, findings, filter);
+    fclose(out);
     check_printable((struct slice){text, len});
     free(text);
 }
