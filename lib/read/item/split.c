@@ -235,6 +235,8 @@ void split_end(struct splitter *splitter)
         record_end(splitter);
     listener_flush(&splitter->listener);
     cost_reader_end(&splitter->costs);
+    if (splitter->mode == SPLIT_ALL && splitter->doc->is_log)
+        strays_sift_listings(splitter);
     drafts_finish(splitter->drafts.at, splitter->drafts.len, keeps_text(splitter), splitter->doc);
     arena_free(&splitter->scratch);
 }

@@ -260,6 +260,47 @@ void strays_sift(struct splitter *splitter, struct strays *strays, struct line l
     adopt_if_sure(splitter, strays);
 }
 
+/* buf1 = torch.ops.aten.cummax.default(buf0), which FX would follow with what it frees. */
+static bool fills_buffer(struct slice text)
+{
+    struct slice name = slice_take(&text, is_word);
+    return slice_take_last(&name, is_digit).len > 0 && slice_ends(name, "buf") &&
+           slice_starts(text, " = ") && !slice_ends(text, " = None");
+}
+
+/* Above each kernel, Inductor quotes the nodes that it was made from. */
+static void sift_listing(struct splitter *splitter, const struct draft *listing)
+{
+    const struct prefix prefix = {{listing->prefix.origin.rank, listing->prefix.origin.process}};
+    struct strays strays = {0};
+    bool in_fragment = false;
+    VEC_EACH (const struct line, line, listing->lines) {
+        const struct slice text = slice_trim_left(line->text);
+        in_fragment =
+            slice_is(text, "# Graph fragment:") || (in_fragment && slice_starts(text, "#   %"));
+        if (!in_fragment && !fills_buffer(text))
+            strays_sift(splitter, &strays, *line, &prefix);
+    }
+}
+
+void strays_sift_listings(struct splitter *splitter)
+{
+    struct draft *const *drafts = splitter->drafts.at;
+    const size_t count = splitter->drafts.len;
+    memset(&splitter->drafts, 0, sizeof splitter->drafts);
+    for (size_t i = 0; i < count; i++) {
+        const struct draft *draft = drafts[i];
+        VEC_PUSH(&splitter->scratch, splitter->drafts, drafts[i]);
+        const size_t first_found = splitter->drafts.len;
+        if (draft->extent.confirmed && draft->type->facet_in_log &&
+            (draft->bare || !draft->prefix.origin.logged))
+            sift_listing(splitter, draft);
+        /* Their lines were not counted as chatter. */
+        for (size_t j = first_found; j < splitter->drafts.len; j++)
+            splitter->drafts.at[j]->stray = false;
+    }
+}
+
 void strays_end(struct strays *strays, uint32_t first_taken)
 {
     struct draft *draft = strays->sure.draft;

@@ -25,6 +25,9 @@ struct strays {
 /* Looks at a line that is text so far. Sure runs join the splitter's drafts. */
 void strays_sift(struct splitter *splitter, struct strays *strays, struct line line,
                  const struct prefix *prefix);
+/* At the end of a log, looks inside the listings whose lines have no prefix. Only their looks made
+ * them the listing's, and a log's listings are compared only on request. */
+void strays_sift_listings(struct splitter *splitter);
 /* Ends the runs. One that starts at line `first_taken` or later is dropped, as an item has turned
  * out to hold its lines. */
 void strays_end(struct strays *strays, uint32_t first_taken);
