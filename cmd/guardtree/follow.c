@@ -33,38 +33,34 @@ static void print_news(const struct settings *settings, const struct follow *fol
 }
 
 /* After the browser, a pipe is still read to its end: a job must not die of a key press. */
-static void watch(const struct settings *settings, struct follow *follow, bool browses)
+static bool reads_on(const struct settings *settings, const struct follow *follow, bool browsed)
 {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = count_interrupt, .sa_flags = SA_RESTART},
-              NULL);
-    browses = browses && terminal_follow(follow, &settings->filter,
-                                         program_wants_colour(settings->colour), is_interrupted);
-    size_t printed = browses ? follow->news_list.all.len : 0;
-    if (browses && follow_has_open_pipe(follow) && !is_interrupted(follow))
-        program_say("reading the pipe to its end; Ctrl-C stops the job");
-    while (!follow->ended && !is_interrupted(follow) && !ferror(stdout) &&
-           (!browses || follow_has_open_pipe(follow))) {
-        follow_step(follow, -1);
-        print_news(settings, follow, &printed);
-    }
-    signal(SIGINT, SIG_DFL);
-    follow_end(follow);
-    print_news(settings, follow, &printed);
-    if (printed > 0 && !browses)
-        putchar('\n');
+    if (settings->job)
+        return !job_has_ended(settings->job);
+    return !is_interrupted(follow) && !ferror(stdout) && (!browsed || follow_has_open_pipe(follow));
 }
 
-/* The job has the terminal and the signals, so its events are lines among its own. */
-static void watch_job(const struct settings *settings, struct follow *follow)
+/* The job of --run has the terminal and the signals, so its events are lines among its own. */
+static void watch(const struct settings *settings, struct follow *follow, bool browses)
 {
-    size_t printed = 0;
-    while (!follow->ended && !job_has_ended(settings->job)) {
+    if (!settings->job)
+        sigaction(SIGINT,
+                  &(struct sigaction){.sa_handler = count_interrupt, .sa_flags = SA_RESTART}, NULL);
+    const struct browsing browsing = {&settings->filter, program_wants_colour(settings->colour),
+                                      .follow = follow, is_interrupted};
+    const bool browsed = browses && !settings->job && terminal_browse(browsing);
+    size_t printed = browsed ? follow->news_list.all.len : 0;
+    if (browsed && follow_has_open_pipe(follow) && !is_interrupted(follow))
+        program_say("reading the pipe to its end; Ctrl-C stops the job");
+    while (!follow->ended && reads_on(settings, follow, browsed)) {
         follow_step(follow, -1);
         print_news(settings, follow, &printed);
     }
+    if (!settings->job)
+        signal(SIGINT, SIG_DFL);
     follow_end(follow);
     print_news(settings, follow, &printed);
-    if (printed > 0)
+    if (printed > 0 && !browsed)
         putchar('\n');
 }
 
@@ -73,10 +69,7 @@ bool follow_inputs(const struct settings *settings, bool browses, struct follow 
 {
     follow_begin(follow, settings->operands.at, settings->operands.len, &settings->selection);
     follow->remembers = settings->check;
-    if (settings->job)
-        watch_job(settings, follow);
-    else
-        watch(settings, follow, browses);
+    watch(settings, follow, browses);
     follow_run(follow, run);
     return !follow->failed && run_has_content(run, &follow->err);
 }

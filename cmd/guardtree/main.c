@@ -143,7 +143,8 @@ static enum status show(const struct settings *settings, struct run *run)
     if (settings->accept)
         return accept_baseline(settings, &findings);
     if (!prints(settings) && !(settings->job && settings->job->was_stopped) &&
-        terminal_browse(&findings, &settings->filter, program_wants_colour(settings->colour)))
+        terminal_browse((struct browsing){&settings->filter, program_wants_colour(settings->colour),
+                                          &findings}))
         return STATUS_OK;
     return print_views(settings, &findings);
 }

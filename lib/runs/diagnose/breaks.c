@@ -170,8 +170,8 @@ void breaks_advise(struct arena *arena, struct history *history, struct problem 
     const struct reading parts = {.other = row->part ? row->part(arena, trouble->at.code)
                                                      : call_callee(problem->at.code)};
     problem->remedy =
-        row->remedy ? words_fill(arena, row->remedy, &parts, SLICE("")) : trouble->hint;
-    problem->risk = words_fill(arena, row->risk, &parts, SLICE(""));
+        row->remedy ? rewrite_fill(arena, row->remedy, &parts, SLICE("")) : trouble->hint;
+    problem->risk = rewrite_fill(arena, row->risk, &parts, SLICE(""));
     /* Any other break inside PyTorch comes of what the user's line asked it to do. */
     problem->owner = is_pytorchs_own(&evidence)        ? OWNER_PYTORCH
                      : evidence.owner == OWNER_LIBRARY ? OWNER_LIBRARY

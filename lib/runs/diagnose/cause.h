@@ -62,16 +62,8 @@ struct cause {
     {                                                                                              \
         __VA_ARGS__                                                                                \
     }
-#define ALWAYS                                                                                     \
-    {                                                                                              \
-        NULL                                                                                       \
-    }
-#define REMEDY(...)                                                                                \
-    {                                                                                              \
-        {                                                                                          \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
-    }
+#define ALWAYS WHEN(NULL)
+#define REMEDY(...) REMEDIES({__VA_ARGS__})
 #define REMEDIES(...)                                                                              \
     {                                                                                              \
         __VA_ARGS__                                                                                \

@@ -128,8 +128,9 @@ static bool names_layer_index(struct slice source)
 /* Whether the line that first reads the value indexes with it. */
 static bool is_used_as_index(const struct evidence *evidence)
 {
-    const struct slice index = rewrite_fill(evidence->arena, "[$]", evidence_name(evidence));
-    return slice_find_slice(evidence_code(evidence), index) != NOT_FOUND;
+    const struct slice index = evidence_name(evidence);
+    return slice_contains(evidence_code(evidence),
+                          arena_printf(evidence->arena, "[%.*s]", SLICE_ARGS(index)).ptr);
 }
 
 /* Dynamo made the number dynamic, and then an operator asked for its value. */

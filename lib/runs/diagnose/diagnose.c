@@ -109,8 +109,8 @@ static void judge(struct evidence *evidence, const struct failure *placed, struc
     const bool names_nothing = finding->reading.check == CHECK_UNKNOWN;
     evidence->reason = finding->reason;
     finding->recompile = evidence->recompile;
-    finding->function = evidence->function =
-        &evidence->history->frames.at[evidence->recompile->frame].function;
+    finding->frame = &evidence->history->frames.at[evidence->recompile->frame];
+    finding->function = evidence->function = &finding->frame->function;
     finding->compile = evidence->compile = diagnose_compile(evidence->history, evidence->recompile);
     finding->hit_limit = recompile_hit_limit(evidence->history, evidence->recompile);
     const bool has_root = roots_find(evidence);

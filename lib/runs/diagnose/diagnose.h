@@ -15,7 +15,8 @@ struct conversion {
 /* One reason of a recompile. Its text is unescaped, and lives in the arena given or the history. */
 struct finding {
     const struct recompile *recompile;
-    const struct function *function;     /* of its frame */
+    const struct frame *frame;
+    const struct function *function;     /* of that frame */
     const struct frame_compile *compile; /* that it led to, or NULL */
     bool hit_limit;                      /* as a warning or a trace says */
     const struct cause *cause;

@@ -1,6 +1,6 @@
 #include "runs/diagnose/findings.h"
 
-static void group_key(struct buf *key, const struct history *history, const struct finding *finding)
+static void group_key(struct buf *key, const struct finding *finding)
 {
     const struct function *function = finding->function;
     key->len = 0;
@@ -9,9 +9,7 @@ static void group_key(struct buf *key, const struct history *history, const stru
         buf_printf(key, "%.*s\n%u\n", SLICE_ARGS(path_name(finding->at.file)), finding->at.line);
     else if (grouping != GROUP_BY_CALLEE)
         buf_printf(key, "%.*s\n%.*s\n%u\n",
-                   SLICE_ARGS(function->name.len
-                                  ? function->name
-                                  : history->frames.at[finding->recompile->frame].id),
+                   SLICE_ARGS(function->name.len ? function->name : finding->frame->id),
                    SLICE_ARGS(function->file), function->line);
     buf_printf(key, "%s\n", finding->cause->name);
     buf_add(key, grouping == GROUP_BY_SUBJECT ? finding->reading.subject : finding->headline);
@@ -40,7 +38,7 @@ struct findings findings_of(struct run *run)
         *finding = diagnose_recompile(arena, history, run->recompiles.at[i]);
         if (finding->inferred && finding->guard != NONE)
             findings.inferred_in[finding->entry] = finding;
-        group_key(&key, history, finding);
+        group_key(&key, finding);
         const uint32_t id = intern_copy(&keys, buf_slice(&key));
         if (id == findings.groups.len)
             VEC_PUSH(arena, findings.groups, (finding_group){0});

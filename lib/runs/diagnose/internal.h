@@ -140,9 +140,6 @@ void blame(const struct evidence *evidence, const struct failure *failure, struc
 
 /* words.c: writes the texts of a finding, without the names that exist only inside Dynamo. */
 void words_write(struct arena *arena, const struct history *history, struct finding *finding);
-/* A text of a table with the parts of a reading. `text` may be NULL. */
-struct slice words_fill(struct arena *arena, const char *text, const struct reading *reading,
-                        struct slice reason);
 
 /* breaks.c: sets what a problem says of its graph break, from `at` to `hint`. */
 struct problem;

@@ -45,8 +45,7 @@ static void list_recompiles(struct lister *lister, finding_group group)
 {
     const struct history *history = lister->findings->history;
     const struct finding *first = group.at[0];
-    const struct recompile *last =
-        &history->recompiles.at[history->frames.at[first->recompile->frame].last_recompile];
+    const struct recompile *last = &history->recompiles.at[first->frame->last_recompile];
     struct problem problem = {PROBLEM_RECOMPILES,
                               group.len,
                               -1,

@@ -7,16 +7,25 @@
 /* Nested brackets are scanned once for each level. */
 enum { LONGEST_LINE = 400 };
 
-struct slice rewrite_fill(struct arena *arena, const char *form, struct slice text)
+struct slice rewrite_fill(struct arena *arena, const char *text, const struct reading *reading,
+                          struct slice reason)
 {
+    static const char names[] = "sondtrv";
+    const struct slice parts[] = {reading->subject,
+                                  reading->older,
+                                  reading->newer,
+                                  reading->detail,
+                                  reading->other,
+                                  reason,
+                                  reading->varying.len > 0 ? reading->varying : reading->detail};
     struct buf out = {.arena = arena};
-    for (; *form; form++) {
-        if (*form == '$')
-            buf_add(&out, text);
+    for (; text && *text; text++) {
+        if (*text == '$')
+            buf_add(&out, parts[strchr(names, *++text) - names]);
         else
-            buf_byte(&out, *form);
+            buf_byte(&out, *text);
     }
-    return arena_copy(arena, buf_slice(&out));
+    return buf_slice(&out);
 }
 
 /* Whether a method can follow it without brackets: a name with its attributes, items and calls. */
@@ -105,12 +114,12 @@ struct slice rewrite_argument(struct arena *arena, struct slice line,
     const struct slice found = line.len > LONGEST_LINE ? SLICE("") : find_argument(line, parameter);
     if (found.len == 0)
         return found;
+    struct reading argument = {.subject = found};
+    if (form[0] == '$' && !is_primary(found))
+        argument.subject = arena_printf(arena, "(%.*s)", SLICE_ARGS(found));
     struct buf out = {.arena = arena};
     buf_add(&out, slice_between(line.ptr, found.ptr));
-    buf_add(&out,
-            rewrite_fill(arena, form,
-                         form[0] != '$' || is_primary(found) ? found
-                                                             : rewrite_fill(arena, "($)", found)));
+    buf_add(&out, rewrite_fill(arena, form, &argument, SLICE("")));
     buf_add(&out, slice_between(slice_end(found), slice_end(line)));
     return buf_slice(&out);
 }

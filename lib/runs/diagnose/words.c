@@ -56,27 +56,6 @@ static struct slice followed_by(struct arena *arena, struct slice text, const ch
     return arena_join(arena, text, " ", slice_of(more));
 }
 
-struct slice words_fill(struct arena *arena, const char *text, const struct reading *reading,
-                        struct slice reason)
-{
-    static const char names[] = "sondtrv";
-    const struct slice parts[] = {reading->subject,
-                                  reading->older,
-                                  reading->newer,
-                                  reading->detail,
-                                  reading->other,
-                                  reason,
-                                  reading->varying.len > 0 ? reading->varying : reading->detail};
-    struct buf out = {.arena = arena};
-    for (; text && *text; text++) {
-        if (*text == '$')
-            buf_add(&out, parts[strchr(names, *++text) - names]);
-        else
-            buf_byte(&out, *text);
-    }
-    return buf_slice(&out);
-}
-
 /* A wrapper's kwargs['x'] is its caller's x. Says whether the subject was such. */
 static bool subject_unwrap(struct slice *subject)
 {
@@ -118,7 +97,8 @@ static struct call_parameter parameter_of(struct arena *arena, const struct hist
     if (is_keyword || finding->entry == NONE || function_is_resume(function->name))
         return parameter;
     const struct guard_set *set = history->entries.at[finding->entry].set;
-    const uint32_t index = local_index(set, rewrite_fill(arena, "L['$']", subject).ptr);
+    const uint32_t index =
+        local_index(set, arena_printf(arena, "L['%.*s']", SLICE_ARGS(subject)).ptr);
     const bool is_method =
         local_index(set, "L['self']") == 0 || slice_is(function->name, "forward");
     parameter.position = index == NONE ? NONE : index - is_method;
@@ -129,9 +109,9 @@ static struct call_parameter parameter_of(struct arena *arena, const struct hist
 static void write_conversion(struct arena *arena, const struct history *history,
                              struct finding *finding)
 {
-    const struct reading hole = {.subject = SLICE("$"), .other = finding->reading.other};
+    const struct reading hole = {.subject = SLICE("$s"), .other = finding->reading.other};
     const char *form =
-        arena_copy(arena, words_fill(arena, finding->advice->code, &hole, SLICE(""))).ptr;
+        arena_copy(arena, rewrite_fill(arena, finding->advice->code, &hole, SLICE(""))).ptr;
     const struct slice call = finding->called_at.code;
     finding->conversion = (struct conversion){form, parameter_of(arena, history, finding)};
     if (finding->compile && finding->compile->is_called_directly &&
@@ -157,13 +137,13 @@ static void write_advice(struct arena *arena, struct finding *finding, struct re
     const struct remedy *remedy = finding->advice;
     const bool is_named = is_writable(said.subject);
     said.subject = is_named ? said.subject : SLICE("value");
-    finding->explanation = words_fill(arena, finding->cause->explanation, &said, reason);
-    finding->remedy = words_fill(arena, remedy->text, &said, reason);
+    finding->explanation = rewrite_fill(arena, finding->cause->explanation, &said, reason);
+    finding->remedy = rewrite_fill(arena, remedy->text, &said, reason);
     if (finding->may_lose_write)
         finding->remedy =
             arena_printf(arena, "Unless the code writes to it in place, %c%.*s",
                          remedy->text[0] - 'A' + 'a', SLICE_ARGS(slice_from(finding->remedy, 1)));
-    finding->risk = words_fill(arena, remedy->risk, &said, reason);
+    finding->risk = rewrite_fill(arena, remedy->risk, &said, reason);
 
     if (slice_starts(said.varying, "["))
         finding->explanation = arena_printf(
@@ -202,5 +182,5 @@ void words_write(struct arena *arena, const struct history *history, struct find
         write_conversion(arena, history, finding);
     if (slice_contains(reading->subject, "___stack"))
         said.subject = SLICE("a value from before the graph break");
-    finding->headline = words_fill(arena, headline, &said, reason);
+    finding->headline = rewrite_fill(arena, headline, &said, reason);
 }

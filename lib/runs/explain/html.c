@@ -28,7 +28,7 @@ static void write_problem(struct run_page *page, const struct problem *problem, 
         out,
         "><span class=\"cost\">%s</span> <span class=\"times\">%zu×</span> <div><a href=\"#p%zu\">",
         seconds_text(arena, problem->seconds).ptr, problem->times, index);
-    page_text(out, problem_title(arena, page->findings, problem));
+    page_text(out, problem_title(arena, problem));
     fputs("</a> ", out);
     page_element(out, "div", NULL, short_reason(arena, problem_reason(arena, problem)));
     fputs("</div></div>\n", out);

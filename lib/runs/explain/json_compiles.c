@@ -82,13 +82,13 @@ static void write_break(struct json_writer *json, const struct graph_break *entr
     json_end_object(json);
 }
 
-static void write_problem(struct json_writer *json, const struct findings *findings,
-                          const struct problem *problem, struct arena *arena)
+static void write_problem(struct json_writer *json, const struct problem *problem,
+                          struct arena *arena)
 {
     static const char *const kinds[] = {"failure", "recompiles", "graph_break", "cuda_graph"};
     json_begin_object(json, NULL);
     json_put_text(json, "kind", kinds[problem->kind]);
-    json_put_slice(json, "title", problem_title(arena, findings, problem));
+    json_put_slice(json, "title", problem_title(arena, problem));
     json_put_slice(json, "reason", problem_reason(arena, problem));
     json_put_number(json, "times", problem->times);
     json_put_amount(json, "seconds", problem->seconds);
@@ -109,15 +109,14 @@ static void write_cuda_graph(struct json_writer *json, const struct problem *pro
     json_end_object(json);
 }
 
-static void write_step(struct json_writer *json, const struct findings *findings,
-                       const struct plan_step *step, struct arena *arena)
+static void write_step(struct json_writer *json, const struct plan_step *step, struct arena *arena)
 {
     static const char *const kinds[PLAN_STEP_KINDS] = {"setting", "edit", "fine", "withheld"};
     json_begin_object(json, NULL);
     json_put_text(json, "kind", kinds[step->kind]);
     json_put_text(json, "name", step->name);
     json_put_slice(json, "action", step->action);
-    json_put_optional(json, "evidence", step_evidence(arena, findings, step));
+    json_put_optional(json, "evidence", step_evidence(arena, step));
     json_put_optional(json, "risk", step->risk);
     json_put_number(json, "recompiles", step->recompiles);
     json_put_number(json, "graph_breaks", step->breaks);
@@ -139,7 +138,6 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
 {
     const struct run *run = findings->run;
     struct arena arena = {0};
-    const problem_vec problems = problems_of(&arena, findings);
     const struct run_costs costs = run_costs_of(&arena, run);
     const problem_vec cuda_graphs = cuda_graph_problems(&arena, run);
     const struct plan plan = plan_of(&arena, findings);
@@ -152,8 +150,8 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
         write_break(json, &run->compiles.breaks.at[each->index], each->times);
     json_end_array(json);
     json_begin_array(json, "problems");
-    VEC_EACH (const struct problem, problem, problems)
-        write_problem(json, findings, problem, &arena);
+    VEC_EACH (const struct problem, problem, plan.problems)
+        write_problem(json, problem, &arena);
     json_end_array(json);
     json_put_times(json, &costs);
     json_put_misses(json, cache_misses(&arena, NULL, &costs));
@@ -170,7 +168,7 @@ void json_put_run(struct json_writer *json, const struct findings *findings)
     json_put_number(json, "unknown_records", unknown);
     json_begin_array(json, "plan");
     VEC_EACH (const struct plan_step, step, plan.steps)
-        write_step(json, findings, step, &arena);
+        write_step(json, step, &arena);
     json_end_array(json);
     arena_free(&arena);
 }

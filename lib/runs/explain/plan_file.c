@@ -71,7 +71,7 @@ void plan_write_python(FILE *out, const struct findings *findings)
     struct sheet sheet = {&arena, COMMENT_WIDTH};
     write_opening(out, &sheet, findings, &plan);
     for (size_t i = 0; i < plan.steps.len; i++) {
-        step_view(&sheet, findings, &plan, i);
+        step_view(&sheet, &plan, i);
         fputc('\n', out);
         write_comment(out, &sheet);
         fprintf(out, "%.*s", SLICE_ARGS(plan.steps.at[i].code));

@@ -39,28 +39,25 @@ static struct slice failure_title(struct arena *arena, const struct problem *pro
                                                      : "");
 }
 
-static struct slice recompiles_title(struct arena *arena, const struct history *history,
-                                     const struct problem *problem)
+static struct slice recompiles_title(struct arena *arena, const struct problem *problem)
 {
     const struct finding *finding = problem->finding;
     const struct frame_compile named = {.function = *finding->function,
                                         .called_at = finding->called_at};
-    const char *subject = finding->cause->grouping >= GROUP_BY_LINE && finding->at.line > 0
-                              ? place_text(arena, "the code at ", finding->at, "")
-                          : named.function.name.len > 0
-                              ? compile_title(arena, &named)
-                              : frame_title(arena, &history->frames.at[finding->recompile->frame]);
+    const char *subject = named.function.name.len > 0 ? compile_title(arena, &named)
+                                                      : frame_title(arena, finding->frame);
+    if (finding->cause->grouping >= GROUP_BY_LINE && finding->at.line > 0)
+        subject = place_text(arena, "the code at ", finding->at, "");
     return arena_printf(arena, "%s%srecompiled%s", subject, *subject ? " " : "",
                         problem->result == RESULT_LIMIT ? " until it hit the limit" : "");
 }
 
-struct slice problem_title(struct arena *arena, const struct findings *findings,
-                           const struct problem *problem)
+struct slice problem_title(struct arena *arena, const struct problem *problem)
 {
     return problem->graph_break  ? break_title(arena, problem)
            : problem->cuda_graph ? cuda_graph_title(arena, problem)
            : problem->compile    ? failure_title(arena, problem)
-                                 : recompiles_title(arena, findings->history, problem);
+                                 : recompiles_title(arena, problem);
 }
 
 struct slice problem_reason(struct arena *arena, const struct problem *problem)
@@ -148,7 +145,7 @@ static void put_with_headline(struct sheet *sheet, const struct findings *findin
 {
     if (!problem->finding)
         counted_line(sheet, problem->times, problem_style(problem),
-                     problem_title(sheet->arena, findings, problem));
+                     problem_title(sheet->arena, problem));
     problem_details(sheet, findings, problem, LABEL_INDENT);
 }
 

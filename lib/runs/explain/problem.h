@@ -12,8 +12,7 @@ problem_vec problems_shown(struct arena *arena, const struct findings *findings,
 enum style problem_style(const struct problem *problem);
 
 /* "graph break at a.py:7", "step (a.py:4) recompiled", "step (a.py:4) failed to compile". */
-struct slice problem_title(struct arena *arena, const struct findings *findings,
-                           const struct problem *problem);
+struct slice problem_title(struct arena *arena, const struct problem *problem);
 /* Its cause, in one line. */
 struct slice problem_reason(struct arena *arena, const struct problem *problem);
 /* The one line that helps most after the reason; it may be empty. */

@@ -187,14 +187,13 @@ static void print_problem_table(struct printer *printer)
         if (timed)
             table_add(&arena, &table, STYLE_WARN, seconds_text(&arena, problem->seconds));
         table_add(&arena, &table, STYLE_WARN, arena_printf(&arena, "%zu×", problem->times));
-        table_add(&arena, &table, STYLE_BOLD, problem_title(&arena, findings, problem));
+        table_add(&arena, &table, STYLE_BOLD, problem_title(&arena, problem));
         table_add(&arena, &table, STYLE_PLAIN,
                   short_reason(&arena, problem_reason(&arena, problem)));
     }
     document_put(printer->document, (struct block){BLOCK_TABLE, .table = &table});
     VEC_EACH (const struct problem, problem, problems) {
-        problem_card(begin_fold(printer, problem_title(&arena, findings, problem)), findings,
-                     problem);
+        problem_card(begin_fold(printer, problem_title(&arena, problem)), findings, problem);
         end_fold(printer);
     }
     arena_free(&arena);

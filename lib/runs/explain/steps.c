@@ -4,8 +4,7 @@
 
 enum { FIRST_STEPS = 3 };
 
-struct slice step_evidence(struct arena *arena, const struct findings *findings,
-                           const struct plan_step *step)
+struct slice step_evidence(struct arena *arena, const struct plan_step *step)
 {
     if (step->evidence.len > 0 || !step->problem)
         return step->evidence;
@@ -14,7 +13,7 @@ struct slice step_evidence(struct arena *arena, const struct findings *findings,
         return arena_join(arena, SLICE("graph break"), place_text(arena, " at ", trouble->at, ": "),
                           trouble->reason);
     const bool has_own_reason = step->finding && step->finding != step->problem->finding;
-    return arena_join(arena, problem_title(arena, findings, step->problem), ": ",
+    return arena_join(arena, problem_title(arena, step->problem), ": ",
                       has_own_reason ? why_headline(arena, step->finding)
                                      : short_reason(arena, problem_reason(arena, step->problem)));
 }
@@ -60,8 +59,7 @@ static void put_action(struct sheet *sheet, size_t number, struct slice text)
     put_fitted(sheet, STYLE_PLAIN, text, true);
 }
 
-void step_view(struct sheet *sheet, const struct findings *findings, const struct plan *plan,
-               size_t index)
+void step_view(struct sheet *sheet, const struct plan *plan, size_t index)
 {
     static const char *const starts[PLAN_STEP_KINDS] = {"",
                                                         "Edit: ", "Fine as it is: ", "Not now: "};
@@ -69,7 +67,7 @@ void step_view(struct sheet *sheet, const struct findings *findings, const struc
     const bool acts = index < plan->actions;
     put_action(sheet, acts ? index + 1 : 0,
                arena_printf(sheet->arena, "%s%.*s", starts[step->kind], SLICE_ARGS(step->action)));
-    labelled_line(sheet, LABEL_INDENT, "for", step_evidence(sheet->arena, findings, step));
+    labelled_line(sheet, LABEL_INDENT, "for", step_evidence(sheet->arena, step));
     labelled_line(sheet, LABEL_INDENT, acts ? "saves" : "cost", gain_of(sheet->arena, step));
     VEC_EACH (const struct line_edit, edit, step->edits)
         put_edit(sheet, edit);
@@ -78,15 +76,13 @@ void step_view(struct sheet *sheet, const struct findings *findings, const struc
 }
 
 /* A step without a line says what it is for, as its "it" or "the error" would mean nothing. */
-static void put_brief_step(struct sheet *sheet, const struct findings *findings,
-                           const struct plan_step *step, size_t index)
+static void put_brief_step(struct sheet *sheet, const struct plan_step *step, size_t index)
 {
     struct slice text = step->action;
     if (step->edits.len > 0)
         text = after_place(sheet->arena, step->edits.at[0].at, ": ", text);
     else if (step->kind == STEP_EDIT)
-        text = arena_join(sheet->arena, problem_title(sheet->arena, findings, step->problem), ": ",
-                          text);
+        text = arena_join(sheet->arena, problem_title(sheet->arena, step->problem), ": ", text);
     put_action(sheet, index + 1, text);
     labelled_line(sheet, LABEL_INDENT, "risk", step->risk);
 }
@@ -102,16 +98,15 @@ static struct slice heading_of(struct arena *arena, const struct plan *plan, siz
 }
 
 /* Returns how many fit into `rows` lines. */
-static size_t put_first_steps(struct sheet *sheet, const struct findings *findings,
-                              const struct plan *plan, size_t rows)
+static size_t put_first_steps(struct sheet *sheet, const struct plan *plan, size_t rows)
 {
     size_t count = 0;
     for (; count < plan->actions && count < FIRST_STEPS; count++) {
         const size_t before = sheet->lines.len;
         if (rows == SIZE_MAX)
-            step_view(sheet, findings, plan, count);
+            step_view(sheet, plan, count);
         else
-            put_brief_step(sheet, findings, &plan->steps.at[count], count);
+            put_brief_step(sheet, &plan->steps.at[count], count);
         if (sheet->lines.len > rows) {
             sheet->lines.len = before;
             break;
@@ -120,13 +115,12 @@ static size_t put_first_steps(struct sheet *sheet, const struct findings *findin
     return count;
 }
 
-void steps_lead(struct sheet *sheet, const struct findings *findings, const struct plan *plan,
-                size_t rows, const char *more)
+void steps_lead(struct sheet *sheet, const struct plan *plan, size_t rows, const char *more)
 {
     if (plan->steps.len == 0 || rows == 0)
         return;
     struct sheet steps = {sheet->arena, sheet->width};
-    const size_t shown = put_first_steps(&steps, findings, plan, rows - (rows != SIZE_MAX));
+    const size_t shown = put_first_steps(&steps, plan, rows - (rows != SIZE_MAX));
     sheet_line(sheet);
     put_fitted(sheet, STYLE_BOLD, heading_of(sheet->arena, plan, shown, more), false);
     sheet_append(sheet, &steps);
@@ -138,7 +132,7 @@ void steps_document(struct document *document, const struct findings *findings)
     struct arena arena = {0};
     const struct plan plan = plan_of(&arena, findings);
     struct sheet sheet = {&arena, WIDTH};
-    const size_t shown = put_first_steps(&sheet, findings, &plan, SIZE_MAX);
+    const size_t shown = put_first_steps(&sheet, &plan, SIZE_MAX);
     if (shown > 0)
         document_text(document, BLOCK_HEADING, STYLE_BOLD,
                       heading_of(&arena, &plan, shown, STEPS_IN_FULL));

@@ -36,8 +36,8 @@ struct slice summary_title(struct arena *arena, const struct findings *findings)
 
 enum detail { DETAIL_REASON, DETAIL_ADVICE, DETAIL_WHOLE };
 
-static void put_problem(struct sheet *sheet, const struct findings *findings,
-                        const struct problem *problem, bool timed, enum detail detail)
+static void put_problem(struct sheet *sheet, const struct problem *problem, bool timed,
+                        enum detail detail)
 {
     const size_t indent = (timed ? COST_WIDTH : 0) + COUNT_WIDTH;
     const struct slice reason = problem_reason(sheet->arena, problem);
@@ -45,7 +45,7 @@ static void put_problem(struct sheet *sheet, const struct findings *findings,
     if (timed)
         put_cost(sheet, problem->seconds);
     sheet_printf(sheet, STYLE_WARN, "%*zu× ", COUNT_WIDTH - 2, problem->times);
-    put_fitted(sheet, problem_style(problem), problem_title(sheet->arena, findings, problem), true);
+    put_fitted(sheet, problem_style(problem), problem_title(sheet->arena, problem), true);
     sheet_line(sheet);
     sheet_pad(sheet, indent);
     put_fitted(sheet, STYLE_PLAIN,
@@ -63,12 +63,12 @@ static void put_problem(struct sheet *sheet, const struct findings *findings,
 
 /* Returns how many fit above line `end`, which the first always does. If some are left out, a line
  * stays free to say so. */
-static size_t put_problems(struct sheet *sheet, const struct findings *findings,
-                           problem_vec problems, bool timed, enum detail detail, size_t end)
+static size_t put_problems(struct sheet *sheet, problem_vec problems, bool timed,
+                           enum detail detail, size_t end)
 {
     for (size_t i = 0; i < problems.len; i++) {
         const size_t before = sheet->lines.len;
-        put_problem(sheet, findings, &problems.at[i], timed, detail);
+        put_problem(sheet, &problems.at[i], timed, detail);
         if (i > 0 && sheet->lines.len + (i + 1 < problems.len) > end) {
             sheet->lines.len = before;
             return i;
@@ -116,7 +116,8 @@ void summary_opening(struct document *document, const struct findings *findings,
 void summary_view(struct sheet *sheet, const struct findings *findings, size_t rows)
 {
     const struct run *run = findings->run;
-    const problem_vec problems = problems_of(sheet->arena, findings);
+    const struct plan plan = plan_of(sheet->arena, findings);
+    const problem_vec problems = plan.problems;
     const bool whole = rows == SIZE_MAX;
     const struct slice counts = summary_counts(sheet->arena, findings),
                        named = arena_join(sheet->arena, why_inputs(sheet->arena, run, false), ": ",
@@ -125,10 +126,9 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
     sheet_paragraph(sheet, STYLE_BOLD, named.len > sheet->width ? counts : named);
     costs_view(sheet, run, whole);
     caveats_view(sheet, run);
-    const struct plan plan = plan_of(sheet->arena, findings);
     if (plan.steps.len > 0)
         sheet_line(sheet);
-    steps_lead(sheet, findings, &plan, whole ? rows : rows / 3 + 1, STEPS_IN_FULL);
+    steps_lead(sheet, &plan, whole ? rows : rows / 3 + 1, STEPS_IN_FULL);
     sheet_line(sheet);
     if (problems.len == 0)
         sheet_paragraph(sheet, without_problems(run).style, without_problems(run).text);
@@ -141,11 +141,10 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
     const size_t start = sheet->lines.len,
                  end = rows > ending.lines.len ? rows - ending.lines.len : 0;
     const bool timed = run_totals_of(run).timed > 0;
-    size_t shown =
-        put_problems(sheet, findings, problems, timed, whole ? DETAIL_WHOLE : DETAIL_ADVICE, end);
+    size_t shown = put_problems(sheet, problems, timed, whole ? DETAIL_WHOLE : DETAIL_ADVICE, end);
     if (shown < problems.len) {
         sheet->lines.len = start;
-        shown = put_problems(sheet, findings, problems, timed, DETAIL_REASON, end);
+        shown = put_problems(sheet, problems, timed, DETAIL_REASON, end);
     }
     if (shown < problems.len)
         sheet_paragraph(sheet, STYLE_DIM,

@@ -91,8 +91,7 @@ static void add_once(struct intern *seen, struct buf *out, struct slice name)
         buf_printf(out, " %.*s", SLICE_ARGS(known == MOST_IDS ? SLICE("…") : name));
 }
 
-static void add_whereabouts(struct buf *out, const struct history *history,
-                            const finding_group *group)
+static void add_whereabouts(struct buf *out, const finding_group *group)
 {
     struct intern ids = {.arena = out->arena}, ranks = ids;
     struct buf id_list = {.arena = out->arena}, rank_list = id_list;
@@ -104,7 +103,7 @@ static void add_whereabouts(struct buf *out, const struct history *history,
         if (origin->rank != NONE)
             add_once(&ranks, &rank_list, arena_printf(out->arena, "%u", origin->rank));
     }
-    buf_text(out, frame_title(out->arena, &history->frames.at[group->at[0]->recompile->frame]));
+    buf_text(out, frame_title(out->arena, group->at[0]->frame));
     if (spans_functions)
         buf_text(out, " and other functions");
     if (ids.keys.len > 0)
@@ -123,7 +122,7 @@ void why_group(struct sheet *sheet, const struct findings *findings, const findi
     struct buf headline = {.arena = sheet->arena}, where = headline;
     buf_add(&headline, why_headline(sheet->arena, first));
     add_later_values(&headline, group);
-    add_whereabouts(&where, findings->history, group);
+    add_whereabouts(&where, group);
     counted_line(sheet, group->len, STYLE_BOLD, buf_slice(&headline));
     labelled_line(sheet, LABEL_INDENT, "in", buf_slice(&where));
     why_details(sheet, findings, first, last, LABEL_INDENT);

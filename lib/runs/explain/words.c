@@ -15,10 +15,10 @@ struct user_line input_line(const char *path, uint32_t line)
 const char *place_text(struct arena *arena, const char *before, struct user_line at,
                        const char *after)
 {
-    return at.line == 0 ? ""
-                        : arena_printf(arena, "%s%.*s:%u%s", before, SLICE_ARGS(path_name(at.file)),
-                                       at.line, after)
-                              .ptr;
+    const struct slice name = path_name(at.file);
+    if (at.line == 0)
+        return "";
+    return arena_printf(arena, "%s%.*s:%u%s", before, SLICE_ARGS(name), at.line, after).ptr;
 }
 
 struct slice after_place(struct arena *arena, struct user_line at, const char *separator,
@@ -58,9 +58,8 @@ const char *compile_title(struct arena *arena, const struct frame_compile *compi
     if (function->name.len == 0)
         return id.len > 0 ? arena_printf(arena, "frame %.*s", SLICE_ARGS(id)).ptr : "a function";
     const char *opening = name.len < function->name.len ? " (after " : " (";
-    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name),
-                        place_text(arena, opening, function_start(function), ")"))
-        .ptr;
+    const char *place = place_text(arena, opening, function_start(function), ")");
+    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name), place).ptr;
 }
 
 const char *frame_title(struct arena *arena, const struct frame *frame)
@@ -74,9 +73,8 @@ const char *frame_title(struct arena *arena, const struct frame *frame)
                           slice_take_last(&line, is_digit));
     else if (name.len == 0 && frame->id.len > 0)
         name = arena_printf(arena, "frame %.*s", SLICE_ARGS(frame->id));
-    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name),
-                        place_text(arena, " (", function_start(function), ")"))
-        .ptr;
+    const char *place = place_text(arena, " (", function_start(function), ")");
+    return arena_printf(arena, "%.*s%s", SLICE_ARGS(name), place).ptr;
 }
 
 const struct result_words result_words[COMPILE_RESULTS] = {

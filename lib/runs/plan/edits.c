@@ -55,7 +55,7 @@ static void plan_problem(struct planner *planner, struct intern *seen, size_t fi
     }
     if (finding)
         edit_for_recompile(planner, &step, finding,
-                           problem - planner->problems.at < MOST_WITH_CALLS);
+                           problem - planner->plan.problems.at < MOST_WITH_CALLS);
     else
         edit_for_problem(planner, &step);
     add_once(planner, seen, first, step);
@@ -66,7 +66,7 @@ static void plan_problem(struct planner *planner, struct intern *seen, size_t fi
 static bool takes_its_breaks(const struct planner *planner, const struct plan_step *edit,
                              const struct plan_step *setting)
 {
-    VEC_EACH (const struct problem, problem, planner->problems)
+    VEC_EACH (const struct problem, problem, planner->plan.problems)
         VEC_EACH (const struct graph_break *, entry, problem->breaks)
             if (step_for(planner, (struct member){.graph_break = *entry}) == setting &&
                 !step_has_line(edit, problem->at))
@@ -95,10 +95,10 @@ void edits_plan(struct planner *planner)
 {
     struct intern seen = {.arena = planner->arena};
     const size_t first = planner->plan.steps.len;
-    VEC_EACH (const struct problem, problem, planner->problems)
+    VEC_EACH (const struct problem, problem, planner->plan.problems)
         if (!problem->finding)
             plan_problem(planner, &seen, first, problem);
-    VEC_EACH (const struct problem, problem, planner->problems)
+    VEC_EACH (const struct problem, problem, planner->plan.problems)
         if (problem->finding)
             plan_problem(planner, &seen, first, problem);
     note_needless_settings(planner, first);

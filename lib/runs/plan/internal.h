@@ -15,7 +15,6 @@ struct planner {
     struct arena *arena;
     const struct findings *findings;
     struct run *run;
-    problem_vec problems;
     struct plan plan;
     uint32_t release; /* the 10 of PyTorch 2.10, as far as the input tells */
     /* The step that answers each, or NONE. What is answered is no evidence for a later step. */

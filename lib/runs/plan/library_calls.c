@@ -207,7 +207,7 @@ static void plan_callers(struct planner *planner, struct plan_step *disable, str
 static void plan_callers_of_disabled(struct planner *planner)
 {
     struct plan_step step = step_for_callers();
-    VEC_EACH (const struct problem, problem, planner->problems) {
+    VEC_EACH (const struct problem, problem, planner->plan.problems) {
         if (!problem->calls_disabled)
             continue;
         plan_claim_in(planner, &step, problem, (struct step_claim){.answers = true});

@@ -69,7 +69,7 @@ struct plan plan_of(struct arena *arena, const struct findings *findings)
     struct planner planner = {arena,
                               findings,
                               run,
-                              problems_of(arena, findings),
+                              {problems_of(arena, findings)},
                               .release = release_of(run),
                               .step_of_finding = arena_nones(arena, findings->len),
                               .step_of_break = arena_nones(arena, run->compiles.breaks.len)};

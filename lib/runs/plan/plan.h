@@ -42,6 +42,7 @@ struct plan_step {
 };
 
 struct plan {
+    problem_vec problems;        /* as from problems_of */
     VEC(struct plan_step) steps; /* the settings and edits by gain, and then the other kinds */
     size_t actions;              /* how many are settings or edits */
     struct slice helpers;        /* Python that the code of the steps calls */

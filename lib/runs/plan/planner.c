@@ -66,7 +66,7 @@ const struct finding *plan_claim_in(struct planner *planner, struct plan_step *s
 
 void plan_claim(struct planner *planner, struct plan_step *step, struct step_claim claim)
 {
-    VEC_EACH (const struct problem, problem, planner->problems)
+    VEC_EACH (const struct problem, problem, planner->plan.problems)
         plan_claim_in(planner, step, problem, claim);
 }
 

@@ -39,7 +39,7 @@ static bool set_aside(struct planner *planner, const struct problem *problem,
 void second_causes_find(struct planner *planner)
 {
     size_t compared = 0;
-    VEC_EACH (const struct problem, problem, planner->problems) {
+    VEC_EACH (const struct problem, problem, planner->plan.problems) {
         const size_t len = smaller(problem->recompiles.len, MOST_OF_A_PROBLEM);
         for (size_t i = 0; i < len && compared < MOST_COMPARED; i++) {
             const struct finding *lead = problem->recompiles.at[i];

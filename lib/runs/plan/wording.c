@@ -70,8 +70,8 @@ static bool edit_append(struct planner *planner, struct plan_step *step, struct 
     step->risk = SLICE("Every caller gets one more result. A line that stays inside no longer sees "
                        "the new element, and so raises or reads an old one.");
     add_line(planner, step, at,
-             rewrite_fill(planner->arena,
-                          is_number ? "appended.append($.detach())" : "appended.append($)", item),
+             arena_printf(planner->arena, "appended.append(%.*s%s)", SLICE_ARGS(item),
+                          is_number ? ".detach()" : ""),
              "the list grows");
     add_line(planner, step, use, SLICE(""), "reads the list: move it to the caller");
     return true;

@@ -1,10 +1,9 @@
-#include "runs/ui/browser.h"
+#include "runs/ui/internal.h"
 
 #include "base/core/utf8.h"
 #include "base/render/clip.h"
 #include "runs/explain/steps.h"
 #include "runs/explain/summary.h"
-#include "runs/ui/internal.h"
 
 static void summarise(struct browser *browser)
 {
@@ -29,15 +28,13 @@ static void write_lead(struct browser *browser)
     enum { LEAST_HEIGHT = 24 };
     browser->lead = (struct sheet){&browser->arena, browser->width};
     if (browser->height >= LEAST_HEIGHT && !browser->follow && browser->plan.actions > 0)
-        steps_lead(&browser->lead, browser->findings, &browser->plan, browser->height / 4,
-                   "P shows it in full");
+        steps_lead(&browser->lead, &browser->plan, browser->height / 4, "P shows it in full");
 }
 
 void browser_load(struct browser *browser, const struct findings *findings)
 {
     browser->findings = findings;
     browser->arena = (struct arena){0};
-    browser->problems = problems_of(&browser->arena, findings);
     browser->plan = plan_of(&browser->arena, findings);
     write_lead(browser);
     browser->overview = (struct overview){0};
@@ -65,7 +62,8 @@ void browser_open(struct browser *browser, const struct findings *findings,
     *browser = (struct browser){.filter = *filter, .filters_version = 1};
     browser->prompts.typed.arena = &browser->own_arena;
     browser_load(browser, findings);
-    const bool has_guards_only = browser->problems.len == 0 && findings->history->entries.len > 0;
+    const bool has_guards_only =
+        browser->plan.problems.len == 0 && findings->history->entries.len > 0;
     browser->home = findings->len > 0 || has_guards_only ? &panes_screen : &overview_screen;
     browser->screen = browser->home;
 }

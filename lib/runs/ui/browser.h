@@ -2,7 +2,6 @@
  * Drawing, moving and folding take time for the rows on the screen only. */
 #ifndef UI_BROWSER_H
 #define UI_BROWSER_H
-#include "runs/diagnose/problems.h"
 #include "runs/explain/views.h"
 #include "runs/follow/follow.h"
 #include "runs/plan/plan.h"
@@ -23,7 +22,8 @@ enum key {
     PRESS_ESCAPE = 27,
 };
 
-enum mouse { MOUSE_CLICK, MOUSE_WHEEL_UP, MOUSE_WHEEL_DOWN };
+/* The value of a turn of the wheel is its direction. */
+enum mouse { MOUSE_WHEEL_UP = -1, MOUSE_CLICK, MOUSE_WHEEL_DOWN };
 enum pane { PANE_LIST, PANE_TREE, PANE_DETAIL, PANES };
 
 /* A failure, or a cache entry. */
@@ -63,7 +63,6 @@ struct browser {
     size_t width, height;
     const struct screen *screen;
     const struct screen *home; /* the one that it opened on, and that q goes back to */
-    problem_vec problems;
     struct plan plan;
     struct sheet lead; /* its first steps, above the home screen */
     struct overview overview;

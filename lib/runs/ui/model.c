@@ -1,6 +1,4 @@
-#include "runs/ui/model.h"
-
-#include "runs/ui/screen.h"
+#include "runs/ui/internal.h"
 
 #include <stdarg.h>
 

@@ -4,12 +4,13 @@
 
 static const struct problem *chosen_problem(const struct browser *browser)
 {
-    return browser->problems.len > 0 ? &browser->problems.at[browser->overview.cursor] : NULL;
+    return browser->plan.problems.len > 0 ? &browser->plan.problems.at[browser->overview.cursor]
+                                          : NULL;
 }
 
 static size_t list_rows(const struct browser *browser)
 {
-    return smaller(browser->problems.len, screen_rows(browser) * 2 / 5);
+    return smaller(browser->plan.problems.len, screen_rows(browser) * 2 / 5);
 }
 
 static void put_row(const struct browser *browser, const struct problem *problem,
@@ -26,7 +27,7 @@ static void put_row(const struct browser *browser, const struct problem *problem
         draw_finding(sheet, problem->finding, "");
         return;
     }
-    struct slice title = problem_title(sheet->arena, browser->findings, problem),
+    struct slice title = problem_title(sheet->arena, problem),
                  reason = problem_reason(sheet->arena, problem);
     /* The heading below has the title of the row under the cursor, so the cause goes first. */
     if (VEC_LAST(sheet->lines).width + title.len + strlen(": ") + reason.len > sheet->width) {
@@ -45,7 +46,7 @@ static void draw_details(struct browser *browser, const struct problem *problem,
                  rows = screen_rows(browser) > used ? screen_rows(browser) - used : 0;
     struct sheet details = {sheet->arena, sheet->width};
     problem_details(&details, browser->findings, problem, 1);
-    draw_scrolled(sheet, problem_title(sheet->arena, browser->findings, problem), false, &details,
+    draw_scrolled(sheet, problem_title(sheet->arena, problem), false, &details,
                   &browser->overview.details_top, rows);
 }
 
@@ -53,11 +54,11 @@ static void draw(struct browser *browser, struct sheet *sheet)
 {
     struct overview *overview = &browser->overview;
     const size_t rows = list_rows(browser);
-    screen_keep_in_view(&overview->top, overview->cursor, rows, browser->problems.len);
+    screen_keep_in_view(&overview->top, overview->cursor, rows, browser->plan.problems.len);
     for (size_t i = overview->top; i < overview->top + rows; i++) {
         sheet_line(sheet);
         sheet_put(sheet, STYLE_BOLD, i == overview->cursor ? SLICE("▶") : SLICE(" "));
-        put_row(browser, &browser->problems.at[i], sheet);
+        put_row(browser, &browser->plan.problems.at[i], sheet);
         screen_end_line(sheet, i == overview->cursor);
     }
     if (chosen_problem(browser)) {
@@ -76,8 +77,8 @@ static void draw(struct browser *browser, struct sheet *sheet)
 static void choose(struct browser *browser, size_t row)
 {
     struct overview *overview = &browser->overview;
-    if (browser->problems.len > 0)
-        overview->cursor = smaller(row, browser->problems.len - 1);
+    if (browser->plan.problems.len > 0)
+        overview->cursor = smaller(row, browser->plan.problems.len - 1);
     overview->details_top = 0;
 }
 
@@ -90,13 +91,12 @@ static void mouse(struct browser *browser, enum mouse event, size_t row)
 {
     struct overview *overview = &browser->overview;
     const bool in_list = row - 1 < list_rows(browser);
-    const int direction = event == MOUSE_WHEEL_UP ? -1 : 1;
     if (in_list && event == MOUSE_CLICK)
         choose(browser, overview->top + row - 1);
     else if (in_list)
-        move(browser, direction);
-    else if (event != MOUSE_CLICK)
-        overview->details_top = moved(overview->details_top, direction * WHEEL_ROWS);
+        move(browser, event);
+    else
+        overview->details_top = moved(overview->details_top, event * WHEEL_ROWS);
 }
 
 static void show_failed_guard(struct browser *browser, const struct finding *finding)
@@ -138,9 +138,10 @@ static void hint(const struct browser *browser, struct sheet *sheet)
 
 static struct slice position(const struct browser *browser, struct arena *arena)
 {
-    if (browser->problems.len == 0)
+    if (browser->plan.problems.len == 0)
         return SLICE("");
-    return arena_printf(arena, "%zu of %zu ", browser->overview.cursor + 1, browser->problems.len);
+    return arena_printf(arena, "%zu of %zu ", browser->overview.cursor + 1,
+                        browser->plan.problems.len);
 }
 
 /* A group of recompiles may have gained an earlier one. */
@@ -155,8 +156,9 @@ static bool is_same_problem(const struct problem *problem, const struct problem 
 void overview_keep_place(struct browser *browser, const struct browser *before)
 {
     const struct overview *old = &before->overview;
-    for (size_t i = 0; before->problems.len > 0 && i < browser->problems.len; i++) {
-        if (is_same_problem(&browser->problems.at[i], &before->problems.at[old->cursor])) {
+    for (size_t i = 0; before->plan.problems.len > 0 && i < browser->plan.problems.len; i++) {
+        if (is_same_problem(&browser->plan.problems.at[i],
+                            &before->plan.problems.at[old->cursor])) {
             browser->overview =
                 (struct overview){i, top_for(i, old->cursor, old->top), old->details_top};
             return;

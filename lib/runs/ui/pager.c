@@ -19,8 +19,7 @@ void pager_move(struct browser *browser, int by)
 void pager_mouse(struct browser *browser, enum mouse event, size_t row)
 {
     (void)row;
-    if (event != MOUSE_CLICK)
-        pager_move(browser, event == MOUSE_WHEEL_UP ? -WHEEL_ROWS : WHEEL_ROWS);
+    pager_move(browser, event * WHEEL_ROWS);
 }
 
 bool pager_key(struct browser *browser, uint32_t key)

@@ -107,11 +107,10 @@ static void mouse(struct browser *browser, enum mouse event, size_t row)
     if (pane == PANES || (pane == PANE_TREE && !browser_rows(browser)))
         return;
     set_focus(browser, (enum pane)pane);
-    const int rows = pane == PANE_LIST ? 1 : WHEEL_ROWS;
     if (event == MOUSE_CLICK)
         click(browser, row - layout.top[pane]);
     else
-        move(browser, event == MOUSE_WHEEL_UP ? -rows : rows);
+        move(browser, event * (pane == PANE_LIST ? 1 : WHEEL_ROWS));
 }
 
 static void hint(const struct browser *browser, struct sheet *sheet)
@@ -120,7 +119,7 @@ static void hint(const struct browser *browser, struct sheet *sheet)
     sheet_printf(sheet, STYLE_INFO, "%s%s%s%s%s", filter->failing ? " [failing]" : "",
                  filter->kind ? " [kind]" : "", filter->source ? " [source]" : "",
                  filter->internal ? " [all]" : "", filter->expand ? " [expanded]" : "");
-    const size_t others = browser->problems.len - browser->findings->groups.len;
+    const size_t others = browser->plan.problems.len - browser->findings->groups.len;
     if (others > 0)
         sheet_printf(sheet, STYLE_WARN, " b %zu more problem%s ", others, others > 1 ? "s" : "");
     static const char *const keys[] = {" ? help",  "  q quit", "  Tab pane", "  f next failure",

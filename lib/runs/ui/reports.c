@@ -15,7 +15,7 @@ const struct screen why_screen = {PAGER_OPERATIONS, .write = write_why, .follows
 static void write_plan(struct browser *browser, struct sheet *text)
 {
     for (size_t i = 0; i < browser->plan.steps.len; i++) {
-        step_view(text, browser->findings, &browser->plan, i);
+        step_view(text, &browser->plan, i);
         sheet_line(text);
     }
     sheet_paragraph(text, STYLE_DIM,

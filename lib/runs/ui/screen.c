@@ -1,4 +1,4 @@
-#include "runs/ui/screen.h"
+#include "runs/ui/internal.h"
 
 #include "base/core/utf8.h"
 

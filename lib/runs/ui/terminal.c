@@ -2,7 +2,7 @@
 
 #if HAVE_CURSES
 #include "base/core/utf8.h"
-#include "runs/ui/model.h"
+#include "runs/ui/internal.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -188,64 +188,17 @@ static bool start_colours(void)
     return true;
 }
 
-struct terminal {
-    FILE *keyboard;
-    SCREEN *screen;
-    bool colour;
-};
-
-/* Call close_terminal whatever this returns. */
-static bool open_terminal(struct terminal *terminal, bool colour, bool dies_of_interrupt)
+static void browse(const struct browsing *browsing, FILE *keyboard)
 {
-    *terminal = (struct terminal){0};
-    if (tcgetattr(STDOUT_FILENO, &rescue.modes) != 0 ||
-        !(terminal->keyboard = fopen("/dev/tty", "re")))
-        return false;
-    setlocale(LC_CTYPE, "");
-    terminal->screen = newterm(NULL, stdout, terminal->keyboard);
-    if (!terminal->screen || !tigetstr("cup"))
-        return false;
-    cbreak();
-    noecho();
-    keypad(stdscr, true);
-    set_escdelay(25);
-    curs_set(0);
-    mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
-    prepare_rescue(dies_of_interrupt);
-    terminal->colour = colour && start_colours();
-    return true;
-}
-
-static void close_terminal(struct terminal *terminal)
-{
-    if (terminal->screen) {
-        endwin();
-        rescue.needed = false;
-        delscreen(terminal->screen);
+    struct browser browser;
+    browser_open(&browser, browsing->findings, browsing->filter);
+    while (!browser.done) {
+        paint(&browser, browsing->colour);
+        read_key(&browser);
+        if (browser.to_edit.line > 0)
+            run_editor(&browser, fileno(keyboard), NULL);
     }
-    if (terminal->keyboard)
-        fclose(terminal->keyboard);
-}
-
-bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
-                     bool colour)
-{
-    struct terminal terminal;
-    const bool can_browse = open_terminal(&terminal, colour, true);
-    if (can_browse) {
-        struct browser browser;
-        browser_open(&browser, findings, filter);
-        while (!browser.done) {
-            paint(&browser, terminal.colour);
-            read_key(&browser);
-            if (browser.to_edit.line > 0)
-                run_editor(&browser, fileno(terminal.keyboard), NULL);
-        }
-        browser_close(&browser);
-    }
-    close_terminal(&terminal);
-    return can_browse;
+    browser_close(&browser);
 }
 
 /* What is there already decides the first screen, unless reading it takes long. */
@@ -269,56 +222,68 @@ static bool refresh_lists(struct live_browser *live, uint64_t *not_before)
     return true;
 }
 
-static void browse_live(const struct terminal *terminal, struct follow *follow,
-                        const struct guard_filter *filter, bool (*stops)(const struct follow *))
+static void browse_live(const struct browsing *browsing, FILE *keyboard)
 {
+    struct follow *follow = browsing->follow;
     struct live_browser live;
     struct browser *browser = &live.browser;
     catch_up(follow);
-    live_browser_open(&live, follow, filter);
+    live_browser_open(&live, follow, browsing->filter);
     nodelay(stdscr, true);
     uint64_t next_refresh = 0;
-    for (bool changed = true; !browser->done && !follow->failed && !stops(follow);) {
+    for (bool changed = true; !browser->done && !follow->failed && !browsing->stops(follow);) {
         if (changed)
-            paint(browser, terminal->colour);
+            paint(browser, browsing->colour);
         const size_t news = follow->news_list.all.len;
         const bool had_ended = follow->ended;
         changed = read_key(browser);
         if (browser->to_edit.line > 0)
-            run_editor(browser, fileno(terminal->keyboard), follow);
+            run_editor(browser, fileno(keyboard), follow);
         if (!changed)
-            follow_step(follow, fileno(terminal->keyboard));
+            follow_step(follow, fileno(keyboard));
         changed |= refresh_lists(&live, &next_refresh) || follow->news_list.all.len != news ||
                    follow->ended != had_ended;
     }
     live_browser_close(&live);
 }
 
-bool terminal_follow(struct follow *follow, const struct guard_filter *filter, bool colour,
-                     bool (*stops)(const struct follow *))
+static void set_modes(void)
 {
-    struct terminal terminal;
-    const bool can_browse = open_terminal(&terminal, colour, false);
-    if (can_browse)
-        browse_live(&terminal, follow, filter, stops);
-    close_terminal(&terminal);
+    cbreak();
+    noecho();
+    keypad(stdscr, true);
+    set_escdelay(25);
+    curs_set(0);
+    mouseinterval(0);
+    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+}
+
+bool terminal_browse(struct browsing browsing)
+{
+    FILE *keyboard = tcgetattr(STDOUT_FILENO, &rescue.modes) == 0 ? fopen("/dev/tty", "re") : NULL;
+    if (!keyboard)
+        return false;
+    setlocale(LC_CTYPE, "");
+    SCREEN *screen = newterm(NULL, stdout, keyboard);
+    const bool can_browse = screen && tigetstr("cup");
+    if (can_browse) {
+        set_modes();
+        prepare_rescue(!browsing.follow);
+        browsing.colour = browsing.colour && start_colours();
+        (browsing.follow ? browse_live : browse)(&browsing, keyboard);
+    }
+    if (screen) {
+        endwin();
+        rescue.needed = false;
+        delscreen(screen);
+    }
+    fclose(keyboard);
     return can_browse;
 }
 #else
-bool terminal_browse(const struct findings *findings, const struct guard_filter *filter,
-                     bool colour)
+bool terminal_browse(struct browsing browsing)
 {
-    (void)findings;
-    (void)filter;
-    (void)colour;
+    (void)browsing;
     return false;
-}
-
-bool terminal_follow(struct follow *follow, const struct guard_filter *filter, bool colour,
-                     bool (*stops)(const struct follow *))
-{
-    (void)follow;
-    (void)stops;
-    return terminal_browse(NULL, filter, colour);
 }
 #endif

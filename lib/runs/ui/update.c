@@ -1,5 +1,3 @@
-#include "runs/ui/browser.h"
-
 #include "runs/ui/internal.h"
 
 static struct place place_of_entry(const struct browser *browser, uint32_t entry)
