@@ -3,11 +3,6 @@
 #include "compare/match/grow.h"
 #include "compare/match/match.h"
 
-static const struct graph_pair *graphs_of(const struct section *section)
-{
-    return ((const struct code_pair *)section->data)->graphs;
-}
-
 const struct code_line *step_code_line(const struct section *section, const struct step *step,
                                        enum side side)
 {

@@ -7,6 +7,11 @@
 void diff_kernels(struct diff *diff, const struct item *expected, const struct item *actual);
 uint64_t diff_kernels_fingerprint(const struct diff *diff, const struct item *item);
 
+static inline const struct graph_pair *graphs_of(const struct section *section)
+{
+    return ((const struct code_pair *)section->data)->graphs;
+}
+
 /* NULL on a side that the step lacks. */
 const struct code_line *step_code_line(const struct section *section, const struct step *step,
                                        enum side side);

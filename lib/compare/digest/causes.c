@@ -3,7 +3,6 @@
  * f32 → bf16. An input of a top-level graph follows from nothing. */
 #include "compare/digest/passes.h"
 
-#include "compare/digest/sizes.h"
 #include "read/graph/dtype.h"
 #include "read/graph/source_line.h"
 

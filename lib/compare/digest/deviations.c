@@ -163,8 +163,7 @@ void deviations_describe(const struct digest *digest, const struct edit *edit, s
     struct graph_changes *changes = digest->graphs[instance->section];
     if (instance->deviation == NONE && (instance->kind != EDIT_OPERATORS || edit->times > 1))
         return;
-    struct arena scratch = {0};
-    const connection_vec connections = connections_of(&scratch, changes, instance);
+    const connection_vec connections = connections_of(out->arena, changes, instance);
     size_t count = 0;
     for (size_t i = 0; i < connections.len; i++) {
         const bool is_notable = edit->times == 1 && connections.at[i].is_notable;
@@ -175,5 +174,4 @@ void deviations_describe(const struct digest *digest, const struct edit *edit, s
     }
     if (count > MOST_SHOWN)
         buf_printf(out, "; %zu more such operands", count - MOST_SHOWN);
-    arena_free(&scratch);
 }

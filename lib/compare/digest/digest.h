@@ -106,7 +106,6 @@ struct digest {
     VEC(struct proof_mark) marks;  /* which many instances share */
     VEC(struct edit) edits;        /* by standing, and then the rarest first */
     size_t harmless;               /* how many of the edits */
-    bool *regroupings;             /* by change of output code: it leads one; see kernels.c */
     struct kernel_news *news;      /* by change of output code; see kernels.h */
     uint32_t *launches;            /* by section of a kernel */
     const char *module;            /* that it is narrowed to, or NULL */
@@ -147,10 +146,26 @@ static inline bool change_is_excused(const struct digest *digest, const struct c
     return change->edit != NONE && !edit_is_difference(digest, &digest->edits.at[change->edit]);
 }
 
+static inline const struct section *change_section(const struct digest *digest, uint32_t change)
+{
+    return digest->diff->sections.at[digest->changes.at[change].section];
+}
+
 static inline const struct step *change_step(const struct digest *digest, uint32_t change)
 {
-    const struct change *at = &digest->changes.at[change];
-    return &digest->diff->sections.at[at->section]->steps.at[at->step];
+    return &change_section(digest, change)->steps.at[digest->changes.at[change].step];
+}
+
+static inline const struct section *instance_section(const struct digest *digest,
+                                                     const struct instance *instance)
+{
+    return digest->diff->sections.at[instance->section];
+}
+
+/* ACTUAL, if the step has it. */
+static inline enum side step_side(const struct step *step)
+{
+    return step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
 }
 
 /* paths.c: many paths in a few words. */

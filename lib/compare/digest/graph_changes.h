@@ -112,12 +112,6 @@ static inline const struct slice *step_annotation(const struct graph_changes *ch
     return flow_annotation(&changes->flows[side], step->element[side])->text;
 }
 
-/* ACTUAL, if the step has it. */
-static inline enum side step_side(const struct step *step)
-{
-    return step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
-}
-
 /* An input or an attribute. */
 static inline bool step_is_leaf(const struct graph_changes *changes, const struct step *step)
 {

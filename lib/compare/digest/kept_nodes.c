@@ -4,7 +4,6 @@
 #include "base/syntax/dotted.h"
 #include "compare/check/inputs.h"
 #include "compare/diff/wording.h"
-#include "compare/digest/sizes.h"
 
 /* An export signature gives the path, and Dynamo spells it in the input's name. */
 static bool paths_of(struct graph_changes *changes, const struct node_finding *finding,
@@ -112,9 +111,7 @@ void kept_node_read(struct arena *arena, struct graph_changes *changes,
 void kept_node_summary(struct graph_changes *changes, const struct node_finding *finding,
                        bool by_size, struct buf *out)
 {
-    struct arena arena = {0};
     struct kept_node node = {0};
-    kept_node_read(&arena, changes, finding, by_size, &node);
+    kept_node_read(out->arena, changes, finding, by_size, &node);
     differences_summarise(node.name, node.differences, node.is_unusual ? AS_NOTE : AS_SUMMARY, out);
-    arena_free(&arena);
 }

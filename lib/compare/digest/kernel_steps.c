@@ -127,7 +127,7 @@ static enum chore chore_of(const struct code_line *line)
 
 enum chore step_chore(const struct section *section, const struct step *step)
 {
-    const enum chore chore = chore_of(step_code_line(section, step, step_side(step)));
+    const enum chore chore = chore_of(step_line(section, step));
     if (step->kind != STEP_CHANGE || chore == CHORE_NONE || chore == CHORE_ARGUMENTS)
         return chore;
     const struct code_line *older = step_code_line(section, step, EXPECTED);

@@ -8,12 +8,6 @@
 
 enum { MOST_NAMED = 4 };
 
-static const struct section *section_of(const struct digest *digest,
-                                        const struct instance *instance)
-{
-    return digest->diff->sections.at[instance->section];
-}
-
 /* "fused(add, relu)", "extern mm" or "aten.cummax". */
 static struct slice name_of_work(struct arena *arena, const struct section *section,
                                  const struct step *step, enum side side)
@@ -176,49 +170,37 @@ static void put_kernels(struct buf *out, const struct work *older, const struct 
     }
 }
 
-/* A constant that is an edit of its own counts as one that both sides have. */
-static void gather_constants(struct arena *arena, const struct section *body, enum side side,
-                             slice_list constants[SIDES])
-{
-    VEC_EACH (const struct step, step, body->steps) {
-        const struct slice constant = step_constant(arena, body, step, side);
-        if (constant.len == 0)
-            continue;
-        VEC_PUSH(arena, constants[side], constant);
-        if (step_changes_numbers(body, step))
-            VEC_PUSH(arena, constants[!side], constant);
-    }
-}
+/* The lines that went from one kernel into another have no partners, so a constant or a precision
+ * that changed on the way shows only in the sum. */
+struct ingredients {
+    slice_list constants[SIDES], precisions[SIDES];
+};
 
-/* A split brings casts of its own, but to no other precision. */
-static void gather_precisions(struct arena *arena, const struct kernel *kernel, slice_list *found)
+/* A constant that is an edit of its own counts as one that both sides have. A split brings casts of
+ * its own, but to no other precision. */
+static void gather_ingredients(struct arena *arena, const struct section *body, enum side side,
+                               struct ingredients *found)
 {
     static const char *const signs[][2] = {
         {"tl.float16", "float16"}, {"at::Half", "float16"},      {"<half>", "float16"},
         {"bfloat16", "bfloat16"},  {"at::BFloat16", "bfloat16"}, {"tl.float64", "float64"},
         {"<double", "float64"},    {"tl.float8", "float8"},      {"at::Float8", "float8"}};
-    for (size_t i = 0; kernel && i < COUNT_OF(signs); i++)
-        if (kernel_mentions(kernel, signs[i][0]))
-            VEC_PUSH(arena, *found, slice_of(signs[i][1]));
+    VEC_EACH (const struct step, step, body->steps) {
+        const struct slice constant = step_constant(arena, body, step, side);
+        if (constant.len > 0)
+            VEC_PUSH(arena, found->constants[side], constant);
+        if (constant.len > 0 && step_changes_numbers(body, step))
+            VEC_PUSH(arena, found->constants[!side], constant);
+    }
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (kernel_mentions(kernels_of(body)[side], signs[i][0]))
+            VEC_PUSH(arena, found->precisions[side], slice_of(signs[i][1]));
 }
 
-/* The lines that went from one kernel into another have no partners, so a constant or a precision
- * that changed on the way shows only in the sum. */
-static void put_constants(const struct digest *digest, const struct section *section,
-                          struct stretch stretch, struct buf *out)
+static void put_ingredients(struct buf *out, const struct ingredients *found)
 {
-    slice_list constants[SIDES] = {0}, precisions[SIDES] = {0};
-    for (uint32_t i = stretch.first; i < stretch.end; i++) {
-        for (int side = 0; side < SIDES; side++) {
-            const uint32_t body = step_body(section, &section->steps.at[i], side);
-            if (body != NONE)
-                gather_constants(out->arena, digest->diff->sections.at[body], side, constants);
-            gather_precisions(out->arena, step_kernel(section, &section->steps.at[i], side),
-                              &precisions[side]);
-        }
-    }
-    put_exchange(out, "constant", constants, constants);
-    put_exchange(out, "dtype", precisions, precisions);
+    put_exchange(out, "constant", found->constants, found->constants);
+    put_exchange(out, "dtype", found->precisions, found->precisions);
 }
 
 /* An operation that one side lacks is no news if the kernels' names show it, or show an operator
@@ -235,10 +217,10 @@ static void put_unexplained(struct buf *out, const struct kernel_news *news,
     buf_text(out, hides ? "; the code differs by more than that (--expand)" : "");
 }
 
-static void summarise_stretch(const struct digest *digest, const struct section *section,
-                              struct stretch stretch, const struct kernel_news *news,
-                              struct buf *out)
+static void summarise_stretch(const struct digest *digest, uint32_t leader, struct buf *out)
 {
+    const struct section *section = change_section(digest, leader);
+    const struct stretch stretch = stretch_around(digest, leader);
     const struct work older = work_in(out->arena, section, stretch, EXPECTED),
                       newer = work_in(out->arena, section, stretch, ACTUAL);
     put_clause(out, "", older.fallbacks,
@@ -246,12 +228,20 @@ static void summarise_stretch(const struct digest *digest, const struct section 
     put_clause(out, "", newer.fallbacks,
                newer.fallbacks.len > 1 ? " now fall back" : " now falls back");
     put_kernels(out, &older, &newer);
-    if (older.kernels.len > 0 && newer.kernels.len > 0)
-        put_constants(digest, section, stretch, out);
+    const bool has_kernels = older.kernels.len > 0 && newer.kernels.len > 0;
+    struct ingredients ingredients = {0};
+    for (uint32_t i = stretch.first; has_kernels && i < stretch.end; i++) {
+        for (int side = 0; side < SIDES; side++) {
+            const uint32_t body = step_body(section, &section->steps.at[i], side);
+            if (body != NONE)
+                gather_ingredients(out->arena, digest->diff->sections.at[body], side, &ingredients);
+        }
+    }
+    put_ingredients(out, &ingredients);
     put_clause(out, "new call of ", newer.externs, "");
     put_clause(out, "call of ", older.externs, " gone");
-    if (older.kernels.len > 0 && newer.kernels.len > 0)
-        put_unexplained(out, news, (slice_list[]){older.fused, newer.fused});
+    if (has_kernels)
+        put_unexplained(out, &digest->news[leader], (slice_list[]){older.fused, newer.fused});
 }
 
 static void put_line_change(const struct section *section, const struct step *step, struct buf *out)
@@ -261,10 +251,7 @@ static void put_line_change(const struct section *section, const struct step *st
                        newer = step_pattern(out->arena, section, step, ACTUAL);
     const bool rewired = step_reads_other_values(section, step);
     if (step->kind != STEP_CHANGE) {
-        buf_text(out, step->kind == STEP_MOVE     ? "moved "
-                      : step->kind == STEP_INSERT ? "added "
-                                                  : "removed ");
-        phrase_value(out, step->kind == STEP_DELETE ? older : newer);
+        lines_describe_verb(step, step->kind == STEP_DELETE ? older : newer, out);
     } else if (substitutions_are_plain(&found)) {
         substitutions_describe(&found, out);
     } else if (!slice_equal(older, newer)) {
@@ -289,8 +276,8 @@ static long surplus_of(const struct digest *digest, const struct instance *insta
     long surplus = 0;
     VEC_EACH (const uint32_t, change, instance->changes) {
         const struct step *step = change_step(digest, *change);
-        surplus += (step_action(section_of(digest, instance), step, ACTUAL) == action) -
-                   (step_action(section_of(digest, instance), step, EXPECTED) == action);
+        surplus += (step_action(instance_section(digest, instance), step, ACTUAL) == action) -
+                   (step_action(instance_section(digest, instance), step, EXPECTED) == action);
     }
     return surplus;
 }
@@ -349,14 +336,6 @@ static void summarise_wrapper_line(const struct section *section, const struct s
     buf_text(out, graph_also_moves(graphs_of(section), step) ? "; it also moved" : "");
 }
 
-static void put_more_lines(const struct instance *instance, struct buf *out)
-{
-    if (instance->changes.len > 1) {
-        buf_text(out, ", and ");
-        buf_count(out, instance->changes.len - 1, "more line");
-    }
-}
-
 static void put_line_count(const struct instance *instance, struct buf *out)
 {
     if (instance->changes.len > 1)
@@ -370,20 +349,12 @@ static bool repeats_one_change(const struct digest *digest, const struct instanc
     struct buf first = {.arena = arena}, other = first;
     for (size_t i = 0; i < instance->changes.len; i++) {
         other.len = 0;
-        step_key(arena, section_of(digest, instance), change_step(digest, instance->changes.at[i]),
-                 i == 0 ? &first : &other);
+        step_key(arena, instance_section(digest, instance),
+                 change_step(digest, instance->changes.at[i]), i == 0 ? &first : &other);
         if (i > 0 && !slice_equal(buf_slice(&first), buf_slice(&other)))
             return false;
     }
     return true;
-}
-
-static void put_operators(struct buf *out, const struct kernel *const kernels[SIDES])
-{
-    const slice_list fused[SIDES] = {kernel_operators(out->arena, kernels[EXPECTED]),
-                                     kernel_operators(out->arena, kernels[ACTUAL])};
-    if (fused[EXPECTED].len > 0 && fused[ACTUAL].len > 0)
-        put_exchange(out, NULL, fused, fused);
 }
 
 /* How the code runs, where that changed. */
@@ -410,7 +381,7 @@ static void put_traits(struct buf *out, const struct kernel *const kernels[SIDES
 /* A body's first changes are mostly its header and its parameters, which say the least. */
 static const struct step *telling_step(const struct digest *digest, const struct instance *instance)
 {
-    const struct section *section = section_of(digest, instance);
+    const struct section *section = instance_section(digest, instance);
     for (size_t i = 0; i < instance->changes.len; i++) {
         const struct step *step = change_step(digest, instance->changes.at[i]);
         if (step_makes_value(section, step, step_side(step)))
@@ -436,25 +407,23 @@ static void put_departure(const struct section *section, const struct step *step
 static void summarise_body(const struct digest *digest, const struct instance *instance,
                            struct buf *out)
 {
-    const struct section *section = section_of(digest, instance);
-    const struct kernel *const *kernels = ((const struct code_pair *)section->data)->kernel;
+    const struct section *section = instance_section(digest, instance);
+    const struct kernel *const *kernels = kernels_of(section);
     struct buf names[SIDES] = {{.arena = out->arena}, {.arena = out->arena}};
     size_t nests[SIDES] = {0};
+    slice_list operators[SIDES] = {0};
     for (int side = 0; side < SIDES; side++) {
         if (!kernels[side])
             continue;
         kernel_describe(&names[side], kernels[side]);
         nests[side] = kernel_loop_nests(kernels[side]);
+        operators[side] = kernel_operators(out->arena, kernels[side]);
     }
     const struct slice older = buf_slice(&names[EXPECTED]), newer = buf_slice(&names[ACTUAL]);
     const struct step *step = telling_step(digest, instance);
     const bool is_one = repeats_one_change(digest, instance, out->arena);
     const bool only_numbers = is_one && step_changes_numbers(section, step);
     const struct kernel_news *news = &digest->news[instance->changes.at[0]];
-    slice_list operators[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++)
-        if (kernels[side])
-            operators[side] = kernel_operators(out->arena, kernels[side]);
     if (!only_numbers && news->departs) {
         buf_printf(out, "in %.*s: ", SLICE_ARGS(newer));
         put_departure(section, step, news->kind, out);
@@ -466,14 +435,11 @@ static void summarise_body(const struct digest *digest, const struct instance *i
         return;
     }
     if (!only_numbers && nests[EXPECTED] != nests[ACTUAL]) {
-        slice_list constants[SIDES] = {0}, precisions[SIDES] = {0};
-        for (int side = 0; side < SIDES; side++) {
-            gather_constants(out->arena, section, side, constants);
-            gather_precisions(out->arena, kernels[side], &precisions[side]);
-        }
+        struct ingredients ingredients = {0};
+        for (int side = 0; side < SIDES; side++)
+            gather_ingredients(out->arena, section, side, &ingredients);
         put_loop_nests(out, (struct slice[]){older, newer}, nests);
-        put_exchange(out, "constant", constants, constants);
-        put_exchange(out, "dtype", precisions, precisions);
+        put_ingredients(out, &ingredients);
         put_unexplained(out, news, operators);
         return;
     }
@@ -481,7 +447,8 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     /* A mere setting can change the operators in a name, so one changed line speaks for itself. */
     struct buf words = {.arena = out->arena};
     if (!is_one || step->kind != STEP_CHANGE) {
-        put_operators(&words, kernels);
+        if (operators[EXPECTED].len > 0 && operators[ACTUAL].len > 0)
+            put_exchange(&words, NULL, operators, operators);
         put_traits(&words, kernels);
     }
     if (words.len > 0) {
@@ -493,51 +460,38 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     }
     put_line_change(section, step, out);
     if (!is_one)
-        put_more_lines(instance, out);
-}
-
-/* False unless the instance is a stretch of the wrapper in which work was regrouped. */
-static bool find_stretch(const struct digest *digest, const struct instance *instance,
-                         struct stretch *stretch)
-{
-    const struct section *section = section_of(digest, instance);
-    const uint32_t first = instance->changes.at[0];
-    if (section->depth > 0 || !digest->regroupings[first])
-        return false;
-    *stretch = stretch_around(digest, section, digest->changes.at[first].step);
-    return true;
+        lines_describe_rest(instance, out);
 }
 
 void kernels_summary(const struct digest *digest, const struct instance *instance, struct buf *out)
 {
-    const struct section *section = section_of(digest, instance);
-    const struct step *step = change_step(digest, instance->changes.at[0]);
-    struct stretch stretch;
+    const struct section *section = instance_section(digest, instance);
+    const uint32_t first = instance->changes.at[0];
+    const struct step *step = change_step(digest, first);
     if (section->depth > 0) {
         summarise_body(digest, instance, out);
-    } else if (find_stretch(digest, instance, &stretch)) {
-        summarise_stretch(digest, section, stretch, &digest->news[instance->changes.at[0]], out);
+    } else if (digest->news[first].regroups) {
+        summarise_stretch(digest, first, out);
     } else if (step_chore(section, step) != CHORE_NONE) {
         summarise_chore(digest, instance, step_chore(section, step), out);
         put_line_count(instance, out);
     } else {
         summarise_wrapper_line(section, step, out);
-        put_more_lines(instance, out);
+        lines_describe_rest(instance, out);
     }
 }
 
-static void key_change(const struct digest *digest, uint32_t change, struct arena *scratch,
-                       struct buf *key)
+static void key_change(const struct digest *digest, uint32_t change, struct instance_key *key)
 {
-    const struct section *section = digest->diff->sections.at[digest->changes.at[change].section];
-    step_key(scratch, section, change_step(digest, change), key);
+    step_key(&key->scratch, change_section(digest, change), change_step(digest, change),
+             &key->rest);
 }
 
 /* Two new kernels of the same operators are one edit only if their code is the same too. */
-static void key_bodies(const struct digest *digest, const struct instance *instance,
-                       struct stretch stretch, struct arena *scratch, struct buf *key)
+static void key_bodies(const struct digest *digest, uint32_t leader, struct instance_key *key)
 {
-    const struct section *section = section_of(digest, instance);
+    const struct section *section = change_section(digest, leader);
+    const struct stretch stretch = stretch_around(digest, leader);
     for (uint32_t i = stretch.first; i < stretch.end; i++) {
         const struct step *step = &section->steps.at[i];
         const uint32_t body = step_body(section, step, step_side(step));
@@ -545,38 +499,36 @@ static void key_bodies(const struct digest *digest, const struct instance *insta
             continue;
         for (uint32_t k = digest->first_change[body]; k < digest->first_change[body + 1]; k++)
             if (digest->changes.at[k].cause != NONE)
-                key_change(digest, k, scratch, key);
+                key_change(digest, k, key);
     }
 }
 
-void kernels_key(const struct digest *digest, const struct instance *instance, struct buf *key)
+void kernels_key(const struct digest *digest, const struct instance *instance,
+                 struct instance_key *key)
 {
-    struct arena scratch = {0};
-    struct buf summary = {.arena = &scratch};
+    const uint32_t first = instance->changes.at[0];
+    struct buf summary = {.arena = &key->scratch};
     kernels_summary(digest, instance, &summary);
-    key_text(key, buf_slice(&summary));
-    const bool says_all = repeats_one_change(digest, instance, &scratch) &&
-                          step_substitutions(&scratch, section_of(digest, instance),
-                                             change_step(digest, instance->changes.at[0]))
-                                  .len > 0;
-    for (size_t i = 0; !says_all && i < instance->changes.len; i++)
-        key_change(digest, instance->changes.at[i], &scratch, key);
-    struct stretch stretch;
-    if (find_stretch(digest, instance, &stretch))
-        key_bodies(digest, instance, stretch, &scratch, key);
-    arena_free(&scratch);
+    key_text(&key->rest, buf_slice(&summary));
+    const struct substitutions found = step_substitutions(
+        &key->scratch, change_section(digest, first), change_step(digest, first));
+    if (found.len == 0 || !repeats_one_change(digest, instance, &key->scratch))
+        VEC_EACH (const uint32_t, change, instance->changes)
+            key_change(digest, *change, key);
+    if (digest->news[first].regroups)
+        key_bodies(digest, first, key);
 }
 
 struct slice kernels_place(const struct digest *digest, const struct instance *instance)
 {
-    const struct section *section = section_of(digest, instance);
-    const struct kernel *const *kernels = ((const struct code_pair *)section->data)->kernel;
+    const struct section *section = instance_section(digest, instance);
+    const struct kernel *const *kernels = kernels_of(section);
     if (section->depth > 0)
         return provenance_place(kernels[kernels[ACTUAL] ? ACTUAL : EXPECTED]->provenance);
     struct slice place = SLICE("");
     for (size_t i = 0; place.len == 0 && i < instance->changes.len; i++) {
         const struct step *step = change_step(digest, instance->changes.at[i]);
-        place = provenance_place(step_code_line(section, step, step_side(step))->provenance);
+        place = provenance_place(step_line(section, step)->provenance);
     }
     return place;
 }

@@ -57,10 +57,10 @@ static bool keeps_work(const struct digest *digest, const struct section *sectio
            !step_changes_work(digest, section, step);
 }
 
-struct stretch stretch_around(const struct digest *digest, const struct section *section,
-                              uint32_t step)
+struct stretch stretch_around(const struct digest *digest, uint32_t change)
 {
-    struct stretch stretch = {step, step};
+    const struct section *section = change_section(digest, change);
+    struct stretch stretch = {digest->changes.at[change].step};
     while (stretch.first > 0 && !keeps_work(digest, section, stretch.first - 1))
         stretch.first--;
     for (stretch.end = stretch.first;
@@ -72,7 +72,9 @@ struct stretch stretch_around(const struct digest *digest, const struct section 
 
 struct sorter {
     struct digest *digest;
-    uint32_t *leader;     /* by change */
+    const struct section *wrapper; /* of the listing at hand */
+    uint32_t first, end;           /* its changes */
+    uint32_t *leader;              /* by change */
     uint32_t *cause;      /* by section of a kernel: the change of the wrapper that explains it */
     uint32_t *lead;       /* by section of a kernel: the change that its launches follow from */
     departure_vec hidden; /* those of the current wrapper that are no change of their own */
@@ -80,8 +82,8 @@ struct sorter {
 
 static bool is_import(const struct section *section, const struct step *step)
 {
-    return slice_starts(step_code_line(section, step, step_side(step))->text, "import ") ||
-           slice_starts(step_code_line(section, step, step_side(step))->text, "from ");
+    const struct slice text = step_line(section, step)->text;
+    return slice_starts(text, "import ") || slice_starts(text, "from ");
 }
 
 /* That a listing is cut off explains the rest, so it is always an edit of its own. */
@@ -95,33 +97,30 @@ static bool is_cut_off(const struct section *section, const struct step *step)
 }
 
 /* Whether a change is a part of the regrouping in its stretch. */
-static bool is_bookkeeping(const struct sorter *sorter, const struct section *section,
-                           const struct step *step)
+static bool is_bookkeeping(const struct sorter *sorter, const struct step *step)
 {
+    const struct section *section = sorter->wrapper;
     return step_changes_work(sorter->digest, section, step) ||
-           (!step_changes_numbers(section, step) && !is_import(section, step) &&
-            !is_cut_off(section, step));
+           !(step_changes_numbers(section, step) || is_import(section, step) ||
+             is_cut_off(section, step));
 }
 
-/* `change` is the first in the stretch. Returns the first after it. */
-static uint32_t join_stretch(struct sorter *sorter, uint32_t index, struct stretch stretch,
-                             uint32_t change)
+/* `change` is the first in its stretch. Returns the first after it. */
+static uint32_t join_stretch(struct sorter *sorter, uint32_t change)
 {
     const struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
+    const struct stretch stretch = stretch_around(digest, change);
     uint32_t leader = NONE;
-    for (;
-         change < digest->first_change[index + 1] && digest->changes.at[change].step < stretch.end;
-         change++) {
-        if (!stretch.regroups || !is_bookkeeping(sorter, section, change_step(digest, change)))
+    for (; change < sorter->end && digest->changes.at[change].step < stretch.end; change++) {
+        if (!stretch.regroups || !is_bookkeeping(sorter, change_step(digest, change)))
             continue;
         leader = leader == NONE ? change : leader;
         sorter->leader[change] = leader;
-        digest->regroupings[leader] = true;
+        digest->news[leader].regroups = true;
     }
     for (uint32_t i = stretch.first; leader != NONE && i < stretch.end; i++) {
         for (int side = 0; side < SIDES; side++) {
-            const uint32_t body = step_body(section, &section->steps.at[i], side);
+            const uint32_t body = step_body(sorter->wrapper, &sorter->wrapper->steps.at[i], side);
             if (body != NONE && sorter->cause[body] == NONE)
                 sorter->cause[body] = leader;
         }
@@ -130,21 +129,14 @@ static uint32_t join_stretch(struct sorter *sorter, uint32_t index, struct stret
 }
 
 /* Gives each buffer that a regrouping makes, passes or frees the first change of that. */
-static void mark_buffers(const struct sorter *sorter, uint32_t change,
-                         uint32_t *const regrouped[SIDES])
+static void mark_buffers(const struct flow *flow, uint32_t element, uint32_t leader,
+                         uint32_t *regrouped)
 {
-    const struct section *section =
-        sorter->digest->diff->sections.at[sorter->digest->changes.at[change].section];
-    const struct step *step = change_step(sorter->digest, change);
-    for (int side = 0; side < SIDES; side++) {
-        if (step->element[side] == NONE)
-            continue;
-        const uint32_t *operands = NULL;
-        regrouped[side][step->element[side]] = sorter->leader[change];
-        for (size_t k = section->view->operands(section, side, step->element[side], &operands);
-             k-- > 0;)
-            regrouped[side][operands[k]] = sorter->leader[change];
-    }
+    if (element == NONE)
+        return;
+    regrouped[element] = leader;
+    for (uint32_t k = 0; k < flow_arity(flow, element); k++)
+        regrouped[flow_operands(flow, element)[k]] = leader;
 }
 
 /* For a list of names that only gained or lost some: what those follow from, or NONE. */
@@ -213,43 +205,43 @@ static bool goes_on_with_plain_lines(const struct sorter *sorter, const struct s
     const struct step *step = change_step(sorter->digest, change),
                       *before = change_step(sorter->digest, change - 1);
     return sorter->leader[change - 1] != NONE &&
-           !sorter->digest->regroupings[sorter->leader[change - 1]] && before + 1 == step &&
+           !sorter->digest->news[sorter->leader[change - 1]].regroups && before + 1 == step &&
            before->kind == step->kind && step->kind != STEP_CHANGE && !is_cut_off(section, step) &&
            step_chore(section, before) == CHORE_NONE &&
-           step_code_line(section, before, step_side(before))->action == ACTION_OTHER &&
-           step_code_line(section, step, step_side(step))->action == ACTION_OTHER;
+           step_line(section, before)->action == ACTION_OTHER &&
+           step_line(section, step)->action == ACTION_OTHER;
 }
 
 /* The changes outside every regrouping either follow from one, or stand alone. */
-static void sort_remaining(struct sorter *sorter, uint32_t index)
+static void sort_remaining(struct sorter *sorter)
 {
     struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
-    const uint32_t first = digest->first_change[index], end = digest->first_change[index + 1];
-    uint32_t *const regrouped[SIDES] = {arena_nones(digest->arena, section->steps.len),
-                                        arena_nones(digest->arena, section->steps.len)};
+    uint32_t *const regrouped[SIDES] = {arena_nones(digest->arena, sorter->wrapper->steps.len),
+                                        arena_nones(digest->arena, sorter->wrapper->steps.len)};
     uint32_t any = NONE;
-    for (uint32_t change = end; change-- > first;) {
+    for (uint32_t change = sorter->end; change-- > sorter->first;) {
         if (sorter->leader[change] == NONE)
             continue;
-        mark_buffers(sorter, change, regrouped);
         any = sorter->leader[change];
+        for (int side = 0; side < SIDES; side++)
+            mark_buffers(&graphs_of(sorter->wrapper)->flows[side],
+                         change_step(digest, change)->element[side], any, regrouped[side]);
     }
     uint32_t *chores = arena_nones(digest->arena, CHORES); /* their leaders */
-    for (uint32_t change = first; change < end; change++) {
+    for (uint32_t change = sorter->first; change < sorter->end; change++) {
         const struct step *step = change_step(digest, change);
         if (sorter->leader[change] != NONE)
             continue;
-        const uint32_t cause = is_import(section, step) && step->kind != STEP_CHANGE
+        const uint32_t cause = is_import(sorter->wrapper, step) && step->kind != STEP_CHANGE
                                    ? any
-                                   : regrouping_behind(section, step, regrouped);
+                                   : regrouping_behind(sorter->wrapper, step, regrouped);
         digest->changes.at[change].cause = cause;
         if (cause != NONE)
             continue;
-        const enum chore chore = step_chore(section, step);
+        const enum chore chore = step_chore(sorter->wrapper, step);
         if (chore == CHORE_NONE) {
             const bool goes_on =
-                change > first && goes_on_with_plain_lines(sorter, section, change);
+                change > sorter->first && goes_on_with_plain_lines(sorter, sorter->wrapper, change);
             sorter->leader[change] = goes_on ? sorter->leader[change - 1] : change;
             continue;
         }
@@ -259,18 +251,14 @@ static void sort_remaining(struct sorter *sorter, uint32_t index)
     }
 }
 
-static void sort_wrapper(struct sorter *sorter, uint32_t index)
+static void sort_wrapper(struct sorter *sorter)
 {
-    const struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
-    const uint32_t first = digest->first_change[index], end = digest->first_change[index + 1];
-    for (uint32_t change = first; change < end;) {
-        const uint32_t step = digest->changes.at[change].step;
-        change = keeps_work(digest, section, step)
-                     ? change + 1
-                     : join_stretch(sorter, index, stretch_around(digest, section, step), change);
-    }
-    sort_remaining(sorter, index);
+    for (uint32_t change = sorter->first; change < sorter->end;)
+        change =
+            keeps_work(sorter->digest, sorter->wrapper, sorter->digest->changes.at[change].step)
+                ? change + 1
+                : join_stretch(sorter, change);
+    sort_remaining(sorter);
 }
 
 /* Where a kernel was split, the loops that stayed are paired by chance, and their bounds are no
@@ -285,7 +273,7 @@ static void sort_body(struct sorter *sorter, uint32_t index)
 {
     struct digest *digest = sorter->digest;
     const struct section *section = digest->diff->sections.at[index];
-    const struct kernel *const *kernels = ((const struct code_pair *)section->data)->kernel;
+    const struct kernel *const *kernels = kernels_of(section);
     const bool regrouped =
         !kernels[EXPECTED] || !kernels[ACTUAL] ||
         !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
@@ -318,8 +306,8 @@ static uint32_t shared_body(const struct digest *digest, const struct section *s
 {
     for (int side = 0; side < SIDES; side++) {
         const uint32_t body = step_body(section, step, side);
-        const struct code_pair *pair = body == NONE ? NULL : digest->diff->sections.at[body]->data;
-        if (pair && pair->kernel[!side] == step_kernel(section, step, !side))
+        if (body != NONE &&
+            kernels_of(digest->diff->sections.at[body])[!side] == step_kernel(section, step, !side))
             return body;
     }
     return NONE;
@@ -344,20 +332,19 @@ static uint32_t cause_in_body(const struct sorter *sorter, const struct section 
 }
 
 /* Inductor prints the kernel of eight like layers once, so it is the launches that repeat. */
-static void join_launches(struct sorter *sorter, uint32_t index)
+static void join_launches(struct sorter *sorter)
 {
     struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
-    const struct graph_pair *graphs = graphs_of(section);
+    const struct graph_pair *graphs = graphs_of(sorter->wrapper);
     /* A wrapper without changes has no steps. */
     for (uint32_t e = 0; e < graphs->flows[EXPECTED].len; e++) {
         const struct step step = {.element = {e, graphs->match.pairing.of[EXPECTED][e]}};
-        if (shared_body(digest, section, &step) != NONE)
-            digest->launches[shared_body(digest, section, &step)]++;
+        if (shared_body(digest, sorter->wrapper, &step) != NONE)
+            digest->launches[shared_body(digest, sorter->wrapper, &step)]++;
     }
-    for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
-        const uint32_t cause = sorter->leader[i] == i && !digest->regroupings[i]
-                                   ? cause_in_body(sorter, section, change_step(digest, i))
+    for (uint32_t i = sorter->first; i < sorter->end; i++) {
+        const uint32_t cause = sorter->leader[i] == i && !digest->news[i].regroups
+                                   ? cause_in_body(sorter, sorter->wrapper, change_step(digest, i))
                                    : NONE;
         if (cause != NONE) {
             sorter->leader[i] = NONE;
@@ -409,19 +396,18 @@ static uint32_t body_of_departure(const struct section *section, const struct de
 
 /* Marks the changes that are rewirings, and keeps the other departures. A rewiring is found from
  * both sides, so those of the expected side count only if no change was marked. */
-static void find_departures(struct sorter *sorter, struct arena *arena, uint32_t index)
+static void find_departures(struct sorter *sorter, struct arena *arena)
 {
     const struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
     struct computation sides[SIDES];
     for (int side = 0; side < SIDES; side++)
-        sides[side] =
-            computation_of(arena, section->data, side, find_kept(arena, digest, section, side));
+        sides[side] = computation_of(arena, sorter->wrapper->data, side,
+                                     find_kept(arena, digest, sorter->wrapper, side));
     const departure_vec found = departures_between(arena, sides);
     bool marked = false;
     for (size_t i = found.len; i-- > 0;) {
         const struct departure *departure = &found.at[i];
-        const uint32_t body = body_of_departure(section, departure);
+        const uint32_t body = body_of_departure(sorter->wrapper, departure);
         uint32_t change = NONE;
         if (departure->kind != DEPARTURE_OPERATOR && departure->side == ACTUAL) {
             change = change_at_line(digest, body, departure->origin.line);
@@ -429,7 +415,7 @@ static void find_departures(struct sorter *sorter, struct arena *arena, uint32_t
                 change = change_at_line(digest, body, departure->operand_line);
         }
         if (change != NONE)
-            digest->news[change] = (struct kernel_news){true, departure->kind};
+            digest->news[change] = (struct kernel_news){.departs = true, departure->kind};
         else if (departure->kind == DEPARTURE_OPERATOR || departure->side == ACTUAL || !marked)
             VEC_PUSH(arena, sorter->hidden, *departure);
         marked |= change != NONE;
@@ -438,24 +424,23 @@ static void find_departures(struct sorter *sorter, struct arena *arena, uint32_t
 
 /* Tells each edit of the departures in it. A launch with other arguments explains those of
  * its kernel. */
-static void blame_edits(const struct sorter *sorter, struct arena *arena, uint32_t index)
+static void blame_edits(const struct sorter *sorter, struct arena *arena)
 {
     const struct digest *digest = sorter->digest;
-    const struct section *section = digest->diff->sections.at[index];
-    const struct flow *flows = graphs_of(section)->flows;
+    const struct flow *flows = graphs_of(sorter->wrapper)->flows;
     uint32_t *const leaders[SIDES] = {arena_nones(arena, flows[EXPECTED].len),
                                       arena_nones(arena, flows[ACTUAL].len)};
-    for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++)
+    for (uint32_t i = sorter->first; i < sorter->end; i++)
         for (int side = 0; side < SIDES; side++)
             if (change_step(digest, i)->element[side] != NONE)
                 leaders[side][change_step(digest, i)->element[side]] = sorter->leader[i];
     VEC_EACH (const struct departure, departure, sorter->hidden) {
-        const uint32_t body = body_of_departure(section, departure);
+        const uint32_t body = body_of_departure(sorter->wrapper, departure);
         uint32_t leader = leaders[departure->side][departure->origin.launch];
-        if (leader != NONE && !digest->regroupings[leader] &&
-            step_reads_other_values(section, change_step(digest, leader)))
+        if (leader != NONE && !digest->news[leader].regroups &&
+            step_reads_other_values(sorter->wrapper, change_step(digest, leader)))
             continue;
-        if (body != NONE && (leader == NONE || !digest->regroupings[leader]))
+        if (body != NONE && (leader == NONE || !digest->news[leader].regroups))
             leader = sorter->cause[body] != NONE ? sorter->cause[body] : sorter->lead[body];
         if (leader != NONE && departure->kind == DEPARTURE_OPERATOR)
             VEC_PUSH(digest->arena, digest->news[leader].operators[departure->side],
@@ -465,27 +450,30 @@ static void blame_edits(const struct sorter *sorter, struct arena *arena, uint32
     }
 }
 
-/* The sections of a listing's kernels follow that of its wrapper, up to `end`. */
-static void sort_listing(struct sorter *sorter, uint32_t index, uint32_t end)
+/* The sections of a listing's kernels follow that of its wrapper. */
+static void sort_listing(struct sorter *sorter, uint32_t index)
 {
     const struct digest *digest = sorter->digest;
+    struct section *const *sections = digest->diff->sections.at;
     struct arena scratch = {0};
+    sorter->wrapper = sections[index];
+    sorter->first = digest->first_change[index];
+    sorter->end = digest->first_change[index + 1];
     sorter->hidden = (departure_vec){0};
     if (has_changes(digest, index))
-        sort_wrapper(sorter, index);
+        sort_wrapper(sorter);
     bool changed[SIDES] = {false};
-    for (uint32_t i = index + 1; i < end; i++)
-        for (int side = 0; has_changes(digest, i) && side < SIDES; side++)
-            changed[side] |=
-                ((const struct code_pair *)digest->diff->sections.at[i]->data)->kernel[side] !=
-                NULL;
+    uint32_t end = index + 1;
+    for (; end < digest->diff->sections.len && sections[end]->depth > 0; end++)
+        for (int side = 0; has_changes(digest, end) && side < SIDES; side++)
+            changed[side] |= kernels_of(sections[end])[side] != NULL;
     if (changed[EXPECTED] && changed[ACTUAL])
-        find_departures(sorter, &scratch, index);
+        find_departures(sorter, &scratch);
     for (uint32_t i = index + 1; i < end; i++)
         if (has_changes(digest, i))
             sort_body(sorter, i);
-    join_launches(sorter, index);
-    blame_edits(sorter, &scratch, index);
+    join_launches(sorter);
+    blame_edits(sorter, &scratch);
     arena_free(&scratch);
 }
 
@@ -500,16 +488,12 @@ const uint32_t *kernels_sort(struct digest *digest)
             continue;
         if (!sorter.leader) {
             sorter.leader = arena_nones(digest->arena, digest->changes.len);
-            digest->regroupings = ARENA_NEW(digest->arena, bool, digest->changes.len);
             digest->news = ARENA_NEW(digest->arena, struct kernel_news, digest->changes.len);
             sorter.cause = arena_nones(digest->arena, sections);
             sorter.lead = arena_nones(digest->arena, sections);
             digest->launches = ARENA_NEW(digest->arena, uint32_t, sections);
         }
-        uint32_t end = i + 1;
-        while (end < sections && digest->diff->sections.at[end]->depth > 0)
-            end++;
-        sort_listing(&sorter, i, end);
+        sort_listing(&sorter, i);
     }
     return sorter.leader;
 }

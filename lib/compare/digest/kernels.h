@@ -16,18 +16,27 @@ struct stretch {
  * of one chore are one instance. */
 enum chore { CHORE_NONE, CHORE_ARGUMENTS, CHORE_BUFFERS, CHORE_CHECKS, CHORES };
 
-/* What following the values tells of a change. */
+/* What sorting and following the values tell of a change. */
 struct kernel_news {
-    bool departs; /* the change itself does, in this way: */
+    bool regroups; /* it leads the instance of a stretch in which work was regrouped */
+    bool departs;  /* the change itself does, in this way: */
     enum departure_kind kind;
     /* Of the edit that the change leads, where no change of their own shows them. */
     bool hides_rewiring;
     slice_list operators[SIDES]; /* that one side alone computes */
 };
 
-static inline const struct graph_pair *graphs_of(const struct section *section)
+/* By side, of the section of a kernel; one may be NULL. */
+static inline const struct kernel *const *kernels_of(const struct section *section)
 {
-    return ((const struct code_pair *)section->data)->graphs;
+    return ((const struct code_pair *)section->data)->kernel;
+}
+
+/* The actual line, or else the expected one. */
+static inline const struct code_line *step_line(const struct section *section,
+                                                const struct step *step)
+{
+    return step_code_line(section, step, step_side(step));
 }
 
 /* kernel_steps.c */
@@ -59,7 +68,6 @@ struct slice step_pattern(struct arena *arena, const struct section *section,
 uint32_t step_body(const struct section *section, const struct step *step, enum side side);
 bool step_makes_constant(const struct section *section, const struct step *step, enum side side);
 
-/* kernels.c: the stretch around a step that lies in one. */
-struct stretch stretch_around(const struct digest *digest, const struct section *section,
-                              uint32_t step);
+/* kernels.c: the stretch around a change that lies in one. */
+struct stretch stretch_around(const struct digest *digest, uint32_t change);
 #endif

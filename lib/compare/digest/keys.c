@@ -1,7 +1,6 @@
 #include "compare/digest/keys.h"
 
 #include "compare/digest/passes.h"
-#include "compare/digest/terms.h"
 
 static void key_literals(struct instance_key *key, const struct node_term *term)
 {
@@ -89,18 +88,13 @@ static void key_kept_node(struct graph_changes *changes, const struct node_findi
 static void key_nodes(struct graph_changes *changes, const struct instance *instance,
                       struct instance_key *key)
 {
-    struct arena scratch = {0};
-    const struct instance_terms terms = terms_of(&scratch, changes, instance);
+    const struct instance_terms terms = terms_of(&key->scratch, changes, instance);
     for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < terms.of[side].len; i++)
-            key_term(changes, side, &terms.of[side].at[i], instance->changes.at[0] - changes->first,
-                     key);
-    for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct node_finding *finding = finding_of_change(changes, instance->changes.at[i]);
-        if (keeps_operator(finding))
-            key_kept_node(changes, finding, key);
-    }
-    arena_free(&scratch);
+        VEC_EACH (const struct node_term, term, terms.of[side])
+            key_term(changes, side, term, instance->changes.at[0] - changes->first, key);
+    VEC_EACH (const uint32_t, change, instance->changes)
+        if (keeps_operator(finding_of_change(changes, *change)))
+            key_kept_node(changes, finding_of_change(changes, *change), key);
 }
 
 void instance_key_of(const struct digest *digest, const struct instance *instance,
@@ -110,9 +104,9 @@ void instance_key_of(const struct digest *digest, const struct instance *instanc
     key->family.len = key->rest.len = key->sizes.len = key->shapes.len = 0;
     buf_byte(&key->family, (char)instance->kind);
     if (instance->kind == EDIT_KERNELS)
-        kernels_key(digest, instance, &key->rest);
+        kernels_key(digest, instance, key);
     else if (!changes)
-        lines_key(digest, instance, &key->family, &key->rest);
+        lines_key(digest, instance, key);
     else if (instance->kind == EDIT_WRAPPER)
         wrapping_key(changes, instance, &key->family);
     else if (instance->kind != EDIT_METADATA)
@@ -120,6 +114,7 @@ void instance_key_of(const struct digest *digest, const struct instance *instanc
     metadata_key(changes, instance, key);
     notes_key(digest, instance, key);
     buf_byte(&key->family, (char)0xff);
+    arena_free(&key->scratch);
 }
 
 uint32_t cohorts_join(struct cohorts *cohorts, struct slice key, struct slice shapes,

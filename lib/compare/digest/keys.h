@@ -12,6 +12,7 @@ struct instance_key {
     /* The sizes that the key leaves out, and the shapes that they are taken to come from. */
     struct buf sizes, shapes;
     difference_vec differences; /* room that is used again for each instance */
+    struct arena scratch;       /* while the key is made */
 };
 
 /* Refills `key`. */

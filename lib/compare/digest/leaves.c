@@ -2,8 +2,6 @@
  * their names, so the repeats of one edit may be about weights and biases alike. */
 #include "compare/digest/passes.h"
 
-#include "compare/digest/terms.h"
-
 /* lora_A.weight, of the whole path. */
 static struct slice leaf_name(struct graph_changes *changes, enum side side, uint32_t element)
 {
@@ -78,14 +76,16 @@ slice_list leaves_name(struct arena *arena, const struct digest *digest, const s
     return phrases;
 }
 
-struct slice leaves_name_output(struct arena *arena, const struct digest *digest,
-                                const struct edit *edit)
+void leaves_describe_output(const struct digest *digest, const struct edit *edit, struct buf *out)
 {
-    struct intern names = {.arena = arena};
+    struct intern names = {.arena = out->arena};
     for (uint32_t id = edit->first; id != NONE; id = digest->instances.at[id].next) {
-        const struct instance *instance = &digest->instances.at[id];
-        intern_borrow(&names, output_name(arena, digest->graphs[instance->section],
-                                          change_step(digest, instance->changes.at[0])));
+        const struct graph_changes *changes = digest->graphs[digest->instances.at[id].section];
+        const struct step *step = change_step(digest, digest->instances.at[id].changes.at[0]);
+        if (id == edit->first && step_head(changes, step, step_side(step))->op != OP_OUTPUT)
+            return;
+        intern_borrow(&names, output_name(out->arena, changes, step));
     }
-    return either(arena, &names);
+    buf_text(out, ": ");
+    buf_add(out, either(out->arena, &names));
 }

@@ -5,12 +5,6 @@
 
 enum { LINES_OF_COMMON_PATTERN = 3, MOST_RARE_PATTERNS = 4, SHORT_LINE = 40 };
 
-static const struct section *section_of(const struct digest *digest,
-                                        const struct instance *instance)
-{
-    return digest->diff->sections.at[instance->section];
-}
-
 /* NULL unless the step is a guard of two sets that were matched. */
 static const struct guard *guard_at(const struct section *section, const struct step *step,
                                     enum side side)
@@ -35,7 +29,7 @@ static struct slice subject_of(const struct section *section, const struct step 
 struct slice lines_subject(const struct digest *digest, const struct instance *instance)
 {
     const struct step *step = change_step(digest, instance->changes.at[0]);
-    return subject_of(section_of(digest, instance), step, step_side(step));
+    return subject_of(instance_section(digest, instance), step, step_side(step));
 }
 
 /* They borrow from `texts`. None for anything but a changed line of text. */
@@ -159,48 +153,44 @@ static void key_whole_line(const struct section *section, const struct step *fir
     }
 }
 
-void lines_key(const struct digest *digest, const struct instance *instance, struct buf *family,
-               struct buf *key)
+void lines_key(const struct digest *digest, const struct instance *instance,
+               struct instance_key *key)
 {
-    const struct section *section = section_of(digest, instance);
+    const struct section *section = instance_section(digest, instance);
     const struct step *first = change_step(digest, instance->changes.at[0]);
     const struct guard *guard = guard_at(section, first, step_side(first));
-    buf_byte(family, (char)section->kind);
-    buf_byte(family, (char)first->kind);
-    key_text(family, guard ? guard->kind : SLICE(""));
-    struct arena scratch = {0};
-    struct buf texts[SIDES] = {{.arena = &scratch}, {.arena = &scratch}};
-    for (size_t i = 0; i < instance->changes.len; i++) {
-        const struct step *step = change_step(digest, instance->changes.at[i]);
+    buf_byte(&key->family, (char)section->kind);
+    buf_byte(&key->family, (char)first->kind);
+    key_text(&key->family, guard ? guard->kind : SLICE(""));
+    struct buf texts[SIDES] = {{.arena = &key->scratch}, {.arena = &key->scratch}};
+    VEC_EACH (const uint32_t, change, instance->changes) {
+        const struct step *step = change_step(digest, *change);
         const struct substitutions found = substitutions_at(section, step, texts);
-        buf_byte(key, (char)step->kind);
-        buf_byte(key, (char)found.len);
-        if (found.len > 0)
-            substitutions_key(&found, key);
-        else
-            key_whole_line(section, first, step, texts, key);
+        buf_byte(&key->rest, (char)step->kind);
+        buf_byte(&key->rest, (char)found.len);
+        substitutions_key(&found, &key->rest);
+        if (found.len == 0)
+            key_whole_line(section, first, step, texts, &key->rest);
         if (section->view->explain)
-            section->view->explain(section, step, key);
+            section->view->explain(section, step, &key->rest);
     }
-    arena_free(&scratch);
 }
 
-static struct slice text_of(const struct digest *digest, const struct section *section,
+static struct slice text_of(struct arena *arena, const struct section *section,
                             const struct step *step, enum side side)
 {
-    struct buf text = {.arena = digest->arena};
+    struct buf text = {.arena = arena};
     section->view->text(section, side, step->element[side], &text);
     return slice_trim(buf_slice(&text));
 }
 
-static void summarise_change(const struct digest *digest, const struct section *section,
-                             const struct step *step, bool repeats, struct buf *out)
+static void summarise_change(const struct section *section, const struct step *step, bool repeats,
+                             struct buf *out)
 {
     const struct guard *guard = guard_at(section, step, ACTUAL);
-    struct buf words = {.arena = digest->arena};
+    struct buf words = {.arena = out->arena}, texts[SIDES] = {words, words};
     if (section->view->explain)
         section->view->explain(section, step, &words);
-    struct buf texts[SIDES] = {{.arena = digest->arena}, {.arena = digest->arena}};
     const struct substitutions found = substitutions_at(section, step, texts);
     /* A short line that changed alone says more as a whole. */
     const bool is_shown_whole =
@@ -210,8 +200,8 @@ static void summarise_change(const struct digest *digest, const struct section *
         return;
     }
     if (words.len == 0) {
-        const struct slice older = text_of(digest, section, step, EXPECTED),
-                           newer = text_of(digest, section, step, ACTUAL);
+        const struct slice older = text_of(out->arena, section, step, EXPECTED),
+                           newer = text_of(out->arena, section, step, ACTUAL);
         /* The subject is the place, and another in each repeat. */
         const struct slice subject = subject_of(section, step, ACTUAL);
         const size_t at = subject.len > 0 ? slice_find_slice(newer, subject) : NOT_FOUND;
@@ -229,24 +219,34 @@ static void summarise_change(const struct digest *digest, const struct section *
     buf_add(out, buf_slice(&words));
 }
 
-void lines_summary(const struct digest *digest, const struct instance *instance, struct buf *out)
+void lines_describe_verb(const struct step *step, struct slice line, struct buf *out)
 {
-    const struct section *section = section_of(digest, instance);
-    const struct step *step = change_step(digest, instance->changes.at[0]);
-    if (section->is_finding) {
-        buf_add(out, text_of(digest, section, step, step_side(step)));
-    } else if (step->kind == STEP_CHANGE) {
-        summarise_change(digest, section, step,
-                         instance->next != NONE || digest->stands_for_other_diffs, out);
-    } else {
-        const struct slice text = text_of(digest, section, step, step_side(step));
-        buf_text(out, step->kind == STEP_MOVE     ? "moved "
-                      : step->kind == STEP_INSERT ? "added "
-                                                  : "removed ");
-        phrase_value(out, text.len > 0 ? text : SLICE("a blank line"));
-    }
+    buf_text(out, step->kind == STEP_MOVE     ? "moved "
+                  : step->kind == STEP_INSERT ? "added "
+                                              : "removed ");
+    phrase_value(out, line);
+}
+
+void lines_describe_rest(const struct instance *instance, struct buf *out)
+{
     if (instance->changes.len > 1) {
         buf_text(out, ", and ");
         buf_count(out, instance->changes.len - 1, "more line");
     }
+}
+
+void lines_summary(const struct digest *digest, const struct instance *instance, struct buf *out)
+{
+    const struct section *section = instance_section(digest, instance);
+    const struct step *step = change_step(digest, instance->changes.at[0]);
+    if (section->is_finding) {
+        buf_add(out, text_of(out->arena, section, step, step_side(step)));
+    } else if (step->kind == STEP_CHANGE) {
+        summarise_change(section, step, instance->next != NONE || digest->stands_for_other_diffs,
+                         out);
+    } else {
+        const struct slice text = text_of(out->arena, section, step, step_side(step));
+        lines_describe_verb(step, text.len > 0 ? text : SLICE("a blank line"), out);
+    }
+    lines_describe_rest(instance, out);
 }

@@ -102,12 +102,11 @@ void metadata_key(const struct graph_changes *changes, const struct instance *in
 {
     if (!changes || !changes->pair->metadata)
         return;
-    struct arena arena = {0};
     struct buf *values = instance->kind == EDIT_METADATA ? &key->rest : &key->family;
     for (size_t i = 0; i < instance->changes.len; i++) {
         const struct step *step = finding_of_change(changes, instance->changes.at[i])->step;
         const size_t start = key->family.len;
-        const metadata_changes changed = changes_of(&arena, changes, step);
+        const metadata_changes changed = changes_of(&key->scratch, changes, step);
         for (size_t k = 0; k < changed.len; k++) {
             key_text(&key->family, changed_entry(&changed.at[k])->printed->key);
             key_change(&changed.at[k], values);
@@ -117,7 +116,6 @@ void metadata_key(const struct graph_changes *changes, const struct instance *in
         if (key->family.len > start)
             key_number(&key->family, (uint32_t)i);
     }
-    arena_free(&arena);
 }
 
 /* Adds phrases to a summary, each once. */
@@ -183,8 +181,7 @@ void metadata_summary(const struct digest *digest, const struct edit *edit, stru
     if (!changes || !changes->pair->metadata ||
         (instance->kind == EDIT_METADATA && edit->series.len > 0))
         return;
-    struct arena arena = {0};
-    struct phraser phraser = {out, {.arena = &arena}};
+    struct phraser phraser = {out, {.arena = out->arena}};
     for (size_t i = 0; i < instance->changes.len; i++)
         put_changes(&phraser, changes, finding_of_change(changes, instance->changes.at[i])->step);
     /* A block has the metadata of the layers that it is like. */
@@ -193,5 +190,4 @@ void metadata_summary(const struct digest *digest, const struct edit *edit, stru
         if (step->kind == STEP_INSERT)
             put_new_node(&phraser, changes->pair, step->element[ACTUAL]);
     }
-    arena_free(&arena);
 }

@@ -176,14 +176,12 @@ static struct slice also_moved(struct arena *arena, const struct digest *digest,
 void notes_key(const struct digest *digest, const struct instance *instance,
                struct instance_key *key)
 {
-    struct arena arena = {0};
-    const struct note note = note_of(&arena, digest, instance);
+    const struct note note = note_of(&key->scratch, digest, instance);
     buf_byte(&key->rest, (char)note.kind);
     for (size_t i = 0; i < note.operators.len; i++)
         key_text(&key->rest, note.operators.at[i]);
     /* In the family, so that no series takes the instance in. */
-    buf_add(&key->family, also_moved(&arena, digest, instance));
-    arena_free(&arena);
+    buf_add(&key->family, also_moved(&key->scratch, digest, instance));
 }
 
 void notes_describe(const struct digest *digest, const struct instance *instance, struct buf *out)
@@ -194,19 +192,17 @@ void notes_describe(const struct digest *digest, const struct instance *instance
         [NOTE_SOME_DEAD] = {" (dead: ", ")"},
         [NOTE_CROSSES_EFFECT] = {" across ", ", which may have an effect"},
         [NOTE_MOVES_EFFECT] = {"; among them ", ", which may have an effect"}};
-    struct arena arena = {0};
-    const struct note note = note_of(&arena, digest, instance);
+    const struct note note = note_of(out->arena, digest, instance);
     for (size_t i = 0; i < note.operators.len && i < MOST_DEAD_NAMED; i++) {
         buf_text(out, i > 0 ? ", " : words[note.kind][0]);
         phrase_operator(out, note.operators.at[i]);
     }
     buf_text(out, note.operators.len > MOST_DEAD_NAMED ? ", …" : "");
     buf_text(out, words[note.kind][1]);
-    const struct slice moved = also_moved(&arena, digest, instance);
+    const struct slice moved = also_moved(out->arena, digest, instance);
     if (moved.len > 0) {
         buf_text(out, "; ");
         phrase_operator(out, instance->changes.len > 1 ? moved : SLICE("it"));
         buf_text(out, " also moved");
     }
-    arena_free(&arena);
 }

@@ -1,5 +1,5 @@
 /* What the files of the digest ask of each other, in the order of the map in digest.h. Each file
- * opens with what it is for. */
+ * opens with what it is for. What writes words takes its scratch from the arena of `out`. */
 #ifndef DIGEST_PASSES_H
 #define DIGEST_PASSES_H
 #include "compare/diff/phrases.h"
@@ -15,6 +15,34 @@ void wrapping_key(const struct graph_changes *changes, const struct instance *in
                   struct buf *key);
 void wrapping_describe(const struct graph_changes *changes, const struct instance *instance,
                        struct buf *out);
+
+/* sizes.c: which arguments are sizes, and how two annotations differ. */
+
+enum sizing {
+    SIZING_NONE,
+    SIZING_RESHAPES, /* the number of elements stays */
+    SIZING_FILLS,    /* the argument spells out the shape of the result, or of an operand */
+    SIZING_CUTS,     /* a bound or a length along one axis */
+};
+
+enum sizing sizing_of(const struct form *form, size_t position);
+/* Removes the next size from `[2, 7]`, `(2, 7)` or `2`. False at the end. */
+bool sizes_next(struct slice *rest, struct slice *size);
+
+/* One difference between two annotations: a whole part, or one size of a shape. */
+struct annotation_delta {
+    enum annotation_part part;
+    uint32_t axis; /* NONE for a whole part */
+    struct slice value[SIDES];
+};
+
+typedef VEC(struct annotation_delta) delta_vec;
+
+/* Adds the sizes in which two shapes differ. False if their ranks differ, or no size does. */
+bool add_size_deltas(struct arena *arena, const struct slice shapes[SIDES], delta_vec *out);
+/* Refills `out` from the step_parts. Strides are left out where the shape differs. */
+void step_deltas(const struct graph_changes *changes, const struct step *step, unsigned parts,
+                 delta_vec *out);
 
 /* causes.c: the changes of annotations, such as 2 → 3, that a graph and its nested graphs have
  * shown so far, each with the change that caused it. Start it with an arena in `deltas`. */
@@ -48,9 +76,12 @@ void clusters_join(struct graph_changes *changes, const struct proof_mark *marks
 
 /* lines.c: by change of the section, whether it belongs to the instance of the change before it. */
 const bool *lines_go_on(const struct digest *digest, uint32_t section);
-void lines_key(const struct digest *digest, const struct instance *instance, struct buf *family,
-               struct buf *key);
+void lines_key(const struct digest *digest, const struct instance *instance,
+               struct instance_key *key);
 void lines_summary(const struct digest *digest, const struct instance *instance, struct buf *out);
+/* "added x = 1", of a line that came, went or moved; and ", and 2 more lines", or nothing. */
+void lines_describe_verb(const struct step *step, struct slice line, struct buf *out);
+void lines_describe_rest(const struct instance *instance, struct buf *out);
 /* What the first guard of an instance is about, such as L['x']; or empty. */
 struct slice lines_subject(const struct digest *digest, const struct instance *instance);
 
@@ -58,10 +89,57 @@ struct slice lines_subject(const struct digest *digest, const struct instance *i
  * its instance; NONE for one that has a cause or is not of output code. NULL if there is none. */
 const uint32_t *kernels_sort(struct digest *digest);
 /* kernel_words.c */
-void kernels_key(const struct digest *digest, const struct instance *instance, struct buf *key);
+void kernels_key(const struct digest *digest, const struct instance *instance,
+                 struct instance_key *key);
 void kernels_summary(const struct digest *digest, const struct instance *instance, struct buf *out);
 /* A line of the model, or empty. */
 struct slice kernels_place(const struct digest *digest, const struct instance *instance);
+
+/* terms.c: an instance as operators and literals, which its key and its summary are made of. */
+
+enum literal_role {
+    LITERAL_COUNTS,  /* another value makes another edit */
+    LITERAL_CARRIED, /* the replaced operator had it too */
+    LITERAL_DERIVED, /* sizes that the operands' shapes give */
+};
+
+/* An argument other than a plain node; or the annotation of a new input. */
+struct term_literal {
+    struct slice name; /* by the schema; may be empty */
+    struct slice value;
+    uint32_t position;
+    enum literal_role role;
+    uint32_t origin; /* of a float that was carried to another name: the old literal's number */
+    enum sizing sizing;
+    bool changed; /* the replaced operator had another value for it */
+};
+
+/* One side of one change. */
+struct node_term {
+    const struct step *step;
+    const struct form *form;
+    struct slice name;   /* without a layer's index */
+    struct slice schema; /* the target under which it may have one */
+    VEC(struct term_literal) literals;
+};
+
+typedef VEC(struct node_term) term_vec;
+
+/* Of the nodes that came, went, moved or were replaced. Those that kept their operator are not
+ * among them. */
+struct instance_terms {
+    term_vec of[SIDES];
+    size_t operators[SIDES]; /* how many of them compute */
+};
+
+static inline bool term_computes(const struct node_term *term)
+{
+    return op_computes(term->form->op);
+}
+
+struct instance_terms terms_of(struct arena *arena, struct graph_changes *changes,
+                               const struct instance *instance);
+bool literal_is_float(struct slice value);
 
 /* kept_nodes.c: the edit of a node that kept its operator. */
 struct kept_node {
@@ -119,9 +197,8 @@ struct slice series_of(const struct digest *digest, index_vec *family);
  * the instances: "lora_A.weight", "query.weight or query.bias", "{q,k,v}.bias". */
 slice_list leaves_name(struct arena *arena, const struct digest *digest, const struct edit *edit,
                        enum side side);
-/* Likewise what the output gives, of an edit whose instances begin with one: "aten.relu". */
-struct slice leaves_name_output(struct arena *arena, const struct digest *digest,
-                                const struct edit *edit);
+/* Likewise what the output gives, if the instances begin with one: ": aten.relu". */
+void leaves_describe_output(const struct digest *digest, const struct edit *edit, struct buf *out);
 
 /* places.c: whether a change lies under `module`, which may lack the first words of the path. */
 bool change_is_under(const struct digest *digest, uint32_t change, struct slice module);

@@ -1,11 +1,8 @@
 /* Where edits are: in which modules, or else at which source lines or lines of the input. */
 #include "compare/digest/passes.h"
 
-#include "base/core/intern.h"
 #include "base/render/clip.h"
 #include "compare/diff/wrappers.h"
-#include "compare/digest/digest.h"
-#include "compare/digest/graph_changes.h"
 #include "read/graph/source_line.h"
 
 enum { LISTED_PLACES = 3, NAMED_COLUMNS = 72 };
@@ -103,37 +100,30 @@ static struct slice instance_module(const struct digest *digest, const struct in
     return common[known[true]];
 }
 
-struct gathering {
-    struct intern seen;
-    slice_list paths;
-    bool has_unknown;
-};
-
-static void gather(struct gathering *gathering, struct slice path)
+/* Adds a path once. False if it is empty. */
+static bool gather(struct intern *paths, struct slice path)
 {
-    gathering->has_unknown |= path.len == 0;
-    if (path.len > 0 && intern_borrow(&gathering->seen, path) == gathering->paths.len)
-        VEC_PUSH(gathering->seen.arena, gathering->paths, path);
+    return path.len > 0 && intern_borrow(paths, path) != NONE;
 }
 
-static void gather_modules(const struct digest *digest, const struct instance *instance,
-                           struct gathering *gathering)
+/* False if the instance has none. */
+static bool gather_modules(const struct digest *digest, const struct instance *instance,
+                           struct intern *paths)
 {
     const slice_list layers = instance->kind == EDIT_BLOCK
                                   ? block_names(digest->graphs[instance->section], instance)
                                   : (slice_list){0};
-    for (size_t i = 0; i < layers.len; i++)
-        gather(gathering, layers.at[i]);
-    if (layers.len == 0)
-        gather(gathering, instance_module(digest, instance));
+    VEC_EACH (const struct slice, layer, layers)
+        gather(paths, *layer);
+    return layers.len > 0 || gather(paths, instance_module(digest, instance));
 }
 
 slice_list edit_modules(const struct digest *digest, const struct edit *edit)
 {
-    struct gathering gathering = {{.arena = digest->arena}};
+    struct intern paths = {.arena = digest->arena};
     for (uint32_t i = edit->first; i != NONE; i = digest->instances.at[i].next)
-        gather_modules(digest, &digest->instances.at[i], &gathering);
-    return gathering.paths;
+        gather_modules(digest, &digest->instances.at[i], &paths);
+    return (slice_list){paths.keys.at, paths.keys.len};
 }
 
 static struct slice input_name(const struct digest *digest, const struct instance *instance)
@@ -203,19 +193,11 @@ static struct slice source_place(const struct digest *digest, const struct insta
     return buf_slice(&out);
 }
 
-static struct slice line_place(const struct digest *digest, const struct instance *instance)
-{
-    const struct step *step = change_step(digest, instance_lead(digest, instance));
-    return arena_printf(
-        digest->arena, "line %u",
-        section_line(digest->diff->sections.at[instance->section], step, step_side(step)));
-}
-
 /* For an instance that has no module. */
 static struct slice other_place(const struct digest *digest, const struct instance *instance,
                                 bool alone)
 {
-    const struct section *section = digest->diff->sections.at[instance->section];
+    const struct section *section = instance_section(digest, instance);
     const struct item *item = section_item(section);
     if (instance->kind == EDIT_WHOLE && section->depth == 0 && item->origin.compile_id.len > 0)
         return arena_printf(digest->arena, "compile %.*s", SLICE_ARGS(item->origin.compile_id));
@@ -224,7 +206,10 @@ static struct slice other_place(const struct digest *digest, const struct instan
                                : digest->graphs[instance->section]
                                    ? source_place(digest, instance, alone)
                                    : lines_subject(digest, instance);
-    return place.len > 0 ? place : line_place(digest, instance);
+    const struct step *lead = change_step(digest, instance_lead(digest, instance));
+    return place.len > 0 ? place
+                         : arena_printf(digest->arena, "line %u",
+                                        section_line(section, lead, step_side(lead)));
 }
 
 static struct slice list_places(struct arena *arena, slice_list places)
@@ -253,24 +238,20 @@ static struct slice list_places(struct arena *arena, slice_list places)
 /* Of the instances from `first` on, or of that one alone. */
 static struct slice place_of(const struct digest *digest, const struct instance *first, bool alone)
 {
-    struct gathering paths = {{.arena = digest->arena}}, others = paths;
+    struct intern paths = {.arena = digest->arena}, others = paths;
     for (const struct instance *at = first; at;
          at = alone || at->next == NONE ? NULL : &digest->instances.at[at->next]) {
-        paths.has_unknown = false;
-        if (at->kind == EDIT_INPUT)
-            gather(&paths, input_name(digest, at));
-        else
-            gather_modules(digest, at, &paths);
-        if (paths.has_unknown && others.paths.len <= LISTED_PLACES)
+        const bool is_known = at->kind == EDIT_INPUT ? gather(&paths, input_name(digest, at))
+                                                     : gather_modules(digest, at, &paths);
+        if (!is_known && others.keys.len <= LISTED_PLACES)
             gather(&others, other_place(digest, at, alone));
     }
-    if (paths.paths.len == 0)
-        return list_places(digest->arena, others.paths);
-    const struct slice place = paths_abridge(
-        digest->arena, paths.paths, first->kind == EDIT_INPUT ? NAMED_COLUMNS : PLACE_COLUMNS);
-    return others.paths.len == 0
-               ? place
-               : arena_printf(digest->arena, "%.*s, " ELLIPSIS, SLICE_ARGS(place));
+    if (paths.keys.len == 0)
+        return list_places(digest->arena, (slice_list){others.keys.at, others.keys.len});
+    const struct slice place =
+        paths_abridge(digest->arena, (slice_list){paths.keys.at, paths.keys.len},
+                      first->kind == EDIT_INPUT ? NAMED_COLUMNS : PLACE_COLUMNS);
+    return others.keys.len == 0 ? place : arena_join(digest->arena, place, ", ", SLICE(ELLIPSIS));
 }
 
 struct slice edit_place(const struct digest *digest, const struct edit *edit)

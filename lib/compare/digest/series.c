@@ -3,7 +3,6 @@
 #include "compare/digest/passes.h"
 
 #include "compare/diff/wording.h"
-#include "compare/digest/terms.h"
 
 #include <math.h>
 #include <stdlib.h>

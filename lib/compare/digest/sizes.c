@@ -1,4 +1,4 @@
-#include "compare/digest/sizes.h"
+#include "compare/digest/passes.h"
 
 #include "base/syntax/scan.h"
 #include "read/graph/operator_name.h"

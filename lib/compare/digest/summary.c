@@ -1,7 +1,5 @@
 /* An edit in one line. */
 #include "compare/digest/passes.h"
-#include "compare/digest/sizes.h"
-#include "compare/digest/terms.h"
 
 #include "read/graph/operator_name.h"
 #include "read/item/kinds.h"
@@ -9,7 +7,6 @@
 enum { LISTED_IN_ORDER = 6, MOST_OPERATORS = 12, MOST_PARAMETERS = 4, MOST_ARGUMENT_EDITS = 3 };
 
 struct summary_writer {
-    struct arena arena;
     struct graph_changes *changes;
     struct instance_terms terms;
     struct instance_terms sibling; /* the same operators in another edit; or empty */
@@ -104,16 +101,18 @@ static void put_literals(struct summary_writer *writer, enum side side, size_t i
 /* Phrases, each once and with its count. */
 struct tally {
     struct intern phrases;
+    struct buf next; /* the one being written */
     index_vec counts, order;
 };
 
-static void tally_add(struct tally *tally, struct slice phrase)
+static void tally_add(struct tally *tally)
 {
-    const uint32_t id = intern_copy(&tally->phrases, phrase);
+    const uint32_t id = intern_copy(&tally->phrases, buf_slice(&tally->next));
     if (id == tally->counts.len)
         VEC_PUSH(tally->phrases.arena, tally->counts, 0);
     tally->counts.at[id]++;
     VEC_PUSH(tally->phrases.arena, tally->order, id);
+    tally->next.len = 0;
 }
 
 /* Where there are too many, those with literals are the last to go. */
@@ -140,16 +139,14 @@ static void put_operators(struct summary_writer *writer, enum side side)
 {
     const term_vec *terms = &writer->terms.of[side];
     const size_t count = writer->terms.operators[side];
-    struct tally tally = {{.arena = &writer->arena}};
-    struct buf phrase = {.arena = &writer->arena};
+    struct tally tally = {{.arena = writer->out->arena}, {.arena = writer->out->arena}};
     for (size_t i = 0; i < terms->len; i++) {
         if (!term_computes(&terms->at[i]))
             continue;
-        phrase.len = 0;
         const bool is_brief = count > 1 && terms->at[i].form->op == OP_FUNCTION;
-        phrase_operator(&phrase, is_brief ? form_stem(terms->at[i].form) : terms->at[i].name);
-        put_literals(writer, side, i, &phrase);
-        tally_add(&tally, buf_slice(&phrase));
+        phrase_operator(&tally.next, is_brief ? form_stem(terms->at[i].form) : terms->at[i].name);
+        put_literals(writer, side, i, &tally.next);
+        tally_add(&tally);
     }
     if (count > LISTED_IN_ORDER) {
         tally_print(&tally, MOST_OPERATORS, writer->out);
@@ -164,19 +161,17 @@ static void put_operators(struct summary_writer *writer, enum side side)
 static void put_others(struct summary_writer *writer, enum side side, const char *lead)
 {
     const term_vec *terms = &writer->terms.of[side];
-    struct tally tally = {{.arena = &writer->arena}};
-    struct buf phrase = {.arena = &writer->arena};
+    struct tally tally = {{.arena = writer->out->arena}, {.arena = writer->out->arena}};
     for (size_t i = 0, leaves = 0; i < terms->len; i++) {
         const struct node_term *term = &terms->at[i];
         const bool is_leaf = op_is_leaf(term->form->op);
         if (term_computes(term) || (!is_leaf && i > 0 && term->form->op != OP_OUTPUT))
             continue;
-        phrase.len = 0;
         if (is_leaf && writer->terms.operators[side] == 0 && tally.order.len == 0)
-            buf_text(&phrase, term->form->op == OP_INPUT ? "input " : "attribute ");
-        buf_add(&phrase, is_leaf ? writer->leaf_names[side].at[leaves++] : term->name);
-        put_literals(writer, side, i, &phrase);
-        tally_add(&tally, buf_slice(&phrase));
+            buf_text(&tally.next, term->form->op == OP_INPUT ? "input " : "attribute ");
+        buf_add(&tally.next, is_leaf ? writer->leaf_names[side].at[leaves++] : term->name);
+        put_literals(writer, side, i, &tally.next);
+        tally_add(&tally);
     }
     buf_text(writer->out, tally.order.len > 0 ? lead : "");
     tally_print(&tally, MOST_PARAMETERS, writer->out);
@@ -215,15 +210,14 @@ static void put_rewrite(struct summary_writer *writer, enum edit_kind kind)
 
 static void put_argument_edits(struct summary_writer *writer, const struct instance *instance)
 {
-    struct tally tally = {{.arena = &writer->arena}};
-    struct buf phrase = {.arena = &writer->arena};
-    for (size_t i = 0; i < instance->changes.len; i++, phrase.len = 0) {
+    struct tally tally = {{.arena = writer->out->arena}, {.arena = writer->out->arena}};
+    for (size_t i = 0; i < instance->changes.len; i++) {
         const struct node_finding *finding =
             finding_of_change(writer->changes, instance->changes.at[i]);
         if (!keeps_operator(finding))
             continue;
-        kept_node_summary(writer->changes, finding, false, &phrase);
-        tally_add(&tally, buf_slice(&phrase));
+        kept_node_summary(writer->changes, finding, false, &tally.next);
+        tally_add(&tally);
     }
     size_t left = tally.order.len;
     for (size_t i = 0; i < tally.counts.len && i < MOST_ARGUMENT_EDITS; i++) {
@@ -259,22 +253,11 @@ static void put_lack(const struct summary_writer *writer)
     buf_text(writer->out, ", with other operands");
 }
 
-/* Of an output that came or went alone, what it gives. */
-static void put_output(struct summary_writer *writer, const struct digest *digest,
-                       const struct edit *edit)
-{
-    const struct step *first = change_step(digest, digest->instances.at[edit->first].changes.at[0]);
-    if (step_form(writer->changes, first, step_side(first))->op != OP_OUTPUT)
-        return;
-    buf_text(writer->out, ": ");
-    buf_add(writer->out, leaves_name_output(&writer->arena, digest, edit));
-}
-
 /* If the sibling's summary has a note or another mark, that already tells the two edits apart. */
 static bool sibling_has_note(struct summary_writer *writer, const struct digest *digest,
                              const struct edit *edit)
 {
-    struct buf note = {.arena = &writer->arena};
+    struct buf note = {.arena = writer->out->arena};
     const struct instance *sibling = &digest->instances.at[digest->edits.at[edit->sibling].first];
     notes_describe(digest, sibling, &note);
     return note.len > 0 || sibling->deviation != NONE ||
@@ -285,12 +268,12 @@ static void summarise_rewrite(const struct digest *digest, const struct edit *ed
 {
     const struct instance *instance = &digest->instances.at[edit->first];
     struct summary_writer writer = {.changes = digest->graphs[instance->section], .out = out};
-    writer.terms = terms_of(&writer.arena, writer.changes, instance);
+    writer.terms = terms_of(out->arena, writer.changes, instance);
     for (int side = 0; side < SIDES; side++)
-        writer.leaf_names[side] = leaves_name(&writer.arena, digest, edit, side);
+        writer.leaf_names[side] = leaves_name(out->arena, digest, edit, side);
     if (edit->sibling != NONE) {
         const struct instance *other = &digest->instances.at[digest->edits.at[edit->sibling].first];
-        writer.sibling = terms_of(&writer.arena, digest->graphs[other->section], other);
+        writer.sibling = terms_of(out->arena, digest->graphs[other->section], other);
     }
     put_rewrite(&writer, instance->kind);
     const bool is_rarer = edit->sibling != NONE && instance->deviation == NONE &&
@@ -301,13 +284,12 @@ static void summarise_rewrite(const struct digest *digest, const struct edit *ed
         put_rewrite(&writer, instance->kind);
     }
     const size_t rewrite_end = out->len;
-    put_output(&writer, digest, edit);
+    leaves_describe_output(digest, edit, out);
     notes_describe(digest, instance, out);
     put_argument_edits(&writer, instance);
     if (is_rarer && !writer.told_apart && out->len == rewrite_end &&
         !sibling_has_note(&writer, digest, edit))
         put_lack(&writer);
-    arena_free(&writer.arena);
 }
 
 static void put_extent(const struct graph_changes *changes, const struct instance *instance,
@@ -347,7 +329,7 @@ static void summarise_block(struct graph_changes *changes, const struct instance
 static void summarise_whole(const struct digest *digest, const struct instance *instance,
                             struct buf *out)
 {
-    const struct section *section = digest->diff->sections.at[instance->section];
+    const struct section *section = instance_section(digest, instance);
     buf_printf(out, "%s %s%s: ", section->item[ACTUAL] ? "added" : "removed",
                section->depth > 0 ? "nested " : "", item_types[section->kind].noun);
     struct summary_writer writer = {.changes = digest->graphs[instance->section], .out = out};
@@ -356,12 +338,11 @@ static void summarise_whole(const struct digest *digest, const struct instance *
         return;
     }
     const enum side side = section->item[ACTUAL] ? ACTUAL : EXPECTED;
-    writer.terms = terms_of(&writer.arena, writer.changes, instance);
+    writer.terms = terms_of(out->arena, writer.changes, instance);
     writer.shows_floats = true;
     if (writer.terms.operators[side] == 0)
         put_extent(writer.changes, instance, "input", out);
     put_operators(&writer, side);
-    arena_free(&writer.arena);
 }
 
 static bool shapes_vary(const struct digest *digest, const struct edit *edit)
@@ -383,7 +364,8 @@ struct slice edit_summary(const struct digest *digest, const struct edit *edit)
 {
     const struct instance *instance = &digest->instances.at[edit->first];
     struct graph_changes *changes = digest->graphs[instance->section];
-    struct buf out = {.arena = digest->arena};
+    struct arena scratch = {0};
+    struct buf out = {.arena = &scratch};
     switch (instance->kind) {
     case EDIT_OPERATORS:
     case EDIT_MOVE:
@@ -419,5 +401,7 @@ struct slice edit_summary(const struct digest *digest, const struct edit *edit)
     }
     metadata_summary(digest, edit, &out);
     deviations_describe(digest, edit, &out);
-    return buf_slice(&out);
+    const struct slice summary = arena_copy(digest->arena, buf_slice(&out));
+    arena_free(&scratch);
+    return summary;
 }

@@ -1,7 +1,5 @@
-#include "compare/digest/terms.h"
+#include "compare/digest/passes.h"
 
-#include "base/core/intern.h"
-#include "compare/diff/phrases.h"
 #include "read/graph/schema.h"
 
 #include <stdio.h>

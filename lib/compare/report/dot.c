@@ -144,10 +144,9 @@ static void write_node(struct picture *picture, const struct row *row)
 {
     const struct step *step = &picture->section->steps.at[row->step];
     const struct look *look = &looks[row->is_change ? step->kind : STEP_SAME];
-    const enum side side = step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
     fprintf(picture->out, "color=\"%s\", fillcolor=\"%s\", %stooltip=\"line %u\", label=<",
             look->border, look->fill, row->is_change ? "penwidth=2, " : "",
-            section_line(picture->section, step, side));
+            section_line(picture->section, step, step_side(step)));
     write_step(picture, row);
     end_label(picture->out);
 }

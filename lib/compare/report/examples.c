@@ -51,7 +51,7 @@ static index_vec choose_changes(const struct digest *digest, const struct instan
     for (size_t i = 0; i < instance->changes.len; i++)
         room[ranked ? change_rank(digest, instance->changes.at[i]) : 0]++;
     for (int rank = 0; rank < CHANGE_RANKS; rank++) {
-        room[rank] = room[rank] < most ? room[rank] : most;
+        room[rank] = smaller(room[rank], most);
         /* A wrapper's call says it all. */
         most = instance->kind == EDIT_WRAPPER && room[rank] > 0 && most < SIZE_MAX / 2 &&
                        rank == RANK_WRAPPER_CALL
@@ -80,7 +80,7 @@ struct example example_of(const struct digest *digest, const struct edit *edit, 
                           size_t most)
 {
     const struct instance *instance = &digest->instances.at[edit->first];
-    const struct section *section = digest->diff->sections.at[instance->section];
+    const struct section *section = instance_section(digest, instance);
     const index_vec chosen = choose_changes(digest, instance, most);
     const bool has_operators = change_rank(digest, instance_lead(digest, instance)) < RANK_LEAF;
     struct rows rows = {.left_out = instance->changes.len - chosen.len};
@@ -121,8 +121,8 @@ static size_t height_of(const struct example *example)
         step_spans(&arena, example->section, step, false, spans);
         const size_t older = height_of_text(spans[EXPECTED]), newer = height_of_text(spans[ACTUAL]);
         lines += !row->is_change || step->kind == STEP_MOVE ? newer
-                 : step->kind == STEP_CHANGE ? older + newer + (older > newer ? older : newer)
-                                             : older + newer;
+                 : step->kind == STEP_CHANGE                ? older + newer + larger(older, newer)
+                                                            : older + newer;
         if (!row->is_change)
             continue;
         remarks.len = 0;
@@ -150,8 +150,8 @@ static bool try_examples(const struct digest *digest, uint32_t context, size_t m
     for (size_t i = 0; i < digest->edits.len && edit_is_difference(digest, &digest->edits.at[i]);
          i++) {
         const struct edit *edit = &digest->edits.at[i];
-        const struct example example = example_of(
-            digest, edit, context, most < most_rows(digest, edit) ? most : most_rows(digest, edit));
+        const struct example example =
+            example_of(digest, edit, context, smaller(most, most_rows(digest, edit)));
         const size_t height = height_of(&example);
         if (height > room)
             return i >= foremost_edits(digest);
@@ -169,14 +169,12 @@ example_vec examples_for_screen(const struct digest *digest, size_t used,
     const size_t wanted =
         LINES_PER_EDIT *
         (digest->diff->options.equivalent ? foremost_edits(digest) : digest->edits.len);
-    const size_t screen = wanted < SMALL_SCREEN  ? SMALL_SCREEN
-                          : wanted > TALL_SCREEN ? TALL_SCREEN
-                                                 : wanted;
+    const size_t screen = larger(SMALL_SCREEN, smaller(wanted, TALL_SCREEN));
     used += FRAME_LINES + diff_is_only_reordered(digest->diff);
     /* Who asks for more context than usual does not mind the length. */
-    const size_t room = options->context > USUAL_CONTEXT && used < screen ? SIZE_MAX
-                        : used < screen                                   ? screen - used
-                                                                          : 0;
+    const size_t room = used >= screen                     ? 0
+                        : options->context > USUAL_CONTEXT ? SIZE_MAX
+                                                           : screen - used;
     bool all_fit = try_examples(digest, options->context, EXAMPLE_ROWS, room, &examples);
     for (uint32_t context = options->context > USUAL_CONTEXT ? 0 : options->context;
          !all_fit && context-- > 0;)

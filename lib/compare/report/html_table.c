@@ -1,6 +1,5 @@
 #include "compare/report/layouts.h"
 
-#include "base/core/intern.h"
 #include "base/render/page.h"
 
 enum { ROWS_AT_FOLD_EDGE = 12, LINKED_OPERANDS = 16 };

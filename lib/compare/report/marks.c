@@ -60,11 +60,6 @@ static void mark_differences(struct arena *arena, const struct section *section,
     }
 }
 
-static void shorten(struct arena *arena, struct span *span, size_t head)
-{
-    span->text = clip_middle(arena, span->text, span->marked ? KEPT_OF_MARK : head, KEPT_NEAR_MARK);
-}
-
 void step_spans(struct arena *arena, const struct section *section, const struct step *step,
                 bool whole, span_vec spans[SIDES])
 {
@@ -80,8 +75,11 @@ void step_spans(struct arena *arena, const struct section *section, const struct
     }
     if (step->kind == STEP_CHANGE)
         mark_differences(arena, section, step, texts, spans);
-    for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; !whole && texts[side].len > LONG_LINE && i < spans[side].len; i++)
-            shorten(arena, &spans[side].at[i],
-                    spans[side].len == 1 ? KEPT_OF_UNMARKED_LINE : KEPT_NEAR_MARK);
+    for (int side = 0; side < SIDES; side++) {
+        const size_t head = spans[side].len == 1 ? KEPT_OF_UNMARKED_LINE : KEPT_NEAR_MARK;
+        if (!whole && texts[side].len > LONG_LINE)
+            VEC_EACH (struct span, span, spans[side])
+                span->text = clip_middle(arena, span->text, span->marked ? KEPT_OF_MARK : head,
+                                         KEPT_NEAR_MARK);
+    }
 }

@@ -155,7 +155,7 @@ void gap_label(const struct section *section, const struct row *gap, struct buf 
 
 bool step_names_new_source(const struct section *section, const struct step *step, struct buf *last)
 {
-    const enum side side = step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
+    const enum side side = step_side(step);
     const size_t old_len = last->len;
     if (section->view->source)
         section->view->source(section, side, step->element[side], last);
@@ -263,7 +263,7 @@ static void summarise_changes(const struct digest *digest, struct buf *out)
         const struct step *step = change_step(digest, i);
         const bool follows = step->only_annotations && change->cause != NONE;
         if (change->outside || change_is_excused(digest, change) ||
-            (change->step > 0 && section_is_one_sided(digest->diff->sections.at[change->section])))
+            (change->step > 0 && section_is_one_sided(change_section(digest, i))))
             continue;
         followers += follows;
         counts[step->kind] += !follows;

@@ -109,7 +109,7 @@ static void print_aside(struct printer *printer, const struct step *step, enum s
                         const char *sign, struct slice text)
 {
     struct cell cells[SIDES] = {0};
-    cells[step->element[ACTUAL] == NONE ? EXPECTED : ACTUAL] = text_cell(
+    cells[step_side(step)] = text_cell(
         printer, style, arena_printf(&printer->row_arena, "%s %.*s", sign, SLICE_ARGS(text)));
     print_cells(printer, cells);
 }
@@ -206,15 +206,12 @@ static void print_rows(struct printer *printer, const struct section *section, s
 /* Over the whole diff, so that the divider stays in one column. */
 static int widest_line_number(const struct diff *diff)
 {
-    uint32_t largest = 0;
-    for (size_t i = 0; i < diff->sections.len; i++) {
-        const struct section *section = diff->sections.at[i];
-        for (size_t j = 0; j < section->steps.len * SIDES; j++) {
-            const uint32_t line = section_line(section, &section->steps.at[j / SIDES], j % SIDES);
-            largest = line > largest ? line : largest;
-        }
-    }
-    return snprintf(NULL, 0, "%u", largest);
+    size_t largest = 0;
+    for (size_t i = 0; i < diff->sections.len; i++)
+        VEC_EACH (const struct step, step, diff->sections.at[i]->steps)
+            for (int side = 0; side < SIDES; side++)
+                largest = larger(largest, section_line(diff->sections.at[i], step, side));
+    return snprintf(NULL, 0, "%zu", largest);
 }
 
 /* A long name loses its start, but no part in which it differs from the other. */
@@ -233,7 +230,7 @@ static struct cell name_cell(struct printer *printer, const struct diff *diff, e
 static struct printer new_printer(struct document *document, int digits, bool whole)
 {
     struct printer printer = {document_stream(document), document->colour, whole, digits};
-    const size_t width = document->width < MAX_WIDTH ? document->width : MAX_WIDTH;
+    const size_t width = smaller(document->width, MAX_WIDTH);
     const size_t frame = DIVIDER_WIDTH + SIDES * gutter_width(&printer);
     printer.columns =
         width > frame + SIDES * MIN_WRAP_COLUMNS ? (width - frame) / SIDES : MIN_WRAP_COLUMNS;

@@ -117,14 +117,12 @@ static void print_gap(struct printer *printer, const struct row *gap, bool betwe
 
 static int widest_line_number(const struct section *section, struct rows rows)
 {
-    uint32_t largest = 0;
-    for (size_t i = 0; i < rows.len; i++) {
-        for (int side = 0; side < SIDES; side++) {
-            const uint32_t line = section_line(section, &section->steps.at[rows.at[i].step], side);
-            largest = line > largest ? line : largest;
-        }
-    }
-    return snprintf(NULL, 0, "%u", largest);
+    size_t largest = 0;
+    for (size_t i = 0; i < rows.len; i++)
+        for (int side = 0; side < SIDES; side++)
+            largest =
+                larger(largest, section_line(section, &section->steps.at[rows.at[i].step], side));
+    return snprintf(NULL, 0, "%zu", largest);
 }
 
 void unified_rows(struct document *document, const struct section *section, struct rows rows,
