@@ -22,8 +22,8 @@ static void list_changes(struct digest *digest)
 }
 
 /* Adds a change to the instance of change `with`, or to a new one if that is the change itself. */
-static struct instance *add_to_instance(struct digest *digest, uint32_t change, uint32_t with,
-                                        enum edit_kind kind)
+static void add_to_instance(struct digest *digest, uint32_t change, uint32_t with,
+                            enum edit_kind kind)
 {
     struct change *at = &digest->changes.at[change];
     at->instance =
@@ -31,8 +31,12 @@ static struct instance *add_to_instance(struct digest *digest, uint32_t change, 
     if (with == change)
         VEC_PUSH(digest->arena, digest->instances,
                  (struct instance){kind, at->section, .next = NONE, .deviation = NONE});
-    digest->instances.at[at->instance].changes.len++;
-    return &digest->instances.at[at->instance];
+    struct instance *instance = &digest->instances.at[at->instance];
+    instance->changes.len++;
+    if (kind == EDIT_OPERATORS)
+        instance->kind = kind;
+    if (kind == EDIT_KERNELS && digest->launches[at->section] > 0)
+        instance->repeats = digest->launches[at->section] - 1;
 }
 
 static enum edit_kind kind_of(const struct graph_changes *changes,
@@ -66,26 +70,10 @@ static void sort_nodes(struct digest *digest, struct graph_changes *changes,
         if (kind == EDIT_METADATA)
             changes->at[i].cause = NONE;
         digest->changes.at[changes->first + i].cause = changes->at[i].cause;
-        if (changes->at[i].cause != NONE)
-            continue;
-        struct instance *instance = add_to_instance(
-            digest, changes->first + i, changes->first + group_leader(changes, i), kind);
-        instance->kind = kind == EDIT_OPERATORS ? kind : instance->kind;
+        if (changes->at[i].cause == NONE)
+            add_to_instance(digest, changes->first + i, changes->first + group_leader(changes, i),
+                            kind);
     }
-}
-
-/* False if the changes are not those of two listings of output code. */
-static bool add_kernel_instances(struct digest *digest, const uint32_t *leaders, uint32_t first,
-                                 uint32_t end)
-{
-    if (!leaders || (leaders[first] == NONE && digest->changes.at[first].cause == NONE))
-        return false;
-    const uint32_t launches = digest->launches[digest->changes.at[first].section];
-    for (uint32_t i = first; i < end; i++)
-        if (leaders[i] != NONE)
-            add_to_instance(digest, i, leaders[i], EDIT_KERNELS)->repeats =
-                launches - (launches > 0);
-    return true;
 }
 
 static void find_instances(struct digest *digest, const struct proof_mark *marks)
@@ -95,21 +83,26 @@ static void find_instances(struct digest *digest, const struct proof_mark *marks
     for (uint32_t i = 0; i < digest->diff->sections.len; i++) {
         const struct section *section = digest->diff->sections.at[i];
         const uint32_t first = digest->first_change[i], end = digest->first_change[i + 1];
-        const bool is_whole = section_is_one_sided(section);
-        if (first < end && add_kernel_instances(digest, leaders, first, end))
-            continue;
         if (section->depth == 0)
             causes = (struct known_causes){{.arena = digest->arena}};
-        if (digest->graphs[i] && !is_whole) {
-            sort_nodes(digest, digest->graphs[i], &causes, marks);
+        if (first == end)
             continue;
-        }
-        const bool *joined = is_whole ? NULL : lines_go_on(digest, i);
-        for (uint32_t k = first; k < end; k++) {
-            const bool goes_on = k > first && (is_whole || joined[k - first]);
-            add_to_instance(digest, k, k - goes_on, is_whole ? EDIT_WHOLE : EDIT_LINES);
-            if (digest->graphs[i])
-                group_join(digest->graphs[i], 0, k - first);
+        if (leaders && (leaders[first] != NONE || digest->changes.at[first].cause != NONE)) {
+            for (uint32_t k = first; k < end; k++)
+                if (leaders[k] != NONE)
+                    add_to_instance(digest, k, leaders[k], EDIT_KERNELS);
+        } else if (section_is_one_sided(section)) {
+            for (uint32_t k = first; k < end; k++) {
+                add_to_instance(digest, k, first, EDIT_WHOLE);
+                if (digest->graphs[i])
+                    group_join(digest->graphs[i], 0, k - first);
+            }
+        } else if (digest->graphs[i]) {
+            sort_nodes(digest, digest->graphs[i], &causes, marks);
+        } else {
+            const bool *goes_on = lines_go_on(digest, i);
+            for (uint32_t k = first; k < end; k++)
+                add_to_instance(digest, k, k - goes_on[k - first], EDIT_LINES);
         }
     }
 }

@@ -177,23 +177,25 @@ struct ingredients {
 };
 
 /* A constant that is an edit of its own counts as one that both sides have. A split brings casts of
- * its own, but to no other precision. */
-static void gather_ingredients(struct arena *arena, const struct section *body, enum side side,
+ * its own, but to no other precision. A kernel whose text both sides have has no `body`. */
+static void gather_ingredients(struct arena *arena, const struct section *body,
+                               const struct kernel *kernel, enum side side,
                                struct ingredients *found)
 {
     static const char *const signs[][2] = {
         {"tl.float16", "float16"}, {"at::Half", "float16"},      {"<half>", "float16"},
         {"bfloat16", "bfloat16"},  {"at::BFloat16", "bfloat16"}, {"tl.float64", "float64"},
         {"<double", "float64"},    {"tl.float8", "float8"},      {"at::Float8", "float8"}};
-    VEC_EACH (const struct step, step, body->steps) {
+    for (size_t i = 0; body && i < body->steps.len; i++) {
+        const struct step *step = &body->steps.at[i];
         const struct slice constant = step_constant(arena, body, step, side);
         if (constant.len > 0)
             VEC_PUSH(arena, found->constants[side], constant);
         if (constant.len > 0 && step_changes_numbers(body, step))
             VEC_PUSH(arena, found->constants[!side], constant);
     }
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (kernel_mentions(kernels_of(body)[side], signs[i][0]))
+    for (size_t i = 0; kernel && i < COUNT_OF(signs); i++)
+        if (kernel_mentions(kernel, signs[i][0]))
             VEC_PUSH(arena, found->precisions[side], slice_of(signs[i][1]));
 }
 
@@ -233,8 +235,9 @@ static void summarise_stretch(const struct digest *digest, uint32_t leader, stru
     for (uint32_t i = stretch.first; has_kernels && i < stretch.end; i++) {
         for (int side = 0; side < SIDES; side++) {
             const uint32_t body = step_body(section, &section->steps.at[i], side);
-            if (body != NONE)
-                gather_ingredients(out->arena, digest->diff->sections.at[body], side, &ingredients);
+            gather_ingredients(out->arena, body == NONE ? NULL : digest->diff->sections.at[body],
+                               step_kernel(section, &section->steps.at[i], side), side,
+                               &ingredients);
         }
     }
     put_ingredients(out, &ingredients);
@@ -437,7 +440,7 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     if (!only_numbers && nests[EXPECTED] != nests[ACTUAL]) {
         struct ingredients ingredients = {0};
         for (int side = 0; side < SIDES; side++)
-            gather_ingredients(out->arena, section, side, &ingredients);
+            gather_ingredients(out->arena, section, kernels[side], side, &ingredients);
         put_loop_nests(out, (struct slice[]){older, newer}, nests);
         put_ingredients(out, &ingredients);
         put_unexplained(out, news, operators);
