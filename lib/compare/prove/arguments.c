@@ -1,4 +1,7 @@
-#include "compare/prove/arguments.h"
+/* The arguments of a call, as its law wants them. */
+#include "compare/prove/walk.h"
+
+#include "compare/prove/formula.h"
 
 static bool holds_nodes(const struct arg *arg)
 {
@@ -40,8 +43,7 @@ static void count_from_start(struct arg *arg, int rank)
 
 static int compare_args(const void *a, const void *b)
 {
-    const term_id left = ((const struct arg *)a)->term, right = ((const struct arg *)b)->term;
-    return (left > right) - (left < right);
+    return ORDER(((const struct arg *)a)->term, ((const struct arg *)b)->term);
 }
 
 static void normalise_dims(struct walk *walk, struct arg *dims, int rank)
@@ -195,7 +197,8 @@ static bool lacks_shapes(const struct walk *walk)
 void call_compute(const struct node_site *site, const struct binding *binding, struct call *call)
 {
     const struct law *law = binding->law;
-    if (law->rewrite && law->rewrite(call) &&
+    const bool is_narrow = law->flags & LAW_WIDE_FORMULA && !formula_has_wide_floats(call);
+    if (law->rewrite && (is_narrow ? law_pointwise(call) : law->rewrite(call)) &&
         (call->items.len > 0 ? !site->outcome->is_read_whole
                              : type_agrees(call->printed, &call->out))) {
         call->out.device = call->device;

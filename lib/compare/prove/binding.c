@@ -1,6 +1,5 @@
 #include "compare/prove/binding.h"
 
-#include "compare/prove/literal.h"
 #include "read/graph/operator_name.h"
 #include "read/graph/schema.h"
 

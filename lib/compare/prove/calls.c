@@ -1,14 +1,5 @@
 /* What one call gives, and what it does: by its law, or else as something unknown. */
-#include "compare/prove/arguments.h"
-#include "compare/prove/results.h"
-
-static size_t count_operands(const struct walk *walk, enum object_kind kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < walk->readings.len; i++)
-        count += walk->readings.at[i].object->kind == kind;
-    return count;
-}
+#include "compare/prove/walk.h"
 
 static term_id add_effect(const struct node_site *site, term_id what, enum reach reach,
                           enum obstacle_kind obstacle)
@@ -32,26 +23,22 @@ static struct object *call_pure(const struct node_site *site, term_id history)
 static struct object *call_unknown(const struct node_site *site)
 {
     struct walk *walk = site->walk;
-    const enum op op = flow_form(&site->body->flow, site->element)->form.op;
     const struct body *module = body_child(site->body, site->element);
     const size_t begun = term_begin(walk->terms, TERM_CALL);
     term_add(walk->terms, site_history(site));
     term_add(walk->terms, module ? module->exact_meaning : 0);
-    term_add(walk->terms, op == OP_MODULE ? site->body->path : 0);
+    term_add(walk->terms, site_form(site)->op == OP_MODULE ? site->body->path : 0);
     for (size_t i = 0; i < walk->readings.len; i++) {
         struct object *operand = walk->readings.at[i].object;
         term_add(walk->terms, memory_share(&walk->memory, operand));
-        memory_expose(operand);
+        memory_leader(operand)->is_exposed = true;
         if (operand->kind != OBJECT_SCALAR)
             tensor_forget_type(&operand->value);
     }
     site->outcome->traits |= TRAIT_READS_LAYOUT;
     walk->may_autocast = true;
-    const term_id name =
-        add_effect(site, term_end(walk->terms, begun), REACH_MODE, OBSTACLE_UNKNOWN);
-    struct object *result = memory_new_shared(&walk->memory, name, site->metadata);
-    type_apply(walk->terms, site_type(site), result);
-    return result;
+    return result_given(
+        site, add_effect(site, term_end(walk->terms, begun), REACH_MODE, OBSTACLE_UNKNOWN));
 }
 
 /* Whether a law applies. */
@@ -65,24 +52,20 @@ static bool may_be_other_method(const struct node_site *site, const struct bindi
 }
 
 /* One that is not printed may have effects. */
-static size_t graphs_taken(const struct binding *binding)
-{
-    return binding->law->flags & LAW_TWO_GRAPHS ? 2 : binding->takes_graphs;
-}
-
-static bool graphs_are_functional(const struct walk *walk)
+static bool graphs_are_functional(const struct walk *walk, const struct binding *binding)
 {
     for (size_t i = 0; i < walk->readings.len; i++) {
         const struct object *operand = walk->readings.at[i].object;
         if (operand->kind == OBJECT_GRAPH && !operand->graph->is_functional)
             return false;
     }
-    return true;
+    return walk->operands[OBJECT_GRAPH] ==
+           (binding->law->flags & LAW_TWO_GRAPHS ? 2 : binding->takes_graphs);
 }
 
 static bool is_arithmetic(const struct walk *walk, const struct binding *binding)
 {
-    return binding->is_operator && count_operands(walk, OBJECT_SCALAR) == walk->readings.len;
+    return binding->is_operator && walk->operands[OBJECT_SCALAR] == walk->readings.len;
 }
 
 /* Autocast goes by an operator's name: it may cast for softmax, and not for _softmax. */
@@ -97,10 +80,9 @@ static bool may_be_cast_unseen(const struct node_site *site, const struct bindin
 static bool law_applies(const struct node_site *site, const struct binding *binding)
 {
     const struct walk *walk = site->walk;
-    if (!binding->law || count_operands(walk, OBJECT_SUBCLASS) > 0 ||
+    if (!binding->law || walk->operands[OBJECT_SUBCLASS] > 0 ||
         site_type(site)->kind == OBJECT_SUBCLASS || may_be_other_method(site, binding) ||
-        count_operands(walk, OBJECT_GRAPH) != graphs_taken(binding) ||
-        !graphs_are_functional(walk) || may_be_cast_unseen(site, binding))
+        !graphs_are_functional(walk, binding) || may_be_cast_unseen(site, binding))
         return false;
     if (binding->law->flags & LAW_COPIES_STRIDES && !binding->writes_first &&
         walk->side->attempt->may_overlap)
@@ -115,7 +97,7 @@ static bool law_applies(const struct node_site *site, const struct binding *bind
     }
     /* On lists, + does not commute and its result holds their items. */
     return !binding->is_operator || binding->law->result == RESULT_MAYBE_VIEW ||
-           count_operands(walk, OBJECT_TENSOR) > 0;
+           walk->operands[OBJECT_TENSOR] > 0;
 }
 
 /* Effects. */
@@ -154,11 +136,12 @@ static struct object *call_in_place(const struct node_site *site, const struct b
     for (size_t i = 0; i < walk->readings.len; i++) {
         struct object *operand = walk->readings.at[i].object;
         const bool is_named =
-            i == 0 || memory_is_shared(operand) || walk->side->attempt->differentiates;
+            i == 0 || memory_leader(operand)->is_shared || walk->side->attempt->differentiates;
         term_add(walk->terms, is_named ? memory_share(&walk->memory, operand) : TERM_NONE);
     }
     site->outcome->traits |= TRAIT_READS_LAYOUT;
-    add_effect(site, term_end(walk->terms, begun), memory_reach(target), OBSTACLE_WRITE);
+    const enum reach reach = memory_leader(target)->is_exposed ? REACH_MEMORY : REACH_LOCAL;
+    add_effect(site, term_end(walk->terms, begun), reach, OBSTACLE_WRITE);
     return target;
 }
 
@@ -170,20 +153,6 @@ static struct object *call_check(const struct node_site *site, const struct bind
     else if (!attempt_waives(site->walk->side->attempt, WAIVE_CHECKS))
         add_effect(site, call_plain_term(site, binding, call), REACH_NOTHING, OBSTACLE_CHECK);
     return result_scalar(site, TERM_NONE);
-}
-
-/* A waived detach still gives a view. */
-static struct object *call_detach(const struct node_site *site, const struct binding *binding,
-                                  struct call *call)
-{
-    if (!attempt_waives(site->walk->side->attempt, WAIVE_DETACH) || !law_same(call)) {
-        if (binding->writes_first)
-            return call_in_place(site, binding, call);
-        call_compute(site, binding, call);
-    } else if (binding->writes_first) {
-        return site->walk->readings.at[0].object;
-    }
-    return result_of_call(site, binding, call);
 }
 
 static struct object *call_law(const struct node_site *site, const struct binding *binding)
@@ -203,7 +172,11 @@ static struct object *call_law(const struct node_site *site, const struct bindin
         return call_pure(site,
                          add_effect(site, site_history(site), REACH_NOTHING, OBSTACLE_RANDOM));
     case RESULT_DETACHED:
-        return call_detach(site, binding, &call);
+        if (!attempt_waives(site->walk->side->attempt, WAIVE_DETACH) || !law_same(&call))
+            break;
+        /* A waived detach still gives a view. */
+        return binding->writes_first ? site->walk->readings.at[0].object
+                                     : result_of_call(site, binding, &call);
     default:
         break;
     }

@@ -31,10 +31,24 @@ struct arg formula_divide(struct call *call, struct arg a, struct arg b)
     return STEP(call, "div", a, b, arg_scalar(TERM_NONE));
 }
 
-struct arg formula_whole_step(struct call *call, const char *name, const struct arg *args,
-                              size_t count, const struct tensor *like, const struct shape *shape)
+struct arg formula_unsqueeze(struct call *call, struct arg x, int dim)
 {
-    struct tensor out = *like;
+    struct tensor view = *x.tensor;
+    tensor_unsqueeze(call->terms, &view, dim);
+    return formula_keep(call, view);
+}
+
+struct arg formula_narrow(struct call *call, struct arg x, int dim, term_id start, term_id count)
+{
+    struct tensor view = *x.tensor;
+    tensor_narrow(call->terms, &view, dim, start, count, 1);
+    return formula_keep(call, view);
+}
+
+struct arg formula_whole_step(struct call *call, const char *name, const struct arg *args,
+                              size_t count, const struct shape *shape)
+{
+    struct tensor out = *args[0].tensor;
     tensor_lay_out(call->terms, &out, call_term(call->terms, call_word(call, name), args, count, 0),
                    shape);
     return formula_keep(call, out);
@@ -55,10 +69,9 @@ struct arg formula_reduce(struct call *call, const char *name, struct arg x, uns
         else if (keeps_dims)
             shape.sizes[shape.rank++] = 1;
     }
-    const struct arg args[] = {
-        x, dims ? arg_list(call->terms, listed, count) : arg_scalar(TERM_NONE),
-        arg_scalar(keeps_dims ? TERM_TRUE : TERM_FALSE), arg_scalar(TERM_NONE)};
-    return formula_whole_step(call, name, args, COUNT_OF(args), x.tensor, &shape);
+    const struct arg list = dims ? arg_list(call->terms, listed, count) : arg_scalar(TERM_NONE);
+    const struct arg keeps = arg_scalar(keeps_dims ? TERM_TRUE : TERM_FALSE);
+    return formula_whole_step(call, name, ARGS(x, list, keeps, arg_scalar(TERM_NONE)), &shape);
 }
 
 term_id formula_device(struct call *call, const struct tensor *like)
@@ -69,12 +82,12 @@ term_id formula_device(struct call *call, const struct tensor *like)
 
 struct arg formula_arange(struct call *call, term_id start, term_id end, const struct tensor *like)
 {
-    const struct tensor indexes = {.dtype = dtype_by_name(SLICE("int64"))};
-    const struct arg args[] = {arg_scalar(start), arg_scalar(end), arg_scalar(1),
-                               arg_scalar(dtype_term(indexes.dtype)),
-                               arg_scalar(formula_device(call, like))};
-    return formula_whole_step(call, "arange", args, COUNT_OF(args), &indexes,
-                              &(struct shape){1, {size_minus(call->terms, end, start)}});
+    struct tensor indexes = {.dtype = dtype_by_name(SLICE("int64"))};
+    const term_id base = TERM(call->terms, TERM_CALL, call_word(call, "arange"), start, end, 1,
+                              dtype_term(indexes.dtype), formula_device(call, like));
+    tensor_lay_out(call->terms, &indexes, base,
+                   &(struct shape){1, {size_minus(call->terms, end, start)}});
+    return formula_keep(call, indexes);
 }
 
 bool formula_has_wide_floats(const struct call *call)

@@ -6,18 +6,20 @@
 
 /* One pointwise operator, with each argument that counts in its row: STEP(call, "clamp", x, min,
  * max). It has the dtype of its last tensor, unless it compares. */
-#define STEP(call, name, ...)                                                                      \
-    formula_step(call, name, (const struct arg[]){__VA_ARGS__},                                    \
-                 sizeof((const struct arg[]){__VA_ARGS__}) / sizeof(struct arg))
+#define STEP(call, name, ...) formula_step(call, name, ARGS(__VA_ARGS__))
 struct arg formula_step(struct call *call, const char *name, const struct arg *args, size_t count);
 struct arg formula_subtract(struct call *call, struct arg a, struct arg b);
 struct arg formula_divide(struct call *call, struct arg a, struct arg b);
+/* Views of a tensor with a shape, which must have room for another axis, or those elements. */
+struct arg formula_unsqueeze(struct call *call, struct arg x, int dim);
+struct arg formula_narrow(struct call *call, struct arg x, int dim, term_id start, term_id count);
 
 /* A tensor that lasts as long as the terms. */
 struct arg formula_keep(struct call *call, struct tensor tensor);
-/* An operator of the table that has no rewrite, and gives that shape and the dtype of `like`. */
+/* An operator of the table that has no rewrite, and gives that shape in the dtype of its first
+ * argument. */
 struct arg formula_whole_step(struct call *call, const char *name, const struct arg *args,
-                              size_t count, const struct tensor *like, const struct shape *shape);
+                              size_t count, const struct shape *shape);
 /* sum or mean of a tensor with a shape. `dims` has a bit for each dimension; 0 stands for all. */
 struct arg formula_reduce(struct call *call, const char *name, struct arg x, unsigned dims,
                           bool keeps_dims);

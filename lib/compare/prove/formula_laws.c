@@ -2,7 +2,6 @@
  * form, step for step, since no law knows any algebra. */
 #include "compare/prove/formula.h"
 
-#define NO_BOUND arg_scalar(TERM_NONE)
 bool law_silu(struct call *call)
 {
     const struct arg x = call->args[0];
@@ -12,24 +11,19 @@ bool law_silu(struct call *call)
 static struct arg ramp(struct call *call, struct arg x)
 {
     const struct arg shifted = STEP(call, "add", x, arg_scalar(3));
-    return STEP(call, "clamp", STEP(call, "clamp", shifted, arg_scalar(0), NO_BOUND), NO_BOUND,
-                arg_scalar(6));
+    return STEP(call, "clamp", STEP(call, "clamp", shifted, arg_scalar(0), arg_scalar(TERM_NONE)),
+                arg_scalar(TERM_NONE), arg_scalar(6));
 }
 
 bool law_hardsigmoid(struct call *call)
 {
-    return formula_has_wide_floats(call)
-               ? formula_give(call, formula_divide(call, ramp(call, call->args[0]), arg_scalar(6)))
-               : law_pointwise(call);
+    return formula_give(call, formula_divide(call, ramp(call, call->args[0]), arg_scalar(6)));
 }
 
 bool law_hardswish(struct call *call)
 {
-    const struct arg x = call->args[0];
-    return formula_has_wide_floats(call)
-               ? formula_give(
-                     call, formula_divide(call, STEP(call, "mul", x, ramp(call, x)), arg_scalar(6)))
-               : law_pointwise(call);
+    const struct arg x = call->args[0], product = STEP(call, "mul", x, ramp(call, x));
+    return formula_give(call, formula_divide(call, product, arg_scalar(6)));
 }
 
 /* PyTorch leaves out a beta of 1, but not one of 1.0. */
@@ -43,48 +37,38 @@ static struct arg softplus(struct call *call, struct arg x, struct arg beta, str
 
 bool law_softplus(struct call *call)
 {
-    const struct arg *args = call->args;
-    return formula_has_wide_floats(call)
-               ? formula_give(call, softplus(call, args[0], args[1], args[2]))
-               : law_pointwise(call);
+    return formula_give(call, softplus(call, call->args[0], call->args[1], call->args[2]));
 }
 
 bool law_mish(struct call *call)
 {
-    const struct arg x = call->args[0];
-    if (!formula_has_wide_floats(call))
-        return law_pointwise(call);
-    const struct arg soft = softplus(call, x, arg_scalar(1), arg_scalar(20));
+    const struct arg x = call->args[0], soft = softplus(call, x, arg_scalar(1), arg_scalar(20));
     return formula_give(call, STEP(call, "mul", x, STEP(call, "tanh", soft)));
 }
 
 /* The weights go with the channels, which are dimension 1. */
 bool law_prelu(struct call *call)
 {
-    const struct arg x = call->args[0];
-    const struct tensor *weight = call->args[1].tensor;
-    if (!formula_has_wide_floats(call) || x.tensor->rank < 2 || !weight || weight->rank != 1)
+    struct arg x = call->args[0], slopes = call->args[1];
+    if (!formula_has_wide_floats(call) || x.tensor->rank < 2 || !slopes.tensor ||
+        slopes.tensor->rank != 1)
         return false;
-    struct tensor slopes = *weight;
-    while (slopes.rank < x.tensor->rank - 1)
-        tensor_unsqueeze(call->terms, &slopes, 1);
+    while (slopes.tensor->rank < x.tensor->rank - 1)
+        slopes = formula_unsqueeze(call, slopes, 1);
     return formula_give(call, STEP(call, "where", STEP(call, "lt", arg_scalar(0), x), x,
-                                   STEP(call, "mul", arg_tensor(&slopes), x)));
+                                   STEP(call, "mul", slopes, x)));
 }
 
 /* The second half is the gate of the first. */
 bool law_glu(struct call *call)
 {
+    const struct arg x = call->args[0];
     int dim;
-    if (!formula_has_wide_floats(call) ||
-        !arg_dim(&call->args[1], call->args[0].tensor->rank, &dim))
+    if (!formula_has_wide_floats(call) || !arg_dim(&call->args[1], x.tensor->rank, &dim))
         return false;
-    struct tensor first = *call->args[0].tensor, second = first;
-    const term_id half = size_floor_divide(call->terms, first.axes[dim].size, 2);
-    tensor_narrow(call->terms, &first, dim, 0, half, 1);
-    tensor_narrow(call->terms, &second, dim, half, half, 1);
-    return formula_give(
-        call, STEP(call, "mul", arg_tensor(&first), STEP(call, "sigmoid", arg_tensor(&second))));
+    const term_id half = size_floor_divide(call->terms, x.tensor->axes[dim].size, 2);
+    const struct arg gate = STEP(call, "sigmoid", formula_narrow(call, x, dim, half, half));
+    return formula_give(call, STEP(call, "mul", formula_narrow(call, x, dim, 0, half), gate));
 }
 
 /* self + tensor1 * value * tensor2, and the same with a division. */
@@ -92,8 +76,6 @@ bool law_addcmul(struct call *call)
 {
     enum { SELF, FIRST, SECOND, VALUE };
     const struct arg *given = call->args;
-    if (!formula_has_wide_floats(call))
-        return law_pointwise(call);
     const struct arg scaled = STEP(call, "mul", given[FIRST], given[VALUE]);
     return formula_give(call, STEP(call, "add", given[SELF],
                                    call->name == call_word(call, "addcmul")
@@ -194,14 +176,9 @@ bool law_scaled_addmm(struct call *call)
 
 bool law_outer(struct call *call)
 {
-    if (!call_start_view(call) || call->out.rank != 1)
-        return false;
-    struct tensor column = call->out;
-    tensor_unsqueeze(call->terms, &column, 1);
-    const struct arg args[] = {arg_tensor(&column), call->args[1]};
-    call->out.dtype = NULL;
-    return !may_mix_float16(args) &&
-           pointwise_apply(call->terms, call_word(call, "mul"), args, 2, LAW_COMMUTES, &call->out);
+    const struct arg x = call->args[0];
+    return x.tensor && x.tensor->rank == 1 && !may_mix_float16(call->args) &&
+           pointwise_multiply(call, formula_unsqueeze(call, x, 1), call->args[1]);
 }
 
 /* For each dimension in turn, index_select with (arange(size) + start) % size. */
@@ -221,8 +198,8 @@ bool law_roll(struct call *call)
         const term_id size = shape.sizes[dim], start = (size - shift % size) % size;
         const struct arg moved =
             STEP(call, "add", formula_arange(call, 0, size, x.tensor), arg_scalar(start));
-        const struct arg args[] = {x, arg_scalar(dim), STEP(call, "fmod", moved, arg_scalar(size))};
-        x = formula_whole_step(call, "index_select", args, COUNT_OF(args), x.tensor, &shape);
+        const struct arg places = STEP(call, "fmod", moved, arg_scalar(size));
+        x = formula_whole_step(call, "index_select", ARGS(x, arg_scalar(dim), places), &shape);
     }
     return formula_give(call, x);
 }
@@ -235,10 +212,9 @@ bool law_triangle(struct call *call)
     if (!x.tensor || x.tensor->rank < 2 || !call->printed->dtype)
         return false;
     const struct axis *axes = x.tensor->axes + x.tensor->rank - 2;
-    struct tensor rows = *formula_arange(call, 0, axes[0].size, x.tensor).tensor;
-    tensor_unsqueeze(call->terms, &rows, 1);
-    const struct arg above = STEP(call, "sub", formula_arange(call, 0, axes[1].size, x.tensor),
-                                  arg_tensor(&rows), arg_scalar(1));
+    const struct arg rows = formula_arange(call, 0, axes[0].size, x.tensor);
+    const struct arg above = formula_subtract(call, formula_arange(call, 0, axes[1].size, x.tensor),
+                                              formula_unsqueeze(call, rows, 1));
     const struct arg keeps = call->name == call_word(call, "tril")
                                  ? STEP(call, "le", above, diagonal)
                                  : STEP(call, "le", diagonal, above);
@@ -281,8 +257,8 @@ bool law_pad(struct call *call)
             indexes[i] = arg_scalar(TERM_NONE);
         indexes[dim] = padded_places(call, reflects, shape.sizes[dim], pair);
         shape.sizes[dim] = indexes[dim].tensor->axes[0].size;
-        const struct arg args[] = {x, {ARG_LIST, NO_TERM, NULL, indexes, (size_t)shape.rank, NONE}};
-        x = formula_whole_step(call, "index", args, COUNT_OF(args), x.tensor, &shape);
+        const struct arg list = {ARG_LIST, NO_TERM, NULL, indexes, (size_t)shape.rank, NONE};
+        x = formula_whole_step(call, "index", ARGS(x, list), &shape);
     }
     return formula_give(call, x);
 }

@@ -7,8 +7,8 @@
 struct pairer {
     struct side_state *sides;
     struct flow flows[SIDES];
-    uint32_t *entry[SIDES]; /* by input: its element in the signature, or NONE */
-    struct pairing pairing;
+    uint32_t *entry[SIDES];   /* by input: its element in the signature, or NONE */
+    uint32_t *partner[SIDES]; /* by input, or NONE */
 };
 
 static uint32_t *find_entries(struct side_state *side)
@@ -43,45 +43,34 @@ static bool is_lifted(const struct pairer *pairer, enum side side, uint32_t inpu
            !slice_is(flow_form(&pairer->flows[side], entry)->form.target, "USER_INPUT");
 }
 
-static void pair_lifted(struct pairer *pairer, struct arena *arena)
-{
-    uint32_t *waiting = arena_nones(arena, pairer->flows[ACTUAL].table->labels.keys.len);
-    for (uint32_t a = pairer->flows[ACTUAL].inputs; a-- > 0;)
-        if (is_lifted(pairer, ACTUAL, a))
-            waiting[entry_label(pairer, ACTUAL, a)] = a;
-    for (uint32_t e = 0; e < pairer->flows[EXPECTED].inputs; e++) {
-        if (!is_lifted(pairer, EXPECTED, e))
-            continue;
-        uint32_t *a = &waiting[entry_label(pairer, EXPECTED, e)];
-        if (*a != NONE)
-            pairing_join(&pairer->pairing, e, *a);
-        *a = NONE;
-    }
-}
-
 /* Dynamo orders inputs by their first use. Any other name only forbids a pairing, as does that of
  * an input in a signature, which is passed by position. */
-static void pair_namesakes(struct pairer *pairer)
+static uint32_t namesake_of(const struct pairer *pairer, uint32_t e)
 {
     const struct source_name *sources = pairer->flows[EXPECTED].sources;
-    for (uint32_t e = 0; sources && e < pairer->flows[EXPECTED].inputs; e++) {
-        const uint32_t a = sources[e].namesake;
-        if (sources[e].word != NONE && a != NONE && pairer->entry[EXPECTED][e] == NONE &&
-            pairer->entry[ACTUAL][a] == NONE && pairer->pairing.of[EXPECTED][e] == NONE &&
-            pairer->pairing.of[ACTUAL][a] == NONE)
-            pairing_join(&pairer->pairing, e, a);
-    }
+    const uint32_t a = sources && sources[e].word != NONE ? sources[e].namesake : NONE;
+    return a != NONE && pairer->entry[EXPECTED][e] == NONE && pairer->entry[ACTUAL][a] == NONE
+               ? a
+               : NONE;
 }
 
-static void pair_in_order(struct pairer *pairer)
+/* An input takes the first partner that is proposed for it and still free. */
+static void propose_partners(struct pairer *pairer, struct arena *arena)
 {
-    uint32_t a = 0;
-    for (uint32_t e = 0; e < pairer->flows[EXPECTED].inputs; e++) {
-        while (a < pairer->flows[ACTUAL].inputs && pairer->pairing.of[ACTUAL][a] != NONE)
-            a++;
-        if (a < pairer->flows[ACTUAL].inputs && pairer->pairing.of[EXPECTED][e] == NONE)
-            pairing_join(&pairer->pairing, e, a);
+    const uint32_t older = pairer->flows[EXPECTED].inputs, newer = pairer->flows[ACTUAL].inputs;
+    uint32_t *lifted = arena_nones(arena, pairer->flows[ACTUAL].table->labels.keys.len);
+    for (uint32_t a = newer; a-- > 0;)
+        if (is_lifted(pairer, ACTUAL, a))
+            lifted[entry_label(pairer, ACTUAL, a)] = a;
+    for (uint32_t e = 0; e < older; e++) {
+        const uint32_t a = is_lifted(pairer, EXPECTED, e) ? lifted[entry_label(pairer, EXPECTED, e)]
+                                                          : namesake_of(pairer, e);
+        if (a != NONE)
+            partners_bind(pairer->partner, e, a);
     }
+    for (uint32_t e = 0, a = 0; e < older; e++)
+        while (a < newer && pairer->partner[EXPECTED][e] == NONE)
+            partners_bind(pairer->partner, e, a++);
 }
 
 static bool are_alike(const struct pairer *pairer, uint32_t e, uint32_t a)
@@ -110,18 +99,16 @@ bool inputs_pair(struct side_state sides[SIDES])
     for (int side = 0; side < SIDES; side++) {
         const uint32_t count = pairer.flows[side].inputs;
         pairer.entry[side] = find_entries(&sides[side]);
-        pairer.pairing.of[side] = arena_nones(&attempt->arena, count);
+        pairer.partner[side] = arena_nones(&attempt->arena, count);
         sides[side].inputs = ARENA_NEW(&attempt->arena, term_id, count);
         for (uint32_t i = 0; i < count; i++)
             sides[side].inputs[i] = TERM(&attempt->terms, TERM_INPUT, side, i);
     }
-    pair_lifted(&pairer, &attempt->arena);
-    pair_namesakes(&pairer);
-    pair_in_order(&pairer);
+    propose_partners(&pairer, &attempt->arena);
 
     uint32_t alike = 0;
     for (uint32_t e = 0; e < pairer.flows[EXPECTED].inputs; e++) {
-        const uint32_t a = pairer.pairing.of[EXPECTED][e];
+        const uint32_t a = pairer.partner[EXPECTED][e];
         if (a != NONE && are_alike(&pairer, e, a)) {
             sides[ACTUAL].inputs[a] = sides[EXPECTED].inputs[e];
             alike++;

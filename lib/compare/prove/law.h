@@ -39,6 +39,8 @@ enum law_flag {
     LAW_REMAINDER = 256,
     /* It reads the last stride even where that axis has one element, and so may get any stride. */
     LAW_READS_LAST_STRIDE = 512,
+    /* It is pointwise, and its rewrite holds only for float32 and float64: see formula.h. */
+    LAW_WIDE_FORMULA = 1024,
 };
 
 /* An argument of a call. */
@@ -148,6 +150,11 @@ static inline struct arg arg_tensor(const struct tensor *tensor)
     return (struct arg){ARG_TENSOR, NO_TERM, tensor, .operand = NONE};
 }
 
+/* Some arguments and their number, for the functions that take both. */
+#define ARGS(...)                                                                                  \
+    (const struct arg[]){__VA_ARGS__},                                                             \
+        sizeof((const struct arg[]){__VA_ARGS__}) / sizeof(struct arg)
+
 struct arg arg_list(struct terms *terms, const term_id *scalars, size_t count);
 term_id arg_term(struct terms *terms, const struct arg *arg);
 /* The dtype that it spells, or NULL. */
@@ -175,9 +182,25 @@ term_id call_term(struct terms *terms, term_id name, const struct arg *args, siz
 /* Starts `out` as the first argument. False unless that is a tensor of known rank. */
 bool call_start_view(struct call *call);
 
+/* The same, and reads the argument at `index` as one of its dimensions. */
+static inline bool call_start_at_dim(struct call *call, size_t index, int *dim)
+{
+    return call_start_view(call) && arg_dim(&call->args[index], call->out.rank, dim);
+}
+
+/* Makes the result that of the operator `name`, where it has no rewrite. */
+static inline bool call_become(struct call *call, term_id name, const struct arg *args,
+                               size_t count)
+{
+    call->out.base = call_term(call->terms, name, args, count, 0);
+    return true;
+}
+
 /* An operator that works on each element alone. False unless the shapes are known to broadcast. */
 bool pointwise_apply(struct terms *terms, term_id name, const struct arg *args, size_t count,
                      unsigned flags, struct tensor *out);
+/* mul, into `call->out`, for tensors that may commute. */
+bool pointwise_multiply(struct call *call, struct arg a, struct arg b);
 /* where, into `call->out`. */
 bool pointwise_choose(struct call *call, struct arg condition, struct arg yes, struct arg no);
 /* matmul. False unless the shapes are known to fit. */

@@ -44,6 +44,7 @@
 #define LAYER_NORM "self, normalized_shape, weight=None, bias=None, eps=1e-05"
 #define UNWEIGHTED "self, target, weight=None is None, "
 #define STATISTICS "self, weight, bias, running_mean, running_var, "
+#define WIDE_FORMULA (LAW_COMPOSITE | LAW_WIDE_FORMULA)
 
 /* clang-format off */
 const struct law laws[] = {
@@ -141,14 +142,14 @@ const struct law laws[] = {
 
     /* Formulas of those. */
     {"silu", "self", RESULT_NEW, law_silu, LAW_COMPOSITE},
-    {"hardsigmoid", "self", RESULT_NEW, law_hardsigmoid, LAW_COMPOSITE},
-    {"hardswish", "self", RESULT_NEW, law_hardswish, LAW_COMPOSITE},
-    {"softplus", "self, beta=1, threshold=20", RESULT_NEW, law_softplus, LAW_COMPOSITE},
-    {"mish", "self", RESULT_NEW, law_mish, LAW_COMPOSITE},
+    {"hardsigmoid", "self", RESULT_NEW, law_hardsigmoid, WIDE_FORMULA},
+    {"hardswish", "self", RESULT_NEW, law_hardswish, WIDE_FORMULA},
+    {"softplus", "self, beta=1, threshold=20", RESULT_NEW, law_softplus, WIDE_FORMULA},
+    {"mish", "self", RESULT_NEW, law_mish, WIDE_FORMULA},
     {"prelu", "self, weight", RESULT_NEW, law_prelu, LAW_COMPOSITE},
     {"glu", "self, dim:dim=-1", RESULT_NEW, law_glu, LAW_COMPOSITE},
     {"addcmul addcdiv", "self, tensor1, tensor2, *, value=1", RESULT_NEW, law_addcmul,
-     LAW_COMPOSITE},
+     WIDE_FORMULA},
     {"_weight_norm", "v, g, dim=0", RESULT_NEW, law_weight_norm, LAW_COMPOSITE},
     {"roll", "self, shifts, dims", RESULT_NEW, law_roll, LAW_COMPOSITE},
     {"outer", "self, vec2", RESULT_NEW, law_outer, LAW_COMPOSITE},
@@ -158,7 +159,7 @@ const struct law laws[] = {
 
     /* Losses. A reduction of 1 is the mean. */
     {"mse_loss l1_loss", "self, target, reduction=1", RESULT_NEW, law_distance, LAW_COMPOSITE},
-    {"log_sigmoid", "self", RESULT_NEW, law_log_sigmoid, LAW_COMPOSITE},
+    {"log_sigmoid", "self", RESULT_NEW, law_log_sigmoid, WIDE_FORMULA},
     {"binary_cross_entropy_with_logits", UNWEIGHTED "pos_weight=None is None, reduction=1",
      RESULT_NEW, law_binary_cross_entropy, LAW_COMPOSITE},
     {"nll_loss nll_loss_nd", UNWEIGHTED "reduction=1, ignore_index=-100", RESULT_NEW, law_nll_loss,

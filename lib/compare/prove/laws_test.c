@@ -1,7 +1,6 @@
 /* Each law, and for each side condition a pair that only it keeps apart. */
 #include "compare/prove/testing.h"
 
-#include "compare/prove/literal.h"
 #include "compare/prove/parameters.h"
 
 #define X "x: f32[4, 4]"

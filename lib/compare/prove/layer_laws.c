@@ -64,9 +64,9 @@ static bool add_bias(struct call *call, const struct arg *bias)
 {
     struct tensor product = call->out;
     product.dtype = call->printed->dtype;
-    const struct arg args[] = {arg_tensor(&product), *bias};
     return bias->tensor && product.dtype && bias->tensor->dtype == product.dtype &&
-           pointwise_apply(call->terms, call_word(call, "add"), args, 2, LAW_COMMUTES, &call->out);
+           pointwise_apply(call->terms, call_word(call, "add"), ARGS(arg_tensor(&product), *bias),
+                           LAW_COMMUTES, &call->out);
 }
 
 /* input @ weight.t() + bias */
@@ -89,16 +89,10 @@ bool law_addmm(struct call *call)
            add_bias(call, &call->args[0]);
 }
 
-static bool become(struct call *call, term_id name, const struct arg *args, size_t count)
-{
-    call->out.base = call_term(call->terms, name, args, count, 0);
-    return true;
-}
-
 static bool become_first_of(struct call *call, const char *name, const struct arg *args,
                             size_t count)
 {
-    become(call, call_word(call, name), args, count);
+    call_become(call, call_word(call, name), args, count);
     call->out.base = TERM(call->terms, TERM_ITEM, call->out.base, 0);
     return true;
 }
@@ -113,7 +107,7 @@ bool law_sum(struct call *call)
 {
     if (is_left_out(&call->args[1]))
         call->args[1] = arg_scalar(TERM_NONE);
-    return become(call, call->name, call->args, call->count);
+    return call_become(call, call->name, call->args, call->count);
 }
 
 /* A dtype casts the input first. */
@@ -124,8 +118,8 @@ bool law_softmax(struct call *call)
         return false;
     struct tensor input = *call->args[0].tensor;
     pointwise_cast(call, &input, dtype);
-    const struct arg args[] = {arg_tensor(&input), call->args[1], arg_scalar(TERM_NONE)};
-    return become(call, call->name, args, COUNT_OF(args));
+    return call_become(call, call->name,
+                       ARGS(arg_tensor(&input), call->args[1], arg_scalar(TERM_NONE)));
 }
 
 /* 2 and [2] both stand for a 2 in each of `count` dimensions. */
@@ -174,7 +168,7 @@ bool law_convolution(struct call *call)
     if (call->args[PADDING].term == call_word(call, "same") &&
         !pad_to_same(call, weight, &call->args[DILATION], &call->args[PADDING]))
         return false;
-    return become(call, call->name, call->args, call->count);
+    return call_become(call, call->name, call->args, call->count);
 }
 
 /* The 2 of max_pool2d. */
@@ -192,7 +186,7 @@ bool law_pool(struct call *call)
     const bool dilates = slice_starts(term_spelling(call->terms, call->name), "max");
     for (int i = KERNEL; i <= (dilates ? DILATION : PADDING); i++)
         spread(call, &call->args[i], pooled_dimensions(call));
-    return become(call, call->name, call->args, call->count);
+    return call_become(call, call->name, call->args, call->count);
 }
 
 bool law_max_pool(struct call *call)
@@ -208,52 +202,43 @@ bool law_adaptive_avg_pool(struct call *call)
     const int count = pooled_dimensions(call);
     const struct tensor *input = call->args[0].tensor;
     struct arg *size = &call->args[1];
-    term_id dims[3];
     spread(call, size, count);
     if (!input || input->rank <= count || size->count != (size_t)count)
         return false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count; i++)
         if (size->items[i].term != 1)
             return false;
-        dims[i] = input->rank - count + i;
-    }
-    const struct arg args[] = {call->args[0], arg_list(call->terms, dims, (size_t)count),
-                               arg_scalar(TERM_TRUE), arg_scalar(TERM_NONE)};
-    return become(call, call_word(call, "mean"), args, COUNT_OF(args));
-}
-
-/* Turns a width, 3 or [3], into [height, 3]. */
-static bool add_height(struct call *call, struct arg *width, term_id height)
-{
-    if (is_left_out(width))
-        return true;
-    spread(call, width, 1);
-    if (width->count != 1 || !term_is_integer(width->items[0].term))
-        return false;
-    *width = arg_list(call->terms, (term_id[]){height, width->items[0].term}, 2);
+    const unsigned last_dims = ((1U << count) - 1) << (input->rank - count);
+    call->out.base = formula_reduce(call, "mean", call->args[0], last_dims, true).tensor->base;
     return true;
 }
 
 /* Pooling a row is pooling an image of height 1 with the operator `name`. The two give the same
- * elements in other shapes, so the row's must be printed. `heights` go with the arguments that
- * follow the input. */
-static bool pool_as_image(struct call *call, const char *name, rewrite *law, const term_id *heights,
-                          size_t count)
+ * elements in other shapes, so the row's must be printed. The `count` arguments that follow the
+ * input are widths, and each gets its height. */
+static bool pool_as_image(struct call *call, const char *name, rewrite *law, size_t count)
 {
+    static const term_id heights[] = {1, 1, 0, 1}; /* kernel, stride, padding and dilation */
     struct call image = *call;
+    const struct tensor *row = call->args[0].tensor;
     const struct shape *shape = &call->printed->shape;
-    if (!tensor_has_shape(call->args[0].tensor) || shape->rank < 1)
+    if (!row || row->rank < 1 || row->rank == MOST_AXES || shape->rank < 1)
         return false;
     for (int i = 0; i < shape->rank; i++)
         if (shape->sizes[i] == NO_TERM)
             return false;
-    for (size_t i = 0; i < count; i++)
-        if (!add_height(call, &image.args[1 + i], heights[i]))
+    for (size_t i = 0; i < count; i++) {
+        struct arg *width = &image.args[1 + i];
+        if (is_left_out(width))
+            continue;
+        spread(call, width, 1);
+        if (width->count != 1 || !term_is_integer(width->items[0].term))
             return false;
-    struct tensor input = *call->args[0].tensor;
+        *width = arg_list(call->terms, (term_id[]){heights[i], width->items[0].term}, 2);
+    }
     image.name = call_word(call, name);
-    image.args[0] = arg_tensor(&input);
-    if (input.rank < 1 || !tensor_unsqueeze(call->terms, &input, input.rank - 1) || !law(&image))
+    image.args[0] = formula_unsqueeze(call, call->args[0], row->rank - 1);
+    if (!law(&image))
         return false;
     tensor_lay_out(call->terms, &call->out, image.out.base, shape);
     return true;
@@ -261,17 +246,17 @@ static bool pool_as_image(struct call *call, const char *name, rewrite *law, con
 
 bool law_max_pool1d(struct call *call)
 {
-    return pool_as_image(call, "max_pool2d", law_max_pool, (term_id[]){1, 1, 0, 1}, 4);
+    return pool_as_image(call, "max_pool2d", law_max_pool, 4);
 }
 
 bool law_avg_pool1d(struct call *call)
 {
-    return pool_as_image(call, "avg_pool2d", law_pool, (term_id[]){1, 1, 0}, 3);
+    return pool_as_image(call, "avg_pool2d", law_pool, 3);
 }
 
 bool law_adaptive_avg_pool1d(struct call *call)
 {
-    return pool_as_image(call, "adaptive_avg_pool2d", law_adaptive_avg_pool, (term_id[]){1}, 1);
+    return pool_as_image(call, "adaptive_avg_pool2d", law_adaptive_avg_pool, 1);
 }
 
 bool law_layer_norm(struct call *call)
@@ -305,14 +290,13 @@ bool law_instance_norm(struct call *call)
     struct arg args[] = {arg_tensor(&sample), call->args[WEIGHT], call->args[BIAS],
                          call->args[EPS]};
     for (int i = WEIGHT; i <= BIAS; i++) {
-        const struct tensor *each = args[i].tensor;
         if (args[i].term == TERM_NONE)
             continue;
-        if (!each || each->rank != 1)
+        if (!args[i].tensor || args[i].tensor->rank != 1)
             return false;
-        const struct arg repeat[] = {args[i], arg_list(call->terms, shape.sizes, 1)};
-        args[i] = formula_whole_step(call, "repeat", repeat, COUNT_OF(repeat), each,
-                                     &(struct shape){1, {merged.sizes[1]}});
+        args[i] =
+            formula_whole_step(call, "repeat", ARGS(args[i], arg_list(call->terms, shape.sizes, 1)),
+                               &(struct shape){1, {merged.sizes[1]}});
     }
     become_first_of(call, "_native_batch_norm_legit", args, COUNT_OF(args));
     tensor_lay_out(call->terms, &call->out, call->out.base, &shape);
@@ -326,13 +310,10 @@ bool law_group_norm(struct call *call)
     const struct tensor *input = given[INPUT].tensor;
     if (!input || input->rank < 2)
         return false;
-    const struct arg args[] = {given[INPUT],
-                               given[WEIGHT],
-                               given[BIAS],
-                               arg_scalar(input->axes[0].size),
-                               arg_scalar(input->axes[1].size),
-                               arg_scalar(tensor_count(call->terms, input, 2, input->rank)),
-                               given[GROUPS],
-                               given[EPS]};
-    return become_first_of(call, "native_group_norm", args, COUNT_OF(args));
+    const struct arg batch = arg_scalar(input->axes[0].size),
+                     channels = arg_scalar(input->axes[1].size);
+    const struct arg area = arg_scalar(tensor_count(call->terms, input, 2, input->rank));
+    return become_first_of(call, "native_group_norm",
+                           ARGS(given[INPUT], given[WEIGHT], given[BIAS], batch, channels, area,
+                                given[GROUPS], given[EPS]));
 }

@@ -1,4 +1,5 @@
-#include "compare/prove/literal.h"
+/* The text of an argument as a struct arg. */
+#include "compare/prove/parameters.h"
 
 #include "base/syntax/scan.h"
 #include "base/syntax/value.h"

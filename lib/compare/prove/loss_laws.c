@@ -52,8 +52,7 @@ static struct arg log_sigmoid(struct call *call, struct arg x)
 
 bool law_log_sigmoid(struct call *call)
 {
-    return formula_has_wide_floats(call) ? formula_give(call, log_sigmoid(call, call->args[INPUT]))
-                                         : law_pointwise(call);
+    return formula_give(call, log_sigmoid(call, call->args[INPUT]));
 }
 
 /* (1 - target) * x - log_sigmoid(x) */
@@ -93,13 +92,12 @@ static bool give_likelihood(struct call *call, struct arg scores)
 {
     const struct arg target = call->args[TARGET];
     const struct arg counts = STEP(call, "ne", target, call->args[IGNORED_CLASS]);
-    struct tensor column =
-        *STEP(call, "where", counts, target, zero(call, target.tensor, TERM_NONE)).tensor;
-    const struct shape rows = tensor_shape(&column);
-    tensor_unsqueeze(call->terms, &column, 1);
-    const struct arg args[] = {scores, arg_scalar(1), arg_tensor(&column), arg_scalar(TERM_FALSE)};
-    const struct arg picked =
-        formula_whole_step(call, "gather", args, COUNT_OF(args), scores.tensor, &rows);
+    const struct arg classes =
+        STEP(call, "where", counts, target, zero(call, target.tensor, TERM_NONE));
+    const struct shape rows = tensor_shape(classes.tensor);
+    const struct arg column = formula_unsqueeze(call, classes, 1);
+    const struct arg picked = formula_whole_step(
+        call, "gather", ARGS(scores, arg_scalar(1), column, arg_scalar(TERM_FALSE)), &rows);
     const struct arg losses = STEP(call, "where", counts, STEP(call, "neg", picked),
                                    zero(call, scores.tensor, TERM_NONE));
     if (call->args[REDUCTION].term != REDUCTION_MEAN)
@@ -117,9 +115,8 @@ bool law_cross_entropy(struct call *call)
 {
     if (!has_classes(call))
         return false;
-    const struct tensor *logits = call->args[INPUT].tensor;
-    const struct shape shape = tensor_shape(logits);
-    const struct arg args[] = {call->args[INPUT], arg_scalar(1), arg_scalar(TERM_NONE)};
-    return give_likelihood(
-        call, formula_whole_step(call, "log_softmax", args, COUNT_OF(args), logits, &shape));
+    const struct shape shape = tensor_shape(call->args[INPUT].tensor);
+    const struct arg scores = formula_whole_step(
+        call, "log_softmax", ARGS(call->args[INPUT], arg_scalar(1), arg_scalar(TERM_NONE)), &shape);
+    return give_likelihood(call, scores);
 }

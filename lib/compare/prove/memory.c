@@ -1,6 +1,6 @@
 #include "compare/prove/memory.h"
 
-static struct object *leader_of(struct object *object)
+struct object *memory_leader(struct object *object)
 {
     while (object->leader != object)
         object = object->leader = object->leader->leader;
@@ -24,15 +24,6 @@ struct object *memory_new(struct memory *memory, struct tensor value, term_id hi
     return object;
 }
 
-struct object *memory_new_shared(struct memory *memory, term_id name, term_id metadata)
-{
-    struct object *object = memory_new(memory, tensor_unshaped(name), name, metadata);
-    object->name = name;
-    object->is_given = object->is_shared = object->is_exposed = true;
-    object->is_alone = false;
-    return object;
-}
-
 void memory_link(struct memory *memory, struct object *view, struct object *source, bool certain)
 {
     if (view->kind == OBJECT_SCALAR || source->kind == OBJECT_SCALAR)
@@ -48,30 +39,15 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
     else if (source->mode != view->mode || source->may_predate_mode)
         view->may_predate_mode = true;
 
-    struct object *joining = leader_of(view), *leader = leader_of(source);
+    struct object *joining = memory_leader(view), *leader = memory_leader(source);
     leader->is_shared |= joining->is_shared;
     leader->is_exposed |= joining->is_exposed;
     joining->leader = leader;
 }
 
-bool memory_is_shared(struct object *object)
-{
-    return leader_of(object)->is_shared;
-}
-
 bool memory_may_repeat(const struct object *object)
 {
     return object->root->is_given || object->root->links.len > 0 || tensor_repeats(&object->value);
-}
-
-void memory_expose(struct object *object)
-{
-    leader_of(object)->is_exposed = true;
-}
-
-enum reach memory_reach(struct object *object)
-{
-    return leader_of(object)->is_exposed ? REACH_MEMORY : REACH_LOCAL;
 }
 
 /* A name also joins the list of effects, so two objects that were made alike get two names. Its
@@ -95,7 +71,7 @@ term_id memory_share(struct memory *memory, struct object *object)
     struct arena *arena = memory->terms->table.arena;
     if (object->kind == OBJECT_SCALAR || object->kind == OBJECT_GRAPH)
         return object->history;
-    leader_of(object)->is_shared = true;
+    memory_leader(object)->is_shared = true;
     /* A chain of views may be as long as the graph, so this keeps its own stack. */
     VEC_PUSH(arena, memory->stack, object);
     while (memory->stack.len > 0) {
@@ -142,7 +118,7 @@ struct memory_read memory_read(struct memory *memory, struct object *object, ter
     struct memory_read reading = {object, object->value, object->history, object->has_real_strides};
     const bool is_constant = object->kind == OBJECT_SCALAR || object->kind == OBJECT_GRAPH;
     const term_id version = object->is_given ? memory->now.outer_version : memory->now.version;
-    if (!is_constant && object->version != version && memory_is_shared(object))
+    if (!is_constant && object->version != version && memory_leader(object)->is_shared)
         read_after_write(memory, &reading, version);
     if (object->metadata != metadata || (!is_constant && object->mode != memory->now.mode)) {
         reading.value.base = cross(memory, object, metadata, reading.value.base);
@@ -180,16 +156,6 @@ void memory_overwrite(struct object *object, struct tensor value, term_id histor
     object->root = object;
 }
 
-void memory_count_output(struct object *object)
-{
-    leader_of(object)->outputs++;
-}
-
-uint32_t memory_outputs_near(struct object *object)
-{
-    return leader_of(object)->outputs;
-}
-
 /* Whether equal views of the object are sure to be the same places in memory. They are not if it
  * holds one element many times, as zeros does, or is itself a view only for some strides. */
 static bool is_plain_root(const struct object *root)
@@ -207,7 +173,7 @@ static bool may_hold_several(const struct object *object)
 
 term_id memory_output_aliasing(struct memory *memory, struct object *object)
 {
-    const struct object *leader = leader_of(object);
+    const struct object *leader = memory_leader(object);
     if (object->kind == OBJECT_SCALAR ||
         (!leader->is_shared && leader->outputs == 1 && !may_hold_several(object)))
         return TERM_NONE;

@@ -18,6 +18,7 @@ enum object_kind {
     OBJECT_SCALAR,   /* a number or another constant, which cannot be written or aliased */
     OBJECT_TUPLE,    /* whose users only take items of it */
     OBJECT_GRAPH,
+    OBJECT_KINDS
 };
 
 struct object {
@@ -44,7 +45,7 @@ struct object {
     /* Objects that may alias form a group, which one of them leads. */
     struct object *leader;
     bool is_shared;   /* of a leader */
-    bool is_exposed;  /* of a leader: its group may alias an object that is given */
+    bool is_exposed;  /* of a leader: code outside the graph may keep its group */
     uint32_t outputs; /* of a leader: how many outputs are in its group */
 };
 
@@ -74,20 +75,17 @@ struct memory_read {
 /* A private object in memory of its own. `metadata` is that of its node, or 0. */
 struct object *memory_new(struct memory *memory, struct tensor value, term_id history,
                           term_id metadata);
-/* An input, an attribute or the result of an unknown effect. Its name is also its value. */
-struct object *memory_new_shared(struct memory *memory, term_id name, term_id metadata);
 /* Says that the new object `view` may alias `source`. It may be `certain` of just one source. */
 void memory_link(struct memory *memory, struct object *view, struct object *source, bool certain);
 
 /* For a node with that metadata. */
 struct memory_read memory_read(struct memory *memory, struct object *object, term_id metadata);
-bool memory_is_shared(struct object *object);
+/* Of its group. */
+struct object *memory_leader(struct object *object);
 /* Whether it may be expanded, as an input may. */
 bool memory_may_repeat(const struct object *object);
 /* Shares an object with the effects to come, and returns its name. */
 term_id memory_share(struct memory *memory, struct object *object);
-/* Says that code outside the graph may keep the object. */
-void memory_expose(struct object *object);
 
 enum reach {
     REACH_NOTHING, /* a check or a random draw, which only has to keep its place */
@@ -95,8 +93,6 @@ enum reach {
     REACH_MEMORY,  /* it may write those too */
     REACH_MODE,    /* it may also change the mode */
 };
-/* That of a write to the object. */
-enum reach memory_reach(struct object *object);
 /* Appends an effect, and returns a term that no other effect of the graph has. */
 term_id memory_add_effect(struct memory *memory, term_id what, term_id metadata, enum reach reach);
 /* Whether a node with that metadata may write the object without anything else noticing. */
@@ -104,10 +100,7 @@ bool memory_can_overwrite(const struct memory *memory, const struct object *obje
                           term_id metadata);
 void memory_overwrite(struct object *object, struct tensor value, term_id history, uint32_t writer);
 
-/* Count all outputs before asking about any. */
-void memory_count_output(struct object *object);
-/* How many outputs may alias it. */
-uint32_t memory_outputs_near(struct object *object);
-/* How an output aliases the inputs and the outputs before it. Ask in order. */
+/* How an output aliases the inputs and the outputs before it. Ask in order, once the leaders have
+ * counted all outputs. */
 term_id memory_output_aliasing(struct memory *memory, struct object *object);
 #endif

@@ -1,7 +1,6 @@
 #include "compare/prove/parameters.h"
 
 #include "base/syntax/scan.h"
-#include "compare/prove/literal.h"
 
 static enum parameter_type type_named(struct slice name)
 {

@@ -35,6 +35,12 @@ struct given {
 
 typedef VEC(struct given) givens;
 
+/* literal.c. Reads an argument, the same in every dialect. Each hole becomes an ARG_TENSOR without
+ * a tensor, whose operand is taken from `*operands`, which moves on. False for text that it does
+ * not fully understand. */
+bool literal_parse(struct terms *terms, struct slice text, const uint32_t **operands,
+                   struct arg *arg);
+
 law_parameters parameters_parse(struct arena *arena, const char *text);
 /* Fills `bound` with one argument for each parameter, under that one's name. False if the call does
  * not fit, or a side condition fails. */

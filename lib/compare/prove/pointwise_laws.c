@@ -2,6 +2,18 @@
  * sequences of elements, so a reshape before one equals a reshape after it. */
 #include "compare/prove/law.h"
 
+bool may_be_float16(const struct tensor *tensor)
+{
+    return tensor && (!tensor->dtype || strcmp(tensor->dtype->name, "float16") == 0);
+}
+
+bool may_mix_float16(const struct arg *args)
+{
+    const struct tensor *a = args[0].tensor, *b = args[1].tensor;
+    return (may_be_float16(a) || may_be_float16(b)) &&
+           !(a && b && a->dtype && a->dtype == b->dtype);
+}
+
 /* An operand, broadcast and flattened. */
 struct lane {
     term_id elements, dtype;
@@ -15,18 +27,6 @@ static bool may_promote(const struct arg *args, size_t count, const struct dtype
         if (args[i].tensor && (!dtype || args[i].tensor->dtype != dtype))
             return true;
     return false;
-}
-
-bool may_be_float16(const struct tensor *tensor)
-{
-    return tensor && (!tensor->dtype || strcmp(tensor->dtype->name, "float16") == 0);
-}
-
-bool may_mix_float16(const struct arg *args)
-{
-    const struct tensor *a = args[0].tensor, *b = args[1].tensor;
-    return (may_be_float16(a) || may_be_float16(b)) &&
-           !(a && b && a->dtype && a->dtype == b->dtype);
 }
 
 static struct lane lane_of(struct terms *terms, const struct arg *args, size_t count, size_t index,
@@ -86,6 +86,12 @@ bool pointwise_apply(struct terms *terms, term_id name, const struct arg *args, 
 bool law_pointwise(struct call *call)
 {
     return pointwise_apply(call->terms, call->name, call->args, call->count, call->flags,
+                           &call->out);
+}
+
+bool pointwise_multiply(struct call *call, struct arg a, struct arg b)
+{
+    return pointwise_apply(call->terms, call_word(call, "mul"), ARGS(a, b), LAW_COMMUTES,
                            &call->out);
 }
 
@@ -178,10 +184,10 @@ static bool cast(struct call *call, const struct dtype *dtype, term_id device)
     return true;
 }
 
+/* The table lets only a dtype or None come here. */
 bool law_cast(struct call *call)
 {
-    const struct dtype *dtype = arg_dtype(call->terms, &call->args[1]);
-    return (dtype || call->args[1].term == TERM_NONE) && cast(call, dtype, call->args[2].term);
+    return cast(call, arg_dtype(call->terms, &call->args[1]), call->args[2].term);
 }
 
 /* type_as also moves its result to the device of the other tensor. */
@@ -193,84 +199,68 @@ bool law_cast_like(struct call *call)
            cast(call, other->dtype, device_resolve(call->devices, other->device));
 }
 
-/* A factory's arguments end in its dtype and its device. `like` gives the defaults, if any. */
-static const struct dtype *factory_dtype(struct call *call, const struct tensor *like)
+/* A factory's arguments end in its dtype and its device, and `like` gives the defaults, if any. It
+ * does not take the device of a size or a value that is a tensor. This sets the result's dtype and
+ * device, and returns the device as a term should name it. */
+static term_id start_factory(struct call *call, const struct tensor *like)
 {
-    const struct arg *asked = &call->args[call->count - 2];
-    return asked->term != TERM_NONE ? arg_dtype(call->terms, asked)
-           : like                   ? like->dtype
-                                    : call->printed->dtype;
-}
-
-static term_id factory_device(struct call *call, const struct tensor *like)
-{
-    const term_id asked = call->args[call->count - 1].term;
+    const struct arg *dtype = &call->args[call->count - 2];
+    const term_id device = call->args[call->count - 1].term;
+    call->out.dtype = dtype->term != TERM_NONE ? arg_dtype(call->terms, dtype)
+                      : like                   ? like->dtype
+                                               : call->printed->dtype;
     if (call->printed->device != NO_TERM)
-        return call->printed->device;
-    return asked == TERM_NONE && like ? like->device : asked;
-}
-
-/* A factory does not take the device of a size or a value that is a tensor. */
-static void start_factory(struct call *call, const struct tensor *like)
-{
-    if (call->printed->device != NO_TERM)
-        call->device = call->printed->device;
-    else if (call->args[call->count - 1].term == TERM_NONE)
+        return call->device = call->printed->device;
+    if (device == TERM_NONE)
         call->device = like ? like->device : NO_TERM;
+    return device == TERM_NONE && like ? like->device : device;
 }
 
-static bool fill_shape(struct call *call, const struct shape *shape, const struct arg *value,
-                       const struct tensor *like)
+/* The value comes before the dtype. `shape` is NULL if it is not known. */
+static bool fill(struct call *call, const struct tensor *like, const struct shape *shape)
 {
-    const struct dtype *dtype = factory_dtype(call, like);
-    if (!dtype || value->kind != ARG_SCALAR)
+    const struct arg *value = &call->args[call->count - 3];
+    const term_id device = start_factory(call, like);
+    if (!shape || !call->out.dtype || value->kind != ARG_SCALAR)
         return false;
-    call->out = pointwise_fill(call, value->term, dtype, factory_device(call, like));
+    call->out = pointwise_fill(call, value->term, call->out.dtype, device);
     return tensor_expand(call->terms, &call->out, shape);
 }
 
 bool law_full(struct call *call)
 {
     struct shape shape;
-    start_factory(call, NULL);
-    return arg_shape(call->terms, &call->args[0], &shape) &&
-           fill_shape(call, &shape, &call->args[1], NULL);
+    return fill(call, NULL, arg_shape(call->terms, &call->args[0], &shape) ? &shape : NULL);
 }
 
 /* No synonym of full, whose default dtype follows the value. */
 bool law_scalar_tensor(struct call *call)
 {
-    start_factory(call, NULL);
-    return fill_shape(call, &(struct shape){0}, &call->args[0], NULL);
+    return fill(call, NULL, &(struct shape){0});
 }
 
 bool law_full_like(struct call *call)
 {
-    start_factory(call, call->args[0].tensor);
-    if (!tensor_has_shape(call->args[0].tensor))
-        return false;
-    const struct shape shape = tensor_shape(call->args[0].tensor);
-    return fill_shape(call, &shape, &call->args[1], call->args[0].tensor);
+    const struct tensor *like = call->args[0].tensor;
+    const struct shape shape = like ? tensor_shape(like) : (struct shape){0};
+    return fill(call, like, tensor_has_shape(like) ? &shape : NULL);
 }
 
 bool law_new_full(struct call *call)
 {
+    const struct tensor *like = call->args[0].tensor;
     struct shape shape;
-    start_factory(call, call->args[0].tensor);
-    return call->args[0].tensor && arg_shape(call->terms, &call->args[1], &shape) &&
-           fill_shape(call, &shape, &call->args[2], call->args[0].tensor);
+    return fill(call, like, like && arg_shape(call->terms, &call->args[1], &shape) ? &shape : NULL);
 }
 
 /* The default dtype is the printed one. */
 bool law_arange(struct call *call)
 {
-    start_factory(call, NULL);
-    call->out.dtype = factory_dtype(call, NULL);
-    const struct arg args[] = {call->args[0], call->args[1], call->args[2],
-                               arg_scalar(dtype_term(call->out.dtype)),
-                               arg_scalar(factory_device(call, NULL))};
-    call->out.base = call_term(call->terms, call->name, args, COUNT_OF(args), 0);
-    return call->out.dtype != NULL;
+    const term_id device = start_factory(call, NULL);
+    return call->out.dtype &&
+           call_become(call, call->name,
+                       ARGS(call->args[0], call->args[1], call->args[2],
+                            arg_scalar(dtype_term(call->out.dtype)), arg_scalar(device)));
 }
 
 /* The value takes the dtype of the input. pad first makes it a double, which rounds a large
@@ -279,9 +269,9 @@ bool law_constant_pad(struct call *call)
 {
     const term_id given = call->args[2].term;
     const term_id value = given == TERM_NONE ? 0 : whole_number(call->terms, given);
-    const struct arg args[] = {call->args[0], call->args[1], arg_scalar(value)};
-    call->out.base = call_term(call->terms, call_word(call, "constant_pad_nd"), args, 3, 0);
     const struct slice text = term_spelling(call->terms, value);
-    return (value >= INT32_MIN && value <= INT32_MAX) || slice_contains(text, ".") ||
-           slice_ends(text, "inf");
+    return ((value >= INT32_MIN && value <= INT32_MAX) || slice_contains(text, ".") ||
+            slice_ends(text, "inf")) &&
+           call_become(call, call_word(call, "constant_pad_nd"),
+                       ARGS(call->args[0], call->args[1], arg_scalar(value)));
 }

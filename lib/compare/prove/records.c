@@ -10,14 +10,9 @@ struct body_index {
     VEC(const struct body *) bodies;
 };
 
-static struct slice address_key(const uintptr_t *address)
-{
-    return (struct slice){(const char *)address, sizeof *address};
-}
-
 static const struct body *body_of(const struct body_index *index, const struct graph *graph)
 {
-    const uint32_t id = intern_find(&index->graphs, address_key(&(uintptr_t){(uintptr_t)graph}));
+    const uint32_t id = intern_find(&index->graphs, BYTES_OF(graph));
     return id == NONE ? NULL : index->bodies.at[id];
 }
 
@@ -40,7 +35,7 @@ static void add_body(struct inquiry *inquiry, enum side side, const struct body 
 {
     const struct flow *flow = &body->flow;
     struct record *records = inquiry->records[side] + body->first;
-    intern_copy(&index->graphs, address_key(&(uintptr_t){(uintptr_t)flow->graph}));
+    intern_copy(&index->graphs, BYTES_OF(flow->graph));
     VEC_PUSH(&inquiry->attempt.arena, index->bodies, body);
     for (uint32_t i = flow->len; i-- > 0;) {
         records[i].partner = records[i].writer = NONE;

@@ -1,13 +1,11 @@
-#include "compare/prove/results.h"
-
-#include "compare/prove/arguments.h"
+/* The objects that nodes give. */
+#include "compare/prove/walk.h"
 
 /* The caller adds the operands, and ends the term. */
 static size_t begin_history(const struct node_site *site, term_id call)
 {
     struct walk *walk = site->walk;
-    const struct flow *flow = &site->body->flow;
-    const uint32_t *printed = flow->annotations[flow_node(flow, site->element)->annotation].ids;
+    const uint32_t *printed = flow_annotation(&site->body->flow, site->element)->ids;
     const size_t begun = term_begin(walk->terms, TERM_HISTORY);
     term_add(walk->terms, call);
     term_add(walk->terms, walk->side->attempt->differentiates ? walk->calls : 0);
@@ -40,6 +38,15 @@ struct object *result_object(const struct node_site *site, struct tensor value, 
     return object;
 }
 
+struct object *result_given(const struct node_site *site, term_id name)
+{
+    struct object *object = result_object(site, tensor_unshaped(name), name, OBJECT_UNKNOWN);
+    object->name = name;
+    object->is_given = object->is_shared = object->is_exposed = true;
+    object->is_alone = false;
+    return object;
+}
+
 struct object *result_scalar(const struct node_site *site, term_id term)
 {
     return result_object(site, tensor_unshaped(term), term, OBJECT_SCALAR);
@@ -69,11 +76,6 @@ static struct object *source_of(const struct node_site *site, const struct call 
     return operand == NONE ? NULL : site->walk->readings.at[operand].object;
 }
 
-static bool is_view(enum result result)
-{
-    return result == RESULT_VIEW || result == RESULT_MAYBE_VIEW || result == RESULT_DETACHED;
-}
-
 /* Some rows without parameters give tuples, and so does torch.max(x, y) if `y` is an int. */
 static bool gives_tensor(const struct node_site *site, const struct binding *binding,
                          const struct call *call)
@@ -81,8 +83,10 @@ static bool gives_tensor(const struct node_site *site, const struct binding *bin
     const struct object *source = source_of(site, call);
     if (call_has_node_of_kind(site->walk, binding, OBJECT_UNKNOWN) || !binding->law->parameters)
         return false;
-    return is_view(call->result) ? source && source->kind == OBJECT_TENSOR
-                                 : call->result == RESULT_NEW;
+    if (call->result == RESULT_VIEW || call->result == RESULT_MAYBE_VIEW ||
+        call->result == RESULT_DETACHED)
+        return source && source->kind == OBJECT_TENSOR;
+    return call->result == RESULT_NEW;
 }
 
 /* Whether PyTorch gives a result the strides of `value`. It makes a view wherever a reshape keeps
@@ -180,7 +184,8 @@ static struct object *make_tuple(const struct node_site *site, const struct bind
     return tuple;
 }
 
-static void list_new_items(const struct node_site *site, struct call *call)
+struct object *result_of_call(const struct node_site *site, const struct binding *binding,
+                              struct call *call)
 {
     const term_id count = call->result == RESULT_NEW_PAIR     ? 2
                           : call->result == RESULT_NEW_TRIPLE ? 3
@@ -190,12 +195,6 @@ static void list_new_items(const struct node_site *site, struct call *call)
         item.base = TERM(call->terms, TERM_ITEM, call->out.base, i);
         VEC_PUSH(call->terms->table.arena, call->items, item);
     }
-}
-
-struct object *result_of_call(const struct node_site *site, const struct binding *binding,
-                              struct call *call)
-{
-    list_new_items(site, call);
     return call->items.len > 0 ? make_tuple(site, binding, call) : make_result(site, binding, call);
 }
 

@@ -35,8 +35,7 @@ static term_id formula(struct terms *terms, const char *operation, term_id a, te
 
 static int compare_terms(const void *a, const void *b)
 {
-    const term_id left = *(const term_id *)a, right = *(const term_id *)b;
-    return (left > right) - (left < right);
+    return ORDER(*(const term_id *)a, *(const term_id *)b);
 }
 
 static void add_addend(struct polynomial *sum, struct addend addend)

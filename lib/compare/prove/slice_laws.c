@@ -1,5 +1,5 @@
 /* Operators that take a tensor apart, or join several. */
-#include "compare/prove/law.h"
+#include "compare/prove/formula.h"
 
 /* A slice's bound as a place in an axis. False unless it is known whether it gets clamped. */
 static bool clamp_bound(struct terms *terms, term_id bound, term_id size, term_id *place)
@@ -43,7 +43,7 @@ bool law_slice(struct call *call)
     int dim;
     if (is_full_slice(&call->args[2]))
         return law_same(call);
-    return call_start_view(call) && arg_dim(&call->args[1], call->out.rank, &dim) &&
+    return call_start_at_dim(call, 1, &dim) &&
            slice_axis(call->terms, &call->out, dim, &call->args[2]);
 }
 
@@ -68,7 +68,7 @@ bool law_narrow(struct call *call)
 {
     int dim;
     term_id start;
-    if (!call_start_view(call) || !arg_dim(&call->args[1], call->out.rank, &dim) ||
+    if (!call_start_at_dim(call, 1, &dim) ||
         !wrap_index(call->terms, call->args[2].term, call->out.axes[dim].size, &start) ||
         !size_at_most(call->terms, 0, call->args[3].term))
         return false;
@@ -91,7 +91,7 @@ static bool select_index(struct terms *terms, struct tensor *tensor, int dim, te
 bool law_select(struct call *call)
 {
     int dim;
-    return call_start_view(call) && arg_dim(&call->args[1], call->out.rank, &dim) &&
+    return call_start_at_dim(call, 1, &dim) &&
            select_index(call->terms, &call->out, dim, call->args[2].term);
 }
 
@@ -150,7 +150,7 @@ bool law_split(struct call *call)
 {
     const struct arg *sizes = &call->args[1];
     int dim;
-    if (!call_start_view(call) || !arg_dim(&call->args[2], call->out.rank, &dim))
+    if (!call_start_at_dim(call, 2, &dim))
         return false;
     if (sizes->kind != ARG_LIST)
         return split_evenly(call, dim, sizes->term);
@@ -168,7 +168,7 @@ bool law_chunk(struct call *call)
 {
     const term_id chunks = call->args[1].term;
     int dim;
-    if (!call_start_view(call) || !arg_dim(&call->args[2], call->out.rank, &dim) || chunks <= 0)
+    if (!call_start_at_dim(call, 2, &dim) || chunks <= 0)
         return false;
     const term_id size = call->out.axes[dim].size;
     return size > 0 && split_evenly(call, dim, (size - 1) / chunks + 1);
@@ -177,75 +177,60 @@ bool law_chunk(struct call *call)
 bool law_unbind(struct call *call)
 {
     int dim;
-    if (!call_start_view(call) || !arg_dim(&call->args[1], call->out.rank, &dim) ||
-        !split_evenly(call, dim, 1))
+    if (!call_start_at_dim(call, 1, &dim) || !split_evenly(call, dim, 1))
         return false;
     for (size_t i = 0; i < call->items.len; i++)
         select_index(call->terms, &call->items.at[i], dim, 0);
     return true;
 }
 
-/* cat skips a tensor of the shape [0] whatever the others' rank, and promotes dtypes. */
-static bool are_alike(const struct arg *parts, size_t count)
+/* Joins tensors along the dimension in the call's second argument, which it gives in `*dim`. They
+ * must be alike: cat promotes dtypes, and skips a tensor of the shape [0] whatever the others'
+ * rank. Each is cut into as many rows as the axes before `dim` hold, and the rows take turns. */
+static bool join(struct call *call, const struct arg *parts, size_t count, int *dim)
 {
-    for (size_t i = 0; i < count; i++)
-        if (!tensor_has_shape(parts[i].tensor) || parts[i].tensor->rank != parts[0].tensor->rank ||
-            parts[i].tensor->dtype != parts[0].tensor->dtype)
+    struct terms *terms = call->terms;
+    const struct tensor *first = count > 0 ? parts[0].tensor : NULL;
+    if (!first || !arg_dim(&call->args[1], first->rank, dim))
+        return false;
+    struct shape shape = tensor_shape(first);
+    for (size_t i = 1; i < count; i++) {
+        const struct tensor *part = parts[i].tensor;
+        if (!part || part->rank != first->rank || part->dtype != first->dtype)
             return false;
-    return count > 0;
-}
-
-/* Each part is cut into as many rows as the axes before `dim` hold, and the rows take turns. That
- * is so for stack too. */
-static term_id interleave(struct terms *terms, const struct arg *parts, size_t count, int dim)
-{
+        shape.sizes[*dim] = size_plus(terms, shape.sizes[*dim], part->axes[*dim].size);
+    }
+    call->out = *first;
     if (count == 1)
-        return tensor_elements(terms, parts[0].tensor);
+        return true;
     const size_t begun = term_begin(terms, TERM_CAT);
-    term_add(terms, dtype_term(parts[0].tensor->dtype));
-    term_add(terms, tensor_count(terms, parts[0].tensor, 0, dim));
+    term_add(terms, dtype_term(first->dtype));
+    term_add(terms, tensor_count(terms, first, 0, *dim));
     for (size_t i = 0; i < count; i++)
         term_add(terms, tensor_elements(terms, parts[i].tensor));
-    return term_end(terms, begun);
-}
-
-static void join(struct call *call, const struct arg *parts, size_t count, int dim)
-{
-    struct shape shape = tensor_shape(parts[0].tensor);
-    for (size_t i = 1; i < count; i++)
-        shape.sizes[dim] =
-            size_plus(call->terms, shape.sizes[dim], parts[i].tensor->axes[dim].size);
-    call->out = *parts[0].tensor;
-    if (count > 1)
-        tensor_lay_out(call->terms, &call->out, interleave(call->terms, parts, count, dim), &shape);
+    tensor_lay_out(terms, &call->out, term_end(terms, begun), &shape);
+    return true;
 }
 
 bool law_cat(struct call *call)
 {
-    const struct arg *list = &call->args[0];
     int dim;
-    if (!are_alike(list->items, list->count) ||
-        !arg_dim(&call->args[1], list->items[0].tensor->rank, &dim))
-        return false;
-    join(call, list->items, list->count, dim);
-    return true;
+    return join(call, call->args[0].items, call->args[0].count, &dim);
 }
 
+/* cat, after unsqueezing each. */
 bool law_stack(struct call *call)
 {
     const struct arg *list = &call->args[0];
+    struct arg *parts = ARENA_NEW(call->terms->table.arena, struct arg, list->count);
     int dim;
-    if (!are_alike(list->items, list->count))
-        return false;
-    call->out = *list->items[0].tensor;
-    if (!arg_dim(&call->args[1], call->out.rank + 1, &dim) ||
-        !tensor_unsqueeze(call->terms, &call->out, dim))
-        return false;
-    struct shape shape = tensor_shape(&call->out);
-    shape.sizes[dim] = (term_id)list->count;
-    tensor_lay_out(call->terms, &call->out, interleave(call->terms, list->items, list->count, dim),
-                   &shape);
-    return true;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct tensor *part = list->items[i].tensor;
+        if (!part || part->rank == MOST_AXES || !arg_dim(&call->args[1], part->rank + 1, &dim))
+            return false;
+        parts[i] = formula_unsqueeze(call, list->items[i], dim);
+    }
+    return join(call, parts, list->count, &dim);
 }
 
 /* x[1:] - x[:-1], after joining what is put around x. Booleans use xor instead. */
@@ -255,17 +240,12 @@ bool law_diff(struct call *call)
     const size_t first = around[0].term == TERM_NONE;
     const size_t count = COUNT_OF(around) - first - (around[2].term == TERM_NONE);
     int dim;
-    if (!are_alike(around + first, count) || !around[first].tensor->dtype ||
-        around[first].tensor->dtype->kind == DTYPE_BOOL ||
-        !arg_dim(&call->args[1], around[first].tensor->rank, &dim))
+    if (!join(call, around + first, count, &dim) || !call->out.dtype ||
+        call->out.dtype->kind == DTYPE_BOOL)
         return false;
-    join(call, around + first, count, dim);
+    const struct arg x = formula_keep(call, call->out);
     const term_id length = size_minus(call->terms, call->out.axes[dim].size, 1);
-    if (!size_at_most(call->terms, 0, length))
-        return false;
-    struct tensor later = call->out, earlier = call->out;
-    tensor_narrow(call->terms, &later, dim, 1, length, 1);
-    tensor_narrow(call->terms, &earlier, dim, 0, length, 1);
-    const struct arg args[] = {arg_tensor(&later), arg_tensor(&earlier), arg_scalar(1)};
-    return pointwise_apply(call->terms, call_word(call, "sub"), args, 3, 0, &call->out);
+    return size_at_most(call->terms, 0, length) &&
+           formula_give(call, formula_subtract(call, formula_narrow(call, x, dim, 1, length),
+                                               formula_narrow(call, x, dim, 0, length)));
 }

@@ -201,8 +201,8 @@ static bool is_doubtful_output(const struct inquiry *inquiry, enum side side, ui
     if (!inquiry->aliasing_differs || !(outcome_of(inquiry, side, id)->traits & TRAIT_END) ||
         !is_output(inquiry, side, id))
         return false;
-    return memory_outputs_near(
-               outcome_of(inquiry, side, operand_of(inquiry, side, id, 0))->object) > 1;
+    return memory_leader(outcome_of(inquiry, side, operand_of(inquiry, side, id, 0))->object)
+               ->outputs > 1;
 }
 
 /* Reading one of two equal tensors for the other changes no term, so no search comes to it. */

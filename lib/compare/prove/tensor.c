@@ -26,15 +26,10 @@ static struct axis *new_axes(struct terms *terms, struct tensor *tensor, int ran
     return axes;
 }
 
-void tensor_set_axes(struct terms *terms, struct tensor *tensor, const struct axis *axes, int rank)
+struct axis *tensor_set_axes(struct terms *terms, struct tensor *tensor, const struct axis *axes,
+                             int rank)
 {
-    memcpy(new_axes(terms, tensor, rank), axes, (size_t)rank * sizeof *axes);
-}
-
-static struct axis *edit_axes(struct terms *terms, struct tensor *tensor)
-{
-    const struct axis *old = tensor->axes;
-    return memcpy(new_axes(terms, tensor, tensor->rank), old, (size_t)tensor->rank * sizeof *old);
+    return memcpy(new_axes(terms, tensor, rank), axes, (size_t)rank * sizeof *axes);
 }
 
 void tensor_lay_out(struct terms *terms, struct tensor *tensor, term_id base,
@@ -186,7 +181,7 @@ bool tensor_unsqueeze(struct terms *terms, struct tensor *tensor, int dim)
 
 void tensor_transpose(struct terms *terms, struct tensor *tensor, int a, int b)
 {
-    struct axis *axes = edit_axes(terms, tensor);
+    struct axis *axes = tensor_set_axes(terms, tensor, tensor->axes, tensor->rank);
     const struct axis first = axes[a];
     axes[a] = axes[b];
     axes[b] = first;
@@ -195,7 +190,7 @@ void tensor_transpose(struct terms *terms, struct tensor *tensor, int a, int b)
 void tensor_narrow(struct terms *terms, struct tensor *tensor, int dim, term_id start,
                    term_id count, term_id step)
 {
-    struct axis *axis = &edit_axes(terms, tensor)[dim];
+    struct axis *axis = &tensor_set_axes(terms, tensor, tensor->axes, tensor->rank)[dim];
     tensor->offset = size_plus(terms, tensor->offset, size_times(terms, start, axis->stride));
     *axis = (struct axis){count, size_times(terms, step, axis->stride)};
 }

@@ -55,8 +55,9 @@ void tensor_forget_type(struct tensor *tensor);
 /* Makes `tensor` all of `base`, in row-major order. */
 void tensor_lay_out(struct terms *terms, struct tensor *tensor, term_id base,
                     const struct shape *shape);
-/* Gives `tensor` a copy of `axes`. */
-void tensor_set_axes(struct terms *terms, struct tensor *tensor, const struct axis *axes, int rank);
+/* Gives `tensor` a copy of `axes`, which the caller may still change. */
+struct axis *tensor_set_axes(struct terms *terms, struct tensor *tensor, const struct axis *axes,
+                             int rank);
 
 /* The whole value: its elements, shape and dtype, as far as those are known. */
 term_id tensor_term(struct terms *terms, const struct tensor *tensor);

@@ -3,11 +3,6 @@
 
 #include "base/syntax/scan.h"
 
-static const struct compared_annotation *annotation_of(const struct body *body, uint32_t element)
-{
-    return &body->flow.annotations[flow_node(&body->flow, element)->annotation];
-}
-
 /* An expected symbol goes by its partner's number, and without one by a number of its own. */
 static term_id symbol_number(const struct side_state *side, uint32_t symbol)
 {
@@ -35,8 +30,8 @@ void types_open(struct side_state *side)
     for (size_t i = 0; i < count; i++)
         side->symbols[i] = NO_TERM;
     for (uint32_t i = 0; i < side->root.flow.inputs; i++)
-        if (annotation_of(&side->root, i)->terms[PART_SHAPE])
-            settle_symbols(side, annotation_of(&side->root, i)->terms[PART_SHAPE], false);
+        if (flow_annotation(&side->root.flow, i)->terms[PART_SHAPE])
+            settle_symbols(side, flow_annotation(&side->root.flow, i)->terms[PART_SHAPE], false);
 }
 
 static term_id integer_of(struct slice text)
@@ -162,7 +157,7 @@ static bool bounds_only_data(const struct side_state *side, const struct term *t
 term_id side_ranges(struct side_state *side, const struct body *body, uint32_t element)
 {
     struct attempt *attempt = side->attempt;
-    const struct compared_annotation *annotation = annotation_of(body, element);
+    const struct compared_annotation *annotation = flow_annotation(&body->flow, element);
     const struct term *set = annotation->terms[PART_SHAPE];
     if (!set || !slice_is(set->token, "Set("))
         return annotation->ids[PART_SHAPE];

@@ -71,22 +71,31 @@ static bool replace_axes(struct call *call, int first, int last, const struct sh
     return reshape_to(call, &shape);
 }
 
+static bool merge_axes(struct call *call, int first, int last)
+{
+    const struct shape merged = {1, {tensor_count(call->terms, &call->out, first, last + 1)}};
+    return replace_axes(call, first, last, &merged);
+}
+
+/* Starts a view, and reads the two dimensions that follow the tensor. */
+static bool start_view_with_dims(struct call *call, int *a, int *b)
+{
+    return call_start_at_dim(call, 1, a) && arg_dim(&call->args[2], call->out.rank, b);
+}
+
 bool law_flatten(struct call *call)
 {
     int first, last;
-    if (!call_start_view(call) || !arg_dim(&call->args[1], call->out.rank, &first) ||
-        !arg_dim(&call->args[2], call->out.rank, &last) || first > last)
-        return false;
-    const struct shape merged = {1, {tensor_count(call->terms, &call->out, first, last + 1)}};
-    return replace_axes(call, first, last, &merged);
+    return start_view_with_dims(call, &first, &last) && first <= last &&
+           merge_axes(call, first, last);
 }
 
 bool law_unflatten(struct call *call)
 {
     int dim;
     struct shape parts;
-    return call_start_view(call) && arg_dim(&call->args[1], call->out.rank, &dim) &&
-           arg_shape(call->terms, &call->args[2], &parts) && replace_axes(call, dim, dim, &parts);
+    return call_start_at_dim(call, 1, &dim) && arg_shape(call->terms, &call->args[2], &parts) &&
+           replace_axes(call, dim, dim, &parts);
 }
 
 static bool lists_dim(const struct arg *dims, int dim)
@@ -167,15 +176,13 @@ bool law_repeat_interleave(struct call *call)
 {
     const term_id repeats = call->args[1].term;
     int dim;
-    if (!call_start_view(call) || !size_at_most(call->terms, 0, repeats) ||
-        !arg_dim(&call->args[2], call->out.rank, &dim) ||
+    if (!call_start_at_dim(call, 2, &dim) || !size_at_most(call->terms, 0, repeats) ||
         !tensor_unsqueeze(call->terms, &call->out, dim + 1))
         return false;
     struct shape shape = tensor_shape(&call->out);
     shape.sizes[dim + 1] = repeats;
     tensor_expand(call->terms, &call->out, &shape);
-    const struct shape merged = {1, {tensor_count(call->terms, &call->out, dim, dim + 2)}};
-    return replace_axes(call, dim, dim + 1, &merged);
+    return merge_axes(call, dim, dim + 1);
 }
 
 bool law_permute(struct call *call)
@@ -212,74 +219,58 @@ bool law_t(struct call *call)
 bool law_transpose(struct call *call)
 {
     int a, b;
-    if (!call_start_view(call) || !arg_dim(&call->args[1], call->out.rank, &a) ||
-        !arg_dim(&call->args[2], call->out.rank, &b))
+    if (!start_view_with_dims(call, &a, &b))
         return false;
     tensor_transpose(call->terms, &call->out, a, b);
     return true;
 }
 
+static void move_axis(struct call *call, int from, int to)
+{
+    for (const int step = from < to ? 1 : -1; from != to; from += step)
+        tensor_transpose(call->terms, &call->out, from, from + step);
+}
+
 bool law_movedim(struct call *call)
 {
     int from, to;
-    if (!call_start_view(call) || !arg_dim(&call->args[1], call->out.rank, &from) ||
-        !arg_dim(&call->args[2], call->out.rank, &to))
+    if (!start_view_with_dims(call, &from, &to))
         return false;
-    for (const int step = from < to ? 1 : -1; from != to; from += step)
-        tensor_transpose(call->terms, &call->out, from, from + step);
+    move_axis(call, from, to);
     return true;
 }
 
-/* Cuts the last three axes into five, puts those in `order`, and merges them into `merged`. */
-static bool move_pixels(struct call *call, const struct shape *cut, const int *order,
-                        const struct shape *merged)
+/* Cuts an axis into two, of which the second has `factor` elements. */
+static bool cut_axis(struct call *call, int dim, term_id factor)
 {
-    const int first = call->out.rank - merged->rank;
-    struct axis axes[MOST_AXES];
-    if (!replace_axes(call, first, call->out.rank - 1, cut))
-        return false;
-    for (int i = 0; i < call->out.rank; i++)
-        axes[i] = call->out.axes[i < first ? i : first + order[i - first]];
-    tensor_set_axes(call->terms, &call->out, axes, call->out.rank);
-    return replace_axes(call, first, call->out.rank - 1, merged);
+    const term_id rest = size_floor_divide(call->terms, call->out.axes[dim].size, factor);
+    return replace_axes(call, dim, dim, &(struct shape){2, {rest, factor}});
 }
 
-/* The channels, the height and the width. NULL unless the factor is known too. */
-static const struct axis *start_pixels(struct call *call)
-{
-    return call_start_view(call) && call->out.rank >= 3 && call->args[1].term > 0
-               ? call->out.axes + call->out.rank - 3
-               : NULL;
-}
-
+/* [channels, f, f, height, width] becomes [channels, height, f, width, f]. */
 bool law_pixel_shuffle(struct call *call)
 {
-    struct terms *terms = call->terms;
-    const struct axis *axes = start_pixels(call);
-    if (!axes)
+    const term_id factor = call->args[1].term;
+    const int first = call_start_view(call) ? call->out.rank - 3 : -1;
+    if (first < 0 || factor <= 0 || !cut_axis(call, first, factor) ||
+        !cut_axis(call, first, factor))
         return false;
-    const term_id factor = call->args[1].term, height = axes[1].size, width = axes[2].size;
-    const term_id channels =
-        size_floor_divide(terms, axes[0].size, size_times(terms, factor, factor));
-    return move_pixels(
-        call, &(struct shape){5, {channels, factor, factor, height, width}}, (int[]){0, 3, 1, 4, 2},
-        &(struct shape){
-            3, {channels, size_times(terms, height, factor), size_times(terms, width, factor)}});
+    move_axis(call, first + 2, first + 4);
+    move_axis(call, first + 1, first + 2);
+    return merge_axes(call, first + 3, first + 4) && merge_axes(call, first + 1, first + 2);
 }
 
+/* The other way. */
 bool law_pixel_unshuffle(struct call *call)
 {
-    struct terms *terms = call->terms;
-    const struct axis *axes = start_pixels(call);
-    if (!axes)
+    const term_id factor = call->args[1].term;
+    const int first = call_start_view(call) ? call->out.rank - 3 : -1;
+    if (first < 0 || factor <= 0 || !cut_axis(call, first + 2, factor) ||
+        !cut_axis(call, first + 1, factor))
         return false;
-    const term_id factor = call->args[1].term, channels = axes[0].size;
-    const term_id height = size_floor_divide(terms, axes[1].size, factor);
-    const term_id width = size_floor_divide(terms, axes[2].size, factor);
-    return move_pixels(
-        call, &(struct shape){5, {channels, height, factor, width, factor}}, (int[]){0, 2, 4, 1, 3},
-        &(struct shape){
-            3, {size_times(terms, channels, size_times(terms, factor, factor)), height, width}});
+    move_axis(call, first + 2, first + 1);
+    move_axis(call, first + 4, first + 2);
+    return merge_axes(call, first, first + 2);
 }
 
 /* Only where it asks for the sizes and strides that the tensor has. The table lets a shape come

@@ -17,8 +17,10 @@ static void read_operands(const struct node_site *site)
 {
     struct walk *walk = site->walk;
     walk->readings.len = 0;
+    memset(walk->operands, 0, sizeof walk->operands);
     for (uint32_t i = 0; i < site_arity(site); i++) {
         struct object *object = site_operand(site, i);
+        walk->operands[object->kind]++;
         if (object->kind == OBJECT_GRAPH) {
             walk_body(walk->side, object->graph);
             object->value.base = object->graph->meaning;
@@ -51,16 +53,6 @@ static void finish(const struct node_site *site, struct object *object)
         attempt->watch(attempt->watch_data, site);
 }
 
-static struct object *take_input(const struct node_site *site, term_id name)
-{
-    const struct type *type = site_type(site);
-    struct object *object = memory_new_shared(&site->walk->memory, name, site->metadata);
-    type_apply(site->walk->terms, type, object);
-    if (type->size != NO_TERM)
-        object->value.base = object->history = type->size;
-    return object;
-}
-
 /* An attribute may have been written before it is first named, and an unknown effect may bind the
  * name to another object. Attributes of one name and two shapes are two tensors. */
 static struct object *take_attribute(const struct node_site *site)
@@ -73,11 +65,9 @@ static struct object *take_attribute(const struct node_site *site)
         graph->graph = child;
         return graph;
     }
-    const struct type *type = site_type(site);
-    const term_id name = TERM(walk->terms, TERM_ATTRIBUTE, site->body->path, site_label(site),
-                              type->term, walk->memory.now.mode);
-    struct object *object = memory_new_shared(&walk->memory, name, site->metadata);
-    type_apply(walk->terms, type, object);
+    struct object *object =
+        result_given(site, TERM(walk->terms, TERM_ATTRIBUTE, site->body->path, site_label(site),
+                                site_type(site)->term, walk->memory.now.mode));
     object->version = 0;
     walk->is_functional = false;
     return object;
@@ -180,8 +170,7 @@ static struct object *inline_grad_mode(const struct node_site *site, struct body
     struct walk *walk = site->walk;
     if (attempt_waives(walk->side->attempt, WAIVE_DETACH))
         return inline_body(site, body);
-    const struct form *form = &flow_form(&site->body->flow, site->element)->form;
-    const term_id enabled = term_text(walk->terms, form->arguments.at[0].value);
+    const term_id enabled = term_text(walk->terms, site_form(site)->arguments.at[0].value);
     return inline_in_mode(site, body, TERM(walk->terms, TERM_MODE, walk->memory.now.mode, enabled));
 }
 
@@ -190,7 +179,7 @@ static struct object *inline_grad_mode(const struct node_site *site, struct body
 static struct object *inline_region(const struct node_site *site)
 {
     enum { AUTOCAST_ENABLED = 2, AUTOCAST_LITERALS = 4 };
-    const struct form *form = &flow_form(&site->body->flow, site->element)->form;
+    const struct form *form = site_form(site);
     struct body *body;
     if (slice_is(form_stem(form), "wrap_with_set_grad_enabled") &&
         (body = region_of(site, form, 1)))
@@ -235,10 +224,10 @@ static void add_output(const struct node_site *site, uint32_t place)
     const struct flow *flow = &site->body->flow;
     term_add(walk->terms, place);
     for (uint32_t i = 0; i < site_arity(site); i++) {
-        const struct node *node = flow_node(flow, flow_operands(flow, site->element)[i]);
+        const uint32_t *printed = flow_annotation(flow, flow_operands(flow, site->element)[i])->ids;
         term_add(walk->terms, memory_output_aliasing(&walk->memory, site_operand(site, i)));
-        term_add(walk->terms, flow->annotations[node->annotation].ids[PART_DEVICE]);
-        term_add(walk->terms, flow->annotations[node->annotation].ids[PART_WRAPPER]);
+        term_add(walk->terms, printed[PART_DEVICE]);
+        term_add(walk->terms, printed[PART_WRAPPER]);
     }
 }
 
@@ -262,35 +251,25 @@ static term_id end_term(const struct node_site *site, uint32_t place)
     return term_end(walk->terms, begun);
 }
 
-/* Calls `visit` on each object that the body returns. */
-static void visit_outputs(struct walk *walk, struct body *body,
-                          void (*visit)(struct memory *, struct object *))
+typedef VEC(struct object *) objects;
+
+static objects outputs_of(struct walk *walk, struct body *body)
 {
+    objects outputs = {0};
     for (uint32_t i = 0; i < body->flow.len; i++) {
         if (body->flow.role[i] != ROLE_OUTPUT)
             continue;
         const struct node_site site = site_at(walk, body, i);
         for (uint32_t k = 0; k < site_arity(&site); k++)
-            visit(&walk->memory, site_operand(&site, k));
+            VEC_PUSH(&walk->side->attempt->arena, outputs, site_operand(&site, k));
     }
-}
-
-static void count_output(struct memory *memory, struct object *object)
-{
-    (void)memory;
-    memory_count_output(object);
-}
-
-static void hand_over_output(struct memory *memory, struct object *object)
-{
-    memory_add_effect(memory, memory_share(memory, object), 0, REACH_NOTHING);
+    return outputs;
 }
 
 static void add_ends(struct walk *walk, struct body *body)
 {
     const bool *skipped = body->path ? NULL : walk->side->describes_input;
     uint32_t place = 0;
-    visit_outputs(walk, body, count_output);
     for (uint32_t i = body->flow.inputs; i < body->flow.len; i++) {
         if (body->flow.role[i] == ROLE_BODY)
             continue;
@@ -322,8 +301,10 @@ static void add_inputs(struct walk *walk, struct body *body)
 {
     for (uint32_t i = 0; i < body->flow.inputs; i++) {
         const struct node_site site = site_at(walk, body, i);
-        struct object *object = take_input(&site, body->path ? TERM(walk->terms, TERM_INPUT, i)
-                                                             : walk->side->inputs[i]);
+        struct object *object = result_given(&site, body->path ? TERM(walk->terms, TERM_INPUT, i)
+                                                               : walk->side->inputs[i]);
+        if (site_type(&site)->size != NO_TERM)
+            object->value.base = object->history = site_type(&site)->size;
         site.outcome->traits |= TRAIT_END;
         site.outcome->end =
             TERM(walk->terms, TERM_LIST, side_label(walk->side, body, i), site.metadata,
@@ -350,11 +331,15 @@ void walk_body(struct side_state *side, struct body *body)
     walk_statements(&walk, body);
     body->is_functional = walk.is_functional && walk.memory.now.effects == 0;
     if (!is_blocked(&walk)) {
+        const objects outputs = outputs_of(&walk, body);
+        for (size_t i = 0; i < outputs.len; i++)
+            memory_leader(outputs.at[i])->outputs++;
         add_ends(&walk, body);
         add_unnamed_children(&walk, body);
         /* Whoever calls a nested graph may read the strides of what it returns. */
-        if (body->path)
-            visit_outputs(&walk, body, hand_over_output);
+        for (size_t i = 0; body->path && i < outputs.len; i++)
+            memory_add_effect(&walk.memory, memory_share(&walk.memory, outputs.at[i]), 0,
+                              REACH_NOTHING);
     }
     body->meaning = term_end(terms, begun);
     body->exact_meaning = TERM(terms, TERM_GRAPH, body->meaning, walk.memory.now.effects);
