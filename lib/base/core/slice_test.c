@@ -1,5 +1,6 @@
 #include "base/core/slice.h"
 
+#include "base/core/random.h"
 #include "base/core/testing.h"
 
 TEST(searches_stay_inside_the_slice)
@@ -11,6 +12,38 @@ TEST(searches_stay_inside_the_slice)
     assert_true(slice_find_last(text, "a, b, c, d") == NOT_FOUND);
     assert_true(slice_find_byte((struct slice){0}, 'a') == NOT_FOUND);
     assert_int_equal(slice_count_byte(text, ','), 3);
+}
+
+TEST(a_search_finds_the_first_match_after_any_number_of_false_starts)
+{
+    struct random random = {1};
+    for (int round = 0; round < 5000; round++) {
+        char bytes[40];
+        for (size_t i = 0; i < sizeof bytes; i++)
+            bytes[i] = "aab"[random_below(&random, 3)];
+        const struct slice text = {bytes + 8, random_below(&random, 33)},
+                           needle = {bytes, 1 + random_below(&random, 8)};
+        size_t first = 0;
+        while (first < text.len && !slice_starts_slice(slice_from(text, first), needle))
+            first++;
+        assert_true(slice_find_slice(text, needle) == (first < text.len ? first : NOT_FOUND));
+    }
+}
+
+TEST(a_word_ends_at_the_same_byte_whatever_follows)
+{
+    for (int byte = 0; byte < 256; byte++) {
+        for (size_t place = 0; place < 20; place++) {
+            char bytes[20];
+            memset(bytes, 'x', sizeof bytes);
+            bytes[place] = (char)byte;
+            struct slice plain = {bytes, sizeof bytes}, dotted = plain;
+            assert_int_equal(slice_take_word(&plain, false).len,
+                             is_word((char)byte) ? sizeof bytes : place);
+            assert_int_equal(slice_take_word(&dotted, true).len,
+                             is_word_or_dot((char)byte) ? sizeof bytes : place);
+        }
+    }
 }
 
 TEST(a_last_line_needs_no_newline)
@@ -76,6 +109,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(searches_stay_inside_the_slice),
+        cmocka_unit_test(a_search_finds_the_first_match_after_any_number_of_false_starts),
+        cmocka_unit_test(a_word_ends_at_the_same_byte_whatever_follows),
         cmocka_unit_test(a_last_line_needs_no_newline),
         cmocka_unit_test(a_number_is_all_digits_and_fits),
         cmocka_unit_test(words_and_order_go_by_whole_slices),
