@@ -32,6 +32,13 @@ static bool read_both(struct doc docs[SIDES], const struct source *const sources
     return older.done && newer.done;
 }
 
+/* A lone CR may be a program's own text, so it ends no line; but the report says so. */
+static bool lines_end_in_cr(struct slice text)
+{
+    text = slice_trim_endings(text, "\r\n");
+    return !slice_has_byte(text, '\n') && slice_has_byte(text, '\r');
+}
+
 bool compare_sources(struct comparison *comparison, const struct source *expected,
                      const struct source *actual, const struct diff_options *options,
                      struct error *err)
@@ -49,6 +56,8 @@ bool compare_sources(struct comparison *comparison, const struct source *expecte
     if (!doc_has_items(&docs[EXPECTED]) && !doc_has_items(&docs[ACTUAL]) &&
         !options->selection.only)
         return diff_plain(diff, sources, err);
+    for (int side = 0; side < SIDES; side++)
+        diff->lines_end_in_cr[side] = lines_end_in_cr(sources[side]->text);
     return diff_docs(diff, &docs[EXPECTED], &docs[ACTUAL], err);
 }
 

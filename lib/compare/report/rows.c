@@ -307,6 +307,11 @@ void diff_summary(const struct digest *digest, struct buf *out)
     mention(out, excused_changes(digest), "change", " proved harmless.");
     mention(out, diff->renamed, "renamed node", " ignored.");
     mention(out, diff->unparsed_lines, "line", " not understood, and compared as text.");
+    for (int side = 0; side < SIDES; side++)
+        if (diff->lines_end_in_cr[side] && !diff_is_equal(diff))
+            buf_printf(
+                out, " The lines of %s end in CR alone, and were read as one; convert them to LF.",
+                diff->name[side]);
     mention(out, diff->skipped_lines, "log line", " skipped.");
     if (diff->not_compared) {
         buf_text(out, " Not compared: ");

@@ -80,13 +80,14 @@ struct diff {
     const char *name[SIDES];
     struct diff_options options;
     VEC(struct section *) sections;
-    uint32_t not_compared;    /* facets that an item leaves out, or hides */
-    uint32_t only_in[SIDES];  /* of those, the ones that just this side prints */
-    size_t renamed;           /* nodes that differ in nothing else */
-    size_t unparsed_lines;    /* compared as text inside an item */
-    size_t skipped_lines;     /* of chatter in logs */
-    size_t reordered_changes; /* changes that --unordered would excuse */
-    size_t kernels[SIDES];    /* in the output code that was compared */
+    uint32_t not_compared;       /* facets that an item leaves out, or hides */
+    uint32_t only_in[SIDES];     /* of those, the ones that just this side prints */
+    size_t renamed;              /* nodes that differ in nothing else */
+    size_t unparsed_lines;       /* compared as text inside an item */
+    size_t skipped_lines;        /* of chatter in logs */
+    size_t reordered_changes;    /* changes that --unordered would excuse */
+    bool lines_end_in_cr[SIDES]; /* alone, so that the whole input is one line */
+    size_t kernels[SIDES];       /* in the output code that was compared */
     fired_rules fired;
     struct arena arena;
 };
