@@ -100,7 +100,7 @@ static bool guards_a_base(const struct evidence *evidence)
 #define CLONE_LAYOUT "$s.clone(memory_format=torch.contiguous_format)"
 #define UNIT_DOUBT                                                                                 \
     LOSES_WRITE " If this dimension has size 1, contiguous() does nothing; pass " CLONE_LAYOUT "."
-#define PASS_A_COPY(copy, risk) "Pass " copy " in every call.", risk, .code = copy, .copies = true
+#define PASS_A_COPY(copy, risk) "Pass " copy " in every call.", risk, .code = (copy), .copies = true
 #define MAY_ROUND                                                                                  \
     "A cast changes the dtype of the result, and raises where the weights have "                   \
     "another. " LOSES_WRITE
