@@ -66,7 +66,7 @@ static struct arena_block *new_block(size_t size)
     size += sizeof(struct arena_block);
 #ifdef MADV_HUGEPAGE
     void *start = NULL;
-    const size_t rounded = (size + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE;
+    const size_t rounded = (size + HUGE_PAGE / 4) / HUGE_PAGE * HUGE_PAGE;
     if (rounded > 0 && posix_memalign(&start, HUGE_PAGE, rounded > size ? rounded : size) == 0) {
         madvise(start, rounded, MADV_HUGEPAGE);
         return start;

@@ -138,7 +138,7 @@ static struct slice input_name(const struct digest *digest, const struct instanc
 struct line_runs {
     VEC(struct line_run {
         uint32_t node;   /* its first */
-        uint32_t text;   /* the id of the comment's */
+        uint32_t text;   /* the comment's line, and then the id of its text */
         uint32_t number; /* among the runs with that text, from 1 */
     }) all;
     index_vec counts; /* by text */
@@ -150,13 +150,19 @@ static struct line_runs *find_line_runs(struct graph_changes *changes, enum side
     const struct line *lines = changes->pair->programs[side]->lines.at;
     struct line_runs *runs = ARENA_NEW(changes->arena, struct line_runs, 1);
     struct intern texts = {.arena = changes->arena};
-    for (uint32_t i = 0, comment = NONE; i < graph->nodes.len; i++) {
-        if (comment == graph->nodes.at[i].comment || (comment = graph->nodes.at[i].comment) == NONE)
-            continue;
-        const uint32_t text = intern_borrow(&texts, lines[comment].text);
-        if (text == runs->counts.len)
+    for (uint32_t i = 0, comment = NONE; i < graph->nodes.len; i++)
+        if (comment != graph->nodes.at[i].comment && (comment = graph->nodes.at[i].comment) != NONE)
+            VEC_PUSH(changes->arena, runs->all, (struct line_run){i, comment});
+    for (size_t i = 0; i < runs->all.len; i++) {
+        /* The input has left the cache by now, so a later comment is fetched meanwhile. */
+        const struct slice later = lines[runs->all.at[smaller(i + 8, runs->all.len - 1)].text].text;
+        __builtin_prefetch(later.ptr);
+        __builtin_prefetch(slice_end(later));
+        struct line_run *run = &runs->all.at[i];
+        run->text = intern_borrow(&texts, lines[run->text].text);
+        if (run->text == runs->counts.len)
             VEC_PUSH(changes->arena, runs->counts, 0);
-        VEC_PUSH(changes->arena, runs->all, (struct line_run){i, text, ++runs->counts.at[text]});
+        run->number = ++runs->counts.at[run->text];
     }
     return runs;
 }

@@ -47,14 +47,15 @@ static inline uint32_t name_id(struct builder *builder, struct slice name)
     return with_binding(builder, intern_borrow(&builder->scope->names, name));
 }
 
-/* An operand is mostly the newest name, or the parameter after the last one that was read. Either
+/* An operand is mostly one of the newest names, or the parameter after the last one that was read. Either
  * saves a look-up, which in a large graph is a cache miss. */
 static inline uint32_t operand_id(struct builder *builder, struct slice name)
 {
     struct scope *scope = builder->scope;
     const size_t count = scope->names.keys.len;
-    if (count > 0 && slice_equal(scope->names.keys.at[count - 1], name))
-        return (uint32_t)count - 1;
+    for (size_t back = 1; back <= 3 && back <= count; back++)
+        if (slice_equal(scope->names.keys.at[count - back], name))
+            return (uint32_t)(count - back);
     const uint32_t next = scope->next_parameter;
     const uint32_t id = next < count && slice_equal(scope->names.keys.at[next], name)
                             ? next
