@@ -60,7 +60,8 @@ static void unlink_block(struct arena *arena, const struct arena_block *block)
         arena->blocks = block->next;
 }
 
-/* Page faults are a fifth of the time on a large graph, unless the pages are huge. */
+/* Page faults are a fifth of the time on a large graph, unless the pages are huge. A block gets
+ * each one that it fills by three quarters. */
 static struct arena_block *new_block(size_t size)
 {
     size += sizeof(struct arena_block);

@@ -43,12 +43,12 @@ void flow_allocate(struct arena *arena, struct flow *flow, size_t elements, size
 {
     flow->len = 0;
     /* One allocation, which is then large enough for huge pages. */
-    flow->node = ARENA_NEW(arena, uint32_t, 3 * elements);
+    flow->node = ARENA_NEW(arena, uint32_t, 4 * elements + 1 + edges);
     flow->label = flow->node + elements;
     flow->annotation_id = flow->label + elements;
+    flow->edges = dataflow_in(flow->annotation_id + elements, elements);
     flow->role = ARENA_NEW(arena, uint8_t, elements);
     flow->is_read = ARENA_NEW(arena, bool, elements);
-    flow->edges = dataflow_new(arena, elements, edges);
 }
 
 static void *fill_flow(void *argument)

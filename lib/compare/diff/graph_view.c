@@ -36,14 +36,16 @@ static void spell_members(struct arena *arena, struct graph_pair *pair, enum sid
 {
     const struct flow *flow = &pair->flows[side];
     const uint32_t count = pair->inlined[side] ? flow->len : flow->inputs;
-    VEC_RESERVE(arena, pair->member_names[side], count);
     for (uint32_t i = 0; i < count; i++) {
         /* The parameter keeps the capitals that the node's name has lost. */
         const struct slice name = i < flow->inputs && flow->inputs == flow->graph->inputs.len
                                       ? flow->graph->inputs.at[i].parameter
                                       : flow_node(flow, i)->name;
-        VEC_PUSH(arena, pair->member_names[side],
-                 flow->role[i] == ROLE_INPUT ? dynamo_member_path(arena, name) : SLICE(""));
+        const struct slice path =
+            flow->role[i] == ROLE_INPUT ? dynamo_member_path(arena, name) : SLICE("");
+        while (path.len > 0 && pair->member_names[side].len <= i)
+            VEC_PUSH(arena, pair->member_names[side],
+                     pair->member_names[side].len < i ? SLICE("") : path);
     }
 }
 
@@ -52,9 +54,11 @@ void graph_name_members(struct arena *arena, struct graph_pair *pair)
     for (int side = 0; side < SIDES; side++)
         spell_members(arena, pair, side);
     /* A parameter that became a buffer keeps its path, so only the full names show the change. */
-    for (uint32_t e = 0; e < pair->flows[EXPECTED].inputs; e++) {
+    for (uint32_t e = 0;
+         e < smaller(pair->flows[EXPECTED].inputs, pair->member_names[EXPECTED].len); e++) {
         const uint32_t a = pair->match.pairing.of[EXPECTED][e];
-        if (a >= pair->flows[ACTUAL].inputs || check_source_names(pair->flows, e, a))
+        if (a >= smaller(pair->flows[ACTUAL].inputs, pair->member_names[ACTUAL].len) ||
+            check_source_names(pair->flows, e, a))
             continue;
         struct slice *older = &pair->member_names[EXPECTED].at[e],
                      *newer = &pair->member_names[ACTUAL].at[a];

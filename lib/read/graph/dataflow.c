@@ -2,8 +2,7 @@
 
 struct dataflow dataflow_new(struct arena *arena, size_t nodes, size_t edges)
 {
-    uint32_t *room = ARENA_NEW(arena, uint32_t, nodes + 1 + edges);
-    return (struct dataflow){.first_operand = room, .operands = room + nodes + 1};
+    return dataflow_in(ARENA_NEW(arena, uint32_t, nodes + 1 + edges), nodes);
 }
 
 /* A counting sort. The counts start two places late, so that filling in the users moves each start

@@ -17,6 +17,11 @@ enum direction { UPSTREAM, DOWNSTREAM };
 
 /* An empty one, with room for so many nodes and edges. */
 struct dataflow dataflow_new(struct arena *arena, size_t nodes, size_t edges);
+/* The same in zeroed room for `nodes + 1 + edges` numbers. */
+static inline struct dataflow dataflow_in(uint32_t *room, size_t nodes)
+{
+    return (struct dataflow){.first_operand = room, .operands = room + nodes + 1};
+}
 
 /* Adds the next node, and returns the room for its operands, which the caller fills. */
 static inline uint32_t *dataflow_add(struct dataflow *flow, uint32_t arity)
