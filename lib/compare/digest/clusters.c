@@ -86,7 +86,7 @@ static struct joiner new_joiner(struct arena *arena, struct graph_changes *chang
         for (int side = 0; side < SIDES; side++) {
             if (step->element[side] == NONE || !is_structural(changes, i))
                 continue;
-            changes->at[i].sides |= 1U << side;
+            changes->at[i].sides |= (uint8_t)(1U << side);
             joiner.source[side][i] =
                 source_id(&sources, changes->pair->programs[side],
                           flow_node(&changes->flows[side], step->element[side]));

@@ -20,7 +20,8 @@
  *   digest.c         makes the instances with one key an edit
  *   series.c         folds hundreds of edits of one argument into one
  *
- * Words are made on demand, by summary.c and places.c. */
+ * Words are made on demand, by summary.c and places.c. For a large graph, modules.c works out
+ * where the changes are on another thread, while the passes run. */
 #ifndef DIGEST_DIGEST_H
 #define DIGEST_DIGEST_H
 #include "compare/result/diff.h"

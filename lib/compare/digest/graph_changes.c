@@ -68,8 +68,8 @@ struct graph_changes *graph_changes_of(const struct digest *digest, uint32_t ind
     for (uint32_t i = 0; i < changes->len; i++) {
         const struct step *step = change_step(digest, changes->first + i);
         struct node_finding *finding = &changes->at[i];
-        *finding = (struct node_finding){step, .kind = change_kind_of(changes, step), .cause = NONE,
-                                         .leader = i};
+        *finding = (struct node_finding){step, .kind = (uint8_t)change_kind_of(changes, step),
+                                         .cause = NONE, .leader = i};
         if (finding->kind == CHANGE_ARGUMENTS) {
             const argument_changes arguments = arguments_changed(&matcher, step);
             finding->arguments.at = arguments.at;

@@ -93,7 +93,7 @@ static int64_t tile_skew(struct run *run, struct slice index)
     struct slice length = run->row_stride, counter;
     if (slice_eat(&index, "static_cast<int64_t>(") && slice_contains(index, "_inner"))
         slice_cut(index, "*x", &length, &counter);
-    const struct reach row = code_scope_reach(&run->scope, length);
+    const struct index_reach row = code_scope_reach(&run->scope, length);
     if (!reach_is_known(row))
         return 0;
     run->tile_row = run->tile_row ? run->tile_row : row.low;
@@ -101,7 +101,7 @@ static int64_t tile_skew(struct run *run, struct slice index)
 }
 
 static struct turns turns_after(struct run *run, struct turns turns, struct slice index,
-                                struct reach reach)
+                                struct index_reach reach)
 {
     if (turns.size == reach.high - reach.low && code_scope_turns(&run->scope, index))
         return (struct turns){turns.size, turns.turned, turns.straight, turns.reduced};
@@ -139,7 +139,7 @@ static struct turns note_access(struct run *run, struct slice name, struct slice
         const struct turns held = stores ? turns : cell.turns;
         shift += held.turned + held.reduced;
     }
-    access.reach = (struct reach){access.reach.low + shift, access.reach.high + shift};
+    access.reach = (struct index_reach){access.reach.low + shift, access.reach.high + shift};
     if (is_pointer(name) || shift != 0)
         VEC_PUSH(run->arena, run->computation->accesses, access);
     return turns;
@@ -367,7 +367,7 @@ static void run_assignment(struct run *run, struct slice targets, struct slice t
     struct slice rest = targets;
     const struct slice name = next_variable(&rest);
     if (name.len == 0) {
-        const struct reach reach = code_scope_reach(&run->scope, text);
+        const struct index_reach reach = code_scope_reach(&run->scope, text);
         code_scope_entry(&run->scope, slice_take_last(&targets, is_word))->reach = reach;
     } else if (text.len == 0 || (slice_starts(text, "[&]") && !slice_contains(text, "return "))) {
         VEC_PUSH(run->arena, run->lambdas, cell_of(run, name));
@@ -395,12 +395,12 @@ static void begin_loop(struct run *run, bool is_tail)
 
 static void count_up(struct run *run, struct slice counter, struct slice start, struct slice end)
 {
-    const struct reach from = code_scope_reach(&run->scope, start),
-                       to = code_scope_reach(&run->scope, end);
-    code_scope_entry(&run->scope, counter)->reach = !reach_is_known(from) ? from
-                                                    : !reach_is_known(to)
-                                                        ? to
-                                                        : (struct reach){from.low, to.high - 1};
+    const struct index_reach from = code_scope_reach(&run->scope, start),
+                             to = code_scope_reach(&run->scope, end);
+    code_scope_entry(&run->scope, counter)->reach =
+        !reach_is_known(from) ? from
+        : !reach_is_known(to) ? to
+                              : (struct index_reach){from.low, to.high - 1};
 }
 
 /* for(int64_t x0=0; x0<8; x0+=1). A counter stands for all that it covers together with its tail

@@ -178,15 +178,15 @@ static void find_values(struct search *search)
 }
 
 /* Stand for a reach in a key. */
-static const struct reach any_reach = {2, 0}, unknown_reach = {1, 0};
+static const struct index_reach any_reach = {2, 0}, unknown_reach = {1, 0};
 
-static bool was_made(const struct intern *made, uint32_t id, int role, struct reach reach)
+static bool was_made(const struct intern *made, uint32_t id, int role, struct index_reach reach)
 {
     const int64_t key[] = {id, role, reach.low, reach.high};
     return intern_find(made, BYTES_OF(key)) != NONE;
 }
 
-static void note_made(struct intern *made, uint32_t id, int role, struct reach reach)
+static void note_made(struct intern *made, uint32_t id, int role, struct index_reach reach)
 {
     const int64_t key[] = {id, role, reach.low, reach.high};
     intern_copy(made, BYTES_OF(key));

@@ -6,10 +6,12 @@
 #include <math.h>
 
 enum { SOME_SIZE = 97, MOST_DEPTH = 32 };
+/* In bytes. The counters of an index are compared in pairs, and Inductor writes a handful. */
+enum { LONGEST_INDEX = 400 };
 
 /* Beyond any tensor, and so small that no sum or difference of two overflows. */
 static const double too_large = 1e15;
-static const struct reach unknown = {1, 0};
+static const struct index_reach unknown = {1, 0};
 
 struct scope_entry *code_scope_entry(struct code_scope *scope, struct slice name)
 {
@@ -29,73 +31,75 @@ struct cell *code_scope_cell(struct code_scope *scope, struct slice text)
     return cell;
 }
 
-static struct reach scale(struct reach reach, int64_t factor)
+static struct index_reach scale(struct index_reach reach, int64_t factor)
 {
     if (fabs((double)factor) * (fabs((double)reach.low) + fabs((double)reach.high)) > too_large)
         return unknown;
-    return factor < 0 ? (struct reach){reach.high * factor, reach.low * factor}
-                      : (struct reach){reach.low * factor, reach.high * factor};
+    return factor < 0 ? (struct index_reach){reach.high * factor, reach.low * factor}
+                      : (struct index_reach){reach.low * factor, reach.high * factor};
 }
 
 /* A quotient ends with the last that is whole, or else 143 // 36 and 143 // 37 would agree. */
-static struct reach divide(char sign, struct reach reach, int64_t by)
+static struct index_reach divide(char sign, struct index_reach reach, int64_t by)
 {
     const int64_t first = reach.low / by, whole = (reach.high + 1) / by - 1;
     if (sign == '/')
-        return (struct reach){first, whole > first ? whole : first};
-    return first == reach.high / by ? (struct reach){reach.low % by, reach.high % by}
-                                    : (struct reach){0, by - 1};
+        return (struct index_reach){first, whole > first ? whole : first};
+    return first == reach.high / by ? (struct index_reach){reach.low % by, reach.high % by}
+                                    : (struct index_reach){0, by - 1};
 }
 
-static struct reach apply(char sign, struct reach a, struct reach b)
+static struct index_reach apply(char sign, struct index_reach a, struct index_reach b)
 {
     if (!reach_is_known(a) || !reach_is_known(b))
         return unknown;
     if (sign == '+')
-        return scale((struct reach){a.low + b.low, a.high + b.high}, 1);
+        return scale((struct index_reach){a.low + b.low, a.high + b.high}, 1);
     if (sign == '-')
-        return scale((struct reach){a.low - b.high, a.high - b.low}, 1);
+        return scale((struct index_reach){a.low - b.high, a.high - b.low}, 1);
     if (sign == '*')
         return b.low == b.high ? scale(a, b.low) : a.low == a.high ? scale(b, a.low) : unknown;
     return a.low >= 0 && b.low == b.high && b.low > 0 ? divide(sign, a, b.low) : unknown;
 }
 
-static struct reach take_chain(struct code_scope *scope, struct slice *rest, const char *signs,
-                               int depth);
+static struct index_reach take_chain(struct code_scope *scope, struct slice *rest,
+                                     const char *signs, int depth);
 
 /* A dynamic size stands for the same number everywhere. */
-static struct reach take_factor(struct code_scope *scope, struct slice *rest, int depth)
+static struct index_reach take_factor(struct code_scope *scope, struct slice *rest, int depth)
 {
     *rest = slice_trim_left(*rest);
     slice_eat(rest, "static_cast<int64_t>");
     slice_eat(rest, "static_cast<long>");
     const bool divides = slice_eat(rest, "c10::div_floor_integer");
     if (depth < MOST_DEPTH && slice_eat(rest, "(")) {
-        struct reach inside = take_chain(scope, rest, "+-", depth + 1);
+        struct index_reach inside = take_chain(scope, rest, "+-", depth + 1);
         if (divides && slice_eat(rest, ","))
             inside = apply('/', inside, take_chain(scope, rest, "+-", depth + 1));
         return slice_eat(rest, ")") ? inside : unknown;
     }
     const struct slice word = slice_take_word(rest, false);
     uint32_t number = 0;
+    if (word.len == 0)
+        return unknown;
     if (slice_to_u32(slice_trim_endings(word, "L"), &number))
-        return (struct reach){number, number};
+        return (struct index_reach){number, number};
     if (slice_starts(word, "s") && slice_to_u32(slice_from(word, 1), &number))
-        return (struct reach){SOME_SIZE, SOME_SIZE};
-    struct reach reach = code_scope_entry(scope, word)->reach;
+        return (struct index_reach){SOME_SIZE, SOME_SIZE};
+    struct index_reach reach = code_scope_entry(scope, word)->reach;
     if (scope->stepped && reach_is_known(reach))
         reach.high = reach.low += slice_equal(word, *scope->stepped);
     return reach;
 }
 
 /* A sum of products, or a product of factors. */
-static struct reach take_chain(struct code_scope *scope, struct slice *rest, const char *signs,
-                               int depth)
+static struct index_reach take_chain(struct code_scope *scope, struct slice *rest,
+                                     const char *signs, int depth)
 {
-    struct reach result = {0, 0};
+    struct index_reach result = {0, 0};
     for (char sign = slice_eat(rest, "-") ? '-' : '+';;) {
-        const struct reach next = signs[0] == '+' ? take_chain(scope, rest, "*/%", depth)
-                                                  : take_factor(scope, rest, depth);
+        const struct index_reach next = signs[0] == '+' ? take_chain(scope, rest, "*/%", depth)
+                                                        : take_factor(scope, rest, depth);
         result = apply(sign, result, next);
         *rest = slice_trim_left(*rest);
         if (rest->len == 0 || !slice_has_byte(slice_of(signs), rest->ptr[0]))
@@ -105,9 +109,9 @@ static struct reach take_chain(struct code_scope *scope, struct slice *rest, con
     }
 }
 
-struct reach code_scope_reach(struct code_scope *scope, struct slice expression)
+struct index_reach code_scope_reach(struct code_scope *scope, struct slice expression)
 {
-    const struct reach reach = take_chain(scope, &expression, "+-", 0);
+    const struct index_reach reach = take_chain(scope, &expression, "+-", 0);
     return expression.len == 0 ? reach : unknown;
 }
 
@@ -115,9 +119,9 @@ struct reach code_scope_reach(struct code_scope *scope, struct slice expression)
 static int64_t stride_of(struct code_scope *scope, struct slice index, struct slice counter)
 {
     scope->stepped = &SLICE("");
-    const struct reach start = code_scope_reach(scope, index);
+    const struct index_reach start = code_scope_reach(scope, index);
     scope->stepped = &counter;
-    const struct reach stride = apply('-', code_scope_reach(scope, index), start);
+    const struct index_reach stride = apply('-', code_scope_reach(scope, index), start);
     scope->stepped = NULL;
     return reach_is_known(stride) ? stride.low : 0;
 }
@@ -125,7 +129,7 @@ static int64_t stride_of(struct code_scope *scope, struct slice index, struct sl
 /* Moves past the next name such as x0 or r0_1, which it returns; empty if there is none. */
 static struct slice next_counter(struct slice *rest)
 {
-    while (slice_take(rest, is_not_word), rest->len > 0) {
+    while (slice_take(rest, is_not_word), rest->len > 0 && rest->len <= LONGEST_INDEX) {
         const struct slice word = slice_take_word(rest, false);
         if (word.len > 1 && slice_has_byte(SLICE("zyxr"), word.ptr[0]) && is_digit(word.ptr[1]))
             return word;
@@ -135,7 +139,7 @@ static struct slice next_counter(struct slice *rest)
 
 int64_t code_scope_skew(struct code_scope *scope, struct slice index, struct slice row_stride)
 {
-    const struct reach row = code_scope_reach(scope, row_stride);
+    const struct index_reach row = code_scope_reach(scope, row_stride);
     const bool divides =
         slice_has_byte(index, '%') || slice_has_byte(index, '/') || slice_contains(index, "div");
     int64_t skew = 0, row_skew = reach_is_known(row) ? row.low : 0;

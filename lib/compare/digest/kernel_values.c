@@ -121,7 +121,7 @@ static void run_check(struct walk *walk, const struct code_line *line)
     while (scan_next_part(&sizes, ',', &size) && scan_next_part(&strides, ',', &stride))
         buf_printf(&index, "(%.*s - 1)*(%.*s) + ", SLICE_ARGS(size), SLICE_ARGS(stride));
     buf_byte(&index, '0');
-    struct reach reach = code_scope_reach(&walk->scope, buf_slice(&index));
+    struct index_reach reach = code_scope_reach(&walk->scope, buf_slice(&index));
     reach.low = reach_is_known(reach) ? 0 : reach.low;
     VEC_PUSH(walk->arena, walk->computation.accesses,
              (struct access){cell->value, reach, true, {NONE}});

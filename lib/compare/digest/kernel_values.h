@@ -31,11 +31,11 @@ struct computed {
 };
 
 /* The least and the greatest number that an index takes. A size has just one. */
-struct reach {
+struct index_reach {
     int64_t low, high;
 };
 
-static inline bool reach_is_known(struct reach reach)
+static inline bool reach_is_known(struct index_reach reach)
 {
     return reach.low <= reach.high;
 }
@@ -43,7 +43,7 @@ static inline bool reach_is_known(struct reach reach)
 /* A load or a store. Its reach does not depend on how the loops are nested. */
 struct access {
     uint32_t value;
-    struct reach reach;
+    struct index_reach reach;
     bool stores;
     struct origin_in_code origin;
 };
@@ -71,7 +71,7 @@ struct cell {
 /* Names with what they stand for. Start one with `{.names.arena = ...}`. */
 struct scope_entry {
     struct cell *cell; /* or NULL */
-    struct reach reach;
+    struct index_reach reach;
 };
 struct code_scope {
     struct intern names;
@@ -83,7 +83,7 @@ struct code_scope {
 struct scope_entry *code_scope_entry(struct code_scope *scope, struct slice name);
 /* The cell of the first name in `text` that has one, or NULL. */
 struct cell *code_scope_cell(struct code_scope *scope, struct slice text);
-struct reach code_scope_reach(struct code_scope *scope, struct slice expression);
+struct index_reach code_scope_reach(struct code_scope *scope, struct slice expression);
 /* A tile is walked with x0_inner, or transposed with a `row_stride`, which may be empty. Either
  * must step as a counter of the loops does, and no counter may stand twice. Returns by how much
  * that is off. */
