@@ -1,4 +1,4 @@
-/* What an input says of the price of its compiles: cache lookups, settings, times, kernels and CUDA
+/* What an input says of the price of its compiles: cache lookups, times, kernels and CUDA
  * graphs. Only guardtree reads these. They and their texts live as long as the doc. */
 #ifndef ITEM_COST_H
 #define ITEM_COST_H
@@ -38,8 +38,6 @@ struct graph_record {
     uint64_t names_hash, sizes_hash;
 };
 
-enum config_module { CONFIG_DYNAMO, CONFIG_INDUCTOR, CONFIG_FUNCTORCH, CONFIG_COMPILER, CONFIGS };
-
 struct pass_time {
     struct slice name;
     double seconds;
@@ -56,7 +54,7 @@ enum recording_step { RECORDING_SET_UP, RECORDING_MADE, RECORDING_STEPS };
 enum cost_kind {
     COST_LOOKUP,
     COST_GRAPH,
-    COST_SETTINGS,
+    COST_END, /* of a compile that asks for CUDA graphs */
     COST_RELEASE,
     COST_PASS,      /* in one compile of a trace, without the passes inside it */
     COST_TABLE_ROW, /* of compile_times(): in the process so far, with the passes inside it */
@@ -72,7 +70,6 @@ struct cost {
     union {
         struct cache_lookup lookup;
         struct graph_record graph;
-        struct slice settings[CONFIGS]; /* each a JSON string that holds an object, or empty */
         struct slice release;
         struct pass_time pass;
         struct cuda_graph_warning cuda_graph;

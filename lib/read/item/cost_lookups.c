@@ -1,6 +1,6 @@
 /* The record of a cache lookup is one line of JSON, of which some 600 settings are 70 kB. They are
  * kept unparsed and once, and read only to explain a miss. */
-#include "read/item/cost_reader.h"
+#include "read/item/listen.h"
 
 #include "base/input/fields.h"
 
@@ -46,31 +46,31 @@ static void keep_own_part(struct buf *own, struct cache_lookup *lookup, struct s
 }
 
 /* What belongs to the graph comes before the release, and the settings after it. */
-static void keep_parts(struct cost_reader *reader, struct cache_lookup *lookup, struct slice list)
+static void keep_parts(struct listener *listener, struct cache_lookup *lookup, struct slice list)
 {
     struct key_part part;
-    reader->text.len = 0;
+    listener->text.len = 0;
     for (struct slice rest = list, element; field_next_element(&rest, &element); list = rest) {
         if (!cut_part(element, &part))
             continue;
         if (slice_is(part.name, PART_RELEASE)) {
-            lookup->shared_parts = keep_once(&reader->texts, list);
+            lookup->shared_parts = keep_once(&listener->texts, list);
             break;
         }
-        keep_own_part(&reader->text, lookup, element, &part);
+        keep_own_part(&listener->text, lookup, element, &part);
     }
-    lookup->own_parts = keep_once(&reader->texts, buf_slice(&reader->text));
+    lookup->own_parts = keep_once(&listener->texts, buf_slice(&listener->text));
 }
 
-static void read_members(struct cost_reader *reader, struct cache_lookup *lookup,
+static void read_members(struct listener *listener, struct cache_lookup *lookup,
                          struct slice members)
 {
     struct arena arena = {0};
     for (struct slice name, value; field_next_member(&members, &name, &value);) {
         if (slice_is(name, "key"))
-            lookup->key = keep_once(&reader->texts, field_text(&arena, value));
+            lookup->key = keep_once(&listener->texts, field_text(&arena, value));
         else if (slice_is(name, "cache_bypass_reason"))
-            lookup->reason = keep_once(&reader->texts, field_text(&arena, value));
+            lookup->reason = keep_once(&listener->texts, field_text(&arena, value));
         else if (slice_is(name, "cache_status_detailed"))
             lookup->failed_guards = slice_is(value, "\"guard_miss\"");
         else if (slice_is(name, "time_saved_ns") && field_amount(value) > 0)
@@ -81,18 +81,18 @@ static void read_members(struct cost_reader *reader, struct cache_lookup *lookup
     arena_free(&arena);
 }
 
-void lookup_take_payload(struct cost_reader *reader, struct slice line)
+void lookup_take_payload(struct listener *listener, struct slice line)
 {
-    struct cache_lookup *lookup = &cost_add(reader, reader->record)->lookup;
+    struct cache_lookup *lookup = &cost_add(listener, listener->record)->lookup;
     const size_t start = slice_find(line, "\"components\": [\"");
     const size_t end = start == NOT_FOUND ? NOT_FOUND : slice_find_last(line, "\"]");
-    reader->take_payload = NULL;
-    read_members(reader, lookup, slice_upto(line, start));
+    listener->take_payload = NULL;
+    read_members(listener, lookup, slice_upto(line, start));
     /* Half a key would seem to differ in all that it lacks. */
     if (end == NOT_FOUND || end < start || !slice_ends(slice_trim_right(line), "}"))
         return;
-    keep_parts(reader, lookup,
+    keep_parts(listener, lookup,
                slice_from(slice_upto(line, end + 1), start + strlen("\"components\": ")));
-    reader->may_record |= lookup->wants_cuda_graph;
-    read_members(reader, lookup, slice_from(line, end + strlen("\"]")));
+    listener->may_record |= lookup->wants_cuda_graph;
+    read_members(listener, lookup, slice_from(line, end + strlen("\"]")));
 }

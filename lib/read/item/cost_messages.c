@@ -1,6 +1,6 @@
 /* What a plain log says of costs: warnings about CUDA graphs, output code, and the table of
  * compile_times(). */
-#include "read/item/cost_reader.h"
+#include "read/item/listen.h"
 
 #include "base/input/fields.h"
 #include "read/item/message.h"
@@ -37,7 +37,7 @@ static bool find_reason(struct slice *text)
 }
 
 /* File "a.py", line 3, in f */
-static void take_frame(struct cost_reader *reader, struct cost_writer *writer, struct slice text)
+static void take_frame(struct listener *listener, struct writer_state *writer, struct slice text)
 {
     struct user_line *at = &writer->open->cuda_graph.at, frame;
     text = slice_from(text, slice_find(text, "File \""));
@@ -45,11 +45,11 @@ static void take_frame(struct cost_reader *reader, struct cost_writer *writer, s
         user_line_take_frame(&text, &frame) && frame.line > 0 &&
         (at->line == 0 || file_is_installed(at->file) || !file_is_installed(frame.file));
     if (writer->wants_code)
-        *at = (struct user_line){keep_once(&reader->texts, frame.file), .line = frame.line};
+        *at = (struct user_line){keep_once(&listener->texts, frame.file), .line = frame.line};
 }
 
 /* The limit on recordings names each input that moved, with its stack. The first is enough. */
-static bool take_stack_line(struct cost_reader *reader, struct cost_writer *writer,
+static bool take_stack_line(struct listener *listener, struct writer_state *writer,
                             struct line line, const struct origin *origin)
 {
     const struct slice text = slice_trim(line.text);
@@ -58,16 +58,16 @@ static bool take_stack_line(struct cost_reader *reader, struct cost_writer *writ
     (void)origin;
     writer->wants_code = false;
     if (slice_starts(text, "File \"") || (at->line == 0 && slice_starts(text, "input name: ")))
-        take_frame(reader, writer, text);
+        take_frame(listener, writer, text);
     else if (!is_indented)
         return false;
     else if (wants_code)
-        at->code = keep_once(&reader->texts, text);
+        at->code = keep_once(&listener->texts, text);
     return true;
 }
 
 /* Returns whether a stack follows. */
-static bool start_warning(struct cost_reader *reader, struct cost_writer *writer, struct cost cost,
+static bool start_warning(struct listener *listener, struct writer_state *writer, struct cost cost,
                           struct slice reason)
 {
     struct slice stack = {0};
@@ -75,28 +75,28 @@ static bool start_warning(struct cost_reader *reader, struct cost_writer *writer
     reason = slice_trim(reason);
     slice_eat_suffix(&reason, ".");
     writer->open =
-        cost_add(reader, (struct cost){COST_CUDA_GRAPH, cost.line, cost.origin,
-                                       .cuda_graph = {keep_once(&reader->texts, reason)}});
-    take_frame(reader, writer, stack);
+        cost_add(listener, (struct cost){COST_CUDA_GRAPH, cost.line, cost.origin,
+                                         .cuda_graph = {keep_once(&listener->texts, reason)}});
+    take_frame(listener, writer, stack);
     return has_stack || slice_ends(reason, "data pointer changed");
 }
 
-void cuda_graph_take_warning(struct cost_reader *reader, struct slice text)
+void cuda_graph_take_warning(struct listener *listener, struct slice text)
 {
-    struct cost_writer writer = {0};
+    struct writer_state writer = {0};
     struct slice line;
     if (!slice_next_line(&text, &line))
         return;
     find_reason(&line);
-    start_warning(reader, &writer, reader->record, line);
+    start_warning(listener, &writer, listener->record, line);
     while (slice_next_line(&text, &line))
-        take_stack_line(reader, &writer, (struct line){line}, NULL);
+        take_stack_line(listener, &writer, (struct line){line}, NULL);
 }
 
-static bool take_code_line(struct cost_reader *reader, struct cost_writer *writer, struct line line,
+static bool take_code_line(struct listener *listener, struct writer_state *writer, struct line line,
                            const struct origin *origin)
 {
-    (void)reader;
+    (void)listener;
     return (!origin->logged || slice_is(origin->artifact, "output_code")) &&
            !slice_starts(line.text, "Output code") &&
            code_tally_add(&writer->open->code, line.text);
@@ -113,7 +113,7 @@ static bool is_between_cells(char c)
 }
 
 /* "name, 0.4112", or with blanks if tabulate is installed. It may have a time for each call. */
-static bool take_row(struct cost_reader *reader, struct cost_writer *writer, struct line line,
+static bool take_row(struct listener *listener, struct writer_state *writer, struct line line,
                      const struct origin *origin)
 {
     (void)writer;
@@ -131,26 +131,27 @@ static bool take_row(struct cost_reader *reader, struct cost_writer *writer, str
     }
     if (rest.len > 0)
         return false;
-    row.name = keep_once(&reader->texts, row.name);
-    cost_add(reader, (struct cost){COST_TABLE_ROW, line.number, *origin, .pass = row});
+    row.name = keep_once(&listener->texts, row.name);
+    cost_add(listener, (struct cost){COST_TABLE_ROW, line.number, *origin, .pass = row});
     return true;
 }
 
-static void end_message(struct cost_reader *reader, struct cost_writer *writer)
+static void end_message(struct listener *listener, struct writer_state *writer)
 {
-    reader->open_messages -= writer->take_line != NULL;
+    listener->open_costs -= writer->take_line != NULL;
     writer->take_line = NULL;
 }
 
-static bool continue_message(struct cost_reader *reader, struct line line,
+static bool continue_message(struct listener *listener, struct line line,
                              const struct origin *origin)
 {
     /* Under a plain logging handler only the first line of a record has a prefix. */
-    struct cost_writer *writer =
-        origin->logged || origin->rank != NONE ? cost_writer_of(reader, origin) : reader->writer;
-    if (writer->take_line && writer->take_line(reader, writer, line, origin))
+    struct writer_state *writer = origin->logged || origin->rank != NONE
+                                      ? listener_writer(listener, origin)
+                                      : listener->writer;
+    if (writer->take_line && writer->take_line(listener, writer, line, origin))
         return true;
-    end_message(reader, writer);
+    end_message(listener, writer);
     return false;
 }
 
@@ -162,26 +163,26 @@ static bool opens_warning(struct slice *text, struct slice artifact)
            find_reason(text);
 }
 
-bool cost_reader_hear(struct cost_reader *reader, struct line line, const struct origin *origin)
+bool cost_hear(struct listener *listener, struct line line, const struct origin *origin)
 {
     struct slice text = slice_trim(line.text);
     /* A warning has no prefix in some releases, and may stand right behind any message. */
     const bool is_warning = opens_warning(&text, origin->artifact);
-    if (!is_warning && reader->open_messages > 0 && continue_message(reader, line, origin))
+    if (!is_warning && listener->open_costs > 0 && continue_message(listener, line, origin))
         return true;
     const bool is_code =
         slice_is(origin->artifact, "output_code") && slice_is(text, "Output code:");
     if (!is_warning && !is_code &&
         !(slice_starts(text, "Function") && slice_ends(text, " Runtimes (s)")))
         return false;
-    struct cost_writer *writer = reader->writer = cost_writer_of(reader, origin);
+    struct writer_state *writer = listener->writer = listener_writer(listener, origin);
     const struct cost cost = {COST_CODE, line.number, *origin};
-    end_message(reader, writer);
+    end_message(listener, writer);
     if (is_code)
-        writer->open = cost_add(reader, cost);
-    if (is_warning && !start_warning(reader, writer, cost, text))
+        writer->open = cost_add(listener, cost);
+    if (is_warning && !start_warning(listener, writer, cost, text))
         return true;
     writer->take_line = is_warning ? take_stack_line : is_code ? take_code_line : take_row;
-    reader->open_messages++;
+    listener->open_costs++;
     return true;
 }

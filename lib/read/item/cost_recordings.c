@@ -1,7 +1,7 @@
 /* PyTorch warns of some CUDA graph problems only on stderr, and of others not at all. A trace shows
  * them all the same: it has an event for each size that is set up and for each recording, and a
  * listing names its parts. This words the warnings that are missing. */
-#include "read/item/cost_reader.h"
+#include "read/item/listen.h"
 
 #include "read/item/stack.h"
 
@@ -17,7 +17,7 @@ struct recordings {
 
 static void add_cost(struct recordings *compile, const struct cost *cost)
 {
-    compile->has_ended |= cost->kind == COST_SETTINGS;
+    compile->has_ended |= cost->kind == COST_END;
     compile->is_skipped |= cost->kind == COST_CUDA_GRAPH;
     if (cost->kind == COST_RECORDING)
         compile->steps[cost->recording]++;
@@ -44,64 +44,64 @@ static bool is_skipped_silently(const struct recordings *compile)
            slice_contains(compile->settings, "[triton.cudagraph_trees]: True");
 }
 
-static void warn(struct cost_reader *reader, const struct recordings *compile, struct slice reason)
+static void warn(struct listener *listener, const struct recordings *compile, struct slice reason)
 {
-    cost_add(reader, (struct cost){COST_CUDA_GRAPH, compile->listing->line,
-                                   compile->listing->origin, .cuda_graph = {reason}});
+    cost_add(listener, (struct cost){COST_CUDA_GRAPH, compile->listing->line,
+                                     compile->listing->origin, .cuda_graph = {reason}});
 }
 
 /* The reasons use PyTorch's own words where it has some, so they get the causes of its warnings. */
-static void judge(struct cost_reader *reader, const struct recordings *compile)
+static void judge(struct listener *listener, const struct recordings *compile)
 {
-    struct arena *arena = &reader->doc->arena;
+    struct arena *arena = &listener->doc->arena;
     const uint32_t set_ups = compile->steps[RECORDING_SET_UP];
     if (set_ups == 0) {
         if (!compile->is_skipped && is_skipped_silently(compile))
             warn(
-                reader, compile,
+                listener, compile,
                 SLICE(
                     "no part is recorded; under TORCHINDUCTOR_GRAPH_PARTITION=0 PyTorch says why"));
         return;
     }
     if (compile->most_parts > 1)
-        warn(reader, compile,
+        warn(listener, compile,
              arena_printf(arena, "cudagraph partition into %u partitions", compile->most_parts));
     const uint32_t sizes = set_ups / compile->graphs;
     const uint32_t most_sizes = limit_of(compile, "cudagraph_dynamic_shape_warn_limit]: ", 8);
     if (most_sizes > 0 && sizes > most_sizes)
-        warn(reader, compile, arena_printf(arena, "We have observed %u distinct sizes", sizes));
+        warn(listener, compile, arena_printf(arena, "We have observed %u distinct sizes", sizes));
     const uint32_t recordings = compile->steps[RECORDING_MADE];
     const uint32_t most = limit_of(compile, "cudagraph_unexpected_rerecord_limit]: ", 128);
     if (most > 0 && recordings / set_ups > most)
-        warn(reader, compile,
+        warn(listener, compile,
              arena_printf(arena, "%u recordings, past the re-recording limit of %u", recordings,
                           most));
 }
 
-void cost_reader_end(struct cost_reader *reader)
+void recordings_judge(struct listener *listener)
 {
-    struct intern ids = {.arena = reader->scratch};
+    struct intern ids = {.arena = listener->scratch};
     VEC(struct recordings) compiles = {0};
     index_vec latest = {0}; /* by id */
-    for (size_t i = 0; reader->may_record && i < reader->doc->costs.len; i++) {
-        const struct cost *cost = reader->doc->costs.at[i];
+    for (size_t i = 0; listener->may_record && i < listener->doc->costs.len; i++) {
+        const struct cost *cost = listener->doc->costs.at[i];
         const struct origin *origin = &cost->origin;
         if (origin->compile_id.len == 0 || cost->kind == COST_PASS)
             continue;
-        const uint32_t key[] = {writer_number(&reader->writer_keys, origin),
-                                intern_find(&reader->texts, origin->compile_id)};
+        const uint32_t key[] = {origin->rank, origin->process,
+                                intern_find(&listener->texts, origin->compile_id)};
         const uint32_t id = intern_copy(&ids, BYTES_OF(key));
         if (id == latest.len)
-            VEC_PUSH(reader->scratch, latest, NONE);
+            VEC_PUSH(listener->scratch, latest, NONE);
         /* After torch._dynamo.reset(), another compile has the same id. */
         if (latest.at[id] == NONE ||
             (cost->kind == COST_GRAPH && cost->graph.stage == STAGE_DYNAMO)) {
             latest.at[id] = (uint32_t)compiles.len;
-            VEC_PUSH(reader->scratch, compiles, (struct recordings){0});
+            VEC_PUSH(listener->scratch, compiles, (struct recordings){0});
         }
         add_cost(&compiles.at[latest.at[id]], cost);
     }
     VEC_EACH (const struct recordings, compile, compiles)
         if (compile->listing)
-            judge(reader, compile);
+            judge(listener, compile);
 }

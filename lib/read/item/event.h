@@ -58,6 +58,8 @@ struct timing {
 enum cache { CACHE_AOT_AUTOGRAD, CACHE_FX_GRAPH, CACHES };
 enum cache_result { CACHE_HIT, CACHE_MISS, CACHE_BYPASS, CACHE_RESULTS };
 
+enum config_module { CONFIG_DYNAMO, CONFIG_INDUCTOR, CONFIG_FUNCTORCH, CONFIG_COMPILER, CONFIGS };
+
 enum shape_kind { SHAPE_SYMBOL, SHAPE_GUARD, SHAPE_SPECIALISED };
 
 /* Where a symbolic size was made, guarded or fixed. */
@@ -85,9 +87,9 @@ struct event {
     bool restarted;   /* a mention of a later attempt at a compile */
     struct trouble trouble;
     struct timing timing;
-    struct slice release;  /* "2.14.1", at the end of a compile; recent releases only */
-    struct slice settings; /* of torch._dynamo.config, at the end of a compile; as escaped JSON */
-    struct slice graph;    /* Dynamo's, at the end of a compile, as a payload; it may be missing */
+    struct slice release;           /* "2.14.1", at the end of a compile; recent releases only */
+    struct slice settings[CONFIGS]; /* at its end: each a JSON string that holds an object */
+    struct slice graph; /* Dynamo's, at the end of a compile, as a payload; it may be missing */
     struct user_line called_at; /* at the start: the user's innermost line that led to the frame */
     bool is_called_directly;    /* by that line, with only PyTorch in between */
     bool may_lack_caller; /* from 2.9 on, the stack drops the frame that called a plain function */
@@ -104,12 +106,9 @@ static inline struct slice keep_once(struct intern *texts, struct slice text)
     return id == NONE ? (struct slice){0} : texts->keys.at[id];
 }
 
-/* Numbers the ranks, and the processes that have no rank. A rank's log and its tracebacks are one
- * stream, though only the log names the process. */
-static inline uint32_t writer_number(struct intern *writers, const struct origin *origin)
+static inline bool is_same_compile(const struct origin *a, const struct origin *b)
 {
-    const uint32_t key[] = {origin->rank, origin->rank == NONE ? origin->process : 0};
-    return intern_copy(writers, BYTES_OF(key));
+    return a->process == b->process && a->rank == b->rank &&
+           slice_equal(a->compile_id, b->compile_id);
 }
-
 #endif

@@ -10,9 +10,11 @@ void listener_begin(struct listener *listener, struct doc *doc, struct arena *sc
                                   .texts.arena = &doc->arena,
                                   .mentions.arena = scratch,
                                   .line_before.arena = scratch,
-                                  .writers.arena = scratch,
+                                  .writer_keys.arena = scratch,
                                   .graph.text.arena = scratch,
-                                  .file_keys.arena = scratch};
+                                  .file_keys.arena = scratch,
+                                  .text.arena = scratch,
+                                  .pass_names.arena = scratch};
 }
 
 const struct event *listener_keep(struct listener *listener, const struct event *event)
@@ -30,10 +32,12 @@ const struct event *listener_keep(struct listener *listener, const struct event 
         &trouble->explanation,    &trouble->hint,        &trouble->at.file,
         &trouble->at.code,        &trouble->caller.file, &trouble->caller.code,
         &shape->symbol,           &shape->source,        &shape->text,
-        &shape->at.file,          &shape->at.code,       &copy->settings,
-        &copy->called_at.file,    &copy->called_at.code};
+        &shape->at.file,          &shape->at.code,       &copy->called_at.file,
+        &copy->called_at.code};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = keep_once(&listener->texts, *texts[i]);
+    for (enum config_module module = 0; module < CONFIGS; module++)
+        copy->settings[module] = keep_once(&listener->texts, event->settings[module]);
     return copy;
 }
 
@@ -41,6 +45,16 @@ void listener_emit(struct listener *listener, const struct event *event)
 {
     const struct event *copy = listener_keep(listener, event);
     VEC_PUSH(&listener->doc->arena, listener->doc->events, copy);
+}
+
+struct cost *cost_add(struct listener *listener, struct cost cost)
+{
+    struct cost *copy = ARENA_NEW(&listener->doc->arena, struct cost, 1);
+    *copy = cost;
+    copy->origin.compile_id = keep_once(&listener->texts, cost.origin.compile_id);
+    copy->origin.artifact = (struct slice){0};
+    VEC_PUSH(&listener->doc->arena, listener->doc->costs, copy);
+    return copy;
 }
 
 static void end_message(struct listener *listener, struct message *message)
@@ -60,19 +74,22 @@ static void end_message(struct listener *listener, struct message *message)
 
 void listener_flush(struct listener *listener)
 {
-    for (size_t i = 0; listener->open > 0 && i < listener->messages.len; i++)
-        end_message(listener, listener->messages.at[i]);
+    for (size_t i = 0; listener->open > 0 && i < listener->writers.len; i++)
+        end_message(listener, &listener->writers.at[i]->message);
 }
 
-static struct message *message_of(struct listener *listener, const struct origin *origin)
+/* A rank's log and its tracebacks are one stream, though only the log names the process. */
+struct writer_state *listener_writer(struct listener *listener, const struct origin *origin)
 {
-    const uint32_t id = writer_number(&listener->writers, origin);
-    if (id == listener->messages.len) {
-        struct message *message = ARENA_NEW(listener->scratch, struct message, 1);
+    const uint32_t key[] = {origin->rank, origin->rank == NONE ? origin->process : 0};
+    const uint32_t id = intern_copy(&listener->writer_keys, BYTES_OF(key));
+    if (id == listener->writers.len) {
+        struct writer_state *writer = ARENA_NEW(listener->scratch, struct writer_state, 1);
+        struct message *message = &writer->message;
         message->text.arena = message->site.arena = message->label.arena = listener->scratch;
-        VEC_PUSH(listener->scratch, listener->messages, message);
+        VEC_PUSH(listener->scratch, listener->writers, writer);
     }
-    return listener->messages.at[id];
+    return listener->writers.at[id];
 }
 
 static void add_line(struct message *message, struct slice text, enum message_form form)
@@ -191,7 +208,7 @@ static struct slice take_label(struct listener *listener, struct slice *text, st
     const size_t len = text->len;
     const struct slice label = take_first_label(text);
     if (listener->open > 0 && label.len == 0)
-        take_later_label(text, buf_slice(&message_of(listener, origin)->label));
+        take_later_label(text, buf_slice(&listener_writer(listener, origin)->message.label));
     if (text->len < len)
         *shared = *text;
     return label;
@@ -274,7 +291,7 @@ static bool start_unusual(struct listener *listener, struct line line, const str
     listener->doc->has_cache_miss |=
         slice_contains(prefix->site, "cache.py") &&
         (slice_contains(text, " cache miss for key ") || slice_starts(text, "Bypassing "));
-    struct message *message = message_of(listener, &prefix->origin);
+    struct message *message = &listener_writer(listener, &prefix->origin)->message;
     if (message->form != MESSAGE_NONE)
         return false;
     if (!prefix->origin.logged && hear_listed_breaks(listener, line, prefix))
@@ -301,7 +318,7 @@ static bool hear_message(struct listener *listener, struct line line, struct sli
         form = MESSAGE_BUILTIN;
     if (listener->open == 0 && form == MESSAGE_NONE)
         return start_unusual(listener, line, prefix);
-    struct message *message = message_of(listener, &prefix->origin);
+    struct message *message = &listener_writer(listener, &prefix->origin)->message;
     struct message *logged = listener->latest_logged;
     /* Under a plain logging handler only the first line of a record has a prefix. */
     if (!prefix->origin.logged && prefix->origin.rank == NONE && logged &&
@@ -331,11 +348,12 @@ bool listener_hear(struct listener *listener, struct line *line, const struct pr
     const struct slice label = prefix->origin.logged
                                    ? SLICE("")
                                    : take_label(listener, &bare.text, &line->text, &prefix->origin);
-    const bool in_message = hear_message(listener, bare, label, prefix);
+    bool is_heard = hear_message(listener, bare, label, prefix);
+    is_heard |= cost_hear(listener, *line, &prefix->origin);
     listener->has_logged |= prefix->origin.logged;
     struct event mention;
     if (!mention_read(&listener->mentions, bare, prefix, &mention))
-        return in_message;
+        return is_heard;
     listener_emit(listener, &mention);
     return true;
 }

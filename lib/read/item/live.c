@@ -95,8 +95,8 @@ static void read_messages(struct live_doc *live, enum occasion occasion)
 {
     const struct listener *listener = &live->splitter.listener;
     const struct open_record *open_record = &live->splitter.open_record;
-    for (size_t i = 0; i < listener->messages.len; i++) {
-        const struct message *message = listener->messages.at[i];
+    for (size_t i = 0; i < listener->writers.len; i++) {
+        const struct message *message = &listener->writers.at[i]->message;
         if (i == live->messages.len)
             VEC_PUSH(&live->doc.arena, live->messages, (struct growing){0});
         if (message->form == MESSAGE_NONE || message->event.line != live->messages.at[i].line)

@@ -41,8 +41,7 @@ bool record_begin(struct splitter *splitter, struct line line, const struct pref
         return false;
     open_record->marks = prefix->outer;
     open_record->tabbed = false;
-    if (splitter->mode == SPLIT_GUARDS)
-        cost_reader_take_record(&splitter->costs, &open_record->record, line.number);
+    splitter->listener.take_payload = NULL;
     if (find_type(open_record, splitter->mode)) {
         if (!decode(splitter->doc, open_record) && splitter->mode == SPLIT_GUARDS)
             tally_record(&splitter->doc->corrupt, line.number);
@@ -172,7 +171,8 @@ bool record_take(struct splitter *splitter, struct line line)
         open_record->tabbed = true;
     else if (open_record->tabbed && open_record->payload == PAYLOAD_CHATTER && line.text.len > 0)
         return false;
-    cost_reader_take_payload(&splitter->costs, line.text);
+    if (splitter->listener.take_payload)
+        splitter->listener.take_payload(&splitter->listener, line.text);
     trace_event_take_payload(&splitter->listener, line.text);
     trace_event_take_payload(&splitter->listener, SLICE("\n"));
     if (open_record->payload == PAYLOAD_MESSAGE) {

@@ -44,18 +44,20 @@ static uint32_t skip_tabbed_blocks(struct slice *text)
 /* Removes the lines of a payload that holds no item and no event. They are most of a trace. */
 static void skip_payload(struct splitter *splitter, struct slice *text)
 {
+    struct listener *listener = &splitter->listener;
     const char *start = text->ptr;
     bool has_skipped = false;
     for (struct slice line; slice_starts(*text, "\t"); splitter->next_line++) {
-        if (!splitter->costs.take_payload && !has_skipped) {
+        if (!listener->take_payload && !has_skipped) {
             splitter->next_line += skip_tabbed_blocks(text);
             has_skipped = true;
         }
         slice_next_line(text, &line);
         splitter->open_record.tabbed = true;
-        cost_reader_take_payload(&splitter->costs, slice_from(line, 1));
+        if (listener->take_payload)
+            listener->take_payload(listener, slice_from(line, 1));
     }
-    trace_event_take_payload(&splitter->listener, slice_between(start, text->ptr));
+    trace_event_take_payload(listener, slice_between(start, text->ptr));
 }
 
 static bool is_far_from_all(const struct splitter *splitter)

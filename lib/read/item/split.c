@@ -9,7 +9,6 @@ void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line
     splitter->process_keys.arena = &splitter->scratch;
     splitter->open_record.message.arena = &splitter->scratch;
     listener_begin(&splitter->listener, doc, &splitter->scratch);
-    cost_reader_begin(&splitter->costs, doc, &splitter->scratch);
     struct opener *next = splitter->openers;
     for (size_t round = 0; round < MOST_READERS; round++)
         for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++)
@@ -41,10 +40,7 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
 
 static void listen_to(struct splitter *splitter, struct line *line, const struct prefix *prefix)
 {
-    if (splitter->mode != SPLIT_GUARDS)
-        return;
-    const bool is_event = listener_hear(&splitter->listener, line, prefix);
-    if (cost_reader_hear(&splitter->costs, *line, &prefix->origin) || is_event)
+    if (splitter->mode == SPLIT_GUARDS && listener_hear(&splitter->listener, line, prefix))
         splitter->last_heard_line = line->number;
 }
 
@@ -234,7 +230,7 @@ void split_end(struct splitter *splitter)
     if (splitter->open_record.payload == PAYLOAD_MESSAGE)
         record_end(splitter);
     listener_flush(&splitter->listener);
-    cost_reader_end(&splitter->costs);
+    recordings_judge(&splitter->listener);
     if (splitter->mode == SPLIT_ALL && splitter->doc->is_log)
         strays_sift_listings(splitter);
     drafts_finish(splitter->drafts.at, splitter->drafts.len, keeps_text(splitter), splitter->doc);

@@ -3,7 +3,6 @@
 #ifndef ITEM_SPLIT_H
 #define ITEM_SPLIT_H
 #include "base/core/intern.h"
-#include "read/item/cost_reader.h"
 #include "read/item/kinds.h"
 #include "read/item/listen.h"
 
@@ -38,8 +37,7 @@ struct splitter {
     uint32_t last_heard_line; /* of any message */
     VEC(struct draft *) drafts;
     struct open_record open_record;
-    struct listener listener; /* these two are idle under SPLIT_ALL */
-    struct cost_reader costs;
+    struct listener listener; /* idle under SPLIT_ALL */
 };
 
 /* `splitter` must stay where it is until split_end, which must be called. */

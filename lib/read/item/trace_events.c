@@ -6,10 +6,19 @@
 struct note {
     struct listener *listener;
     struct arena arena;
-    struct slice body; /* the value of its first key */
+    struct slice type, body; /* its first key, and the value of that */
     struct event event;
     bool corrupt;
 };
+
+/* Starts the record's cost, which its payload may add to. */
+static struct cost *start_cost(struct note *note, enum cost_kind kind)
+{
+    struct cost *cost = &note->listener->record;
+    *cost = (struct cost){kind, note->event.line, note->event.origin};
+    cost->origin.compile_id = keep_once(&note->listener->texts, cost->origin.compile_id);
+    return cost;
+}
 
 /* ["/a.py", 3] */
 static bool read_file_name(struct note *note)
@@ -121,9 +130,10 @@ enum metric {
     METRIC_BACKWARD_US,
     METRIC_DURATION_US,
     METRIC_DYNAMO_US,
-    METRIC_SETTINGS,
     METRIC_OPERATORS,
-    METRICS
+    METRIC_CUDA_GRAPH,
+    METRIC_SETTINGS,
+    METRICS = METRIC_SETTINGS + CONFIGS
 };
 
 static const char *const metric_keys[METRICS] = {
@@ -145,8 +155,12 @@ static const char *const metric_keys[METRICS] = {
     "backward_cumulative_compile_time_us",
     "duration_us",
     "dynamo_cumulative_compile_time_us",
-    "dynamo_config",
     "graph_op_count",
+    "cudagraph_skip_reason",
+    "dynamo_config",
+    "inductor_config",
+    "functorch_config",
+    "compiler_config",
 };
 
 /* PyTorch's times nest: each includes the next. */
@@ -190,11 +204,16 @@ static void read_missing_graph(struct note *note)
 /* A graph is kept as text, since few are ever parsed. Past this, memory would follow the trace. */
 enum { MOST_GRAPH_BYTES = 32 << 20 };
 
+/* {"sizes": {"l_x_": [8, 16], "matmul": [8, 32]}} */
 static bool read_graph(struct note *note)
 {
     struct listener *listener = note->listener;
-    listener->graph.origin = note->event.origin;
-    listener->graph.origin.compile_id = keep_once(&listener->texts, note->event.origin.compile_id);
+    struct cost *cost = cost_add(listener, *start_cost(note, COST_GRAPH));
+    cost->graph = (struct graph_record){STAGE_DYNAMO, .sizes_hash = hash_bytes(note->body)};
+    struct slice sizes = field_of(note->body, "sizes");
+    for (struct slice name, size; field_next_member(&sizes, &name, &size);)
+        cost->graph.names_hash = hash_mix(cost->graph.names_hash, hash_bytes(name));
+    listener->graph.origin = cost->origin;
     listener->graph.text.len = 0;
     listener->graph.is_arriving = true;
     return false;
@@ -211,32 +230,40 @@ void trace_event_take_payload(struct listener *listener, struct slice text)
         listener->graph.text.len = 0;
 }
 
-static void take_graph(struct note *note)
+/* Any record of metrics may say why a CUDA graph was skipped. False if it is corrupt. */
+static bool pick_metrics(struct note *note, struct slice values[METRICS])
 {
-    struct listener *listener = note->listener;
-    const struct origin *own = &note->event.origin, *origin = &listener->graph.origin;
-    if (own->rank != origin->rank || own->process != origin->process ||
-        !slice_equal(own->compile_id, origin->compile_id))
-        return;
-    note->event.graph = buf_slice(&listener->graph.text);
-    listener->graph.text.len = 0;
+    struct doc *doc = note->listener->doc;
+    if (!fields_pick(note->body, metric_keys, METRICS, values))
+        return false;
+    if (!doc->traces_cuda_graphs)
+        doc->traces_cuda_graphs = slice_contains(note->body, metric_keys[METRIC_CUDA_GRAPH]);
+    start_cost(note, COST_CUDA_GRAPH);
+    cuda_graph_take_warning(note->listener, field_text(&note->arena, values[METRIC_CUDA_GRAPH]));
+    return true;
 }
 
 static bool read_metrics(struct note *note)
 {
+    struct listener *listener = note->listener;
     struct event *event = &note->event;
     struct slice values[METRICS], restart;
-    note->corrupt = !fields_pick(note->body, metric_keys, METRICS, values);
+    note->corrupt = !pick_metrics(note, values);
     if (note->corrupt)
         return false;
     event->function = (struct function){field_text(&note->arena, values[METRIC_NAME]),
                                         field_text(&note->arena, values[METRIC_FILE]),
                                         leading_number(values[METRIC_LINE])};
     event->release = field_text(&note->arena, values[METRIC_RELEASE]);
-    event->settings = values[METRIC_SETTINGS];
+    memcpy(event->settings, values + METRIC_SETTINGS, sizeof event->settings);
     event->operators = leading_number(values[METRIC_OPERATORS]);
     event->timing = timing_of(values);
-    take_graph(note);
+    if (is_same_compile(&event->origin, &listener->graph.origin)) {
+        event->graph = buf_slice(&listener->graph.text);
+        listener->graph.text.len = 0;
+    }
+    if (listener->may_record)
+        cost_add(listener, *start_cost(note, COST_END));
     event->is_old = values[METRIC_DURATION_US].len + values[METRIC_DYNAMO_US].len == 0;
     if (values[METRIC_FAIL_TYPE].len > 0) {
         read_failure(note, values);
@@ -254,7 +281,7 @@ static bool read_metrics(struct note *note)
 static bool read_backward(struct note *note)
 {
     struct slice values[METRICS];
-    fields_pick(note->body, metric_keys, METRICS, values);
+    pick_metrics(note, values);
     const double micros = field_amount(values[METRIC_BACKWARD_US]);
     const double seconds = micros >= 0 ? micros / 1e6 : field_amount(values[METRIC_INDUCTOR]);
     note->event.timing.phases[TIME_BACKWARD] = seconds > 0 ? seconds : 0;
@@ -263,6 +290,71 @@ static bool read_backward(struct note *note)
         message_name_backward(&note->arena, &note->event.trouble);
     }
     return true;
+}
+
+/* The metrics of a later step, such as the recording of a CUDA graph. */
+static bool read_runtime(struct note *note)
+{
+    struct slice values[METRICS];
+    pick_metrics(note, values);
+    return false;
+}
+
+static bool read_lookup(struct note *note)
+{
+    struct event *event = &note->event;
+    event->cache = slice_starts(note->type, "fx") ? CACHE_FX_GRAPH : CACHE_AOT_AUTOGRAD;
+    event->cache_result = slice_ends(note->type, "hit")    ? CACHE_HIT
+                          : slice_ends(note->type, "miss") ? CACHE_MISS
+                                                           : CACHE_BYPASS;
+    start_cost(note, COST_LOOKUP)->lookup =
+        (struct cache_lookup){event->cache, event->cache_result};
+    note->listener->take_payload = lookup_take_payload;
+    return true;
+}
+
+/* Of graphs of one stage with no lookup between them, only the last is ever asked for. */
+static bool read_aten_graph(struct note *note)
+{
+    struct listener *listener = note->listener;
+    struct cost *cost = start_cost(note, COST_GRAPH), *last = listener->aten_graph;
+    cost->graph.stage = slice_is(note->type, "aot_backward_graph") ? STAGE_BACKWARD : STAGE_FORWARD;
+    if (last && last == VEC_LAST(listener->doc->costs) && last->graph.stage == cost->graph.stage &&
+        is_same_compile(&last->origin, &cost->origin))
+        last->line = cost->line;
+    else
+        listener->aten_graph = cost_add(listener, *cost);
+    return false;
+}
+
+static void take_runnable_line(struct listener *listener, struct slice line)
+{
+    if (!slice_eat(&line, "# torch version: "))
+        return;
+    cost_add(listener, listener->record)->release = keep_once(&listener->texts, slice_trim(line));
+    listener->has_release = true;
+    listener->take_payload = NULL;
+}
+
+/* Before the metrics named the release, only the script that reproduces a graph did. */
+static bool read_runnable(struct note *note)
+{
+    start_cost(note, COST_RELEASE);
+    note->listener->take_payload = note->listener->has_release ? NULL : take_runnable_line;
+    return false;
+}
+
+static void take_code_line(struct listener *listener, struct slice line)
+{
+    if (!code_tally_add(listener->code, slice_trim_right(line)))
+        listener->take_payload = NULL;
+}
+
+static bool read_code(struct note *note)
+{
+    note->listener->code = &cost_add(note->listener, *start_cost(note, COST_CODE))->code;
+    note->listener->take_payload = take_code_line;
+    return false;
 }
 
 static bool read_shape(struct note *note)
@@ -316,11 +408,16 @@ static const struct note_type {
     const char *name;
     enum event_kind kind;
     bool (*read)(struct note *); /* says whether there is an event */
-    enum cache cache;
-    enum cache_result cache_result;
 } note_types[] = {
     {"str", .read = read_file_name},
     {"dynamo_output_graph", .read = read_graph},
+    {"aot_inference_graph", .read = read_aten_graph},
+    {"aot_forward_graph", .read = read_aten_graph},
+    {"aot_backward_graph", .read = read_aten_graph},
+    {"fx_graph_runnable", .read = read_runnable},
+    {"inductor_output_code", .read = read_code},
+    {"compilation_metrics_runtime", .read = read_runtime},
+    {"bwd_compilation_metrics_runtime", .read = read_runtime},
     {"dynamo_start", EVENT_START, read_start},
     {"compilation_metrics", EVENT_END, read_metrics},
     {"bwd_compilation_metrics", EVENT_BACKWARD, read_backward},
@@ -336,25 +433,23 @@ static const struct note_type {
     {"guard_added_fast", EVENT_SHAPE, read_shape},
     {"guard_added", EVENT_SHAPE, read_shape},
     {"symbolic_shape_specialization", EVENT_SHAPE, read_shape},
-    {"aotautograd_cache_hit", EVENT_CACHE, NULL, CACHE_AOT_AUTOGRAD, CACHE_HIT},
-    {"aotautograd_cache_miss", EVENT_CACHE, NULL, CACHE_AOT_AUTOGRAD, CACHE_MISS},
-    {"aotautograd_cache_bypass", EVENT_CACHE, NULL, CACHE_AOT_AUTOGRAD, CACHE_BYPASS},
-    {"fx_graph_cache_hit", EVENT_CACHE, NULL, CACHE_FX_GRAPH, CACHE_HIT},
-    {"fx_graph_cache_miss", EVENT_CACHE, NULL, CACHE_FX_GRAPH, CACHE_MISS},
-    {"fx_graph_cache_bypass", EVENT_CACHE, NULL, CACHE_FX_GRAPH, CACHE_BYPASS},
+    {"aotautograd_cache_hit", EVENT_CACHE, read_lookup},
+    {"aotautograd_cache_miss", EVENT_CACHE, read_lookup},
+    {"aotautograd_cache_bypass", EVENT_CACHE, read_lookup},
+    {"fx_graph_cache_hit", EVENT_CACHE, read_lookup},
+    {"fx_graph_cache_miss", EVENT_CACHE, read_lookup},
+    {"fx_graph_cache_bypass", EVENT_CACHE, read_lookup},
 };
 
 /* The records that say nothing of use here. Artifacts are named freely, so none is unknown. */
 static bool is_idle(const struct trace_record *record)
 {
-    return slice_is(record->type, "chromium_event") || slice_starts(record->type, "describe_") ||
-           slice_starts(record->json, "{\"artifact\"") || slice_ends(record->type, "_graph") ||
+    return slice_starts(record->type, "describe_") || slice_starts(record->json, "{\"artifact\"") ||
+           slice_ends(record->type, "_graph") ||
            slice_among(record->type,
-                       "inductor_output_code compilation_metrics_runtime "
                        "guard_on_data_dependent_error export expression_created "
                        "create_unbacked_symbol propagate_real_tensors exported_program link "
                        "dump_file graph_dump optimize_ddp_split_child stack "
-                       "bwd_compilation_metrics_runtime "
                        "aot_autograd_backward_compilation_metrics");
 }
 
@@ -370,19 +465,21 @@ bool trace_event_take(struct listener *listener, struct trace_record *record, ui
                       struct event *pending)
 {
     struct doc *doc = listener->doc;
-    const struct note_type *type = type_of(record->type);
+    const bool is_pass = slice_is(record->type, "chromium_event");
+    const struct note_type *type = is_pass ? NULL : type_of(record->type);
+    if (is_pass)
+        pass_take_record(listener, *record, line);
     if (!type) {
         if (!slice_ends(record->json, "}"))
             tally_record(&doc->corrupt, line);
-        else if (is_idle(record))
+        else if (is_pass || is_idle(record))
             doc->is_trace = true;
         else
             tally_record(&doc->unknown, line);
         return false;
     }
-    struct note note = {listener,
-                        .event = {type->kind, line, record->origin, record->time,
-                                  .cache = type->cache, .cache_result = type->cache_result}};
+    struct note note = {listener, .type = record->type,
+                        .event = {type->kind, line, record->origin, record->time}};
     const bool whole = trace_record_place(&note.arena, record, &note.body);
     note.event.origin = record->origin;
     record->origin.compile_id = (struct slice){0};

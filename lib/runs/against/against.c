@@ -9,17 +9,17 @@ static size_t count_ranks(struct arena *arena, const struct run *run)
     return larger(ranks.keys.len, 1);
 }
 
-static const struct cost *first_settings(const struct compared_run *run)
+static const struct frame_compile *first_settings(const struct compared_run *run)
 {
     VEC_EACH (const uint32_t, index, run->findings->run->selected_compiles)
-        if (run->costs.compiles[*index].settings)
-            return run->costs.compiles[*index].settings;
+        if (compared_compile(run, *index)->has_end)
+            return compared_compile(run, *index);
     return NULL;
 }
 
 /* `seen` has each pair of texts and each change once, since most compiles share their settings. */
 static void add_settings(struct run_comparison *comparison, struct intern *seen,
-                         const struct cost *older, const struct cost *newer)
+                         const struct frame_compile *older, const struct frame_compile *newer)
 {
     for (enum config_module module = 0; older && newer && module < CONFIGS; module++) {
         const struct slice json[RUNS] = {older->settings[module], newer->settings[module]};
@@ -48,8 +48,8 @@ static void compare_settings(struct run_comparison *comparison)
         VEC_PUSH(comparison->arena, comparison->settings,
                  release_change(older->costs.release, newer->costs.release));
     VEC_EACH (const struct compile_pair, pair, comparison->pairs)
-        add_settings(comparison, &seen, older->costs.compiles[pair->at[OLD_RUN]].settings,
-                     newer->costs.compiles[pair->at[NEW_RUN]].settings);
+        add_settings(comparison, &seen, compared_compile(older, pair->at[OLD_RUN]),
+                     compared_compile(newer, pair->at[NEW_RUN]));
     if (comparison->pairs.len == 0)
         add_settings(comparison, &seen, first_settings(older), first_settings(newer));
 }

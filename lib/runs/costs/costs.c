@@ -52,8 +52,6 @@ static void add_to_compile(struct collector *collector, const struct doc *doc,
     struct compile_costs *own = &costs->compiles[index];
     if (cost->kind == COST_GRAPH)
         own->graphs[cost->graph.stage] = cost;
-    if (cost->kind == COST_SETTINGS)
-        own->settings = cost;
     if (cost->kind != COST_LOOKUP)
         return;
     const struct cache_lookup *lookup = &cost->lookup;

@@ -4,11 +4,9 @@
 #include "read/item/cost.h"
 #include "runs/history/run.h"
 
-/* Each may be NULL. */
 struct compile_costs {
-    const struct cost *graphs[GRAPH_STAGES];
-    const struct cost *settings;
-    bool misses_fx_graph; /* or bypasses it */
+    const struct cost *graphs[GRAPH_STAGES]; /* each may be NULL */
+    bool misses_fx_graph;                    /* or bypasses it */
     double seconds_saved[CACHES];
 };
 

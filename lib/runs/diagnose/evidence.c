@@ -222,7 +222,7 @@ enum tensor_use evidence_use(const struct evidence *evidence)
  * mark. A frame after a break may inherit one. */
 bool is_dynamic(const struct evidence *evidence)
 {
-    if (evidence->compile && evidence->compile->settings.len > 0)
+    if (evidence->compile && evidence->compile->settings[CONFIG_DYNAMO].len > 0)
         return evidence_setting_is(evidence, "assume_static_by_default", "false");
     const struct cache_entry *entries = evidence->history->entries.at;
     uint32_t first = evidence->failed;

@@ -305,7 +305,7 @@ static void take_end(struct compiles *compiles, const char *file, const struct e
     compile->release = event->release;
     /* The releases that name themselves are those that drop the caller. */
     compile->is_called_directly &= !compile->may_lack_caller || event->release.len == 0;
-    compile->settings = event->settings;
+    memcpy(compile->settings, event->settings, sizeof compile->settings);
     compile->graph = event->graph;
     compile->operators = event->operators;
     take_result(compiles, file, event, index);
@@ -467,7 +467,7 @@ struct slice compile_setting(const struct frame_compile *compile, const char *na
     char key[LONGEST_KEY];
     struct slice before, value = {0};
     snprintf(key, sizeof key, "\\\"%s\\\": ", name);
-    slice_cut(compile->settings, key, &before, &value);
+    slice_cut(compile->settings[CONFIG_DYNAMO], key, &before, &value);
     return slice_take(&value, is_word);
 }
 

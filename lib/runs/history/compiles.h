@@ -17,8 +17,8 @@ struct frame_compile {
     struct trouble trouble;     /* if it failed */
     struct timing timing;
     struct slice release;
-    struct slice settings;      /* for compile_setting */
-    struct slice graph;         /* as in the event of its end */
+    struct slice settings[CONFIGS]; /* as in the event of its end */
+    struct slice graph;             /* likewise */
     struct user_line called_at; /* the user's innermost line that led to the frame, in a trace */
     bool is_called_directly, may_lack_caller; /* as in the event of its start */
     uint32_t operators;                       /* in its graph, in a trace */

@@ -13,7 +13,7 @@ static uint32_t release_of(const struct run *run)
             return NONE;
         if (compile->is_old)
             return 5;
-        if (compile->settings.len > 0)
+        if (compile->settings[CONFIG_DYNAMO].len > 0)
             return compile_setting(compile, "dont_skip_tracing").len > 0 ? 8 : 7;
     }
     VEC_EACH (const struct miss, miss, run->history.misses)
