@@ -1,8 +1,8 @@
-#include "base/input/comments.h"
+/* Keeps the comments of a YAML file that is written anew. libyaml drops them. */
+#include "base/input/config.h"
 
 #include "base/core/buf.h"
 #include "base/core/intern.h"
-#include "base/input/config.h"
 
 struct comment {
     uint32_t line;

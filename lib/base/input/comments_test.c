@@ -1,7 +1,7 @@
 #include "base/core/testing.h"
 
 #include "base/core/buf.h"
-#include "base/input/comments.h"
+#include "base/input/config.h"
 
 /* `expected` is NULL where it must refuse. */
 static void assert_carried(const char *before, const char *after, const char *expected)

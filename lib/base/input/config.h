@@ -41,4 +41,9 @@ bool config_set(const struct config *node, const char *choices, uint32_t *bits, 
 /* Any value seen as a list: NULL or null has no element, and a scalar or a map is its own. */
 size_t config_count(const struct config *node);
 const struct config *config_at(const struct config *node, size_t index);
+
+/* comments.c: adds the comments of `before` to `*text`. Both are files that config_parse reads. A
+ * comment stays above or beside its top-level key or its entry in such a key's list; where that is
+ * gone, it moves to the end. False if the comments cannot be told from the values for certain. */
+bool comments_carry(struct arena *arena, struct slice before, struct slice *text);
 #endif

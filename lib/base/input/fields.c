@@ -25,7 +25,7 @@ static size_t skip_to_quote(struct slice text, size_t at)
 }
 
 /* These return the length of the value that starts `text`, or 0 if it does not end. */
-static size_t string_length(struct slice text)
+static inline size_t string_length(struct slice text)
 {
     for (size_t i = 1; (i = skip_to_quote(text, i)) < text.len; i++) {
         if (text.ptr[i] != '"')
@@ -63,23 +63,28 @@ static bool is_scalar_byte(char c)
     return is_word_or_dot(c) || c == '-' || c == '+';
 }
 
-static struct slice take_value(struct slice *rest)
+static inline struct slice take_value(struct slice *rest)
 {
     *rest = slice_trim_left(*rest);
     if (slice_starts(*rest, "\""))
         return slice_advance(rest, string_length(*rest));
     if (slice_starts(*rest, "{") || slice_starts(*rest, "["))
         return slice_advance(rest, nested_length(*rest));
-    return slice_take(rest, is_scalar_byte);
+    struct slice after = *rest;
+    slice_take_word(&after, true);
+    slice_take(&after, is_scalar_byte);
+    return slice_advance(rest, rest->len - after.len);
 }
 
 bool field_next_member(struct slice *rest, struct slice *key, struct slice *value)
 {
     if (!slice_eat(rest, "{") && !slice_eat(rest, ","))
         return false;
-    *key = take_value(rest);
-    if (!slice_eat(key, "\"") || !slice_eat_suffix(key, "\"") || !slice_eat(rest, ":"))
+    *rest = slice_trim_left(*rest);
+    *key = slice_advance(rest, slice_starts(*rest, "\"") ? string_length(*rest) : 0);
+    if (key->len == 0 || !slice_eat(rest, ":"))
         return false;
+    *key = (struct slice){key->ptr + 1, key->len - 2};
     *value = take_value(rest);
     return value->len > 0;
 }

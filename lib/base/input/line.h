@@ -29,6 +29,25 @@ static inline bool is_id_byte(char c)
     return is_digit(c) || c == '/' || c == '!';
 }
 
+static inline bool has_digit(struct slice text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (is_digit(text.ptr[i]))
+            return true;
+    return false;
+}
+
+/* Whether `word` stands in `text` as a whole word. */
+static inline bool has_word(struct slice text, struct slice word)
+{
+    while (text.len > 0 && word.len > 0) {
+        slice_take(&text, is_not_word);
+        if (slice_equal(slice_take(&text, is_word), word))
+            return true;
+    }
+    return false;
+}
+
 static inline bool starts_with_any(struct slice text, const char *const *starts, size_t count)
 {
     for (size_t i = 0; i < count; i++)

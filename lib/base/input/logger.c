@@ -8,14 +8,6 @@ static struct slice take_token(struct slice *text)
     return word.len > 0 || text->len == 0 ? word : slice_advance(text, 1);
 }
 
-static bool has_digit(struct slice token)
-{
-    for (size_t i = 0; i < token.len; i++)
-        if (is_digit(token.ptr[i]))
-            return true;
-    return false;
-}
-
 bool logger_peel(struct slice *text, struct slice label)
 {
     struct slice rest = *text;

@@ -1,6 +1,7 @@
 #include "read/guard/extent.h"
 
 #include "base/syntax/scan.h"
+#include "read/guard/tensor.h"
 
 /* PyTorch pads code to 60 columns, and adds "  # source line  # file:line in function". */
 enum { PADDED_COLUMN = 62, MARKS_OF_A_COMMENT = 2 };
@@ -47,8 +48,7 @@ static bool name_a_place(struct marks marks)
 static bool ends_in_free_text(struct slice code)
 {
     struct slice source, value, repr;
-    if (!slice_cut(code, " == ", &source, &value) || slice_contains(value, ".size()[") ||
-        slice_contains(value, ".stride()[") || slice_contains(value, ".storage_offset()") ||
+    if (!slice_cut(code, " == ", &source, &value) || mentions_shape(value) ||
         slice_starts(value, "L[") || slice_starts(value, "G[") || slice_starts(value, "torch."))
         return false;
     value = slice_trim(value);

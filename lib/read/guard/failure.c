@@ -4,6 +4,7 @@
 #include "base/syntax/scan.h"
 #include "base/syntax/value.h"
 #include "read/guard/extent.h"
+#include "read/guard/tensor.h"
 
 enum { LOOK_AHEAD = 512 };
 
@@ -22,8 +23,7 @@ static bool starts_shape_guard(struct slice text)
 {
     struct slice comment;
     text = guard_split_comment(slice_upto(text, LOOK_AHEAD), &comment);
-    return slice_starts(text, "Shape guard failed") || slice_contains(text, ".size()[") ||
-           slice_contains(text, ".stride()[") || slice_contains(text, ".storage_offset()");
+    return slice_starts(text, "Shape guard failed") || mentions_shape(text);
 }
 
 /* recompiles_verbose joins shape guards with "; ", which source lines and remarks hold too. It

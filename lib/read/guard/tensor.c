@@ -40,3 +40,9 @@ struct slice tensor_dimension(struct slice list, struct slice index)
                 return element;
     return (struct slice){0};
 }
+
+bool mentions_shape(struct slice code)
+{
+    return slice_contains(code, ".size()[") || slice_contains(code, ".stride()[") ||
+           slice_contains(code, ".storage_offset()");
+}

@@ -15,4 +15,6 @@ bool tensor_guard_parse(struct slice code, struct tensor_guard *tensor);
 bool tensor_guard_source(struct slice code, struct slice *source);
 /* The element of `size` or `stride` for a dimension as a reason spells it, or an empty slice. */
 struct slice tensor_dimension(struct slice list, struct slice index);
+/* Whether a guard's code reads a tensor's size, stride or offset. */
+bool mentions_shape(struct slice code);
 #endif

@@ -1,8 +1,6 @@
 /* Reads the lines of a message between its stacks: exceptions, reasons and remarks. */
 #include "read/item/message_reading.h"
 
-#include "read/item/root_cause.h"
-
 /* Hints that PyTorch adds to whole classes of breaks. One is shown only for lack of another. */
 static const char *const general_hints[] = {
     "This graph break is fundamental",          "It may be possible to write Dynamo tracing rules",

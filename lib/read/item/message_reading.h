@@ -47,4 +47,10 @@ void reading_take_lines(struct reading_state *state, struct slice text);
 /* Of chained exceptions the last one counts, but a break's own reason outranks them. */
 void reading_take_exception(struct reading_state *state, struct exception exception);
 bool reading_has_error(const struct reading_state *state);
+
+/* root_cause.c: adds to `trouble` the error of Triton, of the C++ compiler or of a worker, and the
+ * fixes that PyTorch suggests. `message` is the whole text, with any chained errors; `rest` is the
+ * part of it after the line that gave the reason. The texts borrow from it, or live in `arena`. */
+void root_cause_add(struct arena *arena, struct trouble *trouble, struct slice message,
+                    struct slice rest);
 #endif

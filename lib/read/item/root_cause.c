@@ -1,7 +1,7 @@
-#include "read/item/root_cause.h"
+/* The first line of many errors says little. What the user needs comes further down. */
+#include "read/item/message_reading.h"
 
 #include "base/core/buf.h"
-#include "read/item/wording.h"
 
 enum { MOST_FIXES = 8 };
 

@@ -137,12 +137,7 @@ static bool reads_last_result(const struct stray_run *run, struct slice text)
 {
     struct slice last = slice_trim_left(VEC_LAST(run->draft->lines).text), before;
     const struct slice name = slice_take(&last, is_word);
-    if (run->has_heading || name.len == 0 || !slice_cut(text, " = ", &before, &text))
-        return false;
-    for (; text.len > 0; text = slice_from(text, 1))
-        if (slice_equal(slice_take(&text, is_word), name))
-            return true;
-    return false;
+    return !run->has_heading && slice_cut(text, " = ", &before, &text) && has_word(text, name);
 }
 
 /* Whether a run took the line. Statements that may be chatter wait across other lines, since a node

@@ -62,7 +62,7 @@ static bool are_equal_but_for_names(struct slice a, struct slice a_name, struct 
 {
     for (size_t at; (at = slice_find_slice(a, a_name)) != NOT_FOUND;) {
         if (!slice_equal(slice_upto(a, at), slice_upto(b, at)) ||
-            !slice_equal(slice_upto(slice_from(b, at), b_name.len), b_name))
+            !slice_starts_slice(slice_from(b, at), b_name))
             return false;
         a = slice_from(a, at + a_name.len);
         b = slice_from(b, at + b_name.len);
@@ -91,8 +91,7 @@ bool kernels_have_one_text(const struct kernel *a, const struct kernel *b)
 struct slice kernel_stem(const struct kernel *kernel)
 {
     struct slice stem = kernel->name;
-    while (stem.len > 0 && is_digit(slice_end(stem)[-1]))
-        stem.len--;
+    slice_take_last(&stem, is_digit);
     return slice_eat_suffix(&stem, "_") && stem.len > 0 ? stem : kernel->name;
 }
 

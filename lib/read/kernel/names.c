@@ -18,12 +18,6 @@ static bool is_number_part(char c)
     return is_digit(c) || c == '_';
 }
 
-static bool has_digit(struct slice text)
-{
-    slice_take(&text, is_not_digit);
-    return text.len > 0;
-}
-
 static uint32_t word_id(struct cutter *cutter, struct slice name)
 {
     const uint32_t id = intern_borrow(&cutter->names, name);

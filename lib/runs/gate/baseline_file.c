@@ -1,7 +1,6 @@
 #include "runs/gate/baseline.h"
 
 #include "base/core/replace.h"
-#include "base/input/comments.h"
 #include "base/input/config.h"
 #include "base/input/source.h"
 #include "read/item/address.h"

@@ -439,24 +439,13 @@ void compiles_end_input(struct compiles *compiles, const char *file)
     memset(&compiles->input_shows, 0, sizeof compiles->input_shows);
 }
 
-static bool mentions(struct slice text, struct slice symbol)
-{
-    while (text.len > 0) {
-        const struct slice word = slice_take(&text, is_word);
-        if (word.len > 0 && slice_equal(word, symbol))
-            return true;
-        slice_advance(&text, word.len == 0);
-    }
-    return false;
-}
-
 const struct shape_note *compile_shape(const struct frame_compile *compile, enum shape_kind kind,
                                        struct slice symbol, uint32_t line)
 {
     for (size_t i = 0; i < compile->shapes.len; i++) {
         const struct shape_note *note = compile->shapes.at[i];
         if (note->kind == kind && (line == 0 || note->at.line == line) &&
-            mentions(kind == SHAPE_GUARD ? note->text : note->symbol, symbol))
+            has_word(kind == SHAPE_GUARD ? note->text : note->symbol, symbol))
             return note;
     }
     return NULL;

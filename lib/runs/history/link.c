@@ -210,12 +210,8 @@ void link_miss(struct history *history, struct miss *miss)
 /* The last name or number of a source, which every spelling of it has. */
 static struct slice last_word(struct slice source)
 {
-    while (source.len > 0 && !is_word(source.ptr[source.len - 1]))
-        source.len--;
-    size_t start = source.len;
-    while (start > 0 && is_word(source.ptr[start - 1]))
-        start--;
-    return slice_from(source, start);
+    slice_take_last(&source, is_not_word);
+    return slice_take_last(&source, is_word);
 }
 
 /* Most entries are asked about one value, so at first only the leaves that may be about it are

@@ -1,6 +1,7 @@
 #include "runs/history/reason.h"
 
 #include "base/syntax/scan.h"
+#include "read/guard/tensor.h"
 
 /* The first pattern that fits decides. */
 static const struct {
@@ -124,8 +125,7 @@ static struct slice take_literal(const char **pattern)
 static size_t find_literal(struct slice text, struct slice literal, bool is_last)
 {
     if (is_last)
-        return text.len >= literal.len &&
-                       slice_equal(slice_from(text, text.len - literal.len), literal)
+        return slice_equal(slice_from(text, text.len - literal.len), literal)
                    ? text.len - literal.len
                    : NOT_FOUND;
     if (!slice_is(literal, ", "))
@@ -143,9 +143,9 @@ static bool may_fit(const char *pattern, struct slice text)
 static bool fits(const char *pattern, struct slice text, struct reading *reading)
 {
     struct slice literal = take_literal(&pattern), ignored;
-    if (!slice_equal(slice_upto(text, literal.len), literal))
+    if (!slice_eat_slice(&text, literal))
         return false;
-    for (text = slice_from(text, literal.len); *pattern == '$';) {
+    while (*pattern == '$') {
         struct slice *field = field_of(reading, pattern[1], &ignored);
         pattern += 2;
         literal = take_literal(&pattern);
@@ -179,12 +179,6 @@ static bool is_source(struct slice text)
 {
     return text.len > 0 && !is_digit(text.ptr[0]) && !is_opening(text.ptr[0]) &&
            scan_until(text, " *+-/%") == text.len && scan_bracket_balance(text) == 0;
-}
-
-static bool mentions_shape(struct slice text)
-{
-    return slice_contains(text, ".size()[") || slice_contains(text, ".stride()[") ||
-           slice_contains(text, ".storage_offset()");
 }
 
 /* The loose patterns also fit arithmetic, which they must not take apart. */
