@@ -54,8 +54,7 @@ enum recording_step { RECORDING_SET_UP, RECORDING_MADE, RECORDING_STEPS };
 enum cost_kind {
     COST_LOOKUP,
     COST_GRAPH,
-    COST_END, /* of a compile that asks for CUDA graphs */
-    COST_RELEASE,
+    COST_END,       /* of a compile that asks for CUDA graphs */
     COST_PASS,      /* in one compile of a trace, without the passes inside it */
     COST_TABLE_ROW, /* of compile_times(): in the process so far, with the passes inside it */
     COST_CUDA_GRAPH,
@@ -70,7 +69,6 @@ struct cost {
     union {
         struct cache_lookup lookup;
         struct graph_record graph;
-        struct slice release;
         struct pass_time pass;
         struct cuda_graph_warning cuda_graph;
         enum recording_step recording;

@@ -61,6 +61,7 @@ struct doc {
     bool has_cache_miss; /* in a log, which does not say why */
     VEC(const struct event *) events; /* in the order in which they ended */
     VEC(const struct cost *) costs;
+    struct slice release;    /* the first that a trace names */
     bool traces_cuda_graphs; /* its release records the CUDA graphs that a compile skips */
     struct record_tally corrupt, unknown;
     struct arena arena;

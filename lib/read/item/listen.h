@@ -59,14 +59,13 @@ struct listener {
         struct origin origin; /* of its compile, until that ends */
         struct buf text;
         size_t total; /* of all that were taken */
-        bool is_arriving;
-    } graph; /* the latest of Dynamo's in a trace */
+    } graph;          /* the latest of Dynamo's in a trace */
 
     struct writer_state *writer; /* of the latest timed pass or message about a cost */
     size_t open_costs;           /* the messages about one that may go on */
-    bool has_release;
-    bool may_record; /* some compile asks for CUDA graphs */
-    /* Takes each line of the open record's payload, without its tab; NULL if it holds no cost. */
+    bool has_release;            /* from a graph's script, which outranks the metrics */
+    bool may_record;             /* some compile asks for CUDA graphs */
+    /* Takes each line of the open record's payload, without its tab; NULL if none is wanted. */
     void (*take_payload)(struct listener *, struct slice line);
     struct cost record;      /* what its heading says */
     struct code_tally *code; /* of the open listing */
@@ -113,8 +112,6 @@ bool trace_event_take(struct listener *listener, struct trace_record *record, ui
                       struct event *pending);
 void trace_event_take_message(struct listener *listener, struct slice payload,
                               struct event *pending);
-/* Takes whole lines of the payload of the latest record, with their tabs or without. */
-void trace_event_take_payload(struct listener *listener, struct slice text);
 
 /* mention.c finds what a line of any log gives away, whatever it is about: the compile id 0/1 shows
  * a recompile, and a resume function shows a graph break. */

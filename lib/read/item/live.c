@@ -172,6 +172,7 @@ struct doc live_snapshot(const struct live_doc *live)
                        .is_log = doc->is_log,
                        .ends_mid_line = doc->ends_mid_line,
                        .is_trace = doc->is_trace,
+                       .release = doc->release,
                        .traces_cuda_graphs = doc->traces_cuda_graphs,
                        .is_worker = doc->is_worker,
                        .corrupt = doc->corrupt,

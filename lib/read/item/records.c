@@ -52,7 +52,6 @@ bool record_begin(struct splitter *splitter, struct line line, const struct pref
                                                   line.number, &open_record->event);
         open_record->payload = has_message ? PAYLOAD_MESSAGE : PAYLOAD_CHATTER;
     }
-    splitter->listener.graph.is_arriving &= open_record->record.has_payload;
     if (open_record->record.has_payload)
         splitter->doc->is_log = true;
     else
@@ -69,7 +68,6 @@ void record_end(struct splitter *splitter)
     close_item(splitter->latest_logged);
     if (splitter->latest_logged)
         strays_end(&splitter->latest_logged->strays, NONE);
-    splitter->listener.graph.is_arriving = false;
     open_record->message.len = 0;
     open_record->payload = PAYLOAD_NONE;
 }
@@ -173,8 +171,6 @@ bool record_take(struct splitter *splitter, struct line line)
         return false;
     if (splitter->listener.take_payload)
         splitter->listener.take_payload(&splitter->listener, line.text);
-    trace_event_take_payload(&splitter->listener, line.text);
-    trace_event_take_payload(&splitter->listener, SLICE("\n"));
     if (open_record->payload == PAYLOAD_MESSAGE) {
         buf_add(&open_record->message, line.text);
         buf_byte(&open_record->message, '\n');

@@ -45,7 +45,6 @@ static uint32_t skip_tabbed_blocks(struct slice *text)
 static void skip_payload(struct splitter *splitter, struct slice *text)
 {
     struct listener *listener = &splitter->listener;
-    const char *start = text->ptr;
     bool has_skipped = false;
     for (struct slice line; slice_starts(*text, "\t"); splitter->next_line++) {
         if (!listener->take_payload && !has_skipped) {
@@ -57,7 +56,6 @@ static void skip_payload(struct splitter *splitter, struct slice *text)
         if (listener->take_payload)
             listener->take_payload(listener, slice_from(line, 1));
     }
-    trace_event_take_payload(listener, slice_between(start, text->ptr));
 }
 
 static bool is_far_from_all(const struct splitter *splitter)

@@ -204,6 +204,17 @@ static void read_missing_graph(struct note *note)
 /* A graph is kept as text, since few are ever parsed. Past this, memory would follow the trace. */
 enum { MOST_GRAPH_BYTES = 32 << 20 };
 
+static void take_graph_line(struct listener *listener, struct slice line)
+{
+    listener->graph.total += line.len + 1;
+    buf_add(&listener->graph.text, line);
+    buf_byte(&listener->graph.text, '\n');
+    if (listener->graph.total > MOST_GRAPH_BYTES) {
+        listener->graph.text.len = 0;
+        listener->take_payload = NULL;
+    }
+}
+
 /* {"sizes": {"l_x_": [8, 16], "matmul": [8, 32]}} */
 static bool read_graph(struct note *note)
 {
@@ -215,19 +226,8 @@ static bool read_graph(struct note *note)
         cost->graph.names_hash = hash_mix(cost->graph.names_hash, hash_bytes(name));
     listener->graph.origin = cost->origin;
     listener->graph.text.len = 0;
-    listener->graph.is_arriving = true;
+    listener->take_payload = take_graph_line;
     return false;
-}
-
-void trace_event_take_payload(struct listener *listener, struct slice text)
-{
-    if (!listener->graph.is_arriving)
-        return;
-    listener->graph.total += text.len;
-    if (listener->graph.total <= MOST_GRAPH_BYTES)
-        buf_add(&listener->graph.text, text);
-    else
-        listener->graph.text.len = 0;
 }
 
 /* Any record of metrics may say why a CUDA graph was skipped. False if it is corrupt. */
@@ -255,6 +255,8 @@ static bool read_metrics(struct note *note)
                                         field_text(&note->arena, values[METRIC_FILE]),
                                         leading_number(values[METRIC_LINE])};
     event->release = field_text(&note->arena, values[METRIC_RELEASE]);
+    if (listener->doc->release.len == 0)
+        listener->doc->release = keep_once(&listener->texts, event->release);
     memcpy(event->settings, values + METRIC_SETTINGS, sizeof event->settings);
     event->operators = leading_number(values[METRIC_OPERATORS]);
     event->timing = timing_of(values);
@@ -331,7 +333,7 @@ static void take_runnable_line(struct listener *listener, struct slice line)
 {
     if (!slice_eat(&line, "# torch version: "))
         return;
-    cost_add(listener, listener->record)->release = keep_once(&listener->texts, slice_trim(line));
+    listener->doc->release = keep_once(&listener->texts, slice_trim(line));
     listener->has_release = true;
     listener->take_payload = NULL;
 }
@@ -339,7 +341,6 @@ static void take_runnable_line(struct listener *listener, struct slice line)
 /* Before the metrics named the release, only the script that reproduces a graph did. */
 static bool read_runnable(struct note *note)
 {
-    start_cost(note, COST_RELEASE);
     note->listener->take_payload = note->listener->has_release ? NULL : take_runnable_line;
     return false;
 }

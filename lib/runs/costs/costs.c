@@ -3,7 +3,6 @@
 struct collector {
     struct arena *arena;
     struct run_costs costs;
-    struct slice release; /* of the input */
     struct intern pass_names, row_keys;
     pass_vec rows; /* the latest of each process: a table holds all the time before it */
 };
@@ -59,21 +58,15 @@ static void add_to_compile(struct collector *collector, const struct doc *doc,
     own->seconds_saved[lookup->cache] += lookup->seconds_saved;
     VEC_PUSH(
         collector->arena, costs->lookups,
-        (struct run_lookup){lookup, &compiles->all.at[index], own, collector->release,
+        (struct run_lookup){lookup, &compiles->all.at[index], own, doc->release,
                             own->graphs[lookup->is_backward ? STAGE_BACKWARD : STAGE_FORWARD]});
 }
 
 static void add_doc(struct collector *collector, const struct doc *doc)
 {
     struct run_costs *costs = &collector->costs;
-    collector->release = (struct slice){0};
-    for (size_t i = 0; i < doc->costs.len && collector->release.len == 0; i++)
-        if (doc->costs.at[i]->kind == COST_RELEASE)
-            collector->release = doc->costs.at[i]->release;
-    for (size_t i = 0; i < doc->events.len && collector->release.len == 0; i++)
-        collector->release = doc->events.at[i]->release;
     if (costs->release.len == 0)
-        costs->release = collector->release;
+        costs->release = doc->release;
     for (size_t i = 0; i < doc->costs.len; i++) {
         const struct cost *cost = doc->costs.at[i];
         if (!selection_holds(&costs->run->selection, &cost->origin))
