@@ -15,11 +15,14 @@ void compiles_begin(struct compiles *compiles, struct arena *arena)
         .arena = arena, .ids.arena = arena, .places.arena = arena, .key.arena = arena};
 }
 
+/* Every event looks one up, and printf would take longer than all else that it needs. */
 static struct slice id_key(char *key, const char *file, const struct origin *origin)
 {
-    snprintf(key, LONGEST_KEY, "%p %u %u %.*s", (const void *)file, origin->rank, origin->process,
-             SLICE_ARGS(origin->compile_id));
-    return slice_of(key);
+    const uintptr_t writer[] = {(uintptr_t)file, origin->rank, origin->process};
+    const struct slice id = slice_upto(origin->compile_id, LONGEST_KEY - sizeof writer);
+    memcpy(key, writer, sizeof writer);
+    memcpy(key + sizeof writer, id.len ? id.ptr : "", id.len);
+    return (struct slice){key, sizeof writer + id.len};
 }
 
 static uint32_t latest_of(const struct compiles *compiles, const char *file,
