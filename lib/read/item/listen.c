@@ -348,12 +348,11 @@ bool listener_hear(struct listener *listener, struct line *line, const struct pr
     const struct slice label = prefix->origin.logged
                                    ? SLICE("")
                                    : take_label(listener, &bare.text, &line->text, &prefix->origin);
-    bool is_heard = hear_message(listener, bare, label, prefix);
-    is_heard |= cost_hear(listener, *line, &prefix->origin);
+    const bool in_message = hear_message(listener, bare, label, prefix);
     listener->has_logged |= prefix->origin.logged;
     struct event mention;
     if (!mention_read(&listener->mentions, bare, prefix, &mention))
-        return is_heard;
+        return in_message;
     listener_emit(listener, &mention);
     return true;
 }

@@ -80,8 +80,8 @@ struct listener {
 
 /* `scratch` outlives the listener. */
 void listener_begin(struct listener *listener, struct doc *doc, struct arena *scratch);
-/* Returns whether the line starts an event or a cost, or is part of one. If a logger has labelled
- * the lines of a traceback, the label is removed from `line`. */
+/* Returns whether the line starts an event or is part of one. If a logger has labelled the lines
+ * of a traceback, the label is removed from `line`. */
 bool listener_hear(struct listener *listener, struct line *line, const struct prefix *prefix);
 /* Ends the open messages: at the end of the input, or far from their last lines. */
 void listener_flush(struct listener *listener);

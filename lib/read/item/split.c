@@ -40,7 +40,10 @@ static bool continue_bare_record(struct splitter *splitter, struct line line,
 
 static void listen_to(struct splitter *splitter, struct line *line, const struct prefix *prefix)
 {
-    if (splitter->mode == SPLIT_GUARDS && listener_hear(&splitter->listener, line, prefix))
+    if (splitter->mode != SPLIT_GUARDS)
+        return;
+    const bool is_event = listener_hear(&splitter->listener, line, prefix);
+    if (cost_hear(&splitter->listener, *line, &prefix->origin) || is_event)
         splitter->last_heard_line = line->number;
 }
 
