@@ -73,7 +73,7 @@ static const struct section_view code_view = {line_number,   line_text, explain_
                                               line_operands, line_name, partner_name};
 
 /* What stays of a line when only its literals change. */
-static uint32_t outline_of(struct intern *labels, struct buf *text, const struct code_line *line,
+static uint32_t outline_of(struct intern *targets, struct buf *text, const struct code_line *line,
                            struct slice pattern)
 {
     text->len = 0;
@@ -84,14 +84,14 @@ static uint32_t outline_of(struct intern *labels, struct buf *text, const struct
     for (size_t i = 0; head.len == 0 && i < pattern.len; i++)
         if (!is_digit(pattern.ptr[i]) && pattern.ptr[i] != '.')
             buf_byte(text, pattern.ptr[i]);
-    return intern_copy(labels, buf_slice(text));
+    return intern_copy(targets, buf_slice(text));
 }
 
 /* The matcher prefers partners with one target, so each line gets its outline as a target. A
  * kernel's name is no difference but tells launches apart, so the matcher's labels hold it. */
 static void give_hints(struct arena *arena, const struct graph_pair *pair, struct flow *flow)
 {
-    struct intern *labels = &flow->table->labels;
+    struct intern *targets = &flow->table->targets;
     struct buf text = {.arena = arena};
     bool *outlined = ARENA_NEW(arena, bool, pair->programs[flow->side]->forms.len);
     const uint32_t *plain = flow->label;
@@ -101,7 +101,7 @@ static void give_hints(struct arena *arena, const struct graph_pair *pair, struc
         const uint32_t form = flow_node(flow, i)->form;
         struct interned_form *entry = form_table_entry(flow->table, flow->side, form);
         if (!outlined[form])
-            entry->target = outline_of(labels, &text, line, entry->form.target);
+            entry->target = outline_of(targets, &text, line, entry->form.target);
         outlined[form] = true;
         flow->label[i] = plain[i];
         if (line->action != ACTION_LAUNCH)
@@ -109,7 +109,7 @@ static void give_hints(struct arena *arena, const struct graph_pair *pair, struc
         text.len = 0;
         buf_add(&text, line->callee);
         buf_add(&text, BYTES_OF(plain[i]));
-        flow->label[i] = intern_copy(labels, buf_slice(&text));
+        flow->label[i] = flow->table->label_count + intern_copy(targets, buf_slice(&text));
     }
 }
 

@@ -30,20 +30,20 @@ static void choose_facets(struct diff *diff, struct form_table *table)
     table->compares_blocks = in_blocks & ~ignored;
 }
 
-static void intern_form(struct form_table *table, struct interned_form *entry,
-                        struct slice identity, struct label *label)
+static void intern_form(struct form_table *table, struct intern *labels,
+                        struct interned_form *entry, struct slice identity, struct label *label)
 {
-    struct arena *arena = table->labels.arena;
+    struct arena *arena = table->targets.arena;
     form_sort_keywords(&entry->form);
     if (op_names_member(entry->form.op)) {
         struct form unnamed = entry->form;
         unnamed.target = SLICE("\n");
         label_build(label, &unnamed);
-        entry->body_label = intern_copy(&table->labels, buf_slice(&label->text));
+        entry->body_label = intern_copy(labels, buf_slice(&label->text));
     }
     label_build(label, &entry->form);
-    entry->label = intern_copy(&table->labels, buf_slice(&label->text));
-    entry->target = intern_borrow(&table->labels, entry->form.target);
+    entry->label = intern_copy(labels, buf_slice(&label->text));
+    entry->target = intern_borrow(&table->targets, entry->form.target);
     if (identity.len > 0)
         VEC_PUSH(label->text.arena, label->marks, identity);
 
@@ -67,13 +67,13 @@ bool entry_is_pure(struct interned_form *entry)
 void form_table_fill(struct form_table *table, enum side side, uint32_t index)
 {
     const struct form *form = program_form(table->programs[side], index);
-    uint32_t *holes = arena_nones(table->labels.arena, form->holes);
+    uint32_t *holes = arena_nones(table->targets.arena, form->holes);
     for (uint32_t i = 0; i < form->holes; i++)
         holes[i] = i;
     table->entries[side][index] =
         (struct interned_form){.form = *form,
                                .label = table->deferred[side][index],
-                               .target = intern_borrow(&table->labels, form->target),
+                               .target = intern_borrow(&table->targets, form->target),
                                .holes = holes,
                                .hole_count = form->holes,
                                .marks = holes + form->holes,
@@ -82,29 +82,29 @@ void form_table_fill(struct form_table *table, enum side side, uint32_t index)
 }
 
 /* Gives each plain call its own text as its label, which is what label_build would come to. */
-static void defer_plain_calls(struct form_table *table, enum side side)
+static void defer_plain_calls(struct form_table *table, struct intern *labels, enum side side)
 {
     const struct program *program = table->programs[side];
-    uint32_t *labels = table->deferred[side];
+    uint32_t *deferred = table->deferred[side];
     /* Each look-up is a cache miss, so its slot is fetched while a few earlier ones are done. */
     enum { AHEAD = 8 };
     for (size_t i = MANY_FORMS; i < program->forms.len + AHEAD; i++) {
         if (i < program->forms.len)
-            labels[i] = intern_prefetch(&table->labels, plain_text(&program->forms.at[i]));
+            deferred[i] = intern_prefetch(labels, plain_text(&program->forms.at[i]));
         if (i < MANY_FORMS + AHEAD)
             continue;
         const size_t due = i - AHEAD;
         const struct slice text = plain_text(&program->forms.at[due]);
-        labels[due] = text.len ? intern_borrow_hashed(&table->labels, text, labels[due]) : NONE;
+        deferred[due] = text.len ? intern_borrow_hashed(labels, text, deferred[due]) : NONE;
     }
 }
 
-static void add_entries(struct diff *diff, struct form_table *table, enum side side,
-                        const struct spelling *style)
+static void add_entries(struct diff *diff, struct form_table *table, struct intern *labels,
+                        enum side side, const struct spelling *style)
 {
     struct arena *arena = &diff->arena;
     const struct program *program = table->programs[side];
-    struct label label = {.text = {.arena = arena}};
+    struct label label = {.text = {.arena = labels->arena}};
     for (size_t i = 0; i < program->forms.len; i++) {
         if (table->deferred[side][i] != NONE)
             continue;
@@ -116,7 +116,7 @@ static void add_entries(struct diff *diff, struct form_table *table, enum side s
         entry->left_out = (form->op == OP_SIGNATURE || form->op == OP_RANGES) &&
                           !(table->facets & FACET_BIT(FACET_SIGNATURE));
         rules_rewrite(diff, entry, form->uses, program->dialect == DIALECT_TABULAR || style->reprs);
-        intern_form(table, entry, identity, &label);
+        intern_form(table, labels, entry, identity, &label);
     }
 }
 
@@ -129,20 +129,25 @@ struct form_table *form_table_build(struct diff *diff, const struct program *con
     *table = (struct form_table){.programs = {programs[EXPECTED], programs[ACTUAL]},
                                  .restyled = styles[0].flat_targets || styles[0].prints_reprs ||
                                              styles[0].reprs,
-                                 .labels = {.arena = arena},
+                                 .targets = {.arena = arena},
                                  .marks = {.arena = arena}};
     choose_facets(diff, table);
     /* Another dialect or a rule may respell even a plain call. */
     const bool defers = !table->restyled && rule_count(diff) == 0;
-    intern_reserve(&table->labels, programs[EXPECTED]->forms.len * 9 / 8);
+    /* Once the labels are numbers, their text is not needed. */
+    struct arena scratch = {0};
+    struct intern labels = {.arena = &scratch};
+    intern_reserve(&labels, programs[EXPECTED]->forms.len * 9 / 8);
     for (int side = 0; side < SIDES; side++) {
         const size_t count = programs[side]->forms.len;
         table->entries[side] = arena_sparse(arena, count, sizeof(struct interned_form));
         table->deferred[side] = arena_nones(arena, count);
         if (defers)
-            defer_plain_calls(table, side);
-        add_entries(diff, table, side, &styles[side]);
+            defer_plain_calls(table, &labels, side);
+        add_entries(diff, table, &labels, side, &styles[side]);
     }
+    table->label_count = (uint32_t)labels.keys.len;
+    arena_free(&scratch);
     rules_drop_unread(diff, table);
     return table;
 }

@@ -30,7 +30,8 @@ struct form_table {
     bool restyled;        /* the dialects spell things differently */
     uint32_t facets;      /* that are compared */
     bool compares_blocks; /* of FX_GRAPH_SHOW_META=1 */
-    struct intern labels, marks;
+    uint32_t label_count;
+    struct intern targets, marks;
 };
 
 /* Also records in `diff` which facets are not compared. The programs may be the same. */

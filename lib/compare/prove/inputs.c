@@ -58,7 +58,7 @@ static uint32_t namesake_of(const struct pairer *pairer, uint32_t e)
 static void propose_partners(struct pairer *pairer, struct arena *arena)
 {
     const uint32_t older = pairer->flows[EXPECTED].inputs, newer = pairer->flows[ACTUAL].inputs;
-    uint32_t *lifted = arena_nones(arena, pairer->flows[ACTUAL].table->labels.keys.len);
+    uint32_t *lifted = arena_nones(arena, pairer->flows[ACTUAL].table->label_count);
     for (uint32_t a = newer; a-- > 0;)
         if (is_lifted(pairer, ACTUAL, a))
             lifted[entry_label(pairer, ACTUAL, a)] = a;
