@@ -64,7 +64,9 @@ enum status run_job(struct settings *settings, enum status (*show)(const struct 
                     struct arena *arena)
 {
     struct job *job = settings->job = ARENA_NEW(arena, struct job, 1);
-    *job = (struct job){settings->command, .yields_stdout = writes_a_file(settings)};
+    /* Where stdout is for a program to read, the job's output must stay out of it. */
+    *job = (struct job){settings->command,
+                        .yields_stdout = settings->plan || settings->format != FORMAT_TEXT};
     struct error err;
     if (!has_other_inputs(settings, arena, &err) || !job_make_folder(job, arena, &err))
         return program_trouble(&err);

@@ -25,12 +25,6 @@ struct settings {
     struct job *job;      /* that runs it */
 };
 
-/* Whether stdout is for a program to read, so that a job's output must stay out of it. */
-static inline bool writes_a_file(const struct settings *settings)
-{
-    return settings->plan || settings->format != FORMAT_TEXT;
-}
-
 /* Starts the command, adds its trace to the operands, and calls `show`: once the job has ended, or
  * with --follow at once. */
 enum status run_job(struct settings *settings, enum status (*show)(const struct settings *),

@@ -1,15 +1,27 @@
 #include "runs/follow/follow.h"
 
 #include "base/core/walk.h"
+#include "base/input/peel.h"
+#include "base/input/stream.h"
 #include "runs/explain/words.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 /* PyTorch writes a record at once, so this much silence nearly always means that it is whole. */
 enum { PAUSE_MILLISECONDS = 100 };
+
+/* One pipe or file. It must stay where it is. */
+struct feed {
+    struct stream stream;
+    struct live_doc live;
+    struct reporter reporter;
+    char head[128]; /* the first bytes of a file, by which it is known when it is written anew */
+    size_t head_len;
+};
 
 uint64_t follow_clock(void)
 {
@@ -44,9 +56,10 @@ void follow_begin(struct follow *follow, const char *const *paths, size_t count,
 static bool open_feed(struct follow *follow, size_t index, const char *name)
 {
     follow->version++;
-    follow->feeds.at[index] = ARENA_NEW(&follow->arena, struct feed, 1);
-    return feed_open(follow->feeds.at[index], name, &follow->news_list, &follow->selection,
-                     &follow->err);
+    struct feed *feed = follow->feeds.at[index] = ARENA_NEW(&follow->arena, struct feed, 1);
+    live_begin(&feed->live, name);
+    reporter_begin(&feed->reporter, &follow->news_list, &feed->live.doc, &follow->selection);
+    return stream_follow(&feed->stream, name, &follow->err);
 }
 
 static bool find_files(struct follow *follow)
@@ -72,11 +85,79 @@ static bool find_files(struct follow *follow)
     return found;
 }
 
+static void report(struct follow *follow, struct feed *feed)
+{
+    VEC_EACH (const struct arrival, arrival, feed->live.arrivals)
+        reporter_hear(&feed->reporter, arrival);
+    follow->version += feed->live.arrivals.len > 0 || feed->stream.ended;
+    feed->live.arrivals.len = 0;
+}
+
+/* Without waiting. `stream.waits` is set if there was none. */
+static bool read_piece(struct follow *follow, struct feed *feed)
+{
+    struct live_doc *live = &feed->live;
+    struct slice lines = {0};
+    if (!stream_next(&feed->stream, live->splitter.next_line, &lines, &follow->err) ||
+        !live_feed(live, lines, &follow->err))
+        return false;
+    if (feed->stream.ended) {
+        live->doc.ends_mid_line =
+            feed->stream.cut_off || (stops_mid_line(lines) && live->doc.is_log);
+        if (!live_end(live, &follow->err))
+            return false;
+    }
+    report(follow, feed);
+    return true;
+}
+
+/* Reads what is there, and takes it for the whole input. */
+static bool read_to_end(struct follow *follow, struct feed *feed)
+{
+    stream_stop(&feed->stream);
+    while (!feed->live.ended)
+        if (!read_piece(follow, feed))
+            return false;
+    return true;
+}
+
+static bool was_replaced(const struct stream *stream)
+{
+    struct stat opened, named;
+    return strcmp(stream->name, "-") != 0 && fstat(stream->fd, &opened) == 0 &&
+           stat(stream->name, &named) == 0 &&
+           (named.st_ino != opened.st_ino || named.st_dev != opened.st_dev);
+}
+
+/* Whether the file was truncated, or another has taken its name. */
+static bool is_stale(struct feed *feed)
+{
+    const struct stream *stream = &feed->stream;
+    struct stat opened;
+    if (!stream->is_file || fstat(stream->fd, &opened) != 0)
+        return false;
+    if (was_replaced(stream))
+        return true;
+    char head[sizeof feed->head];
+    const ssize_t len = pread(stream->fd, head, sizeof head, 0);
+    if (len < 0)
+        return false;
+    if (opened.st_size < lseek(stream->fd, 0, SEEK_CUR) || (size_t)len < feed->head_len ||
+        memcmp(head, feed->head, feed->head_len) != 0)
+        return true;
+    memcpy(feed->head, head, feed->head_len = (size_t)len);
+    return false;
+}
+
 static bool start_again(struct follow *follow, size_t index)
 {
     struct feed *feed = follow->feeds.at[index];
     const char *name = feed->stream.name;
-    if (!feed_retire(feed, &follow->err))
+    /* A file that was moved away still has its last lines. A truncated one has another's. */
+    const bool read = was_replaced(&feed->stream) ? read_to_end(follow, feed)
+                                                  : live_end(&feed->live, &follow->err);
+    report(follow, feed);
+    if (!read)
         return false;
     note(follow, name, "was truncated or replaced; starting again");
     if (strcmp(name, "-") == 0)
@@ -88,14 +169,12 @@ static bool start_again(struct follow *follow, size_t index)
 
 static bool read_feed(struct follow *follow, size_t index, bool pauses, bool ends)
 {
-    if (feed_is_stale(follow->feeds.at[index]) && !start_again(follow, index))
+    if (is_stale(follow->feeds.at[index]) && !start_again(follow, index))
         return false;
     struct feed *feed = follow->feeds.at[index];
-    const size_t arrivals = feed->arrivals;
-    bool read = (ends ? feed_end : feed_read)(feed, &follow->err);
-    if (read && pauses && !feed->live.ended)
-        read = feed_pause(feed, &follow->err);
-    follow->version += feed->arrivals != arrivals;
+    bool read = (ends ? read_to_end : read_piece)(follow, feed);
+    if (read && pauses && !feed->live.ended && (read = live_pause(&feed->live, &follow->err)))
+        report(follow, feed);
     follow->is_behind |= !feed->stream.waits && !feed->live.ended;
     return read;
 }
@@ -192,12 +271,19 @@ void follow_run(const struct follow *follow, struct run *run)
     run_assemble(run);
 }
 
+static void close_feeds(feed_vec feeds)
+{
+    for (size_t i = 0; i < feeds.len; i++) {
+        stream_close(&feeds.at[i]->stream);
+        arena_free(&feeds.at[i]->reporter.arena);
+        live_free(&feeds.at[i]->live);
+    }
+}
+
 void follow_free(struct follow *follow)
 {
-    for (size_t i = 0; i < follow->feeds.len; i++)
-        feed_close(follow->feeds.at[i]);
-    for (size_t i = 0; i < follow->retired.len; i++)
-        feed_close(follow->retired.at[i]);
+    close_feeds(follow->feeds);
+    close_feeds(follow->retired);
     arena_free(&follow->news_list.arena);
     arena_free(&follow->arena);
 }

@@ -1,7 +1,7 @@
 /* Reads pipes, files and folders while they are being written. */
 #ifndef FOLLOW_FOLLOW_H
 #define FOLLOW_FOLLOW_H
-#include "runs/follow/feed.h"
+#include "runs/follow/news.h"
 
 typedef VEC(struct feed *) feed_vec;
 

@@ -50,11 +50,6 @@ void reporter_begin(struct reporter *reporter, struct news_list *news_list, cons
     compiles_begin(&reporter->compiles, &reporter->arena);
 }
 
-void reporter_free(struct reporter *reporter)
-{
-    arena_free(&reporter->arena);
-}
-
 /* One thing to say. It is known by its kind and `identity`, so that it is said once. */
 struct story {
     enum news_kind kind;

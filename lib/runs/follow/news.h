@@ -37,7 +37,7 @@ struct recent {
     struct function function;
 };
 
-/* Start one with reporter_begin; it must stay where it is. */
+/* Start one with reporter_begin, and free its arena; it must stay where it is. */
 struct reporter {
     struct news_list *news_list;
     const struct doc *doc;
@@ -54,7 +54,6 @@ struct reporter {
 void reporter_begin(struct reporter *reporter, struct news_list *news_list, const struct doc *doc,
                     const struct selection *selection);
 void reporter_hear(struct reporter *reporter, const struct arrival *arrival);
-void reporter_free(struct reporter *reporter);
 
 void news_add(struct news_list *news_list, struct news news);
 /* Starts a line with its label and its text, which is wrapped or not. */

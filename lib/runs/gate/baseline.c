@@ -9,43 +9,33 @@
 
 /* Releases guard one thing in different ways, and a log without guards tells less than one with
  * them. So a baseline knows only what kind of thing changed, going by the reason's own words. These
- * words are stored. Any other cause is a "value". */
-static const struct {
+ * words are stored. */
+static const struct stored {
+    uint64_t checks;
     const char *changed;
     const char *source; /* where the reason names none */
-} stored[CHECKS] = {
-    [CHECK_NOT_PRINTED] = {"unknown"},
-    [CHECK_SIZE] = {"size"},
-    [CHECK_ZERO_ONE] = {"size"},
-    [CHECK_SIZE_RANGE] = {"size"},
-    [CHECK_EQUAL_SIZES] = {"size"},
-    [CHECK_FIXED_SIZE] = {"size"},
-    [CHECK_SIZE_BRANCH] = {"size"},
-    [CHECK_DYNAMIC_MARK] = {"size"},
-    [CHECK_STRIDE] = {"stride"},
-    [CHECK_LAYOUT] = {"stride"},
-    [CHECK_DTYPE] = {"dtype"},
-    [CHECK_RANK] = {"rank"},
-    [CHECK_REQUIRES_GRAD] = {"requires_grad"},
-    [CHECK_DISPATCH_KEYS] = {"dispatch_keys"},
-    [CHECK_DEVICE] = {"dispatch_keys"},
-    [CHECK_MISSING_ITEM] = {"contents"},
-    [CHECK_DICT_LENGTH] = {"contents"},
-    [CHECK_LENGTH] = {"contents"},
-    [CHECK_KEYS] = {"contents"},
-    [CHECK_MEMBERSHIP] = {"contents"},
-    [CHECK_DICT_VERSION] = {"contents"},
-    [CHECK_NOW_ALIASED] = {"aliasing"},
-    [CHECK_NO_LONGER_ALIASED] = {"aliasing"},
-    [CHECK_OVERLAP] = {"aliasing"},
-    [CHECK_GLOBAL_STATE] = {GLOBAL_STATE},
-    [CHECK_GRAD_MODE] = {GLOBAL_STATE, "grad_mode"},
-    [CHECK_DETERMINISM] = {GLOBAL_STATE, "deterministic_algorithms"},
-    [CHECK_DEFAULT_DEVICE] = {GLOBAL_STATE, "default_device"},
-    [CHECK_FUNCTION_MODE] = {GLOBAL_STATE, "torch_function_mode"},
-    [CHECK_TRANSFORM] = {GLOBAL_STATE, "transform"},
-    [CHECK_SAVED_TENSOR_HOOKS] = {GLOBAL_STATE, "saved_tensors_hooks"},
-    [CHECK_BACKEND] = {GLOBAL_STATE, "backend"},
+} stored[] = {
+    {ON(NOT_PRINTED), "unknown"},
+    {ON(SIZE) | ON(ZERO_ONE) | ON(SIZE_RANGE) | ON(EQUAL_SIZES) | ON(FIXED_SIZE) | ON(SIZE_BRANCH) |
+         ON(DYNAMIC_MARK),
+     "size"},
+    {ON(STRIDE) | ON(LAYOUT), "stride"},
+    {ON(DTYPE), "dtype"},
+    {ON(RANK), "rank"},
+    {ON(REQUIRES_GRAD), "requires_grad"},
+    {ON(DISPATCH_KEYS) | ON(DEVICE), "dispatch_keys"},
+    {ON(MISSING_ITEM) | ON(DICT_LENGTH) | ON(LENGTH) | ON(KEYS) | ON(MEMBERSHIP) | ON(DICT_VERSION),
+     "contents"},
+    {ON(NOW_ALIASED) | ON(NO_LONGER_ALIASED) | ON(OVERLAP), "aliasing"},
+    {ON(GLOBAL_STATE), GLOBAL_STATE},
+    {ON(GRAD_MODE), GLOBAL_STATE, "grad_mode"},
+    {ON(DETERMINISM), GLOBAL_STATE, "deterministic_algorithms"},
+    {ON(DEFAULT_DEVICE), GLOBAL_STATE, "default_device"},
+    {ON(FUNCTION_MODE), GLOBAL_STATE, "torch_function_mode"},
+    {ON(TRANSFORM), GLOBAL_STATE, "transform"},
+    {ON(SAVED_TENSOR_HOOKS), GLOBAL_STATE, "saved_tensors_hooks"},
+    {ON(BACKEND), GLOBAL_STATE, "backend"},
+    {ON_ANY, "value"},
 };
 
 static struct slice printable(struct arena *arena, struct slice text)
@@ -108,13 +98,14 @@ static struct known known_cause(struct arena *arena, const struct finding *findi
 {
     const struct slice function = function_resumed(finding->function->name);
     const struct reading plain = reason_read(finding->reason);
-    const char *changed = stored[plain.check].changed, *setting = stored[plain.check].source;
+    const struct stored *row = stored;
+    while (!(row->checks >> plain.check & 1))
+        row++;
     const struct slice source = plain.check == CHECK_GLOBAL_STATE ? state_keys(arena, plain.detail)
-                                : setting                         ? slice_of(setting)
+                                : row->source                     ? slice_of(row->source)
                                                                   : finding->guarded;
     return (struct known){
-        {printable(arena, function), without_ids(arena, source),
-         slice_of(changed ? changed : "value")},
+        {printable(arena, function), without_ids(arena, source), slice_of(row->changed)},
         arena_printf(arena, "new recompile%s%.*s: %.*s", function.len ? " of " : "",
                      SLICE_ARGS(function), SLICE_ARGS(finding->headline)),
         arena_printf(arena, "%.*s%srecompiled", SLICE_ARGS(function), function.len ? " " : ""),
