@@ -10,12 +10,14 @@ static const struct cuda_graph_cause causes[] = {
     {"many_sizes", "distinct sizes",
      "Each size gets a recording of its own, which costs time and GPU memory.",
      "Pad the inputs to a few fixed sizes, or set "
-     "torch._inductor.config.triton.cudagraph_skip_dynamic_graphs = True.",
-     "Padding must be masked out. With the setting, dynamic sizes run without CUDA graphs.",
+     "torch._inductor.config.triton.cudagraph_skip_dynamic_graphs = True. If it is an int that "
+     "varies, pass it as a tensor on the GPU.",
+     "Padding must be masked out. With the setting, dynamic sizes run without CUDA graphs, and "
+     "under PyTorch 2.11 fixed ones can too.",
      .fate = RERECORDED, .needs_log = true},
     {"moving_inputs", "re-recording limit",
-     "A parameter, a buffer or an earlier output was at a new address in each call, so PyTorch "
-     "recorded until its limit and then gave up.",
+     "A parameter, a buffer or an earlier output was at a new address in each call, and each "
+     "address is recorded anew.",
      "Update such tensors in place, with copy_(), and do not assign new ones.",
      "Whatever still holds the old tensor sees the new values.", .fate = RERECORDED,
      .needs_log = true},
@@ -30,21 +32,24 @@ static const struct cuda_graph_cause causes[] = {
      "Keep that work on the GPU, or move it out of the compiled function.", .fate = "split",
      .needs_log = true},
     {"cpu_tensor", "cpu device", "A CUDA graph holds only work on the GPU.",
-     "Make that tensor on the GPU, or move it there before the compiled function is called."},
+     "Make that tensor on the GPU, or move it there before the compiled function is called. A "
+     "Python float that varies is such a tensor too."},
     {"several_devices", "multiple device", "A CUDA graph runs on one GPU.",
      "Compile the part for each device as a function of its own."},
     {"mutated_input", "mutat",
      "A CUDA graph works on copies of its inputs, so the caller would not see the write.",
-     "Return the new value, or keep the tensor in one place: make it a buffer of the module, or "
-     "call torch._dynamo.mark_static_address on it.",
+     "Keep the tensor in one place: make it a buffer of the module, or call "
+     "torch._dynamo.mark_static_address on it and empty the compile cache. Otherwise return the "
+     "new value, and clone() it outside the compiled function.",
      "Another tensor in its place is then recorded or compiled anew.", .needs_log = true},
     {"dynamic_sizes", "cudagraph_skip_dynamic_graphs",
      "The graph has dynamic sizes, and a setting says to skip such graphs.",
-     "Pad the inputs to a few fixed sizes, and compile with dynamic=False.",
-     "Each size is then a compile, and padding must be masked out."},
+     "Turn that setting off, and pad the inputs to a few fixed sizes.",
+     "Each size is then a recording, and padding must be masked out."},
     {"control_flow", "control flow operator", "A recording cannot choose a branch.", MOVE_OUT},
     {"incompatible_op", "compatible",
-     "The operator waits for the GPU, or the size of its result depends on data.", MOVE_OUT},
+     "The operator waits for the GPU, or the size of its result depends on data.", MOVE_OUT,
+     "If that size varies, the second part is recorded for each size."},
     {"other", "", "The graph launches its kernels one by one.",
      "Remove what the reason names, or compile this function without CUDA graphs."},
 };

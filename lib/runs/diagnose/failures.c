@@ -38,7 +38,8 @@ static const struct failure_cause {
      "The kernel may be slower."},
     {{"CUDAGraphs that has been overwritten"},
      "A CUDA graph writes each call's outputs over the last. Outside the compiled code, clone() "
-     "every output that is still needed after the next call.",
+     "every output that is still needed after the next call. Where gradients add up over several "
+     "steps, first set each p.grad = torch.zeros_like(p), and call zero_grad(set_to_none=False).",
      "Each clone is one more copy in every step."},
     {{" at dim="},
      "An operator returned other sizes or strides than its fake kernel promised. In a custom "
