@@ -47,8 +47,8 @@ static inline uint32_t name_id(struct builder *builder, struct slice name)
     return with_binding(builder, intern_borrow(&builder->scope->names, name));
 }
 
-/* An operand is mostly one of the newest names, or the parameter after the last one that was read. Either
- * saves a look-up, which in a large graph is a cache miss. */
+/* An operand is mostly one of the newest names, or the parameter after the last one that was read.
+ * Either saves a look-up, which in a large graph is a cache miss. */
 static inline uint32_t operand_id(struct builder *builder, struct slice name)
 {
     struct scope *scope = builder->scope;

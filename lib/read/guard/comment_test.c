@@ -75,9 +75,29 @@ TEST(a_reason_keeps_its_repr)
     arena_free(&arena);
 }
 
+TEST(a_folder_called_torch_is_not_always_pytorch)
+{
+    static const struct {
+        const char *path;
+        bool is_pytorchs;
+    } rows[] = {{"/env/lib/python3.12/site-packages/torch/hub.py", true},
+                {"C:\\env\\Lib\\site-packages\\torch\\nn\\functional.py", true},
+                {"/src/pytorch/torch/_dynamo/eval_frame.py", true},
+                {"/src/pytorch/torch/optim/adam.py", true},
+                {"/envs/torch/lib/python3.12/site-packages/transformers/utils/generic.py", false},
+                {"/env/lib/python3.12/site-packages/keras/src/backend/torch/nn/a.py", false},
+                {"/envs/torch/lib/python3.12/typing.py", false},
+                {"/home/me/torch/train.py", false}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (path_in_pytorch(slice_of(rows[i].path)) != rows[i].is_pytorchs)
+            fail_msg("%s", rows[i].path);
+    assert_false(user_line_in_library(SLICE("/home/me/torch/train.py")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_folder_called_torch_is_not_always_pytorch),
         cmocka_unit_test(a_hash_in_a_repr_is_code_with_any_comment_or_none),
         cmocka_unit_test(collapsed_padding_keeps_the_code),
         cmocka_unit_test(a_shape_guard_may_have_any_remark),

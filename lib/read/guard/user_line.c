@@ -83,6 +83,29 @@ struct user_line user_line_first(struct slice comment)
     return last_place(slice_upto(comment, end_of_first_origin(comment)));
 }
 
+static bool is_in_name(char c)
+{
+    return c != '/' && c != '\\';
+}
+
+bool path_in_pytorch(struct slice file)
+{
+    static const char own[] = "amp ao autograd backends compiler cuda distributed distributions "
+                              "export functional.py fx jit library.py nested nn onnx optim "
+                              "overrides.py profiler sparse testing utils xpu";
+    bool is_installed = false, is_pytorchs = false;
+    for (struct slice folder = {0}, name; file.len > 0; folder = name, file = slice_from(file, 1)) {
+        name = slice_take(&file, is_in_name);
+        if (slice_ends(folder, "-packages")) {
+            is_installed = true;
+            is_pytorchs = slice_is(name, "torch");
+        } else if (!is_installed && slice_is(folder, "torch")) {
+            is_pytorchs |= slice_starts(name, "_") || slice_among(name, own);
+        }
+    }
+    return is_pytorchs;
+}
+
 bool user_line_in_library(struct slice file)
 {
     static const char *const starts[] = {
@@ -92,5 +115,5 @@ bool user_line_in_library(struct slice file)
         "optim/",      "distributed/",     "amp/",         "fx/",          "<frozen ",
         "torch/",      "transformers/",    "diffusers/",   "torchvision/", "utils/checkpoint.py"};
     return STARTS_WITH_ANY(file, starts) || slice_contains(file, "-packages/") ||
-           slice_contains(file, "/torch/") || slice_contains(file, "/lib/python3");
+           path_in_pytorch(file) || slice_contains(file, "/lib/python3");
 }

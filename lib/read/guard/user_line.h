@@ -20,6 +20,9 @@ bool user_line_same(struct user_line a, struct user_line b);
 bool user_line_place(struct slice text, struct slice *file, uint32_t *line);
 /* Removes `File "a.py", line 4` from a line of a traceback. On false nothing changes. */
 bool user_line_take_frame(struct slice *text, struct user_line *at);
+/* Whether a file is PyTorch's, installed or in a checkout. An environment or a project may be
+ * called torch too. */
+bool path_in_pytorch(struct slice file);
 /* Whether a path is that of an installed package. A comment gives PyTorch's own from its folder. */
 bool user_line_in_library(struct slice file);
 #endif

@@ -123,7 +123,7 @@ bool file_is_installed(struct slice file)
 
 bool file_is_pytorchs(struct slice file)
 {
-    return path_has(file, "/torch/") || (file_is_installed(file) && !path_has(file, "-packages/"));
+    return path_in_pytorch(file) || (file_is_installed(file) && !path_has(file, "-packages/"));
 }
 
 bool file_is_dynamos(struct slice file)

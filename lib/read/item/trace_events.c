@@ -95,7 +95,7 @@ static void read_caller(struct note *note, struct slice callers)
             note->event.is_called_directly = is_direct;
             return;
         }
-        is_direct &= slice_contains(at.file, "/torch/");
+        is_direct &= path_in_pytorch(at.file);
     }
 }
 

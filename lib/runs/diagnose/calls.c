@@ -28,7 +28,7 @@ enum owner owner_of_file(struct slice file)
 {
     if (!file_is_installed(file) || slice_starts(file, "<"))
         return OWNER_USER;
-    return slice_contains(file, "/torch/") ? OWNER_PYTORCH : OWNER_LIBRARY;
+    return path_in_pytorch(file) ? OWNER_PYTORCH : OWNER_LIBRARY;
 }
 
 struct slice package_of_file(struct slice file)

@@ -228,6 +228,7 @@ void edit_for_problem(struct planner *planner, struct plan_step *step)
     }
     const bool is_users = problem->owner == OWNER_USER;
     const bool is_known = problem->graph_break && is_users &&
+                          user_line_same(problem->at, problem->trouble->at) &&
                           (advise_on_message(step) || advise_on_branch(planner->arena, step));
     if (!is_known && !has_own_remedy(problem))
         advise_in_general(planner->arena, step);
