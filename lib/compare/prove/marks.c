@@ -160,6 +160,9 @@ static unsigned run_pass(const struct claim *claim, bool proved, unsigned withhe
     struct inquiry inquiry;
     suspects_find(&inquiry, claim, WAIVE_ALL & ~withheld);
     struct wording wording = {&inquiry, weigh(&inquiry, proved && !(given & withheld))};
+    /* A waiver can also spoil a proof, and then the verdict is that of a later pass. */
+    const bool settles =
+        wording.finding == ALL_HARMLESS && !(inquiry.attempt.used_waivers & ~given);
     for (int side = 0; side < SIDES && !inquiry.attempt.obstacle.kind; side++)
         count_copies(&wording, side);
     for (size_t pair = 0; pair < claim->pairs.len; pair++) {
@@ -168,7 +171,9 @@ static unsigned run_pass(const struct claim *claim, bool proved, unsigned withhe
             if (section->steps.at[i].kind == STEP_SAME)
                 continue;
             const struct proof_mark mark = mark_step(&wording, pair, &section->steps.at[i]);
-            *marks = withheld ? after_withholding(*marks, mark, withheld, given) : mark;
+            *marks = !withheld || (settles && !mark_is_harmless(*marks, given))
+                         ? mark
+                         : after_withholding(*marks, mark, withheld, given);
             marks++;
         }
     }
@@ -178,10 +183,9 @@ static unsigned run_pass(const struct claim *claim, bool proved, unsigned withhe
 
 static void mark_by_walking(const struct claim *claim, bool proved, struct proof_mark *marks)
 {
-    const unsigned used = run_pass(claim, proved, 0, marks);
-    for (unsigned withheld = 1; withheld <= WAIVE_ALL; withheld++)
+    for (unsigned withheld = 0, used = 0; withheld <= WAIVE_ALL; withheld++)
         if ((used & withheld) == withheld)
-            run_pass(claim, proved, withheld, marks);
+            used |= run_pass(claim, proved, withheld, marks);
 }
 
 /* False if only a walk of the whole programs can tell. */

@@ -398,6 +398,18 @@ TEST(a_new_call_without_a_law_casts_no_doubt_upstream)
     arena_free(&arena);
 }
 
+/* With the detach waived, the write may reach one more view. */
+TEST(a_waiver_spoils_neither_marks_nor_a_proof)
+{
+    const char *a = "v: f32[4, 4] = x + x; w: f32[4, 4] = v.add_(x); d: f32[4, 4] = w.detach(); "
+                    "g = torch._C._set_grad_enabled(False); y: f32[4, 4] = w.add_(x)";
+    const char *b = "v: f32[4, 4] = x + x; w: f32[4, 4] = v.add_(x); "
+                    "g = torch._C._set_grad_enabled(False); y: f32[4, 4] = w.add_(x)";
+    assert_mark(X, a, b, "dead");
+    for (unsigned waivers = 0; waivers <= WAIVE_ALL; waivers++)
+        assert_code(X, a, b, waivers, true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -414,6 +426,7 @@ int main(void)
         cmocka_unit_test(no_real_edit_is_harmless_in_random_programs),
         cmocka_unit_test(a_poor_pairing_spreads_no_doubt_to_other_layers),
         cmocka_unit_test(a_new_call_without_a_law_casts_no_doubt_upstream),
+        cmocka_unit_test(a_waiver_spoils_neither_marks_nor_a_proof),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,7 +129,8 @@ bool attempt_open(struct attempt *attempt, struct side_state sides[SIDES])
     return !attempt->obstacle.kind;
 }
 
-struct proof prove_equivalent(const struct claim *claim, unsigned waivers)
+/* Adds the waivers that it used to `*used`. */
+static struct proof try_with(const struct claim *claim, unsigned waivers, unsigned *used)
 {
     struct attempt attempt = {claim, .waivers = waivers};
     struct side_state sides[SIDES];
@@ -140,5 +141,17 @@ struct proof prove_equivalent(const struct claim *claim, unsigned waivers)
     const bool holds =
         !attempt.obstacle.kind && sides[EXPECTED].root.meaning == sides[ACTUAL].root.meaning;
     arena_free(&attempt.arena);
+    *used |= attempt.used_waivers;
     return (struct proof){holds, attempt.obstacle};
+}
+
+/* A waiver can spoil a proof: a waived detach is one more view of a tensor that may be written. */
+struct proof prove_equivalent(const struct claim *claim, unsigned waivers)
+{
+    unsigned used = 0;
+    const struct proof proof = try_with(claim, waivers, &used);
+    for (unsigned withheld = 1; withheld <= WAIVE_ALL && !proof.holds; withheld++)
+        if ((used & withheld) == withheld && try_with(claim, waivers & ~withheld, &used).holds)
+            return (struct proof){true};
+    return proof;
 }
