@@ -410,6 +410,23 @@ TEST(a_waiver_spoils_neither_marks_nor_a_proof)
         assert_code(X, a, b, waivers, true);
 }
 
+/* The splits take so many steps that the budget is enough for two walks, and not for three. */
+TEST(clearing_a_poor_pairing_has_the_budget_of_a_proof)
+{
+    enum { ITEMS = 1000 };
+    struct arena arena = {0};
+    struct buf code = {.arena = &arena};
+    for (int i = 0; i < SPARE_STEPS * 2 / 5 / ITEMS; i++)
+        buf_printf(&code, "s%d = aten.split.Tensor(z, 1); ", i);
+    buf_text(&code, "y: f32[4, 4] = F.dropout2d(x, 0.5, True)");
+    const char *a = arena_copy(&arena, buf_slice(&code)).ptr;
+    assert_mark(
+        arena_printf(&arena, X ", z: f32[%d]", ITEMS).ptr, a,
+        arena_printf(&arena, "c: f32[4, 4] = x.clone(); f: f32[4, 4] = c.fill_(0); %s", a).ptr,
+        "identity");
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -427,6 +444,7 @@ int main(void)
         cmocka_unit_test(a_poor_pairing_spreads_no_doubt_to_other_layers),
         cmocka_unit_test(a_new_call_without_a_law_casts_no_doubt_upstream),
         cmocka_unit_test(a_waiver_spoils_neither_marks_nor_a_proof),
+        cmocka_unit_test(clearing_a_poor_pairing_has_the_budget_of_a_proof),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

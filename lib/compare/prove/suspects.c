@@ -255,6 +255,7 @@ void suspects_find(struct inquiry *inquiry, const struct claim *claim, unsigned 
     records_open(inquiry);
     walk_body(&sides[EXPECTED], &sides[EXPECTED].root);
     inquiry->old_terms = inquiry->attempt.terms.table.keys.len;
+    inquiry->steps_for_actual = inquiry->attempt.steps_left;
     walk_body(&sides[ACTUAL], &sides[ACTUAL].root);
     inquiry->has_diverged |= sides[EXPECTED].root.meaning != sides[ACTUAL].root.meaning;
     for (int side = 0; side < SIDES && inquiry->has_diverged && !inquiry->attempt.obstacle.kind;
@@ -270,6 +271,7 @@ bool suspects_are_innocent(struct inquiry *inquiry)
     struct side_state again;
     attempt->watch = NULL;
     side_reopen(&again, &inquiry->sides[ACTUAL]);
+    attempt->steps_left = inquiry->steps_for_actual;
     walk_body(&again, &again.root);
     const bool is_blocked = attempt->obstacle.kind != OBSTACLE_NONE;
     attempt->obstacle.kind = OBSTACLE_NONE;

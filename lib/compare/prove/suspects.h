@@ -44,6 +44,7 @@ struct inquiry {
     struct record *records[SIDES]; /* by element of any body */
     uint32_t *(*record_of)[SIDES]; /* by pair of the claim, side and element; or NONE */
     size_t old_terms;              /* how many there are after the expected program */
+    size_t steps_for_actual;       /* what that leaves of the budget */
     /* The values that expected nodes without a partner read, and for each its one such reader, or
      * NONE if there are several. */
     struct intern read_values;
