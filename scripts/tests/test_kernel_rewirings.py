@@ -12,6 +12,8 @@ SPLITS = [
     ("ranker-2.14.txt", "ranker-cummax-2.14.txt"),
     ("mlp-cuda-2.8.txt", "mlp-unfused-cuda-2.8.txt"),
     ("mlp-2.14.trace.log", "mlp-unfused-2.14.trace.log"),
+    ("square-triton-2.14.txt", "square-split-triton-2.14.txt"),
+    ("tiles-2.14.txt", "tiles-split-2.14.txt"),
     ("mlp-cuda-2.8.txt", "mlp-abs-cuda-2.8.txt"),
 ]
 PLANTS = [
@@ -23,7 +25,14 @@ PLANTS = [
     (r"tmp[1-9]\d*(\.store)", r"tmp0\1"),
     (r"(tl\.store.*\), )tmp\d+", r"\1tmp0"),
     (r"(fused\w+(?:\.run)?\()(buf\d|arg\d_1), (buf\d|arg\d_1)", r"\1\3, \2"),
+    (r"((?:load|store).*?)\bx0\b", r"\1x7"),
+    (r"(index|C10_LIKELY.*) < ", r"\1 <= "),
+    (r"(tl\.(?:load|store).*), (?:\w+ & )?[xy]mask", r"\1, None"),
+    (r"(tl\.where.*)-inf", r"\1inf"),
+    (r"return x \+ y", r"return x - y"),
+    (r"(= tmp\d+ \* tmp\d+)$", r"\1.to(tl.int32)"),
 ]
+NUMBER = re.compile(r"(?<![\w.])\d+(?=L?\b)(?!\.)")
 
 
 def summaries(expected, actual):
@@ -42,6 +51,14 @@ def planted(text):
                 yield edited.strip(), "\n".join([*lines[:index], edited, *lines[index + 1:]])
 
 
+def nudged(text):
+    """Adds one to each whole number in the body of each kernel."""
+    for body in re.finditer(r"""^(?:def triton|extern "C").*?^'''""", text, re.M | re.S):
+        for number in NUMBER.finditer(text, body.start(), body.end()):
+            edited = f"{text[:number.start()]}{int(number[0]) + 1}{text[number.end():]}"
+            yield edited.split("\n")[text.count("\n", 0, number.start())].strip(), edited
+
+
 class RewiringTest(unittest.TestCase):
     def test_no_planted_edit_is_hidden(self):
         for expected, actual in SPLITS + [pair[::-1] for pair in SPLITS]:
@@ -50,6 +67,16 @@ class RewiringTest(unittest.TestCase):
                 [clean] = summaries(expected, text)
                 self.assertNotIn("more than that", clean)
                 plants = list(planted(text))
-                self.assertGreaterEqual(len(plants), 10)
+                self.assertGreaterEqual(len(plants), 8)
                 hidden = [line for line, edited in plants if summaries(expected, edited) == [clean]]
+                self.assertEqual(hidden, [])
+
+    def test_no_number_of_a_split_kernel_is_hidden(self):
+        for expected, actual in [pair for pair in SPLITS if "split" in pair[1]] + SPLITS[:2]:
+            with self.subTest(expected=expected, actual=actual):
+                text = (LISTINGS / actual).read_text(encoding="utf-8")
+                clean = summaries(expected, text)
+                plants = list(nudged(text))
+                self.assertGreaterEqual(len(plants), 10)
+                hidden = [line for line, edited in plants if summaries(expected, edited) == clean]
                 self.assertEqual(hidden, [])

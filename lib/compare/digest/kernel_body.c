@@ -19,11 +19,11 @@ struct overwrite {
 struct run {
     struct arena *arena;
     struct computation *computation;
-    struct code_scope scope;
-    struct origin_in_code origin;
+    struct code_scope *scope;
+    struct kernel_frame frame;
     VEC(struct overwrite) overwrites; /* of buffers, in the current loop */
     VEC(struct overwrite) undone;     /* what that loop stored, while its tail runs */
-    struct turns turns;               /* of the expression last read */
+    const struct route *route;        /* of the expression last read */
     struct slice row_stride;          /* of the operand at hand, within a transposition */
     int64_t tile_row;                 /* the length of a row in the current loop's tiles, or 0 */
     VEC(struct cell *) lambdas;       /* that have not returned yet */
@@ -32,21 +32,11 @@ struct run {
 /* What stands right of the `=`. */
 struct expression {
     struct computed value;
+    const struct route *routes[MOST_OPERANDS];
     struct buf label;
     struct slice number;
     bool reads_index, accumulates;
 };
-
-static bool is_pointer(struct slice name)
-{
-    return slice_contains(name, "_ptr") || slice_starts(name, "local_buffer_data");
-}
-
-static bool is_variable(struct slice name)
-{
-    return is_pointer(name) || slice_starts(name, "tmp") || slice_starts(name, "_tmp") ||
-           slice_starts(name, "masked_tmp");
-}
 
 /* tmp_acc0, tmp_acc0_vec and masked_tmp_acc0_vec are parts of one sum. */
 static struct cell *cell_of(struct run *run, struct slice name)
@@ -56,7 +46,7 @@ static struct cell *cell_of(struct run *run, struct slice name)
            (slice_eat_suffix(&name, "_vec") || slice_eat_suffix(&name, "_arr") ||
             slice_eat_suffix(&name, "_local")))
         continue;
-    struct scope_entry *entry = code_scope_entry(&run->scope, name);
+    struct scope_entry *entry = code_scope_entry(run->scope, name);
     if (!entry->cell) {
         entry->cell = ARENA_NEW(run->arena, struct cell, 1);
         entry->cell->value = NONE;
@@ -93,76 +83,77 @@ static int64_t tile_skew(struct run *run, struct slice index)
     struct slice length = run->row_stride, counter;
     if (slice_eat(&index, "static_cast<int64_t>(") && slice_contains(index, "_inner"))
         slice_cut(index, "*x", &length, &counter);
-    const struct index_reach row = code_scope_reach(&run->scope, length);
+    const struct index_reach row = code_scope_reach(run->scope, length);
     if (!reach_is_known(row))
         return 0;
     run->tile_row = run->tile_row ? run->tile_row : row.low;
     return row.low - run->tile_row;
 }
 
-static struct turns turns_after(struct run *run, struct turns turns, struct slice index,
-                                struct index_reach reach)
+static const struct route *add_route(struct run *run, struct route route)
 {
-    if (turns.size == reach.high - reach.low && code_scope_turns(&run->scope, index))
-        return (struct turns){turns.size, turns.turned, turns.straight, turns.reduced};
-    return turns;
+    struct route *added = ARENA_NEW(run->arena, struct route, 1);
+    *added = route;
+    added->origin = run->frame.origin;
+    added->counters = run->frame.counters;
+    added->scope = run->scope;
+    return added;
 }
 
-static void add_turns(struct turns *sum, struct turns more)
+/* Of a store, `cell` is what the buffer is about to hold. A skew shifts the reach, which then
+ * agrees only with the same. Returns the route of what is loaded or stored. */
+static const struct route *note_access(struct run *run, struct slice name, struct slice index,
+                                       struct cell cell, bool stores)
 {
-    if (more.size > sum->size)
-        *sum = (struct turns){more.size, .reduced = sum->reduced};
-    sum->straight += more.size == sum->size ? more.straight : 0;
-    sum->turned += more.size == sum->size ? more.turned : 0;
-    sum->reduced += more.reduced;
-}
-
-/* Of a store, `cell` is what the buffer is about to hold. A skew or a turn shifts the reach, which
- * then agrees only with the same. Returns the turns of what is loaded or stored. */
-static struct turns note_access(struct run *run, struct slice name, struct slice index,
-                                struct cell cell, bool stores)
-{
-    struct access access = {cell.value, {0, 0}, stores, run->origin};
-    struct turns turns = cell.turns;
     if (cell.value == NONE)
-        return turns;
-    int64_t shift = is_pointer(name) ? code_scope_skew(&run->scope, index, run->row_stride)
-                                     : tile_skew(run, index);
-    if (is_pointer(name)) {
-        const struct computed *value = &run->computation->values.at[cell.value];
-        access.reach = code_scope_reach(&run->scope, index);
-        if (value->kind == COMPUTED_GIVEN || value->kind == COMPUTED_CALL)
-            turns = stores || turns.size ? turns
-                                         : (struct turns){access.reach.high - access.reach.low,
-                                                          (uint32_t)hash_bytes(value->label)};
-        turns = turns_after(run, turns, index, access.reach);
-        const struct turns held = stores ? turns : cell.turns;
-        shift += held.turned + held.reduced;
-    }
-    access.reach = (struct index_reach){access.reach.low + shift, access.reach.high + shift};
-    if (is_pointer(name) || shift != 0)
-        VEC_PUSH(run->arena, run->computation->accesses, access);
-    return turns;
+        return cell.route;
+    const bool is_buffer = is_pointer(name);
+    const int64_t shift =
+        is_buffer ? code_scope_skew(run->scope, index, run->row_stride) : tile_skew(run, index);
+    const struct index_reach reach =
+        is_buffer ? code_scope_reach(run->scope, index) : (struct index_reach){0, 0};
+    if (is_buffer || shift != 0)
+        VEC_PUSH(
+            run->arena, run->computation->accesses,
+            (struct access){
+                cell.value, {reach.low + shift, reach.high + shift}, stores, run->frame.origin});
+    if (!is_buffer)
+        return cell.route;
+    const struct computed *value = &run->computation->values.at[cell.value];
+    const bool is_input = !stores && value->kind == COMPUTED_GIVEN;
+    return add_route(run, (struct route){stores ? ROUTE_STORE : ROUTE_LOAD,
+                                         is_input ? value->label : SLICE(""),
+                                         {cell.route},
+                                         .index = index,
+                                         .reach = reach});
 }
 
-/* A gather may come before or after the operations on its elements, so it is a value of its own. */
-static void note_gathers(struct run *run, struct slice index)
+/* A gather may come before or after the operations on its elements, so it is a value of its own.
+ * Returns the route of an `access`, with those of what it is indexed by. */
+static const struct route *note_gathers(struct run *run, struct slice index,
+                                        const struct route *access)
 {
-    for (struct slice name; (name = next_variable(&index)).len > 0;)
-        if (cell_of(run, name)->value != NONE)
-            computation_add(run->arena, run->computation,
-                            (struct computed){COMPUTED_OPERATION,
-                                              SLICE("index"),
-                                              run->origin,
-                                              1,
-                                              {cell_of(run, name)->value}});
+    for (struct slice name; (name = next_variable(&index)).len > 0;) {
+        const struct cell *cell = cell_of(run, name);
+        if (cell->value == NONE)
+            continue;
+        computation_add(
+            run->arena, run->computation,
+            (struct computed){
+                COMPUTED_OPERATION, SLICE("index"), run->frame.origin, 1, {cell->value}});
+        access =
+            add_route(run, (struct route){ROUTE_OPERATION, SLICE("index"), {access, cell->route}});
+    }
+    return access;
 }
 
-static void add_operand(struct expression *expression, const struct cell *cell)
+static void add_operand(struct expression *expression, const struct cell *cell,
+                        const struct route *route)
 {
     struct computed *value = &expression->value;
     if (cell->value == NONE || value->count == MOST_OPERANDS)
         return;
+    expression->routes[value->count] = route;
     value->operand_lines[value->count] = cell->written.line;
     value->operands[value->count++] = cell->value;
 }
@@ -192,9 +183,8 @@ static void read_variable(struct run *run, struct slice name, struct slice *rest
     const struct cell *cell = cell_of(run, name);
     const struct slice index = take_index(name, rest);
     expression->accumulates |= slice_starts(name, "_tmp") && cell->value == NONE;
-    add_operand(expression, cell);
-    add_turns(&run->turns, note_access(run, name, index, *cell, false));
-    note_gathers(run, is_pointer(name) ? index : SLICE(""));
+    const struct route *route = note_access(run, name, index, *cell, false);
+    add_operand(expression, cell, note_gathers(run, is_pointer(name) ? index : SLICE(""), route));
     /* A mask, a length or a policy follows. */
     if (is_pointer(name) && slice_starts(*rest, ","))
         slice_advance(rest, rest->len);
@@ -238,7 +228,7 @@ static bool is_sign(char c)
 
 static struct expression read_expression(struct run *run, struct slice rest)
 {
-    struct expression expression = {.value = {COMPUTED_OPERATION, .origin = run->origin},
+    struct expression expression = {.value = {COMPUTED_OPERATION, .origin = run->frame.origin},
                                     .label = {.arena = run->arena},
                                     .number = SLICE("")};
     struct slice shape;
@@ -253,30 +243,44 @@ static struct expression read_expression(struct run *run, struct slice rest)
     return expression;
 }
 
-static void reduce_turns(struct run *run, struct turns turns)
+/* Triton keeps the axis that it reduces: tl.sum(tmp5, 1)[:, None]. */
+static const struct route *route_of(struct run *run, const struct expression *expression,
+                                    struct slice label, struct slice text)
 {
-    run->turns = (struct turns){.reduced = turns.turned + turns.reduced};
+    const bool reduces =
+        slice_contains(text, ")[:, ") || slice_contains(text, "promote_to_tensor(");
+    struct route route = {reduces ? ROUTE_REDUCTION : ROUTE_OPERATION, label};
+    memcpy(route.from, expression->routes, sizeof route.from);
+    if (expression->value.count > 0)
+        return add_route(run, route);
+    /* A counter or a size that is used as a value is like a load from a table of all numbers. */
+    return !expression->reads_index && !slice_contains(text, "ks")
+               ? NULL
+               : add_route(run,
+                           (struct route){ROUTE_LOAD, SLICE("index"),
+                                          .index = slice_upto(text, slice_find(text, ".to("))});
 }
 
 static uint32_t value_of(struct run *run, struct slice text)
 {
-    run->turns = (struct turns){0};
     struct expression expression = read_expression(run, text);
-    /* Triton keeps the axis that it reduces: tl.sum(tmp5, 1)[:, None]. */
-    if (slice_contains(text, ")[:, "))
-        reduce_turns(run, run->turns);
     struct computed value = expression.value;
     value.label =
         slice_starts(text, "1 / std::sqrt(") ? SLICE("rsqrt") : buf_slice(&expression.label);
     /* blendv(no, yes, condition) is condition ? yes : no. */
+    const struct expression read = expression;
     for (uint32_t k = 0; value.count == 3 && slice_contains(text, "::blendv(") && k < 3; k++) {
+        expression.routes[k] = read.routes[2 - k];
         value.operands[k] = expression.value.operands[2 - k];
         value.operand_lines[k] = expression.value.operand_lines[2 - k];
     }
     /* Triton masks what it reduces: tl.where(r0_mask, tmp3, 0). */
     const bool masks = slice_starts(text, "tl.where(") && !slice_starts(text, "tl.where(tmp");
-    if (value.count > 0 && (value.label.len == 0 || masks || expression.accumulates))
+    if (value.count > 0 && (value.label.len == 0 || masks || expression.accumulates)) {
+        run->route = expression.routes[0];
         return value.operands[0];
+    }
+    run->route = route_of(run, &expression, value.label, text);
     if (value.count == 0) {
         value.kind = expression.reads_index ? COMPUTED_GIVEN : COMPUTED_CONSTANT;
         value.label = expression.reads_index ? SLICE("index") : expression.number;
@@ -288,14 +292,15 @@ static uint32_t value_of(struct run *run, struct slice text)
 static uint32_t reduction_of(struct run *run, const struct cell *accumulator, struct slice text)
 {
     static const char *const kinds[] = {"welford", "argmax", "argmin", "max", "min", " * ", ""};
-    struct expression expression = {.value = {COMPUTED_OPERATION, .origin = run->origin}};
+    struct expression expression = {.value = {COMPUTED_OPERATION, .origin = run->frame.origin}};
     struct slice rest = text;
-    reduce_turns(run, accumulator->turns);
+    run->route = NULL;
     for (struct slice name; (name = next_variable(&rest)).len > 0;) {
-        if (cell_of(run, name) != accumulator) {
-            add_operand(&expression, cell_of(run, name));
-            reduce_turns(run, cell_of(run, name)->turns);
-        }
+        const struct cell *cell = cell_of(run, name);
+        if (cell != accumulator)
+            add_operand(&expression, cell, cell->route);
+        else
+            run->route = cell->route;
     }
     if (expression.value.count == 0)
         return accumulator->value;
@@ -303,21 +308,27 @@ static uint32_t reduction_of(struct run *run, const struct cell *accumulator, st
     while (kinds[kind][0] && !slice_contains(text, kinds[kind]))
         kind++;
     expression.value.label = arena_printf(run->arena, "reduce %s", kinds[kind]);
+    run->route = add_route(run, (struct route){ROUTE_REDUCTION,
+                                               expression.value.label,
+                                               {expression.routes[0], run->route}});
     return computation_add(run->arena, run->computation, expression.value);
 }
 
-/* What a buffer holds once the tail of a loop has stored `value` in it. */
-static uint32_t join_tail(struct run *run, struct slice pointer, uint32_t value)
+/* What a buffer holds once the tail of a loop has stored `stored` in it. */
+static struct cell join_tail(struct run *run, struct slice pointer, struct cell stored)
 {
-    for (size_t i = 0; i < run->undone.len && value != NONE; i++) {
+    for (size_t i = 0; i < run->undone.len && stored.value != NONE; i++) {
         const struct cell before = run->undone.at[i].before;
-        if (slice_equal(run->undone.at[i].pointer, pointer) && before.value != NONE)
-            return computation_add(
-                run->arena, run->computation,
-                (struct computed){
-                    COMPUTED_EITHER, SLICE(""), run->origin, 2, {value, before.value}});
+        if (slice_equal(run->undone.at[i].pointer, pointer) && before.value != NONE) {
+            const struct computed either = {
+                COMPUTED_EITHER, SLICE(""), stored.written, 2, {stored.value, before.value}};
+            const struct route both = {.from = {stored.route, before.route},
+                                       .reach = stored.route->reach};
+            return (struct cell){computation_add(run->arena, run->computation, either),
+                                 stored.written, add_route(run, both)};
+        }
     }
-    return value;
+    return stored;
 }
 
 /* `target` starts with a variable, and its index may follow. */
@@ -328,17 +339,17 @@ static void put_value(struct run *run, struct slice target, uint32_t value)
     if (is_pointer(name))
         VEC_PUSH(run->arena, run->overwrites, (struct overwrite){name, cell, *cell});
     const struct slice index = take_index(name, &target);
-    const struct turns turns =
-        note_access(run, name, index, (struct cell){value, .turns = run->turns}, true);
-    note_gathers(run, is_pointer(name) ? index : SLICE(""));
-    *cell = (struct cell){join_tail(run, name, value), run->origin, turns};
+    const struct route *route =
+        note_access(run, name, index, (struct cell){value, .route = run->route}, true);
+    note_gathers(run, is_pointer(name) ? index : SLICE(""), NULL);
+    *cell = join_tail(run, name, (struct cell){value, run->frame.origin, route});
 }
 
 static void assign(struct run *run, struct slice target, struct slice text)
 {
     const struct slice name = next_variable((struct slice[]){target});
     const bool starts_sum = slice_starts(name, "_tmp") && slice_starts(text, "tl.full(");
-    run->turns = (struct turns){0};
+    run->route = NULL;
     put_value(run, target,
               starts_sum                        ? NONE
               : slice_contains(name, "tmp_acc") ? reduction_of(run, cell_of(run, name), text)
@@ -367,13 +378,13 @@ static void run_assignment(struct run *run, struct slice targets, struct slice t
     struct slice rest = targets;
     const struct slice name = next_variable(&rest);
     if (name.len == 0) {
-        const struct index_reach reach = code_scope_reach(&run->scope, text);
-        code_scope_entry(&run->scope, slice_take_last(&targets, is_word))->reach = reach;
+        const struct index_reach reach = code_scope_reach(run->scope, text);
+        code_scope_entry(run->scope, slice_take_last(&targets, is_word))->reach = reach;
     } else if (text.len == 0 || (slice_starts(text, "[&]") && !slice_contains(text, "return "))) {
         VEC_PUSH(run->arena, run->lambdas, cell_of(run, name));
     } else if (is_pointer(name) && rest.len == 0) {
-        struct cell *cell = code_scope_cell(&run->scope, text);
-        code_scope_entry(&run->scope, name)->cell = cell;
+        struct cell *cell = code_scope_cell(run->scope, text);
+        code_scope_entry(run->scope, name)->cell = cell;
     } else {
         for (struct slice target; scan_next_part(&targets, ',', &target);)
             assign(run, target, text);
@@ -395,9 +406,9 @@ static void begin_loop(struct run *run, bool is_tail)
 
 static void count_up(struct run *run, struct slice counter, struct slice start, struct slice end)
 {
-    const struct index_reach from = code_scope_reach(&run->scope, start),
-                             to = code_scope_reach(&run->scope, end);
-    code_scope_entry(&run->scope, counter)->reach =
+    const struct index_reach from = code_scope_reach(run->scope, start),
+                             to = code_scope_reach(run->scope, end);
+    code_scope_entry(run->scope, counter)->reach =
         !reach_is_known(from) ? from
         : !reach_is_known(to) ? to
                               : (struct index_reach){from.low, to.high - 1};
@@ -408,7 +419,7 @@ static void count_up(struct run *run, struct slice counter, struct slice start, 
 static void run_for(struct run *run, struct slice text)
 {
     struct slice start, counter, bound;
-    if (!slice_cut(text, "; ", &start, &text) || !slice_cut(text, "<", &counter, &bound) ||
+    if (!slice_cut(text, ";", &start, &text) || !slice_cut(text, "<", &counter, &bound) ||
         !slice_cut(start, "=", &text, &start))
         return;
     counter = slice_trim(counter);
@@ -444,7 +455,7 @@ static void run_line(struct run *run, struct slice text)
         run->tile_row = 0;
     } else if (slice_eat(&text, "return ") && run->lambdas.len > 0) {
         const uint32_t value = value_of(run, text);
-        *run->lambdas.at[--run->lambdas.len] = (struct cell){value, run->origin, run->turns};
+        *run->lambdas.at[--run->lambdas.len] = (struct cell){value, run->frame.origin, run->route};
     } else if (slice_starts(slice_from(text, equals), "= ") || equals + 1 == text.len) {
         left = slice_trim_right(slice_upto(text, equals));
         right = slice_from(text, equals + 2);
@@ -468,7 +479,7 @@ static size_t bind(struct run *run, struct slice parameters, const struct scope_
     size_t bound = 0;
     parameters = slice_upto(parameters, scan_until(parameters, ""));
     for (struct slice name; bound < count && scan_next_part(&parameters, ',', &name); bound++)
-        *code_scope_entry(&run->scope, slice_take_last(&name, is_word)) = arguments[bound];
+        *code_scope_entry(run->scope, slice_take_last(&name, is_word)) = arguments[bound];
     return bound;
 }
 
@@ -476,17 +487,27 @@ void computation_run_kernel(struct arena *arena, struct computation *computation
                             const struct kernel *kernel, uint32_t launch,
                             const struct scope_entry *arguments, size_t count)
 {
-    struct run run = {arena, computation, {.names.arena = arena}, {launch}};
+    struct code_scope *scope = ARENA_NEW(arena, struct code_scope, 1);
+    scope->names.arena = arena;
+    struct run run = {
+        arena,
+        computation,
+        scope,
+        {arena, computation, scope, kernel, {.arena = arena}, .origin.launch = launch}};
     size_t bound = 0;
-    bool in_parameters = false;
+    bool in_parameters = false, in_body = false;
     for (size_t i = 1; i < kernel->lines.len; i++) {
         struct slice text = slice_trim_endings(slice_trim(kernel->lines.at[i].text), ";"), before;
-        run.origin.line = kernel->lines.at[i].number;
+        run.frame.origin.line = kernel->lines.at[i].number;
         if ((slice_starts(text, "def ") || slice_starts(text, "extern \"C\"")) &&
             slice_cut(text, "(", &before, &text)) {
-            in_parameters = true;
+            in_parameters = in_body = true;
             bound = 0;
         }
+        in_body &= !slice_starts(text, "@") && !slice_starts(text, "'''");
+        run.frame.next = i + 1;
+        if (in_body && !in_parameters)
+            frame_read_line(&run.frame, text);
         if (in_parameters)
             bound += bind(&run, text, arguments + bound, count - bound);
         else

@@ -223,6 +223,16 @@ static void find_accesses(struct search *search)
     }
 }
 
+static void find_oddities(struct search *search)
+{
+    struct intern keys = {.arena = search->arena};
+    VEC_EACH (const struct oddity, oddity, search->other->oddities)
+        intern_borrow(&keys, oddity->key);
+    VEC_EACH (const struct oddity, oddity, search->own->oddities)
+        if (intern_find(&keys, oddity->key) == NONE)
+            depart(search, (struct departure){DEPARTURE_ODD, oddity->origin});
+}
+
 departure_vec departures_between(struct arena *arena, const struct computation sides[SIDES])
 {
     departure_vec found = {0};
@@ -247,6 +257,8 @@ departure_vec departures_between(struct arena *arena, const struct computation s
         search.known = search.ids.keys.len;
         find_values(&search);
         find_accesses(&search);
+        find_oddities(&search);
     }
+    probe_results(arena, sides, &found);
     return found;
 }

@@ -4,8 +4,9 @@
 #include "base/syntax/scan.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { SOME_SIZE = 97, MOST_DEPTH = 32 };
+enum { MOST_DEPTH = 32 };
 /* In bytes. The counters of an index are compared in pairs, and Inductor writes a handful. */
 enum { LONGEST_INDEX = 400 };
 
@@ -65,7 +66,7 @@ static struct index_reach apply(char sign, struct index_reach a, struct index_re
 static struct index_reach take_chain(struct code_scope *scope, struct slice *rest,
                                      const char *signs, int depth);
 
-/* A dynamic size stands for the same number everywhere. */
+/* A dynamic size that is no argument stands for one number everywhere. */
 static struct index_reach take_factor(struct code_scope *scope, struct slice *rest, int depth)
 {
     *rest = slice_trim_left(*rest);
@@ -84,9 +85,9 @@ static struct index_reach take_factor(struct code_scope *scope, struct slice *re
         return unknown;
     if (slice_to_u32(slice_trim_endings(word, "L"), &number))
         return (struct index_reach){number, number};
-    if (slice_starts(word, "s") && slice_to_u32(slice_from(word, 1), &number))
-        return (struct index_reach){SOME_SIZE, SOME_SIZE};
     struct index_reach reach = code_scope_entry(scope, word)->reach;
+    if (!reach_is_known(reach) && is_size_name(word))
+        return (struct index_reach){SOME_SIZE, SOME_SIZE};
     if (scope->stepped && reach_is_known(reach))
         reach.high = reach.low += slice_equal(word, *scope->stepped);
     return reach;
@@ -126,12 +127,11 @@ static int64_t stride_of(struct code_scope *scope, struct slice index, struct sl
     return reach_is_known(stride) ? stride.low : 0;
 }
 
-/* Moves past the next name such as x0 or r0_1, which it returns; empty if there is none. */
-static struct slice next_counter(struct slice *rest)
+struct slice next_counter(struct slice *rest)
 {
     while (slice_take(rest, is_not_word), rest->len > 0 && rest->len <= LONGEST_INDEX) {
         const struct slice word = slice_take_word(rest, false);
-        if (word.len > 1 && slice_has_byte(SLICE("zyxr"), word.ptr[0]) && is_digit(word.ptr[1]))
+        if (is_counter(word))
             return word;
     }
     return SLICE("");
@@ -140,40 +140,26 @@ static struct slice next_counter(struct slice *rest)
 int64_t code_scope_skew(struct code_scope *scope, struct slice index, struct slice row_stride)
 {
     const struct index_reach row = code_scope_reach(scope, row_stride);
-    const bool divides =
-        slice_has_byte(index, '%') || slice_has_byte(index, '/') || slice_contains(index, "div");
+    const bool may_repeat = slice_has_byte(index, '%') || slice_has_byte(index, '/') ||
+                            slice_contains(index, "div") || slice_contains(index, "ks");
     int64_t skew = 0, row_skew = reach_is_known(row) ? row.low : 0;
     for (struct slice rest = index, counter; (counter = next_counter(&rest)).len > 0;) {
         struct slice outer = counter;
-        /* A diagonal reaches as far as its square. */
-        for (struct slice later = rest, other; !divides && (other = next_counter(&later)).len > 0;)
+        /* A diagonal reaches as far as its square. A dynamic stride is multiplied out. */
+        for (struct slice later = rest, other;
+             !may_repeat && (other = next_counter(&later)).len > 0;)
             skew += slice_equal(other, counter);
         if (slice_eat_suffix(&outer, "_inner"))
-            skew += stride_of(scope, index, counter) - stride_of(scope, index, outer);
+            skew += llabs(stride_of(scope, index, counter) - stride_of(scope, index, outer));
         else if (row_skew != 0 && row_skew == stride_of(scope, index, counter))
             row_skew = 0;
     }
     return skew + row_skew;
 }
 
-/* C++ numbers its loops inwards. Triton goes inwards by letter, and numbers outwards. */
-static bool lies_inside(struct slice counter, struct slice other, bool is_cpp)
+struct counter *counter_named(struct counter *innermost, struct slice name)
 {
-    if (counter.ptr[0] != other.ptr[0])
-        return counter.ptr[0] < other.ptr[0];
-    return slice_compare(counter, other) * (is_cpp ? 1 : -1) > 0;
-}
-
-bool code_scope_turns(struct code_scope *scope, struct slice index)
-{
-    for (struct slice rest = index, outer; (outer = next_counter(&rest)).len > 0;) {
-        const int64_t last = code_scope_entry(scope, outer)->reach.high;
-        for (struct slice others = index, inner;
-             last > 0 && (inner = next_counter(&others)).len > 0;)
-            if (code_scope_entry(scope, inner)->reach.high == last &&
-                lies_inside(inner, outer, slice_starts(index, "static_cast")) &&
-                stride_of(scope, index, outer) == 1)
-                return true;
-    }
-    return false;
+    while (innermost && !slice_equal(innermost->name, name))
+        innermost = innermost->outer;
+    return innermost;
 }

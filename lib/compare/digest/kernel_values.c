@@ -44,13 +44,15 @@ static void note_result(struct walk *walk, const struct cell *cell, size_t posit
 {
     const struct graph_pair *graphs = walk->wrappers->graphs;
     const uint32_t partner = graphs->match.pairing.of[walk->side][walk->element];
-    if (cell && cell->value != NONE && partner != NONE &&
-        flow_arity(&graphs->flows[walk->side], walk->element) ==
+    if (!cell || cell->value == NONE || partner == NONE ||
+        flow_arity(&graphs->flows[walk->side], walk->element) !=
             flow_arity(&graphs->flows[!walk->side], partner))
-        add_value(
-            walk,
-            (struct computed){
-                COMPUTED_RESULT, shared_label(walk, position), cell->written, 1, {cell->value}});
+        return;
+    const struct slice label = shared_label(walk, position);
+    add_value(walk, (struct computed){COMPUTED_RESULT, label, cell->written, 1, {cell->value}});
+    if (cell->route)
+        VEC_PUSH(walk->arena, walk->computation.results,
+                 (struct stored_result){label, cell->route});
 }
 
 static struct scope_entry argument_of(struct walk *walk, struct slice text)
@@ -127,6 +129,15 @@ static void run_check(struct walk *walk, const struct code_line *line)
              (struct access){cell->value, reach, true, {NONE}});
 }
 
+/* s77 = arg0_1. Each such size stands for a number of its own, the same on both sides. */
+static struct index_reach size_given_as(const struct walk *walk, const struct cell *argument)
+{
+    enum { CHOICES = 61, WIDEST_VECTOR = 16 };
+    const uint64_t hash = hash_bytes(walk->computation.values.at[argument->value].label);
+    const int64_t size = SOME_SIZE + WIDEST_VECTOR * (int64_t)(hash % CHOICES);
+    return (struct index_reach){size, size};
+}
+
 static void run_line(struct walk *walk, const struct code_line *line, bool is_kept)
 {
     struct slice rest = line->text, target = slice_take_word(&rest, false);
@@ -147,8 +158,10 @@ static void run_line(struct walk *walk, const struct code_line *line, bool is_ke
         for (struct slice text; scan_next_part(&rest, ',', &text);)
             note_result(walk, code_scope_cell(&walk->scope, text), position++);
     } else if (target.len > 0 && !slice_is(rest, "args")) {
-        const struct scope_entry alias = {code_scope_cell(&walk->scope, rest),
-                                          code_scope_reach(&walk->scope, rest)};
+        struct scope_entry alias = {code_scope_cell(&walk->scope, rest),
+                                    code_scope_reach(&walk->scope, rest)};
+        if (is_size_name(target) && alias.cell && alias.cell->value != NONE)
+            alias = (struct scope_entry){NULL, size_given_as(walk, alias.cell)};
         *code_scope_entry(&walk->scope, target) = alias;
     }
 }

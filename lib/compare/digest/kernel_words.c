@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NAMED = 4 };
+enum { MOST_NAMED = 4, MOST_SUSPECTS = 8 };
 
 /* "fused(add, relu)", "extern mm" or "aten.cummax". */
 static struct slice name_of_work(struct arena *arena, const struct section *section,
@@ -205,18 +205,60 @@ static void put_ingredients(struct buf *out, const struct ingredients *found)
     put_exchange(out, "dtype", found->precisions, found->precisions);
 }
 
+/* "lines 40, 52 and old line 37" */
+static void put_suspects(struct buf *out, index_vec suspects[SIDES])
+{
+    for (int side = SIDES; side-- > 0;) {
+        index_vec lines = {0};
+        VEC_SORT(suspects[side], compare_numbers);
+        VEC_EACH (const uint32_t, line, suspects[side])
+            if (lines.len == 0 || VEC_LAST(lines) != *line)
+                VEC_PUSH(out->arena, lines, *line);
+        if (lines.len == 0)
+            continue;
+        buf_text(out, side == ACTUAL ? "" : suspects[ACTUAL].len > 0 ? " and old " : "old ");
+        buf_text(out, lines.len > 1 ? "lines " : "line ");
+        for (size_t i = 0; i < smaller(lines.len, MOST_SUSPECTS); i++)
+            buf_printf(out, "%s%u", i > 0 ? ", " : "", lines.at[i]);
+        if (lines.len > MOST_SUSPECTS)
+            buf_printf(out, " and %zu more", lines.len - MOST_SUSPECTS);
+    }
+}
+
+/* A kernel is also named after operators that only move elements, and have no operations. */
+static bool any_computes(slice_list operators)
+{
+    VEC_EACH (const struct slice, name, operators)
+        if (!slice_among(*name, "_to_copy _unsafe_view alias clone copy expand permute realize "
+                                "reshape select slice split squeeze t transpose unsqueeze view"))
+            return true;
+    return false;
+}
+
 /* An operation that one side lacks is no news if the kernels' names show it, or show an operator
- * such as gelu, of which it may be a part. */
+ * such as gelu, of which it may be a part. Without `fused`, operations are not judged. */
 static void put_unexplained(struct buf *out, const struct kernel_news *news,
                             const slice_list fused[SIDES])
 {
-    bool hides = news->hides_rewiring;
+    index_vec suspects[SIDES] = {0};
     for (int side = 0; side < SIDES; side++) {
+        VEC_EACH (const uint32_t, line, news->suspects[side])
+            VEC_PUSH(out->arena, suspects[side], *line);
+        if (!fused)
+            continue;
         const slice_list named = missing_from(out->arena, fused[side], fused[!side]);
-        hides |= missing_from(out->arena, news->operators[side], named).len > 0 &&
-                 missing_from(out->arena, named, news->operators[side]).len == 0;
+        if (any_computes(missing_from(out->arena, named, news->operators[side])))
+            continue;
+        for (size_t i = 0; i < news->operators[side].len; i++)
+            if (missing_from(out->arena, (slice_list){&news->operators[side].at[i], 1}, named).len >
+                0)
+                VEC_PUSH(out->arena, suspects[side], news->operator_lines[side].at[i]);
     }
-    buf_text(out, hides ? "; the code differs by more than that (--expand)" : "");
+    if (suspects[EXPECTED].len + suspects[ACTUAL].len == 0)
+        return;
+    buf_text(out, "; the code differs by more than that: see ");
+    put_suspects(out, suspects);
+    buf_text(out, " (--expand)");
 }
 
 static void summarise_stretch(const struct digest *digest, uint32_t leader, struct buf *out)
@@ -243,8 +285,8 @@ static void summarise_stretch(const struct digest *digest, uint32_t leader, stru
     put_ingredients(out, &ingredients);
     put_clause(out, "new call of ", newer.externs, "");
     put_clause(out, "call of ", older.externs, " gone");
-    if (has_kernels)
-        put_unexplained(out, &digest->news[leader], (slice_list[]){older.fused, newer.fused});
+    put_unexplained(out, &digest->news[leader],
+                    has_kernels ? (slice_list[]){older.fused, newer.fused} : NULL);
 }
 
 static void put_line_change(const struct section *section, const struct step *step, struct buf *out)
@@ -394,17 +436,19 @@ static const struct step *telling_step(const struct digest *digest, const struct
 }
 
 static void put_departure(const struct section *section, const struct step *step,
-                          enum departure_kind kind, struct buf *out)
+                          const struct kernel_news *news, struct buf *out)
 {
     static const char *const words[] = {[DEPARTURE_SWAPPED] = "has its operands swapped",
                                         [DEPARTURE_REWIRED] = "reads other values",
-                                        [DEPARTURE_INDEXED] = "has another index"};
-    struct slice pattern = step_pattern(out->arena, section, step, ACTUAL), target;
-    if (step_makes_value(section, step, ACTUAL))
+                                        [DEPARTURE_INDEXED] = "has another index",
+                                        [DEPARTURE_ODD] = "is unexplained"};
+    struct slice pattern = step_pattern(out->arena, section, step, news->side), target;
+    buf_text(out, news->side == EXPECTED ? "the old " : "");
+    if (step_makes_value(section, step, news->side))
         slice_cut(pattern, " = ", &target, &pattern);
     slice_eat_suffix(&pattern, ";");
     phrase_value(out, pattern);
-    buf_printf(out, " %s", words[kind]);
+    buf_printf(out, " %s", words[news->kind]);
 }
 
 static void summarise_body(const struct digest *digest, const struct instance *instance,
@@ -428,8 +472,10 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     const bool only_numbers = is_one && step_changes_numbers(section, step);
     const struct kernel_news *news = &digest->news[instance->changes.at[0]];
     if (!only_numbers && news->departs) {
-        buf_printf(out, "in %.*s: ", SLICE_ARGS(newer));
-        put_departure(section, step, news->kind, out);
+        buf_printf(out, "in %.*s: ", SLICE_ARGS(news->side == ACTUAL ? newer : older));
+        put_departure(section, change_step(digest, instance->changes.at[0]), news, out);
+        if (news->kind == DEPARTURE_ODD)
+            lines_describe_rest(instance, out);
         return;
     }
     if (!kernels[EXPECTED] || !kernels[ACTUAL]) {
@@ -462,8 +508,10 @@ static void summarise_body(const struct digest *digest, const struct instance *i
         return;
     }
     put_line_change(section, step, out);
-    if (!is_one)
+    if (!is_one) {
         lines_describe_rest(instance, out);
+        put_unexplained(out, news, NULL);
+    }
 }
 
 void kernels_summary(const struct digest *digest, const struct instance *instance, struct buf *out)

@@ -4,7 +4,7 @@
  * and launches came or went, all else in their stretch of the wrapper is one instance, and the
  * changes in those kernels follow from it. The other changes of one kernel are one instance, which
  * counts once for each launch, and so are those of each chore of the wrapper. A line that departs
- * from what the other side computes is taken out of either. */
+ * from what the other side computes, or that nothing accounts for, is taken out of either. */
 #include "compare/digest/kernels.h"
 
 static bool has_changes(const struct digest *digest, uint32_t section)
@@ -269,15 +269,19 @@ static bool stands_alone(const struct section *section, const struct step *step,
            (!regrouped || step_makes_constant(section, step, ACTUAL));
 }
 
+static bool is_regrouped(const struct section *body)
+{
+    const struct kernel *const *kernels = kernels_of(body);
+    return !kernels[EXPECTED] || !kernels[ACTUAL] ||
+           !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
+           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
+}
+
 static void sort_body(struct sorter *sorter, uint32_t index)
 {
     struct digest *digest = sorter->digest;
     const struct section *section = digest->diff->sections.at[index];
-    const struct kernel *const *kernels = kernels_of(section);
-    const bool regrouped =
-        !kernels[EXPECTED] || !kernels[ACTUAL] ||
-        !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
-        kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
+    const bool regrouped = is_regrouped(section);
     struct arena scratch = {0};
     struct intern keys = {.arena = &scratch};
     index_vec firsts = {0}; /* by key */
@@ -286,7 +290,8 @@ static void sort_body(struct sorter *sorter, uint32_t index)
         if (digest->news[i].departs || stands_alone(section, change_step(digest, i), regrouped)) {
             struct buf key = {.arena = &scratch};
             buf_byte(&key, (char)(digest->news[i].departs + digest->news[i].kind));
-            step_key(&scratch, section, change_step(digest, i), &key);
+            if (!digest->news[i].departs || digest->news[i].kind != DEPARTURE_ODD)
+                step_key(&scratch, section, change_step(digest, i), &key);
             const uint32_t id = intern_borrow(&keys, buf_slice(&key));
             if (id == firsts.len)
                 VEC_PUSH(&scratch, firsts, i);
@@ -374,15 +379,16 @@ static const bool *find_kept(struct arena *arena, const struct digest *digest,
     return kept;
 }
 
-/* The change of a kernel that is that line of the actual side, or NONE. */
-static uint32_t change_at_line(const struct digest *digest, uint32_t body, uint32_t line)
+/* The change of a kernel that is that line of `side`, or NONE. */
+static uint32_t change_at_line(const struct digest *digest, uint32_t body, enum side side,
+                               uint32_t line)
 {
     if (body == NONE)
         return NONE;
     const struct section *section = digest->diff->sections.at[body];
     for (uint32_t i = digest->first_change[body]; i < digest->first_change[body + 1]; i++) {
-        const uint32_t element = change_step(digest, i)->element[ACTUAL];
-        if (element != NONE && flow_node(&graphs_of(section)->flows[ACTUAL], element)->line == line)
+        const uint32_t element = change_step(digest, i)->element[side];
+        if (element != NONE && flow_node(&graphs_of(section)->flows[side], element)->line == line)
             return i;
     }
     return NONE;
@@ -394,8 +400,34 @@ static uint32_t body_of_departure(const struct section *section, const struct de
     return step_body(section, &step, departure->side);
 }
 
-/* Marks the changes that are rewirings, and keeps the other departures. A rewiring is found from
- * both sides, so those of the expected side count only if no change was marked. */
+/* Whether the report may leave out some changes of a kernel. Of a few it prints each, unless
+ * it words them as other operators or loops. */
+static bool folds_changes(const struct sorter *sorter, uint32_t body)
+{
+    enum { FEW = 3 };
+    const struct digest *digest = sorter->digest;
+    return has_changes(digest, body) &&
+           (sorter->cause[body] != NONE || is_regrouped(digest->diff->sections.at[body]) ||
+            digest->first_change[body + 1] - digest->first_change[body] > FEW);
+}
+
+/* An odd line that is a change is taken out of its fold, unless it has words of its own already. */
+static void mark_oddity(struct sorter *sorter, struct arena *arena, uint32_t body,
+                        const struct departure *departure)
+{
+    const struct digest *digest = sorter->digest;
+    const uint32_t change = change_at_line(digest, body, departure->side, departure->origin.line);
+    const struct section *section = digest->diff->sections.at[body];
+    if (change == NONE)
+        VEC_PUSH(arena, sorter->hidden, *departure);
+    else if (!digest->news[change].departs &&
+             !stands_alone(section, change_step(digest, change), is_regrouped(section)))
+        digest->news[change] =
+            (struct kernel_news){.departs = true, DEPARTURE_ODD, departure->side};
+}
+
+/* Marks the changes that are rewirings or odd, and keeps the other departures. A rewiring is found
+ * from both sides, so those of the expected side count only if no change was marked. */
 static void find_departures(struct sorter *sorter, struct arena *arena)
 {
     const struct digest *digest = sorter->digest;
@@ -408,14 +440,21 @@ static void find_departures(struct sorter *sorter, struct arena *arena)
     for (size_t i = found.len; i-- > 0;) {
         const struct departure *departure = &found.at[i];
         const uint32_t body = body_of_departure(sorter->wrapper, departure);
+        if (departure->kind == DEPARTURE_ODD || departure->kind == DEPARTURE_ROUTED) {
+            if (folds_changes(sorter, body) && departure->kind == DEPARTURE_ODD)
+                mark_oddity(sorter, arena, body, departure);
+            else if (folds_changes(sorter, body))
+                VEC_PUSH(arena, sorter->hidden, *departure);
+            continue;
+        }
         uint32_t change = NONE;
         if (departure->kind != DEPARTURE_OPERATOR && departure->side == ACTUAL) {
-            change = change_at_line(digest, body, departure->origin.line);
+            change = change_at_line(digest, body, ACTUAL, departure->origin.line);
             if (change == NONE)
-                change = change_at_line(digest, body, departure->operand_line);
+                change = change_at_line(digest, body, ACTUAL, departure->operand_line);
         }
         if (change != NONE)
-            digest->news[change] = (struct kernel_news){.departs = true, departure->kind};
+            digest->news[change] = (struct kernel_news){.departs = true, departure->kind, ACTUAL};
         else if (departure->kind == DEPARTURE_OPERATOR || departure->side == ACTUAL || !marked)
             VEC_PUSH(arena, sorter->hidden, *departure);
         marked |= change != NONE;
@@ -437,16 +476,22 @@ static void blame_edits(const struct sorter *sorter, struct arena *arena)
     VEC_EACH (const struct departure, departure, sorter->hidden) {
         const uint32_t body = body_of_departure(sorter->wrapper, departure);
         uint32_t leader = leaders[departure->side][departure->origin.launch];
-        if (leader != NONE && !digest->news[leader].regroups &&
+        if (leader != NONE && !digest->news[leader].regroups && departure->kind != DEPARTURE_ODD &&
             step_reads_other_values(sorter->wrapper, change_step(digest, leader)))
             continue;
         if (body != NONE && (leader == NONE || !digest->news[leader].regroups))
             leader = sorter->cause[body] != NONE ? sorter->cause[body] : sorter->lead[body];
-        if (leader != NONE && departure->kind == DEPARTURE_OPERATOR)
-            VEC_PUSH(digest->arena, digest->news[leader].operators[departure->side],
+        if (leader == NONE)
+            continue;
+        struct kernel_news *news = &digest->news[leader];
+        const enum side side = departure->side;
+        if (departure->kind == DEPARTURE_OPERATOR) {
+            VEC_PUSH(digest->arena, news->operators[side],
                      arena_copy(digest->arena, departure->label));
-        else if (leader != NONE)
-            digest->news[leader].hides_rewiring = true;
+            VEC_PUSH(digest->arena, news->operator_lines[side], departure->origin.line);
+        } else {
+            VEC_PUSH(digest->arena, news->suspects[side], departure->origin.line);
+        }
     }
 }
 

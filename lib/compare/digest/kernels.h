@@ -21,9 +21,11 @@ struct kernel_news {
     bool regroups; /* it leads the instance of a stretch in which work was regrouped */
     bool departs;  /* the change itself does, in this way: */
     enum departure_kind kind;
+    enum side side;
     /* Of the edit that the change leads, where no change of their own shows them. */
-    bool hides_rewiring;
-    slice_list operators[SIDES]; /* that one side alone computes */
+    index_vec suspects[SIDES];       /* lines of the listings */
+    slice_list operators[SIDES];     /* that one side alone computes */
+    index_vec operator_lines[SIDES]; /* of each of those */
 };
 
 /* By side, of the section of a kernel; one may be NULL. */
