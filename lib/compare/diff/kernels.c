@@ -144,9 +144,9 @@ static const uint32_t *align_work(struct arena *arena, const struct graph_pair *
             VEC_PUSH(arena, matcher.order[side], i);
         }
     }
-    align_gaps(&matcher, false);
+    pair_gaps(&matcher, BY_LABELS);
     matcher.flows = by_callee;
-    align_gaps(&matcher, false);
+    pair_gaps(&matcher, BY_LABELS);
     return matcher.pairing.of[EXPECTED];
 }
 

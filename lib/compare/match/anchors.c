@@ -111,7 +111,7 @@ bool pair_from_forward(struct matcher *matcher)
     struct matcher forward = *matcher;
     for (int side = 0; side < SIDES; side++)
         forward.order[side].len = starts[side] - flows[side].inputs;
-    align_gaps(&forward, true);
+    pair_gaps(&forward, BY_ANNOTATIONS);
     pair_inputs_by_votes(matcher);
     for (uint32_t e = 0; e < starts[EXPECTED]; e++) {
         if (is_free(matcher, EXPECTED, e) || flow_user_count(older, e) > MOST_READERS)

@@ -81,7 +81,7 @@ static void pair_calls(struct survey *survey)
 {
     struct matcher *matcher = survey->matcher;
     index_vec calls[SIDES] = {0}, targets[SIDES] = {0};
-    for (int side = 0; side < SIDES && (side == EXPECTED || calls[EXPECTED].len > 0); side++) {
+    for (int side = 0; side < SIDES; side++) {
         const struct flow *flow = &matcher->flows[side];
         for (uint32_t i = flow->inputs; i < flow->len; i++) {
             if (is_foreach(flow, i)) {
@@ -90,7 +90,7 @@ static void pair_calls(struct survey *survey)
             }
         }
     }
-    if (calls[ACTUAL].len == 0)
+    if (calls[EXPECTED].len == 0 || calls[ACTUAL].len == 0)
         return;
     uint32_t *partner = arena_nones(matcher->arena, calls[EXPECTED].len);
     seqdiff(targets[EXPECTED].at, targets[EXPECTED].len, targets[ACTUAL].at, targets[ACTUAL].len,

@@ -3,50 +3,13 @@
 
 #include "base/core/seqdiff.h"
 
-typedef void gap_filler(struct matcher *matcher, const index_vec gap[SIDES]);
-
-/* Calls `fill` with the free elements between each two pairs that are in order. `order` holds the
- * elements, and `position` says where in it each actual one stands. */
-static void fill_gaps(struct matcher *matcher, const index_vec order[SIDES],
-                      const uint32_t *position, gap_filler *fill)
+static void align_by_keys(struct arena *scratch, struct matcher *matcher,
+                          const index_vec gap[SIDES], bool with_annotations)
 {
-    const size_t len = order[EXPECTED].len;
-    struct arena scratch = {0};
-    uint32_t *place = ARENA_NEW(&scratch, uint32_t, len);
-    bool *is_anchor = ARENA_NEW(&scratch, bool, len);
-    for (size_t i = 0; i < len; i++) {
-        const uint32_t partner = matcher->pairing.of[EXPECTED][order[EXPECTED].at[i]];
-        place[i] = partner == NONE ? NONE : position[partner];
-    }
-    longest_increasing(place, len, is_anchor);
-
-    index_vec gap[SIDES] = {0};
-    for (size_t i = 0, next = 0; i <= len; i++) {
-        if (i < len && !is_anchor[i]) {
-            if (place[i] == NONE)
-                VEC_PUSH(&scratch, gap[EXPECTED], order[EXPECTED].at[i]);
-            continue;
-        }
-        const size_t end = i < len ? place[i] : order[ACTUAL].len;
-        for (; gap[EXPECTED].len > 0 && next < end; next++)
-            if (is_free(matcher, ACTUAL, order[ACTUAL].at[next]))
-                VEC_PUSH(&scratch, gap[ACTUAL], order[ACTUAL].at[next]);
-        if (gap[ACTUAL].len > 0)
-            fill(matcher, gap);
-        gap[EXPECTED].len = gap[ACTUAL].len = 0;
-        next = end + 1;
-    }
-    arena_free(&scratch);
-}
-
-static void align_by_keys(struct matcher *matcher, const index_vec gap[SIDES],
-                          bool with_annotations)
-{
-    struct arena scratch = {0};
-    uint32_t *keys[SIDES], *partner = ARENA_NEW(&scratch, uint32_t, gap[EXPECTED].len);
+    uint32_t *keys[SIDES], *partner = ARENA_NEW(scratch, uint32_t, gap[EXPECTED].len);
     for (int side = 0; side < SIDES; side++) {
         const struct flow *flow = &matcher->flows[side];
-        keys[side] = ARENA_NEW(&scratch, uint32_t, gap[side].len);
+        keys[side] = ARENA_NEW(scratch, uint32_t, gap[side].len);
         for (size_t i = 0; i < gap[side].len; i++) {
             const uint32_t element = gap[side].at[i];
             keys[side][i] = with_annotations ? (uint32_t)hash_mix(hash_mix(0, flow->label[element]),
@@ -61,23 +24,6 @@ static void align_by_keys(struct matcher *matcher, const index_vec gap[SIDES],
         if (a != NONE && matcher->flows[EXPECTED].label[e] == matcher->flows[ACTUAL].label[a])
             pairing_join(&matcher->pairing, e, a);
     }
-    arena_free(&scratch);
-}
-
-static void align_labels(struct matcher *matcher, const index_vec gap[SIDES])
-{
-    align_by_keys(matcher, gap, false);
-}
-
-static void align_annotated(struct matcher *matcher, const index_vec gap[SIDES])
-{
-    align_by_keys(matcher, gap, true);
-}
-
-void align_gaps(struct matcher *matcher, bool with_annotations)
-{
-    fill_gaps(matcher, matcher->order, matcher->position,
-              with_annotations ? align_annotated : align_labels);
 }
 
 void align_all(struct matcher *matcher)
@@ -118,15 +64,14 @@ static bool is_related(const struct matcher *matcher, uint32_t e, uint32_t a)
     return matcher->pairing.of[EXPECTED][flow_operands(older, e)[0]] == flow_operands(newer, a)[0];
 }
 
-static void zip(struct matcher *matcher, const index_vec gap[SIDES])
+static void zip(struct arena *scratch, struct matcher *matcher, const index_vec gap[SIDES])
 {
     enum { LOOK_AHEAD = 8 };
-    struct arena scratch = {0};
     index_vec unused[SIDES] = {0};
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; i < gap[side].len; i++)
             if (!has_paired_user(matcher, side, gap[side].at[i]))
-                VEC_PUSH(&scratch, unused[side], gap[side].at[i]);
+                VEC_PUSH(scratch, unused[side], gap[side].at[i]);
     for (size_t i = 0, next = 0; i < unused[EXPECTED].len; i++) {
         for (size_t j = next; j < unused[ACTUAL].len && j < next + LOOK_AHEAD; j++) {
             if (is_related(matcher, unused[EXPECTED].at[i], unused[ACTUAL].at[j])) {
@@ -136,12 +81,46 @@ static void zip(struct matcher *matcher, const index_vec gap[SIDES])
             }
         }
     }
+}
+
+/* `order` holds the elements, and `position` says where in it each actual one stands. */
+static void fill_gaps(struct matcher *matcher, const index_vec order[SIDES],
+                      const uint32_t *position, enum gap_rule rule)
+{
+    const size_t len = order[EXPECTED].len;
+    struct arena scratch = {0};
+    uint32_t *place = ARENA_NEW(&scratch, uint32_t, len);
+    bool *is_anchor = ARENA_NEW(&scratch, bool, len);
+    for (size_t i = 0; i < len; i++) {
+        const uint32_t partner = matcher->pairing.of[EXPECTED][order[EXPECTED].at[i]];
+        place[i] = partner == NONE ? NONE : position[partner];
+    }
+    longest_increasing(place, len, is_anchor);
+
+    index_vec gap[SIDES] = {0};
+    for (size_t i = 0, next = 0; i <= len; i++) {
+        if (i < len && !is_anchor[i]) {
+            if (place[i] == NONE)
+                VEC_PUSH(&scratch, gap[EXPECTED], order[EXPECTED].at[i]);
+            continue;
+        }
+        const size_t end = i < len ? place[i] : order[ACTUAL].len;
+        for (; gap[EXPECTED].len > 0 && next < end; next++)
+            if (is_free(matcher, ACTUAL, order[ACTUAL].at[next]))
+                VEC_PUSH(&scratch, gap[ACTUAL], order[ACTUAL].at[next]);
+        if (gap[ACTUAL].len > 0 && rule == BY_PLACE)
+            zip(&scratch, matcher, gap);
+        else if (gap[ACTUAL].len > 0)
+            align_by_keys(&scratch, matcher, gap, rule == BY_ANNOTATIONS);
+        gap[EXPECTED].len = gap[ACTUAL].len = 0;
+        next = end + 1;
+    }
     arena_free(&scratch);
 }
 
-void zip_gaps(struct matcher *matcher)
+void pair_gaps(struct matcher *matcher, enum gap_rule rule)
 {
-    fill_gaps(matcher, matcher->order, matcher->position, zip);
+    fill_gaps(matcher, matcher->order, matcher->position, rule);
 }
 
 void pair_remaining_inputs(struct matcher *matcher)
@@ -150,6 +129,26 @@ void pair_remaining_inputs(struct matcher *matcher)
     for (int side = 0; side < SIDES; side++)
         for (uint32_t i = 0; i < matcher->flows[side].inputs; i++)
             VEC_PUSH(matcher->arena, inputs[side], i);
-    fill_gaps(matcher, inputs, inputs[ACTUAL].at, align_annotated);
-    fill_gaps(matcher, inputs, inputs[ACTUAL].at, zip);
+    fill_gaps(matcher, inputs, inputs[ACTUAL].at, BY_ANNOTATIONS);
+    fill_gaps(matcher, inputs, inputs[ACTUAL].at, BY_PLACE);
+}
+
+/* Pairs the elements of one role by position, if both sides have as many. */
+static bool pair_by_position(struct matcher *matcher, enum role role)
+{
+    index_vec elements[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++)
+        for (uint32_t i = 0; i < matcher->flows[side].len; i++)
+            if (matcher->flows[side].role[i] == role)
+                VEC_PUSH(matcher->arena, elements[side], i);
+    if (elements[EXPECTED].len != elements[ACTUAL].len)
+        return false;
+    for (size_t i = 0; i < elements[EXPECTED].len; i++)
+        pairing_join(&matcher->pairing, elements[EXPECTED].at[i], elements[ACTUAL].at[i]);
+    return true;
+}
+
+bool pair_ends_by_position(struct matcher *matcher)
+{
+    return pair_by_position(matcher, ROLE_INPUT) + pair_by_position(matcher, ROLE_OUTPUT) > 0;
 }

@@ -38,12 +38,19 @@ static inline void pairing_part(struct pairing *pairing, uint32_t expected)
  * Dead nodes that are exact copies may be paired wrongly. */
 struct pairing order_pair(struct arena *arena, const struct flow flows[SIDES]);
 
-/* Between the pairs that are in order, aligns the free elements by their labels. */
-void align_gaps(struct matcher *matcher, bool with_annotations);
+enum gap_rule {
+    NO_RULE,
+    BY_LABELS,
+    BY_ANNOTATIONS, /* as well: they tell like nodes apart, unless a dtype changed everywhere */
+    BY_PLACE,       /* what is left, where that disturbs no user */
+};
+
+/* Pairs the free elements between each two pairs that are in order. */
+void pair_gaps(struct matcher *matcher, enum gap_rule rule);
 /* The same by labels, and without copies, where nothing but inputs is paired yet. */
 void align_all(struct matcher *matcher);
-/* Pairs what is left in those gaps, where that disturbs no user. */
-void zip_gaps(struct matcher *matcher);
+/* Pairs the inputs, and the outputs, in order. False unless both sides have as many of either. */
+bool pair_ends_by_position(struct matcher *matcher);
 
 /* Unpairs the elements whose operands are not partners, and those operands. */
 void unpair_contradicted(struct matcher *matcher);

@@ -5,22 +5,22 @@
 
 /* No one strategy suits every graph. They are tried in turn, and the shortest list wins. */
 static const struct strategy {
-    bool depth_first;      /* for wide and rescheduled graphs; print order suits deep ones */
-    bool with_annotations; /* which tell like nodes apart, unless a dtype changed everywhere */
+    bool (*start)(struct matcher *matcher); /* false if it does not apply; may be NULL */
+    enum gap_rule aligns_by;                /* for a strategy that starts with an alignment */
+    bool depth_first; /* for wide and rescheduled graphs; print order suits deep ones */
     bool repairs; /* drops the pairs that the dataflow contradicts; may spoil a perfect alignment */
-    enum { ALIGNMENT, POSITIONS, NAMES, READERS, FORWARD, LISTS, FIXED } starts_from;
 } strategies[] = {
-    {.repairs = true},
-    {.repairs = true, .with_annotations = true},
-    {.repairs = false},
-    {.repairs = true, .starts_from = POSITIONS},
-    {.repairs = true, .starts_from = NAMES},
-    {.repairs = true, .depth_first = true},
-    {.repairs = true, .depth_first = true, .starts_from = POSITIONS},
+    {.repairs = true, .aligns_by = BY_LABELS},
+    {.repairs = true, .aligns_by = BY_ANNOTATIONS},
+    {.repairs = false, .aligns_by = BY_LABELS},
+    {.repairs = true, .start = pair_ends_by_position},
+    {.repairs = true, .start = pair_inputs_by_name},
+    {.repairs = true, .depth_first = true, .aligns_by = BY_LABELS},
+    {.repairs = true, .depth_first = true, .start = pair_ends_by_position},
 };
 
 /* Where parameters came or went, these say best which layers did. They go first, to win ties. */
-static const struct strategy by_layers[] = {{.starts_from = READERS}, {.starts_from = FORWARD}};
+static const struct strategy by_layers[] = {{pair_from_named_inputs}, {pair_from_forward}};
 
 /* The best pairing that has been tried so far. */
 struct best_pairing {
@@ -107,59 +107,25 @@ static void choose_order(struct matcher *matcher, enum side side, bool depth_fir
         matcher->position[order->at[i]] = i;
 }
 
-/* Pairs the elements of one role by position, if both sides have as many. */
-static bool pair_by_position(struct matcher *matcher, enum role role)
-{
-    index_vec elements[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++)
-        for (uint32_t i = 0; i < matcher->flows[side].len; i++)
-            if (matcher->flows[side].role[i] == role)
-                VEC_PUSH(matcher->arena, elements[side], i);
-    if (elements[EXPECTED].len != elements[ACTUAL].len)
-        return false;
-    for (size_t i = 0; i < elements[EXPECTED].len; i++)
-        pairing_join(&matcher->pairing, elements[EXPECTED].at[i], elements[ACTUAL].at[i]);
-    return true;
-}
-
-/* False if the strategy does not apply to these graphs. */
-static bool start(struct matcher *matcher, const struct strategy *strategy)
-{
-    switch (strategy->starts_from) {
-    case ALIGNMENT:
-        align_gaps(matcher, strategy->with_annotations);
-        if (strategy->repairs)
-            unpair_contradicted(matcher);
-        return true;
-    case POSITIONS:
-        return pair_by_position(matcher, ROLE_INPUT) + pair_by_position(matcher, ROLE_OUTPUT) > 0;
-    case NAMES:
-        return pair_inputs_by_name(matcher);
-    case READERS:
-        return pair_from_named_inputs(matcher);
-    case FORWARD:
-        return pair_from_forward(matcher);
-    case LISTS:
-        return pair_resized_lists(matcher);
-    default:
-        return true;
-    }
-}
-
 /* Sure pairs come first, and each looser step only fills what the stricter ones left. */
 static void complete(struct matcher *matcher, const struct strategy *strategy)
 {
+    if (strategy->aligns_by != NO_RULE) {
+        pair_gaps(matcher, strategy->aligns_by);
+        if (strategy->repairs)
+            unpair_contradicted(matcher);
+    }
     grow(matcher, SAME_LABEL);
-    align_gaps(matcher, false);
+    pair_gaps(matcher, BY_LABELS);
     pair_inputs_by_votes(matcher);
     if (strategy->repairs)
         unpair_contradicted(matcher);
     grow(matcher, SAME_LABEL);
     grow(matcher, SAME_TARGET);
-    align_gaps(matcher, false);
+    pair_gaps(matcher, BY_LABELS);
     grow(matcher, SAME_ROLE);
     pair_inputs_by_votes(matcher);
-    zip_gaps(matcher);
+    pair_gaps(matcher, BY_PLACE);
     grow(matcher, SAME_ROLE);
     pair_inputs_by_votes(matcher);
     pair_size_inputs(matcher);
@@ -180,7 +146,7 @@ static void try_strategy(struct best_pairing *search, const struct strategy *str
     for (uint32_t e = 0; search->fixed && e < flows[EXPECTED].len; e++)
         if (search->fixed[e] != NONE)
             pairing_join(&matcher.pairing, e, search->fixed[e]);
-    if (start(&matcher, strategy)) {
+    if (!strategy->start || strategy->start(&matcher)) {
         complete(&matcher, strategy);
         /* Inputs by position go first, so that y - x blames the subtraction. */
         bool differs = false;
@@ -216,7 +182,7 @@ static bool try_shortcut(struct best_pairing *search)
         for (int side = 0; side < SIDES; side++)
             choose_order(&matcher, side, false);
         align_all(&matcher);
-        zip_gaps(&matcher);
+        pair_gaps(&matcher, BY_PLACE);
         agrees = try_pairing(search, &matcher.pairing) && search->best.cost.rewired_count == 0 &&
                  search->best.cost.annotations == 0;
     }
@@ -240,7 +206,7 @@ static bool try_lists(struct best_pairing *search)
     const size_t before = best->changes;
     if (!has_foreach(&search->flows[EXPECTED]))
         return false;
-    try_strategy(search, &(struct strategy){.starts_from = LISTS});
+    try_strategy(search, &(struct strategy){pair_resized_lists});
     return best->changes < before && best->rewired_count == 0 && best->annotations == 0;
 }
 
@@ -315,8 +281,8 @@ struct match match_flows_around(struct arena *arena, struct flow flows[SIDES],
     struct best_pairing search = {arena, flows, .best = {pairing_new(arena, flows)},
                                   .fixed = fixed};
     search.best.cost.changes = SIZE_MAX / 2;
-    try_strategy(&search, &(struct strategy){.starts_from = ALIGNMENT});
+    try_strategy(&search, &(struct strategy){.aligns_by = BY_LABELS});
     if (!is_good_enough(&search, fewest_changes(flows), 1))
-        try_strategy(&search, &(struct strategy){.starts_from = FIXED});
+        try_strategy(&search, &(struct strategy){0});
     return search.best;
 }

@@ -16,6 +16,8 @@ struct binder {
     struct arena arena;
     const struct intern *symbols;
     uint32_t *partner[SIDES];
+    struct intern seen_pairs;       /* of the partners' annotations */
+    VEC(struct equation) equations; /* two for each pair seen: shapes, then strides */
     struct intern ballots;
     VEC(struct vote) votes;
     struct sort_entry *uses[SIDES]; /* of unbound symbols: a hash of where each stands */
@@ -57,14 +59,13 @@ static int by_weight(const void *a, const void *b)
 }
 
 /* The majority wins, or one edited input would flag every later shape. */
-static void bind_by_votes(struct binder *binder, const struct equation *equations, size_t count,
-                          bool trust_order)
+static void bind_by_votes(struct binder *binder, bool trust_order)
 {
     binder->ballots = (struct intern){.arena = &binder->arena};
     binder->votes.len = 0;
-    for (size_t i = 0; i < count; i++)
-        collect_votes(binder, equations[i].terms[EXPECTED], equations[i].terms[ACTUAL],
-                      equations[i].weight, trust_order);
+    VEC_EACH (const struct equation, equation, binder->equations)
+        collect_votes(binder, equation->terms[EXPECTED], equation->terms[ACTUAL], equation->weight,
+                      trust_order);
     VEC_SORT(binder->votes, by_weight);
     VEC_EACH (const struct vote, vote, binder->votes)
         bind_pair(binder, vote->symbols[EXPECTED], vote->symbols[ACTUAL]);
@@ -98,8 +99,7 @@ static void add_places(struct binder *binder, enum side side, const struct term 
 }
 
 /* Leaves the unbound symbols first in `uses`, sorted, and returns their number. */
-static size_t find_roles(struct binder *binder, enum side side, const struct equation *equations,
-                         size_t count)
+static size_t find_roles(struct binder *binder, enum side side)
 {
     struct sort_entry *uses = binder->uses[side];
     const size_t total = binder->symbols[side].keys.len;
@@ -108,8 +108,8 @@ static size_t find_roles(struct binder *binder, enum side side, const struct equ
         uses[i] = (struct sort_entry){0, i};
         unbound += binder->partner[side][i] == NONE;
     }
-    for (size_t i = 0; unbound > 0 && i < count; i++)
-        add_places(binder, side, equations[i].terms[side], i);
+    for (size_t i = 0; unbound > 0 && i < binder->equations.len; i++)
+        add_places(binder, side, binder->equations.at[i].terms[side], i);
     unbound = 0;
     for (size_t i = 0; i < total; i++)
         if (binder->partner[side][i] == NONE && uses[i].key != 0)
@@ -120,11 +120,10 @@ static size_t find_roles(struct binder *binder, enum side side, const struct equ
 
 /* Binds symbols that play the same part. Where several do, they are interchangeable so far: one
  * pair is bound, and the next round sees what that has settled. */
-static bool bind_by_roles(struct binder *binder, const struct equation *equations, size_t count,
-                          bool last_round)
+static bool bind_by_roles(struct binder *binder, bool last_round)
 {
-    const size_t old_len = find_roles(binder, EXPECTED, equations, count);
-    const size_t new_len = old_len ? find_roles(binder, ACTUAL, equations, count) : 0;
+    const size_t old_len = find_roles(binder, EXPECTED);
+    const size_t new_len = old_len ? find_roles(binder, ACTUAL) : 0;
     const struct sort_entry *older = binder->uses[EXPECTED], *newer = binder->uses[ACTUAL];
     bool bound = false, guessed = false;
     for (size_t e = 0, a = 0; e < old_len && a < new_len;) {
@@ -143,32 +142,8 @@ static bool bind_by_roles(struct binder *binder, const struct equation *equation
     return bound;
 }
 
-static uint32_t *bind_symbols(struct arena *arena, const struct intern symbols[SIDES],
-                              const struct equation *equations, size_t count)
-{
-    enum { MOST_ROUNDS = 32 };
-    struct binder binder = {.symbols = symbols};
-    for (int side = 0; side < SIDES; side++) {
-        binder.partner[side] = arena_nones(arena, symbols[side].keys.len);
-        binder.uses[side] = ARENA_NEW(&binder.arena, struct sort_entry, symbols[side].keys.len);
-    }
-    bind_by_votes(&binder, equations, count, false);
-    for (int round = 1; round <= MOST_ROUNDS; round++)
-        if (!bind_by_roles(&binder, equations, count, round == MOST_ROUNDS))
-            break;
-    bind_by_votes(&binder, equations, count, true);
-    arena_free(&binder.arena);
-    return binder.partner[EXPECTED];
-}
-
 /* What the annotations of partners say about their symbols. */
-struct evidence {
-    struct intern seen_pairs;
-    VEC(struct equation) equations; /* two for each pair seen: shapes, then strides */
-};
-
-static void observe(struct evidence *evidence, const struct flow flows[SIDES], uint32_t e,
-                    uint32_t a)
+static void observe(struct binder *binder, const struct flow flows[SIDES], uint32_t e, uint32_t a)
 {
     static const struct term nothing = {.symbol = NONE};
     const struct compared_annotation *older = flow_annotation(&flows[EXPECTED], e),
@@ -176,24 +151,36 @@ static void observe(struct evidence *evidence, const struct flow flows[SIDES], u
     if (!older->symbolic || !newer->symbolic)
         return;
     const struct compared_annotation *key[] = {older, newer};
-    const size_t id = intern_copy(&evidence->seen_pairs, BYTES_OF(key));
+    const size_t id = intern_copy(&binder->seen_pairs, BYTES_OF(key));
     for (size_t i = 0; i < 2; i++) {
         const enum annotation_part part = i == 0 ? PART_SHAPE : PART_STRIDE;
-        if (2 * id + i == evidence->equations.len)
-            VEC_PUSH(evidence->seen_pairs.arena, evidence->equations,
+        if (2 * id + i == binder->equations.len)
+            VEC_PUSH(&binder->arena, binder->equations,
                      (struct equation){{older->terms[part] ? older->terms[part] : &nothing,
                                         newer->terms[part] ? newer->terms[part] : &nothing}});
-        evidence->equations.at[2 * id + i].weight++;
+        binder->equations.at[2 * id + i].weight++;
     }
 }
 
 uint32_t *match_symbols(struct arena *arena, const struct annotations *annotations,
                         struct graph_pair *const *pairs, size_t count)
 {
-    struct evidence evidence = {.seen_pairs = {.arena = arena}};
-    for (size_t i = 0; annotations->symbols[EXPECTED].keys.len > 0 && i < count; i++)
+    enum { MOST_ROUNDS = 32 };
+    const struct intern *symbols = annotations->symbols;
+    struct binder binder = {.symbols = symbols, .seen_pairs = {.arena = &binder.arena}};
+    for (int side = 0; side < SIDES; side++) {
+        binder.partner[side] = arena_nones(arena, symbols[side].keys.len);
+        binder.uses[side] = ARENA_NEW(&binder.arena, struct sort_entry, symbols[side].keys.len);
+    }
+    for (size_t i = 0; symbols[EXPECTED].keys.len > 0 && i < count; i++)
         for (uint32_t e = 0; e < pairs[i]->flows[EXPECTED].len; e++)
             if (pairs[i]->match.pairing.of[EXPECTED][e] != NONE)
-                observe(&evidence, pairs[i]->flows, e, pairs[i]->match.pairing.of[EXPECTED][e]);
-    return bind_symbols(arena, annotations->symbols, evidence.equations.at, evidence.equations.len);
+                observe(&binder, pairs[i]->flows, e, pairs[i]->match.pairing.of[EXPECTED][e]);
+    bind_by_votes(&binder, false);
+    for (int round = 1; round <= MOST_ROUNDS; round++)
+        if (!bind_by_roles(&binder, round == MOST_ROUNDS))
+            break;
+    bind_by_votes(&binder, true);
+    arena_free(&binder.arena);
+    return binder.partner[EXPECTED];
 }

@@ -58,12 +58,11 @@ static void pair_code(struct graph_pair *pair, bool unordered)
     arena_free(&scratch);
 }
 
-/* Two wrappers that have code in common. */
+/* Two wrappers of one kind that have code in common. */
 struct overlap {
     uint32_t wrapper[SIDES];
     size_t nodes;
     double share; /* of the nodes that either holds */
-    bool same_operator;
 };
 
 struct overlaps {
@@ -78,11 +77,12 @@ static void count_overlap(struct overlaps *overlaps, const struct graph_pair *pa
                          *newer = pair->inlined[ACTUAL]->wrappers.at;
     for (uint32_t x = wrapper_at(pair, EXPECTED, e); x != NONE; x = older[x].parent) {
         for (uint32_t y = wrapper_at(pair, ACTUAL, a); y != NONE; y = newer[y].parent) {
+            if (!slice_equal(older[x].name, newer[y].name))
+                continue;
             const uint32_t key[] = {x, y};
             const uint32_t id = intern_copy(&overlaps->index, BYTES_OF(key));
             if (id == overlaps->list.len)
-                VEC_PUSH(overlaps->index.arena, overlaps->list,
-                         (struct overlap){{x, y}, 0, 0, slice_equal(older[x].name, newer[y].name)});
+                VEC_PUSH(overlaps->index.arena, overlaps->list, (struct overlap){{x, y}});
             struct overlap *overlap = &overlaps->list.at[id];
             overlap->share = 2.0 * (double)++overlap->nodes /
                              (older[x].end - older[x].first + newer[y].end - newer[y].first);
@@ -108,9 +108,7 @@ static void pair_wrappers(struct arena *scratch, struct graph_pair *pair)
             count_overlap(&overlaps, pair, e, pair->match.pairing.of[EXPECTED][e]);
     VEC_SORT(overlaps.list, by_share);
     VEC_EACH (const struct overlap, overlap, overlaps.list)
-        if (overlap->same_operator)
-            partners_bind(pair->wrapper_partner, overlap->wrapper[EXPECTED],
-                          overlap->wrapper[ACTUAL]);
+        partners_bind(pair->wrapper_partner, overlap->wrapper[EXPECTED], overlap->wrapper[ACTUAL]);
 }
 
 /* What a wrapper's own node must share with its partner, in the actual side's numbers. */
@@ -119,23 +117,17 @@ struct part_key {
     uint32_t carried; /* the element that passes through it, or NONE */
 };
 
-struct part_matcher {
-    struct graph_pair *pair;
-    uint32_t *element_of[SIDES]; /* by node */
-};
-
-static bool find_key(const struct part_matcher *matcher, enum side side, uint32_t element,
-                     struct part_key *key)
+/* `element_of` is by node. */
+static bool find_key(const struct graph_pair *pair, uint32_t *const element_of[SIDES],
+                     enum side side, uint32_t element, struct part_key *key)
 {
-    const struct graph_pair *pair = matcher->pair;
     const struct flow *flow = &pair->flows[side];
     const enum wrapper_part part = wrapper_part_of(pair, side, element);
     if (part == WRAPPER_NONE || pair->match.pairing.of[side][element] != NONE)
         return false;
     *key = (struct part_key){wrapper_at(pair, side, element), part, flow->role[element], NONE};
     if (part == WRAPPER_INPUT || part == WRAPPER_RESULT)
-        key->carried =
-            matcher->element_of[side][pair->inlined[side]->source.at[flow->node[element]]];
+        key->carried = element_of[side][pair->inlined[side]->source.at[flow->node[element]]];
     else if (part == WRAPPER_OUTPUT && flow_arity(flow, element) > 0)
         key->carried = flow_operands(flow, element)[0];
     if (side == EXPECTED) {
@@ -147,17 +139,24 @@ static bool find_key(const struct part_matcher *matcher, enum side side, uint32_
 }
 
 /* Nodes with the same key pair in order. */
-static void pair_own_nodes(struct arena *scratch, const struct part_matcher *matcher)
+static void pair_own_nodes(struct arena *scratch, struct graph_pair *pair)
 {
-    struct graph_pair *pair = matcher->pair;
+    uint32_t *element_of[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        const struct flow *flow = &pair->flows[side];
+        element_of[side] = arena_nones(scratch, flow->graph->nodes.len);
+        for (uint32_t i = 0; i < flow->len; i++)
+            element_of[side][flow->node[i]] = i;
+    }
     struct waiting parts = waiting_new(scratch, pair->flows[ACTUAL].len);
     struct part_key key;
     for (uint32_t a = 0; a < pair->flows[ACTUAL].len; a++)
-        if (find_key(matcher, ACTUAL, a, &key))
+        if (find_key(pair, element_of, ACTUAL, a, &key))
             waiting_add(&parts, BYTES_OF(key), a);
     for (uint32_t e = 0; e < pair->flows[EXPECTED].len; e++) {
-        const uint32_t a =
-            find_key(matcher, EXPECTED, e, &key) ? waiting_take(&parts, BYTES_OF(key)) : NONE;
+        const uint32_t a = find_key(pair, element_of, EXPECTED, e, &key)
+                               ? waiting_take(&parts, BYTES_OF(key))
+                               : NONE;
         if (a != NONE)
             pairing_join(&pair->match.pairing, e, a);
     }
@@ -172,15 +171,9 @@ void match_nodes(struct arena *arena, struct graph_pair *pair, bool unordered)
     pair->match.pairing = pairing_new(arena, pair->flows);
     pair_code(pair, unordered);
     struct arena scratch = {0};
-    struct part_matcher matcher = {pair};
-    for (int side = 0; side < SIDES; side++) {
-        const struct flow *flow = &pair->flows[side];
+    for (int side = 0; side < SIDES; side++)
         pair->wrapper_partner[side] = arena_nones(arena, pair->inlined[side]->wrappers.len);
-        matcher.element_of[side] = arena_nones(&scratch, flow->graph->nodes.len);
-        for (uint32_t i = 0; i < flow->len; i++)
-            matcher.element_of[side][flow->node[i]] = i;
-    }
     pair_wrappers(&scratch, pair);
-    pair_own_nodes(&scratch, &matcher);
+    pair_own_nodes(&scratch, pair);
     arena_free(&scratch);
 }
