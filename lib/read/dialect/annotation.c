@@ -1,8 +1,6 @@
 /* Annotations: f32[s0, 4][4, 1]cuda:0, Sym(s0), TwoTensor(f32[2]), or a Python type. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
-
 /* b8, i64, bf16, f8e4m3fn: unlike list or int, a dtype has a digit after one or two letters. */
 static bool take_dtype(struct slice *text, struct slice *dtype)
 {

@@ -1,8 +1,6 @@
 /* The statements of code that give a node its name, or free names. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
-
 /* These run for each line. Inlined, their slices stay in registers, which is much faster. */
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 

@@ -2,7 +2,6 @@
 #include "read/dialect/extent.h"
 
 #include "base/core/intern.h"
-#include "read/dialect/heading.h"
 #include "read/graph/nesting.h"
 
 struct awaited {

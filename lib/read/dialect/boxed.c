@@ -4,7 +4,6 @@
  *     region = inductor_compiled_code(0, region_boxed_arg_1);  region_boxed_arg_1 = None
  *
  * It is no node, and the other dialects print it inside the call. */
-#include "base/syntax/scan.h"
 #include "read/dialect/parsers.h"
 
 enum { MOST_BOXES = 16 };
@@ -63,7 +62,7 @@ static size_t find_argument(struct slice statement, struct slice name)
     if (!slice_cut(statement, " = ", &before, &rest))
         return NOT_FOUND;
     slice_take_word(&rest, true);
-    if (!slice_starts(rest, "(") || !scan_group(&rest, &arguments) || rest.len > 0)
+    if (!is_group(rest, "(", &arguments))
         return NOT_FOUND;
     while (scan_next_part(&arguments, ',', &argument))
         if (slice_equal(argument, name))

@@ -1,6 +1,5 @@
 #include "read/dialect/builder.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/parsers.h"
 
 void builder_begin(struct builder *builder, struct arena *arena, struct program *program,
@@ -242,51 +241,37 @@ struct cut builder_cut(struct builder *builder, struct slice text)
     return (struct cut){slice_between(at, end), balanced && depth == 0};
 }
 
-/* The form of the pattern, or NONE after making room for a new one. */
-static uint32_t known_form(struct builder *builder, struct slice *pattern)
+/* The form of the pattern. A new one that `parse` does not understand is the target of an `op`. */
+static uint32_t form_of_pattern(struct builder *builder, form_parser *parse, enum op op)
 {
     const uint32_t id = intern_borrow(&builder->patterns, buf_slice(&builder->pattern));
     if (id < builder->pattern_forms.len)
         return builder->pattern_forms.at[id];
-    VEC_PUSH(&builder->scratch, builder->pattern_forms, (uint32_t)builder->program->forms.len);
     /* The text stays with the program; the table goes with the builder. */
     struct slice *key = &builder->patterns.keys.at[id];
     *key = arena_copy(builder->arena, *key);
-    *pattern = slice_from(*key, 1);
-    return NONE;
-}
-
-static uint32_t add_form(struct builder *builder, struct form form)
-{
+    const struct slice pattern = slice_from(*key, 1);
+    const uint32_t holes = (uint32_t)slice_count_byte(pattern, HOLE);
+    struct form form = {0};
+    /* Values are printed by recursion, and holes must stay in step with the operands. */
+    if (builder->too_deep_at || !parse || !parse(builder->arena, pattern, &form) ||
+        form.holes != holes)
+        form = (struct form){op, pattern, .holes = holes};
+    VEC_PUSH(&builder->scratch, builder->pattern_forms, (uint32_t)builder->program->forms.len);
     VEC_PUSH(builder->arena, builder->program->forms, form);
-    return (uint32_t)builder->program->forms.len - 1;
-}
-
-static struct form plain_form(enum op op, struct slice target)
-{
-    return (struct form){op, target, .holes = (uint32_t)slice_count_byte(target, HOLE)};
+    return builder->pattern_forms.at[id];
 }
 
 uint32_t builder_form(struct builder *builder, form_parser *parse)
 {
-    struct slice pattern = SLICE("");
-    const uint32_t known = known_form(builder, &pattern);
-    if (known != NONE)
-        return known;
-    struct form form = {0};
-    const struct form opaque = plain_form(OP_OPAQUE, pattern);
-    /* Values are printed by recursion, and holes must stay in step with the operands. */
-    const bool understood = !builder->too_deep_at && parse &&
-                            parse(builder->arena, pattern, &form) && form.holes == opaque.holes;
-    return add_form(builder, understood ? form : opaque);
+    return form_of_pattern(builder, parse, OP_OPAQUE);
 }
 
 uint32_t builder_plain_form(struct builder *builder, enum op op, struct slice target)
 {
     builder_start(builder, (char)op);
     buf_add(&builder->pattern, target);
-    const uint32_t known = known_form(builder, &target);
-    return known != NONE ? known : add_form(builder, plain_form(op, target));
+    return form_of_pattern(builder, NULL, op);
 }
 
 void builder_check_depth(struct builder *builder, struct slice text)
@@ -314,19 +299,6 @@ uint32_t builder_annotation(struct builder *builder, struct slice text)
     return id;
 }
 
-static uint32_t pin_name(struct builder *builder, uint32_t form, struct slice name)
-{
-    struct slice pattern;
-    builder->pattern.len = 0;
-    buf_printf(&builder->pattern, "@%u %.*s", form, SLICE_ARGS(name));
-    const uint32_t known = known_form(builder, &pattern);
-    struct form pinned = *program_form(builder->program, form);
-    pinned.pinned_name = name;
-    pinned.plain_length = 0;
-    pinned.uses = 0;
-    return known != NONE ? known : add_form(builder, pinned);
-}
-
 uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, uint32_t annotation)
 {
     struct graph *graph = builder->scope->graph;
@@ -334,20 +306,21 @@ uint32_t builder_add(struct builder *builder, struct slice name, uint32_t form, 
     builder->program->unparsed_lines += builder->program->forms.at[form].op == OP_OPAQUE;
     if (name.ptr != builder->expected_name.ptr || name.len != builder->expected_name.len)
         builder_expect_name(builder, name);
+    bool spelled = false;
     if (name.len > 0) {
         struct scope *scope = builder->scope;
         const uint32_t id = with_binding(
             builder, intern_borrow_hashed(&scope->names, name, builder->expected_hash));
-        struct name_binding *binding = &scope->bindings.at[id];
-        if (binding->spelled)
-            form = pin_name(builder, form, name);
-        *binding = (struct name_binding){.node = node, .spelled = binding->spelled};
+        spelled = scope->bindings.at[id].spelled;
+        scope->bindings.at[id] = (struct name_binding){.node = node, .spelled = spelled};
     }
     builder->program->forms.at[form].uses++;
     builder->node_count++;
     VEC_PUSH(builder->arena, graph->nodes,
              (struct node){name, builder->expected_hash, form, annotation, builder->first_operand,
                            builder->line, builder->comment});
+    if (spelled)
+        program_pin_name(builder->arena, builder->program, &VEC_LAST(graph->nodes));
     if (builder->metadata != NO_METADATA || builder->block_metadata != NO_METADATA)
         builder_attach_metadata(builder, builder->program->forms.at[form].op);
     return node;

@@ -1,7 +1,6 @@
 /* The dialects that are Python: code, readable and exported. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 #include "read/graph/nesting.h"
 
@@ -22,20 +21,9 @@ struct parser {
     bool has_def;
     size_t def_indent, body_indent;
     struct prologue prologue;
-    uint32_t return_annotation;
     bool in_long_string;
     bool bracket_is_open; /* in text that is not understood, so a # may be no comment */
 };
-
-static bool take_return(struct parser *parser, const struct statement *statement)
-{
-    struct slice value = statement->text;
-    if (!slice_is(slice_take(&value, is_word), "return"))
-        return false;
-    value = slice_trim_left(value);
-    return epilogue_parse(parser->builder, statement, value, parser->prologue.leaves,
-                          parser->return_annotation);
-}
 
 static bool may_assign(struct slice text)
 {
@@ -140,7 +128,8 @@ static void parse_statement(struct parser *parser, struct slice text, size_t ind
     if (regular && parser->prologue.open && prologue_take(builder, &parser->prologue, &statement))
         return;
     prologue_close(builder, &parser->prologue);
-    if (regular && (slice_is(statement.text, "pass") || take_return(parser, &statement) ||
+    if (regular && (slice_is(statement.text, "pass") ||
+                    epilogue_take(builder, &parser->prologue, &statement) ||
                     assignment_take_frees(builder, statement.text) ||
                     assignment_take(builder, statement.text) ||
                     assignment_take_in_place(builder, statement.text)))
@@ -155,7 +144,7 @@ static void parse_def(struct parser *parser, size_t indent)
     const struct statement def = statement_join(parser->builder, &parser->index);
     parser->has_def = true;
     parser->def_indent = indent;
-    prologue_parse_def(parser->builder, &parser->prologue, &def, &parser->return_annotation);
+    prologue_parse_def(parser->builder, &parser->prologue, &def);
 }
 
 /* Indentation gives the parent. Without it, the innermost graph that lacks such a child is. */
@@ -187,7 +176,7 @@ static void open_class(struct parser *parser, struct slice name, size_t indent)
              (struct open_class){scope, indent, {.members = {.arena = &builder->scratch}}});
     parser->has_def = parser->in_long_string = parser->bracket_is_open = false;
     parser->body_indent = SIZE_MAX;
-    parser->return_annotation = NO_ANNOTATION;
+    parser->prologue.return_annotation = NO_ANNOTATION;
 }
 
 /* Headings stand left of the statements, unless the indentation is gone. */

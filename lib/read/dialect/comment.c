@@ -1,8 +1,9 @@
 /* The comments of code: the user's source lines, and the metadata of nodes. */
 #include "read/dialect/builder.h"
 
-/* The index of the metadata that is printed as `text`. A new one is left for the caller to add. */
-static uint32_t number_metadata(struct builder *builder, char place, struct slice text)
+/* The index of the metadata that is printed as `text`, whose parts are `comment`. */
+static uint32_t number_metadata(struct builder *builder, char place, struct slice text,
+                                const struct comment *comment)
 {
     struct program *program = builder->program;
     if (program->metadata.len == 0) {
@@ -12,7 +13,11 @@ static uint32_t number_metadata(struct builder *builder, char place, struct slic
     builder->pattern.len = 0;
     buf_byte(&builder->pattern, place);
     buf_add(&builder->pattern, text);
-    return NO_METADATA + 1 + intern_copy(&builder->metadata_texts, buf_slice(&builder->pattern));
+    const uint32_t index =
+        NO_METADATA + 1 + intern_copy(&builder->metadata_texts, buf_slice(&builder->pattern));
+    if (index == program->metadata.len)
+        VEC_PUSH(builder->arena, program->metadata, metadata_of_comment(builder->arena, comment));
+    return index;
 }
 
 void builder_read_comment(struct builder *builder, size_t index, struct slice text)
@@ -27,10 +32,8 @@ void builder_read_comment(struct builder *builder, size_t index, struct slice te
     if (comment.head.len == 0)
         return;
     builder->program->facets |= FACET_BIT(FACET_METADATA);
-    builder->metadata = number_metadata(builder, comment.unknown.len > 0 ? '?' : '#', comment.head);
-    if (builder->metadata == builder->program->metadata.len)
-        VEC_PUSH(builder->arena, builder->program->metadata,
-                 metadata_of_comment(builder->arena, &comment));
+    builder->metadata =
+        number_metadata(builder, comment.unknown.len > 0 ? '?' : '#', comment.head, &comment);
 }
 
 void builder_read_block(struct builder *builder, const struct comment *block)
@@ -44,9 +47,7 @@ void builder_read_block(struct builder *builder, const struct comment *block)
     struct buf text = {.arena = &builder->scratch};
     buf_printf(&text, "%.*s\n%.*s\n", SLICE_ARGS(block->region), SLICE_ARGS(block->policy));
     buf_add(&text, block->annotation);
-    builder->block_metadata = number_metadata(builder, '"', buf_slice(&text));
-    if (builder->block_metadata == program->metadata.len)
-        VEC_PUSH(builder->arena, program->metadata, metadata_of_comment(builder->arena, block));
+    builder->block_metadata = number_metadata(builder, '"', buf_slice(&text), block);
 }
 
 void builder_attach_metadata(struct builder *builder, enum op op)
@@ -72,10 +73,8 @@ void builder_describe(struct builder *builder, struct slice descriptor)
         return;
     builder->program->has_descriptors = true;
     builder->program->facets |= FACET_BIT(FACET_METADATA);
-    const uint32_t index = number_metadata(builder, ',', descriptor);
-    if (index == builder->program->metadata.len)
-        VEC_PUSH(builder->arena, builder->program->metadata,
-                 metadata_of_descriptor(builder->arena, descriptor));
+    const uint32_t index =
+        number_metadata(builder, ',', descriptor, &(struct comment){.descriptor = descriptor});
     struct graph *graph = builder->scope->graph;
     graph_set_metadata(builder->arena, graph, &graph->metadata, index);
 }

@@ -23,16 +23,18 @@ static bool split_shuffle(struct slice value, struct slice leaves, struct slice 
     return slice_eat(outputs, ",");
 }
 
-bool epilogue_parse(struct builder *builder, const struct statement *statement, struct slice value,
-                    struct slice leaves, uint32_t annotation)
+bool epilogue_take(struct builder *builder, const struct prologue *prologue,
+                   const struct statement *statement)
 {
-    struct slice outputs;
-    value = without_unflattening(value);
-    if (!split_shuffle(value, leaves, &outputs))
-        return outputs_parse(builder, statement, value, annotation);
+    struct slice value = statement->text, outputs;
+    if (!slice_is(slice_take(&value, is_word), "return"))
+        return false;
+    value = without_unflattening(slice_trim_left(value));
+    if (!split_shuffle(value, prologue->leaves, &outputs))
+        return outputs_parse(builder, statement, value, prologue->return_annotation);
     outputs = slice_trim(outputs);
     const struct statement tuple = {
         arena_printf(builder->arena, "(%.*s%s)", SLICE_ARGS(outputs), outputs.len ? "," : ""),
         .line = statement->line};
-    return outputs_parse(builder, &tuple, tuple.text, annotation);
+    return outputs_parse(builder, &tuple, tuple.text, prologue->return_annotation);
 }

@@ -1,7 +1,6 @@
 /* The statements of the `code` dialect, once their node names are holes. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/graph/operator_name.h"
 
 static const struct slice positional = {"", 0};
@@ -50,8 +49,7 @@ static bool parse_arguments(struct arena *arena, struct slice inside, struct for
 static bool parse_call(struct arena *arena, struct slice rest, struct form *form)
 {
     struct slice inside;
-    return slice_starts(rest, "(") && scan_group(&rest, &inside) && rest.len == 0 &&
-           parse_arguments(arena, inside, form);
+    return is_group(rest, "(", &inside) && parse_arguments(arena, inside, form);
 }
 
 static bool take_hole(struct slice *rest)
@@ -135,8 +133,7 @@ static bool split_subscript(struct slice text, struct slice *base, struct slice 
     if (!scan_group(&rest, index) && !scan_angled(&rest, index) && !scan_string(&rest, index))
         rest = slice_from(text, slice_find_byte(text, '['));
     *base = slice_between(text.ptr, rest.ptr);
-    return value_is_atom(*base) && slice_starts(rest, "[") && scan_group(&rest, index) &&
-           rest.len == 0 && slice_trim(*index).len > 0;
+    return value_is_atom(*base) && is_group(rest, "[", index) && slice_trim(*index).len > 0;
 }
 
 static bool make_operation(struct arena *arena, struct form *form, const char *target,

@@ -46,7 +46,4 @@ bool headless_continues(struct extent *extent, struct slice text, bool after_cha
  * lines. Only a limit makes it fail. */
 bool program_parse(struct arena *arena, struct lines lines, const struct program **out,
                    struct error *err);
-/* Makes the names of the root graph's nodes count, for when text outside it may use them. */
-void program_pin_names(struct arena *arena, struct program *program);
-void program_pin_name(struct arena *arena, struct program *program, struct node *node);
 #endif

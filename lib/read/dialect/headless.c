@@ -1,7 +1,6 @@
 #include "read/dialect/extent.h"
 
 #include "base/syntax/scan.h"
-#include "read/dialect/heading.h"
 
 enum state { NODES, CALLED_TORCH, RETURNING, RETURNED };
 /* A node is looked for only so far into a line, which keeps the cost linear. */

@@ -2,7 +2,6 @@
  * compared as text with the nodes cut out. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 #include "read/graph/spelling.h"
 
@@ -184,8 +183,7 @@ static void add_string_line(struct buf *joined, const struct line *line, size_t 
 {
     const size_t own = line->trailing > padding ? line->trailing - padding : 0;
     const struct slice text = {line->text.ptr, line->text.len + own};
-    const size_t indent = slice_indent(text);
-    buf_add(joined, slice_from(text, indent < margin_width ? indent : margin_width));
+    buf_add(joined, slice_from(text, smaller(slice_indent(text), margin_width)));
 }
 
 /* A string with a newline carries its node onto the next lines, which the printer did not indent.

@@ -1,17 +1,15 @@
 /* Reads which inputs the code takes by keyword, or from a container by key. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/graph/dynamo.h"
 #include "read/graph/keys.h"
 
 struct keys keys_read(struct arena *arena, struct slice *packed)
 {
     struct keys keys = {.printed = true};
-    struct slice rest = *packed, pair, positional, part, entries;
-    if (!slice_starts(rest, "(") || !scan_group(&rest, &pair) || rest.len > 0 ||
-        !scan_next_part(&pair, ',', &positional) || !scan_next_part(&pair, ',', &part) ||
-        pair.len > 0 || !slice_starts(part, "{") || !scan_group(&part, &entries) || part.len > 0)
+    struct slice pair, positional, part, entries;
+    if (!is_group(*packed, "(", &pair) || !scan_next_part(&pair, ',', &positional) ||
+        !scan_next_part(&pair, ',', &part) || pair.len > 0 || !is_group(part, "{", &entries))
         return (struct keys){0};
     for (struct slice key, name; scan_next_part(&entries, ',', &part);) {
         if (!scan_string(&part, &key) || !slice_eat(&part, ":"))
@@ -102,11 +100,6 @@ void keys_assign(struct builder *builder, const struct keys *keys)
     }
 }
 
-static bool is_in_index(char c)
-{
-    return is_digit(c) || c == '_';
-}
-
 /* The longest of the `containers` that starts `name`, or NONE. `*leaf` is what follows its `_`. */
 static uint32_t find_container(const struct intern *containers, struct slice name,
                                struct slice *leaf)
@@ -153,9 +146,8 @@ void leaves_assign(struct graph *graph, const struct intern *containers)
             continue;
         struct slice rest = leaf;
         const bool has_number = slice_to_u32(slice_take(&rest, is_digit), &number);
-        slice_take(&rest, is_in_index);
         input->container = container;
-        if (rest.len > 0) {
+        if (slice_trim_endings(rest, "0123456789_").len > 0) {
             input->leaf = leaf;
         } else if (has_number) {
             VEC_PUSH(containers->arena, numbered, (struct numbered_leaf){container, number, i});

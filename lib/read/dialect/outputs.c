@@ -1,7 +1,5 @@
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
-
 /* output = value | key ":" value | field "=" value. The key is compared as a part of the value. */
 static bool parse_output(struct arena *arena, struct slice pattern, struct form *form)
 {
@@ -33,11 +31,11 @@ static void add_output(struct builder *builder, struct slice element)
 static struct slice split_container(struct builder *builder, struct slice value,
                                     struct slice *inside)
 {
-    struct slice rest = value, name;
+    struct slice name;
     if (value_split_call(value, &name, inside) && builder_lookup(builder, name) == NONE &&
         value_class_name(name).len > 0)
         return arena_printf(&builder->scratch, "%.*s()", SLICE_ARGS(name));
-    if (scan_group(&rest, inside) && rest.len == 0) {
+    if (is_group(value, "", inside)) {
         const bool bare = slice_trim(*inside).len > 0 && scan_until(*inside, ",") == inside->len;
         if (value.ptr[0] != '(')
             return value.ptr[0] == '[' ? SLICE("[]") : SLICE("{}");

@@ -1,7 +1,14 @@
 /* The parsers of the dialects and of their parts. Only this folder uses them. */
 #ifndef DIALECT_PARSERS_H
 #define DIALECT_PARSERS_H
+#include "base/syntax/scan.h"
 #include "read/dialect/builder.h"
+
+/* Whether all of `text` is one pair of brackets that starts with `opening`. */
+static inline bool is_group(struct slice text, const char *opening, struct slice *inside)
+{
+    return slice_starts(text, opening) && scan_group(&text, inside) && text.len == 0;
+}
 
 struct joined_line {
     size_t end; /* in the joined text */
@@ -51,11 +58,11 @@ struct prologue {
     VEC(struct declaration) declarations; /* x: "f32[3]" */
     struct slice packing; /* a statement that packs the parameters, until they are unpacked */
     struct slice leaves;  /* what it packs them into */
-    uint32_t packing_line;
+    uint32_t packing_line, return_annotation;
     bool open, boxed;
 };
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,
-                        const struct statement *def, uint32_t *return_annotation);
+                        const struct statement *def);
 /* Takes a statement that only declares or unpacks inputs. */
 bool prologue_take(struct builder *builder, struct prologue *prologue,
                    const struct statement *statement);
@@ -64,9 +71,9 @@ void prologue_close(struct builder *builder, struct prologue *prologue);
 /* Adds the outputs of `value`, a part of the statement. False if it is not understood. */
 bool outputs_parse(struct builder *builder, const struct statement *statement, struct slice value,
                    uint32_t annotation);
-/* outputs_parse for code, which may return through a pytree. `leaves` are the prologue's. */
-bool epilogue_parse(struct builder *builder, const struct statement *statement, struct slice value,
-                    struct slice leaves, uint32_t annotation);
+/* Takes the `return` of code, which may go through a pytree. */
+bool epilogue_take(struct builder *builder, const struct prologue *prologue,
+                   const struct statement *statement);
 /* Adds, as text, those of the wrap lines at these indexes whose function no node calls. */
 void wraps_add_unexplained(struct builder *builder, index_vec wraps);
 /* An export signature without its graph, from the first line on. It opens the root graph. */

@@ -1,6 +1,5 @@
 #include "read/dialect/extent.h"
 
-#include "read/dialect/heading.h"
 #include "read/dialect/parsers.h"
 #include "read/graph/nesting.h"
 
@@ -92,21 +91,4 @@ bool program_parse(struct arena *arena, struct lines lines, const struct program
     arena_free(&builder.scratch);
     *out = program;
     return parsed;
-}
-
-void program_pin_name(struct arena *arena, struct program *program, struct node *node)
-{
-    struct form pinned = *form_of(program, node);
-    pinned.pinned_name = node->name;
-    pinned.plain_length = 0;
-    pinned.uses = 1;
-    program->forms.at[node->form].uses--;
-    node->form = (uint32_t)program->forms.len;
-    VEC_PUSH(arena, program->forms, pinned);
-}
-
-void program_pin_names(struct arena *arena, struct program *program)
-{
-    VEC_EACH (struct node, node, program->root->nodes)
-        program_pin_name(arena, program, node);
 }

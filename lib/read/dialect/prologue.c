@@ -1,6 +1,5 @@
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 
 struct declaration {
@@ -48,7 +47,7 @@ static void add_parameter(struct builder *builder, const struct parameter *param
 
 /* def = "def " name "(" [ "self" ] { "," parameter } ")" [ "->" annotation ] ":" */
 void prologue_parse_def(struct builder *builder, struct prologue *prologue,
-                        const struct statement *def, uint32_t *return_annotation)
+                        const struct statement *def)
 {
     *prologue = (struct prologue){0};
     struct slice rest = slice_from(def->text, slice_find_byte(def->text, '(')), inside = {0}, text;
@@ -68,7 +67,7 @@ void prologue_parse_def(struct builder *builder, struct prologue *prologue,
         builder_describe(builder, statement_comment(builder, def, def->text));
         return;
     }
-    *return_annotation = builder_annotation(builder, slice_trim(rest));
+    prologue->return_annotation = builder_annotation(builder, slice_trim(rest));
     prologue->open = true;
     /* Colons count the annotated parameters; commas would also count the sizes in their shapes. */
     enum { MOST_RESERVED = 1 << 16 };
@@ -284,5 +283,6 @@ void prologue_close(struct builder *builder, struct prologue *prologue)
         builder_describe(builder, left->descriptor);
     }
     builder->line = line;
-    *prologue = (struct prologue){.leaves = prologue->leaves};
+    *prologue = (struct prologue){.leaves = prologue->leaves,
+                                  .return_annotation = prologue->return_annotation};
 }

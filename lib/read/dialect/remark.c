@@ -1,5 +1,4 @@
 /* What options of the printer add to code. None of it computes anything. */
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 #include "read/dialect/parsers.h"
 

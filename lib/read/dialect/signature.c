@@ -2,7 +2,6 @@
  * for each input and output, written as the newest prints it: `x: BUFFER target='b'`. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 
 struct entry {
@@ -43,13 +42,6 @@ static void put_name(struct builder *builder, const char *key, struct slice name
         buf_printf(&builder->pattern, "'%.*s'", SLICE_ARGS(name));
 }
 
-static bool parse_unknown(struct arena *arena, struct slice pattern, struct form *form)
-{
-    *form = (struct form){OP_VALUE, SLICE("")};
-    form_add(arena, form, SLICE(""), pattern);
-    return true;
-}
-
 static bool is_constant(struct slice name)
 {
     return is_digit(name.ptr[0]) || slice_among(name, "None True False");
@@ -67,9 +59,9 @@ static void declare(struct builder *builder, const struct entry *entry)
                           builder_input_form(builder, entry->name, SLICE("")), NO_ANNOTATION);
         return;
     }
-    builder_start(builder, 'u');
+    builder_start(builder, 'e');
     buf_text(&builder->pattern, "<not printed>");
-    builder_add(builder, entry->name, builder_form(builder, parse_unknown), NO_ANNOTATION);
+    builder_add(builder, entry->name, builder_form(builder, expression_parse), NO_ANNOTATION);
 }
 
 static void add_entries(struct builder *builder, entry_vec entries)
@@ -120,13 +112,8 @@ static bool read_fields(struct slice inside, const char *const *keys, struct sli
     return true;
 }
 
-static bool open_group(struct slice text, struct slice *inside)
-{
-    return scan_group(&text, inside) && text.len == 0;
-}
-
 /* <InputKind.BUFFER: 3>, or InputKind.BUFFER. The number must be the one that the name implies. */
-static bool read_kind(struct slice text, struct entry *entry)
+static bool read_kind(struct arena *arena, struct slice text, struct entry *entry)
 {
     static const char *const numbered[] = {
         "USER_OUTPUT:1 LOSS_OUTPUT:2 BUFFER_MUTATION:3 GRADIENT_TO_PARAMETER:4 "
@@ -138,14 +125,8 @@ static bool read_kind(struct slice text, struct entry *entry)
     entry->kind = slice_take(&text, is_word);
     if (!is_repr)
         return text.len == 0;
-    if (!slice_eat(&text, ": ") || !slice_eat_suffix(&text, ">"))
-        return false;
-    struct arena arena = {0};
-    const bool known =
-        slice_among(arena_printf(&arena, "%.*s:%.*s", SLICE_ARGS(entry->kind), SLICE_ARGS(text)),
-                    numbered[entry->is_input]);
-    arena_free(&arena);
-    return known;
+    return slice_eat(&text, ": ") && slice_eat_suffix(&text, ">") &&
+           slice_among(arena_join(arena, entry->kind, ":", text), numbered[entry->is_input]);
 }
 
 /* The fake of a custom object shows only its address. */
@@ -159,14 +140,14 @@ static bool is_mute_fake(struct slice text)
 
 /* InputSpec(kind=<InputKind.BUFFER: 3>, arg=TensorArgument(name='b'), target='b', persistent=True)
  */
-static bool read_spec(struct slice text, struct entry *entry)
+static bool read_spec(struct arena *arena, struct slice text, struct entry *entry)
 {
     static const char *const keys[] = {"kind", "arg", "target", "persistent"};
     static const char *const argument_keys[] = {"name", "value", "class_fqn", "fake_val"};
     struct slice name, inside, fields[COUNT_OF(keys)], argument[COUNT_OF(argument_keys)];
     if (!value_split_call(text, &name, &inside) ||
         !slice_is(name, entry->is_input ? "InputSpec" : "OutputSpec") ||
-        !read_fields(inside, keys, fields, COUNT_OF(keys)) || !read_kind(fields[0], entry) ||
+        !read_fields(inside, keys, fields, COUNT_OF(keys)) || !read_kind(arena, fields[0], entry) ||
         !value_split_call(fields[1], &entry->class, &inside) ||
         !read_fields(inside, argument_keys, argument, COUNT_OF(argument_keys)) ||
         !is_mute_fake(argument[3]) || (argument[1].len > 0 && argument[2].len > 0) ||
@@ -186,11 +167,11 @@ static bool read_specs(struct builder *builder, struct slice inside, entry_vec *
     if (!read_fields(inside, keys, lists, COUNT_OF(keys)))
         return false;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (!open_group(lists[i], &inside))
+        if (!is_group(lists[i], "", &inside))
             return false;
         for (struct slice text; scan_next_part(&inside, ',', &text);) {
             VEC_PUSH(&builder->scratch, *entries, (struct entry){.is_input = i == 0});
-            if (!read_spec(text, &VEC_LAST(*entries)))
+            if (!read_spec(&builder->scratch, text, &VEC_LAST(*entries)))
                 return false;
         }
     }
@@ -203,7 +184,7 @@ static bool read_names(struct builder *builder, struct slice group, struct entry
                        struct slice targets, entry_vec *entries)
 {
     struct slice inside, repeated = SLICE(""), part, name;
-    if (!open_group(group, &inside) || (targets.len > 0 && !open_group(targets, &repeated)))
+    if (!is_group(group, "", &inside) || (targets.len > 0 && !is_group(targets, "", &repeated)))
         return false;
     while (scan_next_part(&inside, ',', &part)) {
         entry.name = SLICE("");
@@ -285,7 +266,7 @@ static bool put_bounds(struct buf *out, struct slice text)
 {
     static const char *const keys[] = {"lower", "upper", "min_val", "max_val", "is_bool"};
     struct slice name, inside, fields[COUNT_OF(keys)];
-    if (slice_eat(&text, "VR") && open_group(text, &inside)) {
+    if (slice_eat(&text, "VR") && is_group(text, "", &inside)) {
         buf_add(out, inside);
         return true;
     }
@@ -303,7 +284,7 @@ static void add_ranges(struct builder *builder, struct slice text)
 {
     struct buf term = {.arena = builder->arena};
     struct slice inside, part;
-    bool understood = open_group(text, &inside);
+    bool understood = is_group(text, "", &inside);
     buf_text(&term, "Set(");
     for (size_t i = 0; understood && scan_next_part(&inside, ',', &part); i++) {
         const size_t colon = scan_until(part, ":");

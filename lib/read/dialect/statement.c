@@ -1,6 +1,5 @@
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
 #include "read/dialect/heading.h"
 
 /* PyTorch writes comments only beside the parameters and the outputs. In any other brackets, a #

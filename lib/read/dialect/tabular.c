@@ -2,31 +2,21 @@
  * which a log shifts and a web page collapses. */
 #include "read/dialect/parsers.h"
 
-#include "base/syntax/scan.h"
-
 struct row {
     enum op op;
     struct slice name, target;
     struct slice args, kwargs; /* without their brackets */
 };
 
-/* cells = "(" args ")" "{" kwargs "}" */
-static bool split_cells(struct slice rest, struct row *row)
-{
-    if (!slice_starts(rest, "(") || !scan_group(&rest, &row->args))
-        return false;
-    rest = slice_trim_left(rest);
-    return slice_starts(rest, "{") && scan_group(&rest, &row->kwargs) && rest.len == 0;
-}
-
-/* target-and-cells = ( repr | text ) blanks cells */
+/* target-and-cells = ( repr | text ) blanks "(" args ")" "{" kwargs "}" */
 static bool split_target(struct slice rest, struct row *row)
 {
     const char *start = rest.ptr;
     scan_angled(&rest, &row->target);
     rest = slice_from(rest, slice_find(rest, " ("));
     row->target = slice_trim(slice_between(start, rest.ptr));
-    return split_cells(slice_trim_left(rest), row);
+    return slice_eat(&rest, " ") && scan_group(&rest, &row->args) &&
+           is_group(slice_trim_left(rest), "{", &row->kwargs);
 }
 
 /* row = opcode name target-and-cells */
@@ -99,21 +89,14 @@ static bool take_row(struct builder *builder, struct slice text)
     return true;
 }
 
-static bool is_rule_byte(char c)
-{
-    return c == '-' || c == ' ';
-}
-
 void tabular_parse(struct builder *builder, size_t first)
 {
     struct program *program = builder->program;
     program->root = builder_open(builder, SLICE("graph"), program->lines.len)->graph;
     for (size_t i = first + !program->lacks_heading; i < program->lines.len; i++) {
         const struct slice text = slice_trim_left(program->lines.at[i].text);
-        struct slice rule = text;
         builder->line = program->lines.at[i].number;
-        if ((i == first + 1 && slice_take(&rule, is_rule_byte).len == text.len) ||
-            take_row(builder, text))
+        if ((i == first + 1 && slice_trim_endings(text, "- ").len == 0) || take_row(builder, text))
             continue;
         struct buf unpadded = {.arena = &builder->scratch};
         value_print_tokens(&unpadded, text);

@@ -38,6 +38,25 @@ size_t form_positional(const struct form *form)
     return count;
 }
 
+const struct argument *form_argument(const struct form *form, struct slice key)
+{
+    VEC_EACH (const struct argument, argument, form->arguments)
+        if (slice_equal(argument->key, key))
+            return argument;
+    return NULL;
+}
+
+void program_pin_name(struct arena *arena, struct program *program, struct node *node)
+{
+    struct form pinned = *form_of(program, node);
+    pinned.pinned_name = node->name;
+    pinned.plain_length = 0;
+    pinned.uses = 1;
+    program->forms.at[node->form].uses--;
+    node->form = (uint32_t)program->forms.len;
+    VEC_PUSH(arena, program->forms, pinned);
+}
+
 void graph_set_metadata(struct arena *arena, const struct graph *graph, index_vec *by_node,
                         uint32_t metadata)
 {

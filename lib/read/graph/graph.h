@@ -165,7 +165,12 @@ void graph_set_metadata(struct arena *arena, const struct graph *graph, index_ve
 void graph_print_metadata(struct buf *out, const char *before, const struct program *program,
                           const struct graph *graph, const struct node *node);
 
+/* Makes a node's name count, for when text that is not understood may use it. */
+void program_pin_name(struct arena *arena, struct program *program, struct node *node);
+
 void form_add(struct arena *arena, struct form *form, struct slice key, struct slice value);
 /* How many arguments are positional. */
 size_t form_positional(const struct form *form);
+/* The first argument with that key, or NULL. */
+const struct argument *form_argument(const struct form *form, struct slice key);
 #endif

@@ -71,9 +71,9 @@ static void read_signature(const struct program *program, const struct graph *gr
         if (form->op != OP_SIGNATURE || form->holes == 0 ||
             !slice_among(form->target, "PARAMETER BUFFER"))
             continue;
-        VEC_EACH (const struct argument, argument, form->arguments)
-            if (slice_is(argument->key, "target"))
-                value_string_inside(argument->value, &members[operands_of(graph, node)[0]]);
+        const struct argument *target = form_argument(form, SLICE("target"));
+        if (target)
+            value_string_inside(target->value, &members[operands_of(graph, node)[0]]);
     }
 }
 

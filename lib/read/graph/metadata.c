@@ -168,14 +168,8 @@ struct metadata metadata_of_comment(struct arena *arena, const struct comment *c
     VEC_SORT(metadata.entries, compare_entries);
     add_entry(arena, &metadata, METADATA_REGION, SLICE("ac_graph_id"), comment->region);
     add_entry(arena, &metadata, METADATA_POLICY, SLICE("recompute"), comment->policy);
+    add_entry(arena, &metadata, METADATA_DESCRIPTOR, SLICE("descriptor"), comment->descriptor);
     add_entry(arena, &metadata, METADATA_UNKNOWN, SLICE("comment"), comment->unknown);
-    return metadata;
-}
-
-struct metadata metadata_of_descriptor(struct arena *arena, struct slice descriptor)
-{
-    struct metadata metadata = {0};
-    add_entry(arena, &metadata, METADATA_DESCRIPTOR, SLICE("descriptor"), descriptor);
     return metadata;
 }
 
@@ -186,11 +180,10 @@ static struct slice unquoted(struct slice key)
 
 struct slice metadata_counter(const struct metadata_entry *entry)
 {
-    struct slice rest = entry->value;
     const struct slice key = unquoted(entry->key);
     const bool counts =
         slice_is(key, entry->kind == METADATA_ANNOTATION ? "call_id" : "ac_graph_id");
-    return counts && slice_take(&rest, is_digit).len > 0 && rest.len == 0 ? key : SLICE("");
+    return counts && entry->value.len > 0 && slice_all(entry->value, is_digit) ? key : SLICE("");
 }
 
 bool metadata_records_tracing(const struct metadata_entry *entry)
@@ -224,24 +217,19 @@ static void print_value(struct buf *out, const struct metadata_entry *entry,
 void metadata_print(struct buf *out, const struct metadata *metadata,
                     struct counter_numbering *numbering)
 {
-    static const struct {
-        const char *opening, *closing;
-    } groups[] = {
-        [METADATA_ADDITIONAL] = {"", " #"}, [METADATA_ANNOTATION] = {"Annotation: {", "}"},
-        [METADATA_REGION] = {"", ""},       [METADATA_POLICY] = {"", ""},
-        [METADATA_DESCRIPTOR] = {"", ""},   [METADATA_UNKNOWN] = {"", ""}};
     for (size_t i = 0; i < metadata->entries.len; i++) {
         const struct metadata_entry *entry = &metadata->entries.at[i];
+        const bool in_dict = entry->kind == METADATA_ANNOTATION;
         if (i > 0 && entry[-1].kind == entry->kind)
             buf_text(out, ", ");
         else
-            buf_printf(out, "%s%s", i > 0 ? " " : "", groups[entry->kind].opening);
+            buf_printf(out, "%s%s", i > 0 ? " " : "", in_dict ? "Annotation: {" : "");
         if (i > 0 && entry[-1].kind == METADATA_REGION)
             buf_text(out, "- ");
         else if (entry->kind < METADATA_DESCRIPTOR && entry->key.len > 0)
             buf_printf(out, "%.*s: ", SLICE_ARGS(entry->key));
         print_value(out, entry, numbering);
         if (i + 1 == metadata->entries.len || entry[1].kind != entry->kind)
-            buf_text(out, groups[entry->kind].closing);
+            buf_text(out, in_dict ? "}" : entry->kind == METADATA_ADDITIONAL ? " #" : "");
     }
 }

@@ -32,14 +32,14 @@ enum { NO_METADATA };
 /* The parts of a comment on a line of its own. One that it lacks is empty. */
 struct comment {
     struct slice additional, annotation, region, policy, unknown;
-    struct slice source; /* "File: net.py:7 in forward, code: x = x + 1" */
-    struct slice head;   /* all before the source; empty if the comment has no metadata */
+    struct slice descriptor; /* which stands beside an input or output instead */
+    struct slice source;     /* "File: net.py:7 in forward, code: x = x + 1" */
+    struct slice head;       /* all before the source; empty if the comment has no metadata */
 };
 
 /* `text` starts at the `#`. */
 struct comment comment_split(struct slice text);
 struct metadata metadata_of_comment(struct arena *arena, const struct comment *comment);
-struct metadata metadata_of_descriptor(struct arena *arena, struct slice descriptor);
 
 /* By kind, then by key. */
 int metadata_entry_order(const struct metadata_entry *a, const struct metadata_entry *b);

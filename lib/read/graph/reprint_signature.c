@@ -8,34 +8,29 @@
 static void print_field(struct reprinter *printer, const struct node *node, const char *key,
                         const char *before, const char *quote)
 {
-    const struct form *form = &printer->forms[node->form];
-    VEC_EACH (const struct argument, field, form->arguments) {
-        if (!slice_is(field->key, key))
-            continue;
-        const bool is_node = field->value.ptr[0] == HOLE;
-        struct slice value = field->value;
-        if (!quote[0])
-            value_string_inside(value, &value);
-        buf_printf(printer->out, "%s%s", before, is_node ? quote : "");
-        print_filled(printer->out, value, reprint_operands(printer, node), field->first_hole);
-        buf_text(printer->out, is_node ? quote : "");
-    }
+    const struct argument *field = form_argument(&printer->forms[node->form], slice_of(key));
+    if (!field)
+        return;
+    const bool is_node = field->value.ptr[0] == HOLE;
+    struct slice value = field->value;
+    if (!quote[0])
+        value_string_inside(value, &value);
+    buf_printf(printer->out, "%s%s", before, is_node ? quote : "");
+    print_filled(printer->out, value, reprint_operands(printer, node), field->first_hole);
+    buf_text(printer->out, is_node ? quote : "");
 }
 
 /* From 2.8 a target stands between apostrophes, whatever it holds. */
 static void print_raw_target(struct reprinter *printer, const struct node *node)
 {
-    const struct form *form = &printer->forms[node->form];
-    VEC_EACH (const struct argument, field, form->arguments) {
-        if (!slice_is(field->key, "target"))
-            continue;
-        struct buf raw = {.arena = printer->arena};
-        value_print(&raw, field->value, (struct value_style){.bare = true});
-        buf_text(printer->out, " target='");
-        print_filled(printer->out, buf_slice(&raw), reprint_operands(printer, node),
-                     field->first_hole);
-        buf_byte(printer->out, '\'');
-    }
+    const struct argument *field = form_argument(&printer->forms[node->form], SLICE("target"));
+    if (!field)
+        return;
+    struct buf raw = {.arena = printer->arena};
+    value_print(&raw, field->value, (struct value_style){.bare = true});
+    buf_text(printer->out, " target='");
+    print_filled(printer->out, buf_slice(&raw), reprint_operands(printer, node), field->first_hole);
+    buf_byte(printer->out, '\'');
 }
 
 /* As 2.5 prints it, since later releases leave out the values of constant arguments. */

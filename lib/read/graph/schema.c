@@ -158,19 +158,6 @@ bool schema_keyword(struct slice target, struct slice key, size_t count, struct 
     return key.len > 0 && answer(target, (struct question){.key = key, .count = count}, out);
 }
 
-/* What `call` passes for the parameter that was taken last, or NULL. */
-static const struct argument *argument_for(const struct form *call, const struct parameters *list,
-                                           struct slice name)
-{
-    const size_t positional = form_positional(call);
-    if (!list->keyword_only && list->taken <= positional)
-        return &call->arguments.at[list->taken - 1];
-    for (size_t i = positional; i < call->arguments.len; i++)
-        if (slice_equal(call->arguments.at[i].key, name))
-            return &call->arguments.at[i];
-    return NULL;
-}
-
 struct binding {
     bool fits;   /* every argument has a parameter, and every keyword that is required is there */
     bool writes; /* a written parameter is set */
@@ -180,9 +167,12 @@ static struct binding bind_call(const struct row *row, const struct form *call)
 {
     struct binding binding = {.fits = true};
     struct parameters list = {row->parameters};
+    const size_t positional = form_positional(call);
     size_t bound = 0;
     for (struct parameter parameter; next_parameter(&list, &parameter);) {
-        const struct argument *argument = argument_for(call, &list, parameter.name);
+        const bool by_position = !list.keyword_only && list.taken <= positional;
+        const struct argument *argument =
+            by_position ? &call->arguments.at[list.taken - 1] : form_argument(call, parameter.name);
         bound += argument != NULL;
         binding.fits &= argument || !list.keyword_only || parameter.default_value.len > 0;
         binding.writes |=

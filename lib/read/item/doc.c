@@ -36,7 +36,8 @@ static void pin_names_of_pieces(struct doc *doc)
         /* The doc owns its programs, and no one else has seen them yet. */
         struct program *program = (struct program *)doc->items.at[i].program;
         if (program && may_go_on && !program->root->returns)
-            program_pin_names(&doc->arena, program);
+            VEC_EACH (struct node, node, program->root->nodes)
+                program_pin_name(&doc->arena, program, node);
         may_go_on |= program && program->lacks_heading;
     }
 }

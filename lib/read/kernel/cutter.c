@@ -1,7 +1,6 @@
 #include "read/kernel/cutter.h"
 
 #include "base/syntax/scan.h"
-#include "read/dialect/extent.h"
 
 /* As a closer: it is not known where the string ends, so all that follows is kept as it is. */
 #define NEVER MARK
