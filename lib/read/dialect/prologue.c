@@ -265,7 +265,8 @@ bool prologue_take(struct builder *builder, struct prologue *prologue,
 {
     const struct slice text = statement->text;
     return take_unboxing(builder, prologue, text) || take_flattening(builder, prologue, text) ||
-           take_packing(builder, prologue, text) || take_declarations(builder, prologue, statement);
+           take_packing(builder, prologue, text) ||
+           (slice_has_byte(text, ':') && take_declarations(builder, prologue, statement));
 }
 
 void prologue_close(struct builder *builder, struct prologue *prologue)
