@@ -59,10 +59,9 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     char message[4096];
     vsnprintf(message, sizeof message, format, args);
     struct arena arena = {0};
-    struct buf line = {.arena = &arena};
-    escape_append(&line, slice_of(message), ESCAPE_TERMINAL);
+    const struct slice line = escape_copy(&arena, slice_of(message), ESCAPE_TERMINAL);
     fflush(stdout);
-    fprintf(stderr, "%s: %.*s\n", own_name, SLICE_ARGS(buf_slice(&line)));
+    fprintf(stderr, "%s: %.*s\n", own_name, SLICE_ARGS(line));
     arena_free(&arena);
 }
 

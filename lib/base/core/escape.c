@@ -11,35 +11,25 @@ static bool is_hidden(uint32_t code)
            code == 0xfeff || code == 0xfffe || code == 0xffff;
 }
 
-/* The replacement for a character that means something to the target, or NULL. */
-static const char *syntax_spelling(uint32_t code, enum escape target)
-{
-    static const struct {
-        char code;
-        const char *by_target[ESCAPE_DOT + 1];
-    } table[] = {
-        {'"', {[ESCAPE_JSON] = "\\\"", [ESCAPE_MARKUP] = "&quot;", [ESCAPE_DOT] = "\\\""}},
-        {'\\', {[ESCAPE_JSON] = "\\\\", [ESCAPE_DOT] = "\\\\"}},
-        {'&', {[ESCAPE_MARKUP] = "&amp;", [ESCAPE_DOT] = "&amp;"}},
-        {'<', {[ESCAPE_MARKUP] = "&lt;"}},
-        {'>', {[ESCAPE_MARKUP] = "&gt;"}},
-        {'\'', {[ESCAPE_MARKUP] = "&#39;"}},
-        {'\t', {NULL, "\\t", "\\t", NULL, " "}},
-        {'\n', {"\\n", "\\n", "\\n", NULL, "\\\\n"}},
-    };
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if ((uint32_t)table[i].code == code)
-            return table[i].by_target[target];
-    return NULL;
-}
+/* The replacements for the characters that mean something to a target. */
+static const char *const syntax[0x80][ESCAPE_DOT + 1] = {
+    ['"'] = {[ESCAPE_JSON] = "\\\"", [ESCAPE_MARKUP] = "&quot;", [ESCAPE_DOT] = "\\\""},
+    ['\\'] = {[ESCAPE_JSON] = "\\\\", [ESCAPE_DOT] = "\\\\"},
+    ['&'] = {[ESCAPE_MARKUP] = "&amp;", [ESCAPE_DOT] = "&amp;"},
+    ['<'] = {[ESCAPE_MARKUP] = "&lt;"},
+    ['>'] = {[ESCAPE_MARKUP] = "&gt;"},
+    ['\''] = {[ESCAPE_MARKUP] = "&#39;"},
+    ['\t'] = {NULL, "\\t", "\\t", NULL, " "},
+    ['\n'] = {"\\n", "\\n", "\\n", NULL, "\\\\n"},
+};
 
 /* Consumes one character. Returns its replacement, or NULL if it stands for itself. */
 static const char *next_spelling(struct slice *text, enum escape target, char *room)
 {
     uint32_t code = (unsigned char)text->ptr[0];
-    const size_t len = utf8_decode(*text, &code);
+    const size_t len = code < 0x80 ? 1 : utf8_decode(*text, &code);
     *text = slice_from(*text, len ? len : 1);
-    const char *spelling = len == 1 ? syntax_spelling(code, target) : NULL;
+    const char *spelling = len == 1 ? syntax[code][target] : NULL;
     if (spelling || (len > 0 && !is_hidden(code)))
         return spelling;
 
@@ -53,26 +43,19 @@ static const char *next_spelling(struct slice *text, enum escape target, char *r
     return room;
 }
 
-/* In any target. This spares most text the table. */
-static bool needs_no_escape(char c)
-{
-    static const bool special[0x80] = {
-        ['"'] = 1, ['\\'] = 1, ['&'] = 1, ['<'] = 1, ['>'] = 1, ['\''] = 1, [0x7f] = 1};
-    return (unsigned char)(c - ' ') < 0x80 - ' ' && !special[(unsigned char)c];
-}
-
 /* Consumes a run that needs no escape and the character after it, which becomes `*spelling`. */
-static struct slice next_run(struct slice *text, enum escape target, char *room,
-                             const char **spelling)
+static inline struct slice next_run(struct slice *text, enum escape target, char *room,
+                                    const char **spelling)
 {
-    const char *start = text->ptr;
-    for (slice_take(text, needs_no_escape); text->len > 0; slice_take(text, needs_no_escape)) {
-        const char *at = text->ptr;
-        if ((*spelling = next_spelling(text, target, room)))
-            return slice_between(start, at);
+    for (const char *start = text->ptr;;) {
+        if (target == ESCAPE_TERMINAL || target == ESCAPE_CELLS)
+            slice_take_printable(text, "");
+        else
+            slice_take_printable(text, "\"\\&<>'");
+        const char *end = text->ptr;
+        if ((*spelling = text->len > 0 ? next_spelling(text, target, room) : ""))
+            return slice_between(start, end);
     }
-    *spelling = "";
-    return slice_between(start, text->ptr);
 }
 
 void escape_append(struct buf *out, struct slice text, enum escape target)
@@ -83,6 +66,13 @@ void escape_append(struct buf *out, struct slice text, enum escape target)
         buf_add(out, next_run(&text, target, room, &spelling));
         buf_text(out, spelling);
     }
+}
+
+struct slice escape_copy(struct arena *arena, struct slice text, enum escape target)
+{
+    struct buf out = {.arena = arena};
+    escape_append(&out, text, target);
+    return buf_slice(&out);
 }
 
 void escape_write(FILE *out, struct slice text, enum escape target)

@@ -15,5 +15,6 @@ enum escape {
 };
 
 void escape_append(struct buf *out, struct slice text, enum escape target);
+struct slice escape_copy(struct arena *arena, struct slice text, enum escape target);
 void escape_write(FILE *out, struct slice text, enum escape target);
 #endif

@@ -229,6 +229,33 @@ static inline struct slice slice_take_word(struct slice *s, bool dotted)
     return slice_advance(s, len);
 }
 
+/* Removes and returns the printable ASCII that starts `s`, up to any byte of the literal `stops`.
+ * It is for long runs, and also tests sixteen bytes at once. */
+static inline struct slice slice_take_printable(struct slice *s, const char *stops)
+{
+    size_t len = 0;
+#ifdef __SSE2__
+    typedef signed char bytes __attribute__((vector_size(16)));
+    for (; len < s->len; len += sizeof(bytes)) {
+        bytes c = {0}; /* so a NUL ends the last run */
+        if (len + sizeof c <= s->len)
+            memcpy(&c, s->ptr + len, sizeof c);
+        else
+            memcpy(&c, s->ptr + len, s->len - len);
+        bytes ends = (c < ' ') | (c == 0x7f);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < strlen(stops); i++)
+            ends |= c == (signed char)stops[i];
+        const unsigned found = (unsigned)_mm_movemask_epi8((__m128i)ends);
+        if (found)
+            return slice_advance(s, len + (size_t)__builtin_ctz(found));
+    }
+#endif
+    while (len < s->len && s->ptr[len] >= ' ' && s->ptr[len] <= '~' && !strchr(stops, s->ptr[len]))
+        len++;
+    return slice_advance(s, len);
+}
+
 static inline struct slice slice_trim_left(struct slice s)
 {
     slice_take(&s, is_blank);

@@ -19,16 +19,9 @@ void sheet_put_escaped(struct sheet *sheet, enum style style, struct slice text)
     line->width += utf8_width(text);
 }
 
-static struct slice escaped(struct sheet *sheet, struct slice text)
-{
-    struct buf out = {.arena = sheet->arena};
-    escape_append(&out, text, ESCAPE_CELLS);
-    return buf_slice(&out);
-}
-
 void sheet_put(struct sheet *sheet, enum style style, struct slice text)
 {
-    sheet_put_escaped(sheet, style, escaped(sheet, text));
+    sheet_put_escaped(sheet, style, escape_copy(sheet->arena, text, ESCAPE_CELLS));
 }
 
 void sheet_printf(struct sheet *sheet, enum style style, const char *format, ...)
@@ -69,7 +62,7 @@ static size_t last_break(struct slice text, size_t bytes)
 
 void sheet_flow(struct sheet *sheet, enum style style, struct slice text)
 {
-    for (text = escaped(sheet, text);;) {
+    for (text = escape_copy(sheet->arena, text, ESCAPE_CELLS);;) {
         const struct sheet_line *line = &VEC_LAST(sheet->lines);
         const size_t hang = line->hang, edge = larger(sheet->width, hang + MIN_WRAP_COLUMNS);
         struct slice part = utf8_fit(text, edge > line->width ? edge - line->width : 0);

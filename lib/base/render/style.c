@@ -19,19 +19,6 @@ static const char *const sequences[] = {
 _Static_assert(COUNT_OF(sequences) == STYLES, "one sequence per style");
 static const char reverse[] = SELECT(7), reset[] = SELECT(0);
 
-/* Eight bytes at a time: a top bit comes out for one below a blank, or above a tilde. */
-static bool is_printable_ascii(struct slice text)
-{
-    const uint64_t ones = UINT64_MAX / 0xff;
-    uint64_t found = 0, word = 0;
-    for (size_t i = 0; text.len >= sizeof word && i < text.len; i += sizeof word) {
-        memcpy(&word, text.ptr + (i + sizeof word <= text.len ? i : text.len - sizeof word),
-               sizeof word);
-        found |= word | (word + ones) | (word - ' ' * ones);
-    }
-    return text.len >= sizeof word && !(found & 0x80 * ones);
-}
-
 void style_write_piece(FILE *out, bool colour, struct piece piece)
 {
     const bool styled = colour && (piece.marked || piece.style != STYLE_PLAIN);
@@ -39,11 +26,7 @@ void style_write_piece(FILE *out, bool colour, struct piece piece)
         fputs(piece.marked ? reverse : "", out);
         fputs(sequences[piece.style], out);
     }
-    /* A report may list a whole graph, and then escaping would be half of the work. */
-    if (is_printable_ascii(piece.text))
-        fwrite(piece.text.ptr, 1, piece.text.len, out);
-    else
-        escape_write(out, piece.text, ESCAPE_TERMINAL);
+    escape_write(out, piece.text, ESCAPE_TERMINAL);
     if (styled)
         fputs(reset, out);
 }
@@ -55,9 +38,7 @@ void style_write(FILE *out, bool colour, enum style style, struct slice text)
 
 void style_carets(struct buf *out, struct piece piece)
 {
-    struct buf escaped = {.arena = out->arena};
-    escape_append(&escaped, piece.text, ESCAPE_TERMINAL);
-    for (struct slice rest = buf_slice(&escaped); rest.len > 0;) {
+    for (struct slice rest = escape_copy(out->arena, piece.text, ESCAPE_TERMINAL); rest.len > 0;) {
         const struct slice run = slice_upto(rest, slice_find_byte(rest, '\t'));
         for (size_t width = utf8_width(run); width > 0; width--)
             buf_byte(out, piece.marked ? '^' : ' ');

@@ -139,7 +139,7 @@ struct splice {
 
 static bool is_sibling(const struct site *a, const struct site *b)
 {
-    return slice_equal(a->scope, b->scope) && slice_equal(a->callee, b->callee);
+    return slice_equal(a->owner->path, b->owner->path) && slice_equal(a->callee, b->callee);
 }
 
 /* Other accepts move lines, but keep a site's siblings, its rank among them, and its call's shape.
@@ -155,7 +155,11 @@ static const struct site *find_again(const struct golden *golden, const struct p
     for (size_t i = 0; i < now->sites.len; i++)
         if (is_sibling(&now->sites.at[i], golden->site) && after++ == rank)
             found = &now->sites.at[i];
-    return found && before == after && found->shape == golden->site->shape ? found : NULL;
+    return found && before == after &&
+                   outline_shape(&now->outline, found->call) ==
+                       outline_shape(&golden->file->outline, golden->site->call)
+               ? found
+               : NULL;
 }
 
 static bool plan_edit(const struct golden *golden, const struct pyfile *now, bool unchanged,

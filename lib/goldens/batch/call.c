@@ -21,7 +21,7 @@ struct call {
 
 static int64_t compiled_line(const struct call *call, const struct site *site, uint32_t line)
 {
-    return (int64_t)line + (call->scope_line ? (int64_t)call->scope_line - site->scope_line : 0);
+    return (int64_t)line + (call->scope_line ? (int64_t)call->scope_line - site->owner->line : 0);
 }
 
 static bool is_named_twice_in_its_line(const struct pyfile *file, const struct site *site)
@@ -38,9 +38,10 @@ static bool is_named_twice_in_its_line(const struct pyfile *file, const struct s
 
 static bool stands_at(const struct call *call, const struct pyfile *file, const struct site *site)
 {
+    const struct pytoken *close = &file->outline.tokens.at[site->call->close];
     if (call->end_line)
-        return compiled_line(call, site, site->close.line) == call->end_line &&
-               site->close.column == (uint32_t)call->end_column;
+        return compiled_line(call, site, close->line) == call->end_line &&
+               close->column == (uint32_t)call->end_column;
     return (compiled_line(call, site, site->line) == call->line ||
             compiled_line(call, site, site->first_line) == call->line) &&
            slice_is(site->callee, call->callee) && !is_named_twice_in_its_line(file, site);
@@ -51,7 +52,7 @@ static bool is_passed_as_golden(const struct call *call, const struct site *site
     if (site->keyword.len > 0)
         return slice_is(site->keyword, call->keyword);
     return site->position != NONE &&
-           (int64_t)site->position + (call->method && site->dotted) == call->position;
+           (int64_t)site->position + (call->method && site->call->dotted) == call->position;
 }
 
 static bool was_rewritten(const struct call *call, const struct site *site, int64_t line)
@@ -72,14 +73,17 @@ static bool was_rewritten(const struct call *call, const struct site *site, int6
 static bool may_have_moved(const struct call *call, const struct pyfile *file,
                            const struct site *found)
 {
+    const struct pytoken *tokens = file->outline.tokens.at;
+    const uint32_t shape = outline_shape(&file->outline, found->call);
     VEC_EACH (const struct site, site, file->sites) {
-        if (call->scope_line && !site->problem && site->start.line >= found->scope_line &&
+        if (call->scope_line && !site->problem && site->start.line >= found->owner->line &&
             site->source.ptr < found->source.ptr &&
             was_rewritten(call, site, compiled_line(call, found, site->start.line)))
             return true;
-        if (site->call != found->call && slice_equal(site->scope, found->scope) &&
-            (!call->scope_line || site->scope_line != found->scope_line) &&
-            site->shape == found->shape && site->callee_column == found->callee_column)
+        if (site->call != found->call && slice_equal(site->owner->path, found->owner->path) &&
+            (!call->scope_line || site->owner->line != found->owner->line) &&
+            tokens[site->call->name].column == tokens[found->call->name].column &&
+            outline_shape(&file->outline, site->call) == shape)
             return true;
     }
     return false;
@@ -90,7 +94,7 @@ static bool locate(const struct call *call, const struct pyfile *file, const str
 {
     size_t count = 0;
     VEC_EACH (const struct site, site, file->sites)
-        if (slice_is(site->scope, call->scope) && is_passed_as_golden(call, site) &&
+        if (slice_is(site->owner->path, call->scope) && is_passed_as_golden(call, site) &&
             stands_at(call, file, site)) {
             *found = site;
             count++;

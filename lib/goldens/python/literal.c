@@ -45,11 +45,6 @@ static const char *decode_escape(struct slice *body, struct buf *value)
     return NULL;
 }
 
-static bool is_verbatim(char c)
-{
-    return c != '\\' && c != '\r';
-}
-
 const char *literal_decode(struct slice token, struct buf *value)
 {
     const struct literal_style style = literal_style_of(token);
@@ -61,13 +56,14 @@ const char *literal_decode(struct slice token, struct buf *value)
     struct slice body =
         slice_from(slice_upto(token, token.len - quotes), style.prefix.len + quotes);
     const char *problem = NULL;
+    VEC_RESERVE(value->arena, *value, value->len + body.len);
     while (body.len > 0 && !problem) {
-        buf_add(value, slice_take(&body, is_verbatim));
+        buf_add(value, slice_take_printable(&body, "\\"));
         if (slice_eat(&body, "\r\n") || slice_eat(&body, "\r"))
             buf_byte(value, '\n');
-        else if (style.raw && slice_eat(&body, "\\"))
-            buf_byte(value, '\\');
-        else if (slice_eat(&body, "\\") && body.len > 0)
+        else if (style.raw || !slice_eat(&body, "\\"))
+            buf_add(value, slice_advance(&body, body.len > 0));
+        else if (body.len > 0)
             problem = decode_escape(&body, value);
     }
     return problem;

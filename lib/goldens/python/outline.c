@@ -2,6 +2,8 @@
 
 #include "base/core/buf.h"
 
+#include <zlib.h>
+
 enum { LONGEST_PATH = 1024 };
 
 struct reader {
@@ -28,6 +30,17 @@ struct slice outline_source(const struct pyoutline *outline, struct pyspan span)
     if (span.first >= span.end)
         return SLICE("");
     return slice_between(tokens[span.first].text.ptr, slice_end(tokens[span.end - 1].text));
+}
+
+uint32_t outline_shape(const struct pyoutline *outline, const struct pycall *call)
+{
+    uLong sum = 0;
+    for (size_t at = call->name; at < call->close; at++) {
+        const struct pytoken *token = &outline->tokens.at[at];
+        if (token->kind != PYTOKEN_STRING)
+            sum = crc32_z(sum, (const Bytef *)token->text.ptr, token->text.len);
+    }
+    return (uint32_t)sum;
 }
 
 /* The next comma that is not a lambda's or inside brackets, or else `close`. */
@@ -62,7 +75,7 @@ static struct pyargument read_argument(const struct pyoutline *outline, struct p
 static void read_arguments(struct reader *reader, struct pycall *call)
 {
     const struct pyoutline *outline = reader->outline;
-    const uint32_t close = outline->tokens.at[call->name + 1].partner;
+    const uint32_t close = call->close;
     for (uint32_t at = call->name + 2; at < close; at = next_comma(outline, at, close) + 1)
         call->count++;
     call->arguments = ARENA_NEW(reader->arena, struct pyargument, call->count);
@@ -99,6 +112,7 @@ static void read_call(struct reader *reader, uint32_t name)
     struct pycall call = {.callee = tokens[name].text,
                           .scope = VEC_LAST(reader->open),
                           .name = name,
+                          .close = tokens[name + 1].partner,
                           .line = tokens[name].line,
                           .first_line = tokens[head].line,
                           .statement_line = statement_line(outline, name),
@@ -106,18 +120,22 @@ static void read_call(struct reader *reader, uint32_t name)
                           .dotted = name > 0 && outline_token_is(outline, name - 1, "."),
                           .nested = name < reader->outer_close};
     if (!call.nested)
-        reader->outer_close = tokens[name + 1].partner;
+        reader->outer_close = call.close;
     read_arguments(reader, &call);
     VEC_PUSH(reader->arena, outline->calls, call);
+}
+
+static bool starts_definition(const struct pyoutline *outline, size_t at)
+{
+    return outline_token_is(outline, at, "def") || outline_token_is(outline, at, "class");
 }
 
 static bool starts_call(const struct pyoutline *outline, size_t at)
 {
     const struct pytoken *tokens = outline->tokens.at;
     return tokens[at].kind == PYTOKEN_WORD && outline_token_is(outline, at + 1, "(") &&
-           !tokens[at + 1].starts_line &&
-           !slice_among(tokens[at].text, "and assert elif else if in is not or return yield") &&
-           !(at > 0 && slice_among(tokens[at - 1].text, "def class"));
+           !tokens[at + 1].starts_line && !(at > 0 && starts_definition(outline, at - 1)) &&
+           !slice_among(tokens[at].text, "and assert elif else if in is not or return yield");
 }
 
 static void read_parameters(struct reader *reader, struct pyscope *function, uint32_t open)
@@ -172,7 +190,7 @@ static bool start_line(struct reader *reader, uint32_t at, struct error *err)
     if (at + 1 >= outline->tokens.len)
         return true;
     reader->assigned = assigned_name(outline, at);
-    if (!slice_among(tokens[at].text, "def class"))
+    if (!starts_definition(outline, at))
         return true;
     if (reader->open.len > MAX_NESTING)
         return error_too_deep(err, place_at(reader->name, first->line), "definitions");

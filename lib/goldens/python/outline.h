@@ -9,11 +9,11 @@
 enum pytoken_kind { PYTOKEN_WORD, PYTOKEN_STRING, PYTOKEN_OPEN, PYTOKEN_CLOSE, PYTOKEN_OTHER };
 
 struct pytoken {
-    enum pytoken_kind kind;
-    bool starts_line;      /* the first of a logical line */
     struct slice text;     /* a string's includes its prefix and quotes */
     uint32_t line, column; /* from 1; columns count bytes */
     uint32_t partner;      /* of an opening bracket: the token that closes it */
+    uint8_t kind;          /* an enum pytoken_kind */
+    bool starts_line;      /* the first of a logical line */
 };
 
 typedef VEC(struct pytoken) pytoken_vec;
@@ -42,6 +42,10 @@ struct pyscope {
     uint32_t line, column;        /* the line is that of its first decorator */
     bool is_function;
     VEC(struct pyparameter) parameters;
+    /* Set by pyhelper, for a function: */
+    bool has_golden;
+    bool unclear;                   /* it also checks a golden that is no parameter */
+    const struct pyscope *namesake; /* the previous function of this name, or NULL */
 };
 
 /* The tokens [first, end). */
@@ -58,8 +62,8 @@ struct pyargument {
 struct pycall {
     struct slice callee;
     struct pyscope *scope;
-    uint32_t name;             /* the callee's token */
-    uint32_t line, first_line; /* of that, and of the dotted name that it ends */
+    uint32_t name, close;      /* the tokens of the callee and of the last parenthesis */
+    uint32_t line, first_line; /* of the callee, and of the dotted name that it ends */
     uint32_t statement_line;   /* 0 unless the call starts a statement */
     struct slice assigned;     /* as for a string */
     bool dotted;               /* a dot stands before the callee */
@@ -90,6 +94,8 @@ bool outline_read(struct pyoutline *outline, struct arena *arena, const char *na
                   struct slice text, struct error *err);
 bool outline_is_strings(const struct pyoutline *outline, struct pyspan span);
 struct slice outline_source(const struct pyoutline *outline, struct pyspan span);
+/* A hash of the call without its strings, which no accept changes. */
+uint32_t outline_shape(const struct pyoutline *outline, const struct pycall *call);
 
 static inline bool outline_token_is(const struct pyoutline *outline, size_t index, const char *text)
 {

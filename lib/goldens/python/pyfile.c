@@ -3,7 +3,6 @@
 #include "goldens/python/pyhelper.h"
 
 #include <strings.h>
-#include <zlib.h>
 
 struct reader {
     struct pyfile *file;
@@ -52,27 +51,10 @@ static unsigned filters_of(const struct pycall *call)
     return filters;
 }
 
-static uint32_t close_of(const struct pyoutline *outline, const struct pycall *call)
-{
-    return outline->tokens.at[call->name + 1].partner;
-}
-
-static uint32_t shape_of(const struct pyoutline *outline, const struct pycall *call)
-{
-    uLong sum = 0;
-    for (size_t at = call->name; at < close_of(outline, call); at++) {
-        const struct pytoken *token = &outline->tokens.at[at];
-        if (token->kind != PYTOKEN_STRING)
-            sum = crc32_z(sum, (const Bytef *)token->text.ptr, token->text.len);
-    }
-    return (uint32_t)sum;
-}
-
 static bool holds_check(const struct pyoutline *outline, const struct pycall *call)
 {
     for (const struct pycall *inner = call + 1;
-         inner < outline->calls.at + outline->calls.len && inner->name < close_of(outline, call);
-         inner++)
+         inner < outline->calls.at + outline->calls.len && inner->name < call->close; inner++)
         if (check_golden_position(inner->callee) != NONE)
             return true;
     return false;
@@ -83,23 +65,15 @@ static struct site call_site(const struct reader *reader, const struct pycall *c
                              struct callee callee)
 {
     const struct pyoutline *outline = &reader->file->outline;
-    const struct pytoken *close = &outline->tokens.at[close_of(outline, call)];
     const bool known = callee.position != NONE;
     return (struct site){.callee = call->callee,
-                         .scope = call->scope->path,
+                         .call = call,
                          .owner = call->scope,
                          .assigned = call->assigned,
-                         .call = call->name,
                          .line = call->line,
                          .first_line = call->first_line,
-                         .scope_line = call->scope->line,
-                         .callee_column = outline->tokens.at[call->name].column,
-                         .shape = shape_of(outline, call),
                          .position = NONE,
-                         .close = {reader->file->name, close->line, close->column},
                          .filters = filters_of(call),
-                         .dotted = call->dotted,
-                         .nested = call->nested,
                          .known = known,
                          .ruled_out = !known && !callee.helper && holds_check(outline, call),
                          .wrapped = intern_find(&reader->helpers.wrappers, call->callee) != NONE};
@@ -181,7 +155,7 @@ static void read_call(struct reader *reader, const struct pycall *call)
     }
     shared.passed = shared.is_last = callee.helper != NULL;
     if (checks && !has_golden)
-        add_site(reader, shared, (struct pyspan){call->name + 1, close_of(outline, call) + 1});
+        add_site(reader, shared, (struct pyspan){call->name + 1, call->close + 1});
 }
 
 bool call_may_check(const struct pycall *call)

@@ -11,18 +11,13 @@ enum { IGNORE_COMMENTS = 1, IGNORE_EMPTY_LINES = 2 };
 /* The golden argument of a call that expecttest defines, or a string argument of any other. */
 struct site {
     struct slice callee, keyword;
-    struct slice scope;          /* "ModelTests.test_mlp"; empty at the top level */
-    const struct pyscope *owner; /* that scope */
-    struct slice assigned;       /* the name that its statement assigns to; may be empty */
-    uint32_t call;               /* shared by the sites of one call */
-    uint32_t line, first_line;   /* of the callee's name, and of the dotted name that it ends */
-    uint32_t scope_line;         /* where the scope starts, at its first decorator; 1 at the top */
-    uint32_t callee_column;
-    uint32_t shape;      /* a hash of the call without its strings, which no accept changes */
-    uint32_t position;   /* among the positional arguments; NONE if a * hides it */
-    struct place close;  /* of the call's last parenthesis */
-    struct place start;  /* of the argument */
-    struct slice source; /* the argument as written, without parentheses around it */
+    const struct pycall *call; /* NULL for a string outside calls, which no pyfile lists */
+    const struct pyscope *owner;
+    struct slice assigned;     /* the name that its statement assigns to; may be empty */
+    uint32_t line, first_line; /* of the callee's name, and of the dotted name that it ends */
+    uint32_t position;         /* among the positional arguments; NONE if a * hides it */
+    struct place start;        /* of the argument */
+    struct slice source;       /* the argument as written, without parentheses around it */
     struct slice value;
     const char *problem; /* what the argument is, if not a plain literal: "an f-string" */
     struct literal_style style;
@@ -30,8 +25,6 @@ struct site {
     bool is_last;     /* of the positional arguments; for a helper of this file, same as `passed` */
     bool is_whole;    /* its statement assigns just this string */
     bool well_placed; /* its keyword, or its place among the arguments, is a golden's */
-    bool dotted;      /* a dot stands before the callee */
-    bool nested;      /* its call is inside the arguments of another */
     bool known;       /* the callee is expecttest's or PyTorch's */
     bool passed; /* the callee is a function of this file that checks this argument as a golden */
     bool ruled_out; /* another argument is the golden, of this call or of one inside it */

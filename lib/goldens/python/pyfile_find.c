@@ -31,16 +31,13 @@ static bool mentions_golden(struct slice source)
 }
 
 /* The golden may be in a variable, and the string an input or a message. */
-static bool may_be_in_variable(const struct pyfile *file, const struct site *site)
+static bool may_be_in_variable(const struct site *site)
 {
-    const pycall_vec calls = pyfile_calls_at(file, site->line);
-    for (size_t i = 0; i < calls.len; i++) {
-        for (size_t k = 0; calls.at[i].name == site->call && k < calls.at[i].count; k++) {
-            const struct pyargument *argument = &calls.at[i].arguments[k];
-            if (argument->keyword.len == 0 && argument->source.ptr != site->source.ptr &&
-                mentions_golden(argument->source))
-                return true;
-        }
+    for (size_t i = 0; i < site->call->count; i++) {
+        const struct pyargument *argument = &site->call->arguments[i];
+        if (argument->keyword.len == 0 && argument->source.ptr != site->source.ptr &&
+            mentions_golden(argument->source))
+            return true;
     }
     return site->position != 1 && (site->value.len > 0 || !site->style.triple);
 }
@@ -54,7 +51,7 @@ bool pyfile_is_ambiguous_at(const struct pyfile *file, const struct site *site)
             (other->keyword.len > 0 || site_may_be_golden(other)))
             return true;
     return !site->well_placed ||
-           (!site->wrapped && !site_holds_item(site) && may_be_in_variable(file, site));
+           (!site->wrapped && !site_holds_item(site) && may_be_in_variable(site));
 }
 
 /* How surely a site is the golden, among the sites of its line. */
@@ -87,7 +84,7 @@ bool site_may_be_golden(const struct site *site)
         return false;
     if (site->known || site->passed || (site->wrapped && site->is_last))
         return true;
-    if ((site->nested && !site->wrapped) ||
+    if ((site->call->nested && !site->wrapped) ||
         slice_among(site->callee, "assert_expected assertExpected cleandoc dedent print"))
         return false;
     return site->style.triple || keyword_names_golden(site->keyword) ||

@@ -13,7 +13,7 @@ static void assert_sites(const char *text, const char *expected)
         buf_text(&out, err.text);
     for (size_t i = 0; i < file.sites.len; i++) {
         const struct site *site = &file.sites.at[i];
-        buf_printf(&out, "%.*s %.*s %u: ", SLICE_ARGS(site->scope), SLICE_ARGS(site->callee),
+        buf_printf(&out, "%.*s %.*s %u: ", SLICE_ARGS(site->owner->path), SLICE_ARGS(site->callee),
                    site->line);
         if (site->problem)
             buf_printf(&out, "[%s];", site->problem);

@@ -61,16 +61,15 @@ const struct pyparameter *parameter_named_in(const struct pyscope *scope, struct
 static const struct pyscope *find_helper(const struct helpers *helpers, const struct pycall *call)
 {
     const uint32_t name = intern_find(&helpers->names, call->callee);
-    const struct helper *best = NULL;
+    const struct pyscope *best = NULL;
     size_t best_nearness = 0, seen = 0;
     bool tied = false;
-    for (uint32_t at = name == NONE ? NONE : helpers->latest.at[name]; at != NONE;
-         at = helpers->all.at[at].before) {
-        const struct helper *helper = &helpers->all.at[at];
+    for (const struct pyscope *helper = name == NONE ? NULL : helpers->latest.at[name]; helper;
+         helper = helper->namesake) {
         if (++seen > MAX_NAMESAKES)
             return NULL;
-        const struct slice parent = helper->function->parent->path;
-        const bool is_method = parent.len > 0 && takes_self(helper->function);
+        const struct slice parent = helper->parent->path;
+        const bool is_method = parent.len > 0 && takes_self(helper);
         /* A method of another class may be inherited. */
         const size_t nearness =
             path_is_under(call->scope->path, parent) ? 2 + parent.len : is_method;
@@ -80,7 +79,7 @@ static const struct pyscope *find_helper(const struct helpers *helpers, const st
         best = helper;
         best_nearness = nearness;
     }
-    return best && !tied && best->has_golden && !best->unclear ? best->function : NULL;
+    return best && !tied && best->has_golden && !best->unclear ? best : NULL;
 }
 
 struct callee helpers_callee(const struct helpers *helpers, const struct pycall *call)
@@ -107,21 +106,9 @@ static void add_helper(struct helpers *helpers, struct pyscope *function)
 {
     const uint32_t name = intern_borrow(&helpers->names, function->name);
     if (name == helpers->latest.len)
-        VEC_PUSH(helpers->names.arena, helpers->latest, NONE);
-    const struct helper helper = {function, .before = helpers->latest.at[name]};
-    helpers->latest.at[name] = (uint32_t)helpers->all.len;
-    VEC_PUSH(helpers->names.arena, helpers->all, helper);
-}
-
-/* The function that holds the call, or NULL. */
-static struct helper *caller_of(const struct helpers *helpers, const struct pycall *call)
-{
-    struct helper *all = helpers->all.at;
-    size_t at = 0;
-    BISECT(at, helpers->all.len, all[at].function->name.ptr < call->scope->name.ptr);
-    return call->scope->is_function && at < helpers->all.len && all[at].function == call->scope
-               ? &all[at]
-               : NULL;
+        VEC_PUSH(helpers->names.arena, helpers->latest, NULL);
+    function->namesake = helpers->latest.at[name];
+    helpers->latest.at[name] = function;
 }
 
 static bool passes_skip(const struct pycall *call)
@@ -144,17 +131,16 @@ static bool note_goldens(struct helpers *helpers, const struct pyoutline *outlin
                          const struct pycall *call)
 {
     const struct callee callee = helpers_callee(helpers, call);
-    struct helper *caller =
-        callee.position != NONE || callee.helper ? caller_of(helpers, call) : NULL;
+    struct pyscope *caller = call->scope;
     bool seen = false, news = false;
-    if (!caller)
+    if (!caller->is_function || (callee.position == NONE && !callee.helper))
         return false;
     for (const struct pyargument *argument = call->arguments;
          argument < call->arguments + call->count; argument++) {
         if (!callee_takes_golden(callee, call, argument))
             continue;
         seen = true;
-        struct pyparameter *parameter = parameter_called(caller->function, argument->source);
+        struct pyparameter *parameter = parameter_called(caller, argument->source);
         news |= parameter && !parameter->is_golden;
         if (parameter)
             parameter->is_golden = caller->has_golden = true;
@@ -168,11 +154,10 @@ static bool note_goldens(struct helpers *helpers, const struct pyoutline *outlin
 static void note_skip(struct helpers *helpers, const struct pycall *call)
 {
     const struct callee callee = helpers_callee(helpers, call);
-    struct helper *caller = caller_of(helpers, call);
     if (callee.position != NONE)
         intern_borrow(&helpers->wrappers, call->scope->name);
-    else if (caller && !callee.helper)
-        caller->unclear = true;
+    else if (!callee.helper)
+        call->scope->unclear = true;
 }
 
 void helpers_read(struct helpers *helpers, struct arena *arena, const struct pyoutline *outline)

@@ -5,20 +5,12 @@
 #include "base/core/intern.h"
 #include "goldens/python/outline.h"
 
-struct helper {
-    struct pyscope *function;
-    bool has_golden;
-    bool unclear;    /* it also checks a golden that is no parameter */
-    uint32_t before; /* the previous function of this name, or NONE */
-};
-
 /* The functions of one file. */
 struct helpers {
-    VEC(struct helper) all; /* in the order of the file */
     struct intern names;
-    index_vec latest;       /* by name */
-    struct intern wrappers; /* the names of those that pass skip= to a check */
-    struct slice alias;     /* that assert_expected_inline is imported as */
+    VEC(const struct pyscope *) latest; /* by name */
+    struct intern wrappers;             /* the names of those that pass skip= to a check */
+    struct slice alias;                 /* that assert_expected_inline is imported as */
 };
 
 /* What is known of the function that a call runs. */
@@ -27,7 +19,7 @@ struct callee {
     const struct pyscope *helper; /* a function of the file whose goldens are known, or NULL */
 };
 
-/* Also marks the parameters that are goldens. */
+/* Also marks the parameters that are goldens, and their functions. */
 void helpers_read(struct helpers *helpers, struct arena *arena, const struct pyoutline *outline);
 struct callee helpers_callee(const struct helpers *helpers, const struct pycall *call);
 bool callee_takes_golden(struct callee callee, const struct pycall *call,

@@ -1,5 +1,9 @@
 #include "goldens/python/outline.h"
 
+#include "base/syntax/scan.h"
+
+enum { USUAL_BYTES_PER_TOKEN = 8 };
+
 struct lexer {
     const char *name;
     struct slice rest;
@@ -21,7 +25,7 @@ size_t python_line_end(struct slice text)
 }
 
 /* Consumes one byte, or one line end. */
-static void step(struct lexer *lexer)
+static inline void step(struct lexer *lexer)
 {
     const size_t line_end = python_line_end(lexer->rest);
     lexer->rest = slice_from(lexer->rest, line_end ? line_end : 1);
@@ -49,12 +53,12 @@ static bool is_prefix_letter(char c)
 }
 
 /* Consumes the prefix and the opening quotes of a string, if one starts here. */
-static bool open_string(struct lexer *lexer, struct quoting *quoting)
+static inline bool open_string(struct lexer *lexer, struct quoting *quoting)
 {
     struct slice rest = lexer->rest, head = slice_upto(rest, 2);
     const struct slice prefix = slice_take(&head, is_prefix_letter);
     rest = slice_from(rest, prefix.len);
-    if (!slice_starts(rest, "'") && !slice_starts(rest, "\""))
+    if (rest.len == 0 || !is_quote(rest.ptr[0]))
         return false;
     const bool triple = slice_starts(rest, "'''") || slice_starts(rest, "\"\"\"");
     *quoting = (struct quoting){slice_upto(rest, triple ? 3 : 1), string_prefix_has(prefix, "rR"),
@@ -87,8 +91,8 @@ static bool skip_field(struct lexer *lexer, unsigned depth)
                 return true;
             if (in_spec && c == '{' && !skip_field(lexer, depth + 1))
                 return false;
-            brackets += !in_spec && strchr("([{", c);
-            brackets -= brackets > 0 && strchr(")]}", c);
+            brackets += !in_spec && is_opening(c);
+            brackets -= brackets > 0 && is_closing(c);
             in_spec |= c == ':' && brackets == 0;
         }
     }
@@ -104,20 +108,14 @@ static void skip_escape(struct lexer *lexer, struct quoting quoting)
         step(lexer);
 }
 
-static bool is_plain_in_string(char c)
-{
-    static const bool special[256] = {
-        ['\''] = 1, ['"'] = 1, ['\\'] = 1, ['{'] = 1, ['\n'] = 1, ['\r'] = 1};
-    return !special[(unsigned char)c];
-}
-
 /* After the opening quotes. */
 static bool skip_string(struct lexer *lexer, struct quoting quoting, unsigned depth)
 {
     const struct place start = place_at(lexer->name, lexer->line);
-    while (lexer->rest.len > 0) {
-        if (slice_take(&lexer->rest, is_plain_in_string).len > 0)
-            continue;
+    for (;;) {
+        slice_take_printable(&lexer->rest, "'\"\\{");
+        if (lexer->rest.len == 0)
+            break;
         const char c = lexer->rest.ptr[0];
         if (c == quoting.quotes.ptr[0] && slice_starts_slice(lexer->rest, quoting.quotes)) {
             lexer->rest = slice_from(lexer->rest, quoting.quotes.len);
@@ -141,7 +139,7 @@ static bool skip_string(struct lexer *lexer, struct quoting quoting, unsigned de
 static bool skip_blanks(struct lexer *lexer)
 {
     bool line_ended = false;
-    while (lexer->rest.len > 0) {
+    while ((lexer->rest = slice_trim_left(lexer->rest)).len > 0) {
         const char c = lexer->rest.ptr[0];
         if (c == '#') {
             slice_take(&lexer->rest, is_inside_line);
@@ -151,7 +149,7 @@ static bool skip_blanks(struct lexer *lexer)
             step(lexer);
         else if (!is_inside_line(c))
             line_ended = true;
-        else if (!is_blank(c) && c != '\f')
+        else if (c != '\f')
             break;
         step(lexer);
     }
@@ -171,13 +169,13 @@ static bool read_token(struct lexer *lexer, struct pytoken *token)
             return false;
     } else if (is_word(*start)) {
         token->kind = PYTOKEN_WORD;
-        slice_take(&lexer->rest, is_word);
+        slice_take_word(&lexer->rest, false);
     } else if (!slice_eat(&lexer->rest, "==")) {
-        if (strchr("([{", *start))
+        if (is_opening(*start))
             token->kind = PYTOKEN_OPEN;
-        else if (strchr(")]}", *start))
+        else if (is_closing(*start))
             token->kind = PYTOKEN_CLOSE;
-        step(lexer);
+        slice_advance(&lexer->rest, 1);
     }
     token->text = slice_between(start, lexer->rest.ptr);
     return true;
@@ -189,6 +187,7 @@ bool pytokens_read(struct arena *arena, const char *name, struct slice text, pyt
     struct lexer lexer = {name, text, text.ptr, 1, err};
     index_vec open = {0};
     *tokens = (pytoken_vec){0};
+    VEC_RESERVE(arena, *tokens, text.len / USUAL_BYTES_PER_TOKEN);
     for (;;) {
         const bool line_ended = skip_blanks(&lexer) || tokens->len == 0;
         if (lexer.rest.len == 0)

@@ -42,7 +42,7 @@ static void index_sites(struct arena *arena, struct local_file *file)
     for (uint32_t i = 0; i < file->python->sites.len; i++) {
         const struct site *site = &file->python->sites.at[i];
         const bool is_expect = slice_is(site->callee, "Expect");
-        if (!is_expect && site->scope.len == 0)
+        if (!is_expect && site->owner->path.len == 0)
             continue;
         const uint32_t id =
             intern_borrow(&file->functions, is_expect ? SLICE("") : site->owner->name);

@@ -59,7 +59,7 @@ void search_try(struct search *search, struct golden golden, struct slice text, 
 static bool is_at(const struct site *site, const struct test_frame *frame)
 {
     return (site->line == frame->line || site->first_line == frame->line) &&
-           (frame->function.len == 0 || site->scope.len == 0 ||
+           (frame->function.len == 0 || site->owner->path.len == 0 ||
             slice_equal(site->owner->name, frame->function));
 }
 
@@ -95,7 +95,7 @@ static enum role role_of(const struct search *search, size_t frame, const struct
                    ? ROLE_GOLDEN
                    : ROLE_NONE;
     if (matches->parameter && slice_equal(matches->parameter->function->name, site->callee)) {
-        if (!parameter_takes(matches->parameter, site->keyword, site->position, site->dotted))
+        if (!parameter_takes(matches->parameter, site->keyword, site->position, site->call->dotted))
             return ROLE_NONE;
         /* With skip=, the helper itself says that its caller has the literal. */
         return matches->parameter_is_altered && !site->wrapped ? ROLE_DOUBTFUL : ROLE_GOLDEN;
@@ -106,13 +106,13 @@ static enum role role_of(const struct search *search, size_t frame, const struct
         return ROLE_GOLDEN;
     if (has_check || !site->well_placed)
         return ROLE_DOUBTFUL;
-    return site->keyword.len > 0 && !site->nested ? ROLE_GOLDEN : ROLE_LIKELY;
+    return site->keyword.len > 0 && !site->call->nested ? ROLE_GOLDEN : ROLE_LIKELY;
 }
 
 /* A helper from another file may take its golden under any keyword. */
 static bool has_unknown_role(const struct site *site)
 {
-    return site->keyword.len > 0 && !slice_starts(site->keyword, "expect") && !site->nested &&
+    return site->keyword.len > 0 && !slice_starts(site->keyword, "expect") && !site->call->nested &&
            !site->ruled_out;
 }
 
@@ -121,7 +121,7 @@ static bool has_unknown_role(const struct site *site)
 static bool has_equal_string(const struct local_file *file, const struct site *site, enum role role)
 {
     const index_vec sites = checkout_sites_in(file, site->owner->name);
-    const bool at_top = site->scope.len == 0;
+    const bool at_top = site->owner->path.len == 0;
     for (size_t i = 0; i < (at_top ? file->python->sites.len : sites.len); i++) {
         const struct site *other = &file->python->sites.at[at_top ? i : sites.at[i]];
         if (other == site || other->problem || other->owner != site->owner ||
@@ -139,7 +139,7 @@ static struct golden golden_at(struct search *search, const struct local_file *f
                                const struct site *site)
 {
     struct golden golden = golden_inline(file->path, file->python, site, &search->batch->options);
-    golden.name = arena_copy(&search->batch->arena, site->scope).ptr;
+    golden.name = arena_copy(&search->batch->arena, site->owner->path).ptr;
     return golden;
 }
 
@@ -206,7 +206,7 @@ static bool try_line(struct search *search, size_t index, const struct local_fil
         const struct site *site = &python->sites.at[i];
         const enum role role = role_of(search, index, site, matches);
         if (role == ROLE_NONE || (role == ROLE_DOUBTFUL) != doubtful || !is_at(site, frame) ||
-            (site->nested && !site_may_be_golden(site)))
+            (site->call->nested && !site_may_be_golden(site)))
             continue;
         const bool likely = !doubtful && site_may_be_golden(site);
         stands |= likely;

@@ -8,7 +8,7 @@ void version_gather(struct arena *arena, struct version *version)
 {
     version->helpers.arena = arena;
     VEC_EACH (const struct site, site, version->file->sites) {
-        VEC_PUSH(arena, version->sites, *site);
+        VEC_PUSH(arena, version->sites, site);
         if (site->known && site->problem)
             intern_borrow(&version->helpers, site->owner->name);
     }
@@ -20,7 +20,7 @@ void version_gather(struct arena *arena, struct version *version)
 
 /* The sites of one function that may be goldens. */
 struct scope {
-    index_vec sites[SIDES], callees[SIDES], values[SIDES];
+    index_vec sites[SIDES];
 };
 
 static struct slice content_of(const struct site *site)
@@ -31,7 +31,7 @@ static struct slice content_of(const struct site *site)
 const struct site *version_string(const struct version *version, uint32_t site)
 {
     const uint32_t holder = version->holders[site].site;
-    return &version->sites.at[holder == NONE ? site : holder];
+    return version->sites.at[holder == NONE ? site : holder];
 }
 
 void versions_pair(struct version *versions, uint32_t older, uint32_t newer)
@@ -41,16 +41,24 @@ void versions_pair(struct version *versions, uint32_t older, uint32_t newer)
 }
 
 /* By position while the calls are the same. Otherwise the unchanged goldens anchor the rest. */
-static void pair_scope(struct arena *arena, struct version *versions, const struct scope *scope)
+static void pair_scope(struct intern *texts, struct version *versions, const struct scope *scope)
 {
-    const index_vec *callees = scope->callees;
-    const size_t count = callees[EXPECTED].len, new_count = callees[ACTUAL].len;
+    const size_t count = scope->sites[EXPECTED].len, new_count = scope->sites[ACTUAL].len;
     if (count == 0 || new_count == 0)
         return;
-    uint32_t *anchor = arena_nones(arena, count), *in_gap = arena_nones(arena, count);
-    if (count != new_count ||
-        memcmp(callees[EXPECTED].at, callees[ACTUAL].at, count * sizeof(uint32_t)) != 0)
-        seqdiff(scope->values[EXPECTED].at, count, scope->values[ACTUAL].at, new_count, anchor);
+    index_vec callees[SIDES] = {0}, values[SIDES] = {0};
+    for (int side = 0; side < SIDES; side++)
+        VEC_EACH (const uint32_t, site, scope->sites[side])
+            VEC_PUSH(texts->arena, callees[side],
+                     intern_borrow(texts, versions[side].sites.at[*site]->callee));
+    uint32_t *anchor = arena_nones(texts->arena, count), *in_gap = arena_nones(texts->arena, count);
+    if (!slice_equal(VEC_BYTES(callees[EXPECTED]), VEC_BYTES(callees[ACTUAL]))) {
+        for (int side = 0; side < SIDES; side++)
+            VEC_EACH (const uint32_t, site, scope->sites[side])
+                VEC_PUSH(texts->arena, values[side],
+                         intern_borrow(texts, content_of(version_string(&versions[side], *site))));
+        seqdiff(values[EXPECTED].at, count, values[ACTUAL].at, new_count, anchor);
+    }
     for (size_t older = 0, newer = 0; older < count;) {
         size_t end = older;
         while (end < count && anchor[end] == NONE)
@@ -75,28 +83,25 @@ void versions_pair_by_test(struct arena *arena, struct version *versions)
     VEC(struct scope) scopes = {0};
     for (int side = 0; side < SIDES; side++) {
         for (uint32_t i = 0; i < versions[side].sites.len; i++) {
-            const struct site *site = &versions[side].sites.at[i];
+            const struct site *site = versions[side].sites.at[i];
             if (!site_is_candidate(site))
                 continue;
             /* A check stands for the string of its variable, so those strings pair apart. */
-            const uint32_t id = 2 * intern_borrow(&names, site->scope) + (site->assigned.len > 0);
+            const uint32_t id =
+                2 * intern_borrow(&names, site->owner->path) + (site->assigned.len > 0);
             while (id >= scopes.len)
                 VEC_PUSH(arena, scopes, (struct scope){0});
-            struct scope *scope = &scopes.at[id];
-            VEC_PUSH(arena, scope->sites[side], i);
-            VEC_PUSH(arena, scope->callees[side], intern_borrow(&texts, site->callee));
-            VEC_PUSH(arena, scope->values[side],
-                     intern_borrow(&texts, content_of(version_string(&versions[side], i))));
+            VEC_PUSH(arena, scopes.at[id].sites[side], i);
         }
     }
     for (size_t i = 0; i < scopes.len; i++)
-        pair_scope(arena, versions, &scopes.at[i]);
+        pair_scope(&texts, versions, &scopes.at[i]);
 }
 
 bool version_is_unpaired(const struct version *version, uint32_t site)
 {
     return version->partner[site] == NONE && !version->is_covered[site] &&
-           site_is_candidate(&version->sites.at[site]);
+           site_is_candidate(version->sites.at[site]);
 }
 
 /* A test that was renamed or moved keeps the text of its goldens. */
@@ -106,7 +111,7 @@ static void pair_leftovers(struct arena *arena, struct version *versions)
     const size_t count = versions[ACTUAL].sites.len;
     uint32_t *latest = arena_nones(arena, count), *earlier = arena_nones(arena, count);
     for (uint32_t i = (uint32_t)count; i-- > 0;) {
-        const struct site *site = &versions[ACTUAL].sites.at[i];
+        const struct site *site = versions[ACTUAL].sites.at[i];
         if (!version_is_unpaired(&versions[ACTUAL], i))
             continue;
         const uint32_t id = intern_borrow(&texts, content_of(site));
@@ -114,7 +119,7 @@ static void pair_leftovers(struct arena *arena, struct version *versions)
         latest[id] = i;
     }
     for (uint32_t i = 0; i < versions[EXPECTED].sites.len; i++) {
-        const struct site *site = &versions[EXPECTED].sites.at[i];
+        const struct site *site = versions[EXPECTED].sites.at[i];
         const uint32_t id = intern_find(&texts, content_of(site));
         if (!version_is_unpaired(&versions[EXPECTED], i) || id == NONE || latest[id] == NONE)
             continue;
@@ -130,11 +135,11 @@ static void pair_moved_graphs(struct arena *arena, struct version *versions)
     VEC(struct scope) scopes = {0};
     for (int side = 0; side < SIDES; side++)
         for (uint32_t i = 0; i < versions[side].sites.len; i++) {
-            const struct site *site = &versions[side].sites.at[i];
+            const struct site *site = versions[side].sites.at[i];
             if (!version_is_unpaired(&versions[side], i) || !site->owner->is_function ||
                 !site_holds_item(site))
                 continue;
-            const uint32_t id = intern_borrow(&names, site->scope);
+            const uint32_t id = intern_borrow(&names, site->owner->path);
             if (id == scopes.len)
                 VEC_PUSH(arena, scopes, (struct scope){0});
             VEC_PUSH(arena, scopes.at[id].sites[side], i);
@@ -144,8 +149,8 @@ static void pair_moved_graphs(struct arena *arena, struct version *versions)
         if (sites[EXPECTED].len != 1 || sites[ACTUAL].len != 1)
             continue;
         const uint32_t older = sites[EXPECTED].at[0], newer = sites[ACTUAL].at[0];
-        if (versions[EXPECTED].sites.at[older].assigned.len ||
-            versions[ACTUAL].sites.at[newer].assigned.len)
+        if (versions[EXPECTED].sites.at[older]->assigned.len ||
+            versions[ACTUAL].sites.at[newer]->assigned.len)
             versions_pair(versions, older, newer);
     }
 }

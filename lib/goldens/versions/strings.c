@@ -32,7 +32,8 @@ static void gather_checked_names(struct finder *finder)
             if (word.len == 0)
                 continue;
             intern_borrow(&finder->checked, word);
-            intern_borrow(&finder->checked, variable_key(&finder->scratch, site->scope, word));
+            intern_borrow(&finder->checked,
+                          variable_key(&finder->scratch, site->owner->path, word));
         }
     }
 }
@@ -46,32 +47,25 @@ static bool is_checked(struct finder *finder, const struct pystring *string)
     return intern_find(&finder->checked, key) != NONE;
 }
 
-static int by_start(const void *a, const void *b)
-{
-    const char *x = ((const struct slice *)a)->ptr, *y = ((const struct slice *)b)->ptr;
-    return ORDER(x, y);
-}
-
 void add_strings_outside_calls(struct arena *arena, const struct pyfile *file, site_vec *sites)
 {
     struct finder finder = {.file = file};
     finder.checked.arena = &finder.scratch;
     const struct pyoutline *outline = &file->outline;
     gather_checked_names(&finder);
-    struct slice *taken = ARENA_NEW(&finder.scratch, struct slice, file->sites.len);
-    for (size_t i = 0; i < file->sites.len; i++)
-        taken[i] = file->sites.at[i].source;
-    sort_array(taken, file->sites.len, sizeof *taken, by_start);
+    site_vec taken = {0};
+    VEC_EACH (const struct site, site, file->sites)
+        VEC_PUSH(&finder.scratch, taken, site);
+    VEC_SORT(taken, sites_by_position);
 
     for (size_t i = 0, next = 0; i < outline->strings.len; i++) {
         const struct pystring *string = &outline->strings.at[i];
         const struct pytoken *token = &outline->tokens.at[string->span.first];
-        while (next < file->sites.len && slice_end(taken[next]) <= token->text.ptr)
+        while (next < taken.len && slice_end(taken.at[next]->source) <= token->text.ptr)
             next++;
-        if (next < file->sites.len && taken[next].ptr <= token->text.ptr)
+        if (next < taken.len && taken.at[next]->source.ptr <= token->text.ptr)
             continue;
         struct site site = {.callee = string->assigned,
-                            .scope = string->scope->path,
                             .owner = string->scope,
                             .assigned = string->assigned,
                             .is_whole = string->is_whole,
@@ -80,7 +74,7 @@ void add_strings_outside_calls(struct arena *arena, const struct pyfile *file, s
                             .known = true};
         site_read(&site, arena, file, string->span);
         if (is_checked(&finder, string) || site_holds_item(&site))
-            VEC_PUSH(arena, *sites, site);
+            VEC_PUSH(arena, *sites, memcpy(ARENA_NEW(arena, struct site, 1), &site, sizeof site));
     }
     arena_free(&finder.scratch);
 }

@@ -4,7 +4,7 @@
 /* The strings that one scope assigns to one name. */
 struct variable {
     size_t strings;
-    index_vec goldens; /* those that may be one, in the order of the file */
+    VEC(struct sort_entry) goldens; /* the sites that may be one, by where they start */
 };
 
 struct variables {
@@ -17,13 +17,10 @@ struct variables {
 static void gather(struct variables *variables)
 {
     struct arena *scratch = &variables->scratch;
-    VEC(const struct site *) strings = {0};
-    for (size_t i = 0; i < variables->sites.len; i++)
-        if (variables->sites.at[i].assigned.len > 0 && variables->sites.at[i].style.quote)
-            VEC_PUSH(scratch, strings, &variables->sites.at[i]);
-    VEC_SORT(strings, sites_by_position);
-    for (size_t i = 0; i < strings.len; i++) {
-        const struct site *site = strings.at[i];
+    for (uint32_t i = 0; i < variables->sites.len; i++) {
+        const struct site *site = variables->sites.at[i];
+        if (site->assigned.len == 0 || !site->style.quote)
+            continue;
         const uint32_t id = intern_borrow(&variables->keys,
                                           variable_key(scratch, site->owner->path, site->assigned));
         if (id == variables->all.len)
@@ -31,17 +28,19 @@ static void gather(struct variables *variables)
         variables->all.at[id].strings++;
         if (site_is_candidate(site))
             VEC_PUSH(scratch, variables->all.at[id].goldens,
-                     (uint32_t)(site - variables->sites.at));
+                     (struct sort_entry){(uintptr_t)site->source.ptr, i});
     }
+    VEC_EACH (struct variable, variable, variables->all)
+        VEC_SORT(variable->goldens, compare_sort_entries);
 }
 
 /* The last string above the check, or else the first: a module may assign it below its tests. */
-static uint32_t nearest(const struct variables *variables, index_vec goldens,
-                        const struct site *check)
+static uint32_t nearest(const struct variable *variable, const struct site *check)
 {
     size_t low = 0;
-    BISECT(low, goldens.len, variables->sites.at[goldens.at[low]].source.ptr < check->source.ptr);
-    return goldens.at[low > 0 ? low - 1 : 0];
+    BISECT(low, variable->goldens.len,
+           variable->goldens.at[low].key < (uintptr_t)check->source.ptr);
+    return variable->goldens.at[low > 0 ? low - 1 : 0].index;
 }
 
 static struct holder look_up(struct variables *variables, const struct site *check,
@@ -55,8 +54,8 @@ static struct holder look_up(struct variables *variables, const struct site *che
         const struct variable *variable = &variables->all.at[id];
         if (variable->goldens.len == 0)
             break;
-        const uint32_t site = nearest(variables, variable->goldens, check);
-        const bool is_whole = variables->sites.at[site].is_whole;
+        const uint32_t site = nearest(variable, check);
+        const bool is_whole = variables->sites.at[site]->is_whole;
         /* Which entry of a table is checked, only running the test would tell. */
         if (!is_whole && variable->goldens.len > 1)
             break;
@@ -89,8 +88,8 @@ struct holder *find_holders(struct arena *arena, site_vec sites)
     gather(&variables);
     struct holder *holders = ARENA_NEW(arena, struct holder, sites.len);
     for (size_t i = 0; i < sites.len; i++)
-        holders[i] = site_is_computed(&sites.at[i]) ? holder_of(&variables, &sites.at[i])
-                                                    : (struct holder){NONE};
+        holders[i] = site_is_computed(sites.at[i]) ? holder_of(&variables, sites.at[i])
+                                                   : (struct holder){NONE};
     arena_free(&variables.scratch);
     return holders;
 }

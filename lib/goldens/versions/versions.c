@@ -3,9 +3,10 @@
 /* The test; outside one, the variable. */
 static const char *name_of(struct arena *arena, const struct site *site)
 {
+    const struct slice scope = site->owner->path;
     if (site->owner->is_function || site->assigned.len == 0)
-        return arena_copy(arena, site->scope).ptr;
-    return arena_printf(arena, "%.*s%s%.*s", SLICE_ARGS(site->scope), site->scope.len ? "." : "",
+        return arena_copy(arena, scope).ptr;
+    return arena_printf(arena, "%.*s%s%.*s", SLICE_ARGS(scope), scope.len ? "." : "",
                         SLICE_ARGS(site->assigned))
         .ptr;
 }
@@ -27,13 +28,9 @@ static void add_golden(struct batch *batch, const char *path, struct version *ve
         (!is_golden(&versions[EXPECTED], older) && !is_golden(&versions[ACTUAL], newer)) ||
         (older && newer && either->problem && slice_equal(older->source, newer->source)))
         return;
-    const struct version *version = &versions[older ? EXPECTED : ACTUAL];
-    const size_t index = (size_t)(either - version->sites.at);
-    const bool is_outside_call = index >= version->file->sites.len;
+    const struct pyfile *file = versions[older ? EXPECTED : ACTUAL].file;
     struct golden *golden =
-        batch_add(batch, golden_inline(is_outside_call ? NULL : path, version->file,
-                                       is_outside_call ? either : &version->file->sites.at[index],
-                                       &batch->options));
+        batch_add(batch, golden_inline(either->call ? path : NULL, file, either, &batch->options));
     golden->name = name_of(&batch->arena, either);
     if (!older || !newer) {
         golden->verdict = older ? VERDICT_REMOVED : VERDICT_ADDED;
@@ -65,7 +62,7 @@ static void follow_variable(struct batch *batch, const char *path, struct versio
     bool certain = true;
     for (int side = 0; side < SIDES; side++) {
         const struct holder holder = versions[side].holders[checks[side]];
-        sites[side] = &versions[side].sites.at[checks[side]];
+        sites[side] = versions[side].sites.at[checks[side]];
         strings[side] = version_string(&versions[side], checks[side]);
         held[side] = holder.site;
         certain &= holder.site == NONE || holder.certain;
@@ -152,13 +149,13 @@ bool batch_add_versions(struct batch *batch, const char *const paths[SIDES],
     for (size_t i = 0; i < older->sites.len; i++) {
         const uint32_t partner = versions[EXPECTED].partner[i];
         if (!older->is_covered[i])
-            add_golden(batch, paths[EXPECTED], versions, &older->sites.at[i],
-                       partner == NONE ? NULL : &newer->sites.at[partner]);
+            add_golden(batch, paths[EXPECTED], versions, older->sites.at[i],
+                       partner == NONE ? NULL : newer->sites.at[partner]);
     }
     VEC_SORT(batch->goldens, by_line);
     for (size_t i = 0; i < newer->sites.len; i++)
         if (newer->partner[i] == NONE && !newer->is_covered[i])
-            add_golden(batch, NULL, versions, NULL, &newer->sites.at[i]);
+            add_golden(batch, NULL, versions, NULL, newer->sites.at[i]);
     for (int side = 0; code && side < SIDES; side++)
         code[side] = masked_lines(&batch->arena, &versions[side]);
     return true;

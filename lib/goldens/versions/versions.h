@@ -13,7 +13,7 @@ bool batch_add_versions(struct batch *batch, const char *const paths[SIDES],
 
 /* One version of a test file, and how its strings are paired with those of the other. */
 
-typedef VEC(struct site) site_vec;
+typedef VEC(const struct site *) site_vec;
 
 /* The string behind a golden that is a variable. */
 struct holder {
@@ -23,12 +23,12 @@ struct holder {
 
 struct version {
     const struct pyfile *file;
-    site_vec sites;                  /* copies of the file's, and then the strings outside calls */
-    struct intern helpers;           /* functions that check a golden which is no literal */
-    uint32_t *partner;               /* by site: the other version's site, or NONE */
-    struct holder *holders;          /* by site */
-    bool *is_covered;                /* by site: another pair already gives its verdict */
-    VEC(const struct site *) masked; /* left out of the diff of the code */
+    site_vec sites;         /* the file's, and then the strings outside calls */
+    struct intern helpers;  /* functions that check a golden which is no literal */
+    uint32_t *partner;      /* by site: the other version's site, or NONE */
+    struct holder *holders; /* by site */
+    bool *is_covered;       /* by site: another pair already gives its verdict */
+    site_vec masked;        /* left out of the diff of the code */
 };
 
 /* strings.c: goldens that are no argument of a call, but in a variable, a table or a default. */

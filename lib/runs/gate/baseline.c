@@ -40,9 +40,7 @@ static const struct stored {
 
 static struct slice printable(struct arena *arena, struct slice text)
 {
-    struct buf out = {.arena = arena};
-    escape_append(&out, slice_trim(text), ESCAPE_TERMINAL);
-    return buf_slice(&out);
+    return escape_copy(arena, slice_trim(text), ESCAPE_TERMINAL);
 }
 
 /* Without the ids and counters in Dynamo's own names: ___stack0, __builtins_dict___3. */
