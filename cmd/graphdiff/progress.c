@@ -1,18 +1,19 @@
 /* Judges a batch with a progress line on a terminal, and stops its commands at an interrupt. */
 #include "graphdiff/settings.h"
 
+#include "base/core/thread.h"
+
 #include <signal.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
-enum { TICKS_PER_SECOND = 10 };
+enum { TICK_MILLISECONDS = 100 };
 
 static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 static atomic_int interrupted;
 
 struct progress {
-    long tick; /* of the last drawing, or of the start */
+    uint64_t tick; /* of the last drawing, or of the start */
     bool drawn;
 };
 
@@ -21,17 +22,10 @@ static void note_interrupt(int signal_number)
     interrupted = signal_number;
 }
 
-static long tick_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * TICKS_PER_SECOND + now.tv_nsec / (1000000000 / TICKS_PER_SECOND);
-}
-
 static void draw(void *context, size_t done, size_t failed, size_t total)
 {
     struct progress *progress = context;
-    const long tick = tick_now();
+    const uint64_t tick = clock_milliseconds() / TICK_MILLISECONDS;
     if (tick == progress->tick)
         return;
     *progress = (struct progress){tick, true};
@@ -51,7 +45,7 @@ void judge_with_progress(const struct settings *settings, struct batch *batch)
     const char *terminal = getenv("TERM");
     const bool shows = batch->goldens.len > 1 && !settings->quiet && isatty(STDERR_FILENO) &&
                        !(terminal && strcmp(terminal, "dumb") == 0);
-    struct progress progress = {has_commands ? 0 : tick_now(), false};
+    struct progress progress = {has_commands ? 0 : clock_milliseconds() / TICK_MILLISECONDS, false};
     if (shows && has_commands)
         draw(&progress, 0, 0, batch->goldens.len);
     const uint32_t jobs = settings->jobs ? settings->jobs : (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);

@@ -13,7 +13,7 @@ static void write_json(FILE *out, const struct diff *diff, const struct report_o
 static const struct {
     enum document_format document;
     void (*write_diff)(FILE *, const struct diff *, const struct report_options *);
-    void (*write_batch)(FILE *, const struct batch *, const struct report_options *);
+    void (*write_batch)(FILE *, const struct batch *);
 } formats[] = {
     [FORMAT_TEXT] = {DOCUMENT_TEXT},
     [FORMAT_JSON] = {.write_diff = write_json, .write_batch = batch_report_json},
@@ -56,7 +56,7 @@ struct document new_document(const struct settings *settings)
 void show_batch(const struct settings *settings, const struct batch *batch)
 {
     if (formats[settings->format].write_batch) {
-        formats[settings->format].write_batch(stdout, batch, &settings->report);
+        formats[settings->format].write_batch(stdout, batch);
         return;
     }
     struct document document = new_document(settings);
@@ -80,10 +80,8 @@ static void mention_caveats(const struct diff *diff)
         program_say("not compared: %.*s", SLICE_ARGS(buf_slice(&facets)));
     if (diff->not_compared & FACET_BIT(FACET_KERNELS))
         program_say("not compared: the generated code; --only=kernels compares it");
-    struct buf proved = {.arena = &arena};
-    buf_count(&proved, diff_count(diff), "change");
     if (diff_count(diff) > 0)
-        program_say("equivalent: %.*s proved harmless", SLICE_ARGS(buf_slice(&proved)));
+        program_say("equivalent: %s proved harmless", counted(&arena, diff_count(diff), "change"));
     struct buf rules = {.arena = &arena};
     fired_rules_list(diff, &rules);
     if (rules.len > 0)

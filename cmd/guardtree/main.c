@@ -74,9 +74,9 @@ static const char examples[] =
     "  guardtree --check --max-recompiles 2 train.log.gz\n"
     "\nExit status: 0 shown, 1 a limit was broken, 2 trouble. See guardtree(1).\n";
 
-static bool compile_pattern(const char *pattern, struct regex **regex, struct error *err)
+static bool compile_pattern(const char *typed, struct pattern **pattern, struct error *err)
 {
-    return !pattern || (*regex = regex_new(slice_of(pattern), err));
+    return !typed || pattern_compile_typed(pattern, slice_of(typed), err);
 }
 
 static bool limits_more_than_recompiles(const struct limits *limits)
@@ -265,8 +265,8 @@ int main(int argc, char **argv)
         mode_choose(&interface, argc, argv, &settings, &arena, &settings.operands, &status);
     if (mode)
         status = run_mode(mode, &settings, &arena);
-    regex_free(settings.filter.kind);
-    regex_free(settings.filter.source);
+    pattern_free(settings.filter.kind);
+    pattern_free(settings.filter.source);
     arena_free(&arena);
     return program_finish(status);
 }

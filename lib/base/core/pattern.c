@@ -8,9 +8,9 @@
 enum { BASE_STEPS = 2000000, STEPS_PER_BYTE = 100, HEAP_KIB = 64 * 1024 };
 
 struct pattern {
-    const char *text;
     struct place place;
     pcre2_code *code;
+    char text[];
 };
 
 /* What one use of a pattern writes to. It must not move. */
@@ -54,23 +54,38 @@ static bool report(struct error *err, const struct pattern *pattern, struct plac
                      subject.line, (const char *)message);
 }
 
-bool pattern_compile(struct pattern **out, const char *text, struct place place, struct error *err)
+static bool compile(struct pattern **out, struct slice text, uint32_t options, struct place place,
+                    struct error *err)
 {
     int code = 0;
     PCRE2_SIZE offset = 0;
-    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED,
-                                         PCRE2_AUTO_CALLOUT, &code, &offset, NULL);
+    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)text.ptr, text.len,
+                                         options | PCRE2_AUTO_CALLOUT, &code, &offset, NULL);
     if (!compiled) {
         PCRE2_UCHAR message[128];
         pcre2_get_error_message(code, message, sizeof message);
-        return error_set(err, place, "bad pattern '%s': %s, at its character %zu", text,
-                         (const char *)message, (size_t)offset);
+        return error_set(err, place, "bad pattern '%.*s': %s, at its character %zu",
+                         SLICE_ARGS(text), (const char *)message, (size_t)offset);
     }
-    struct pattern *pattern = *out = malloc(sizeof *pattern);
+    struct pattern *pattern = *out = calloc(1, sizeof *pattern + text.len + 1);
     if (!pattern)
         out_of_memory();
-    *pattern = (struct pattern){text, place, compiled};
+    *pattern = (struct pattern){place, compiled};
+    memcpy(pattern->text, text.ptr, text.len);
     return true;
+}
+
+bool pattern_compile(struct pattern **out, const char *text, struct place place, struct error *err)
+{
+    return compile(out, slice_of(text), 0, place, err);
+}
+
+bool pattern_compile_typed(struct pattern **out, struct slice typed, struct error *err)
+{
+    bool has_capital = false;
+    for (size_t i = 0; i < typed.len; i++)
+        has_capital |= is_upper(typed.ptr[i]);
+    return compile(out, typed, has_capital ? 0 : PCRE2_CASELESS, (struct place){0}, err);
 }
 
 void pattern_free(struct pattern *pattern)
@@ -91,6 +106,14 @@ bool pattern_search(const struct pattern *pattern, struct slice subject, struct 
     attempt_end(&attempt);
     *found = result >= 0;
     return *found || result == PCRE2_ERROR_NOMATCH || report(err, pattern, subject_place, result);
+}
+
+bool pattern_finds(const struct pattern *pattern, struct slice text)
+{
+    bool found = false;
+    struct error runs_away;
+    return slice_contains(text, pattern->text) ||
+           (pattern_search(pattern, text, place_at("", 0), &found, &runs_away) && found);
 }
 
 bool pattern_replace(const struct pattern *pattern, struct slice subject,

@@ -3,12 +3,12 @@
 #define CORE_PATTERN_H
 #include "base/core/buf.h"
 #include "base/core/error.h"
-#include "base/core/slice.h"
 
 struct pattern;
 
-/* `text` and the file of `place` must outlive the pattern. */
+/* The file of `place` must outlive the pattern. */
 bool pattern_compile(struct pattern **out, const char *text, struct place place, struct error *err);
+/* Takes NULL too. */
 void pattern_free(struct pattern *pattern);
 
 /* These fail when the pattern runs away; `subject_place` is then named too. Threads may share a
@@ -20,15 +20,9 @@ bool pattern_replace(const struct pattern *pattern, struct slice subject,
                      struct place subject_place, const char *replacement, struct buf *out,
                      size_t *count, struct error *err);
 
-/* regex.c: searching with a PCRE2 pattern that a user typed. */
-
-struct regex;
-
-/* A pattern without capital letters ignores case. NULL, with `err` set, if it does not compile. */
-struct regex *regex_new(struct slice typed, struct error *err);
+/* For a search that a user typed, which ignores case unless it has a capital letter. */
+bool pattern_compile_typed(struct pattern **out, struct slice typed, struct error *err);
 /* Also true if `text` holds the pattern literally, since sources are full of brackets. A pattern
  * that runs away finds nothing. */
-bool regex_finds(struct regex *regex, struct slice text);
-/* Takes NULL too. */
-void regex_free(struct regex *regex);
+bool pattern_finds(const struct pattern *pattern, struct slice text);
 #endif

@@ -41,6 +41,11 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_not_digit(char c)
+{
+    return !is_digit(c);
+}
+
 static inline bool is_lower(char c)
 {
     return c >= 'a' && c <= 'z';
@@ -49,6 +54,11 @@ static inline bool is_lower(char c)
 static inline bool is_upper(char c)
 {
     return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_letter(char c)
+{
+    return is_lower(c) || is_upper(c);
 }
 
 static inline bool is_hex(char c)
@@ -192,10 +202,10 @@ static inline struct slice slice_take(struct slice *s, bool (*test)(char))
     return slice_advance(s, len);
 }
 
+/* Whether it is not empty, and all its bytes pass `test`. */
 static inline bool slice_all(struct slice s, bool (*test)(char))
 {
-    slice_take(&s, test);
-    return s.len == 0;
+    return slice_take(&s, test).len > 0 && s.len == 0;
 }
 
 /* slice_take at the end. */

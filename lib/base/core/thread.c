@@ -1,5 +1,7 @@
 #include "base/core/thread.h"
 
+#include <time.h>
+
 /* As a main thread has. The default for others is 512 KiB on macOS and 128 KiB with musl. */
 enum { STACK_BYTES = 8 << 20 };
 
@@ -23,4 +25,11 @@ void run_on_both(void *(*work)(void *), void *first, void *second, bool worth_a_
     work(second);
     if (threaded)
         pthread_join(thread, NULL);
+}
+
+uint64_t clock_milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }

@@ -7,7 +7,7 @@
 struct walk {
     struct arena *arena;
     const char *top;
-    path_vec *paths;
+    slice_list *paths;
     struct error *err;
 };
 
@@ -24,6 +24,12 @@ const char *path_join(struct arena *arena, const char *folder, struct slice path
         return slice_is(path, "-") ? "./-" : arena_copy(arena, path).ptr;
     slice_eat_suffix(&head, "/");
     return arena_printf(arena, "%.*s/%.*s", SLICE_ARGS(head), SLICE_ARGS(path)).ptr;
+}
+
+bool path_is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool path_is_folder(const char *path)
@@ -82,7 +88,7 @@ static bool walk_folder(const struct walk *walk, const char *relative, unsigned 
     return listed;
 }
 
-bool walk_files(struct arena *arena, const char *folder, unsigned depth, path_vec *paths,
+bool walk_files(struct arena *arena, const char *folder, unsigned depth, slice_list *paths,
                 struct error *err)
 {
     const struct walk walk = {arena, *folder ? folder : ".", paths, err};

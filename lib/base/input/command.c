@@ -1,5 +1,6 @@
 #include "base/input/command.h"
 
+#include "base/core/thread.h"
 #include "base/input/source.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A child that cannot start sends its errno through the last pipe. */
@@ -126,19 +126,12 @@ static bool read_streams(struct child *child, int wait_ms)
     return true;
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* It is done once its stdout has ended and it has exited; a worker may hold stderr for longer. */
 static bool follow(const struct command *command, struct child *child, const atomic_int *stop,
                    struct error *err)
 {
     const struct place program = place_at(command->argv[0], 0);
-    const double deadline = seconds_now() + command->seconds;
+    const double deadline = (double)clock_milliseconds() + 1000.0 * command->seconds;
     for (int wait_ms = 1;;) {
         const bool writing = child->streams[OUT].fd >= 0;
         const pid_t ended = writing ? 0 : waitpid(child->id, &child->status, WNOHANG);
@@ -146,7 +139,7 @@ static bool follow(const struct command *command, struct child *child, const ato
             return ended > 0 || error_from_errno(err, program.file, "wait for it");
         if (*stop)
             return error_set(err, program, "interrupted");
-        if (seconds_now() > deadline)
+        if ((double)clock_milliseconds() > deadline)
             return error_set(err, program, "killed at the timeout of %u s", command->seconds);
         if (child->output->len > MAX_INPUT_BYTES)
             return source_too_large(err, program.file);

@@ -70,7 +70,7 @@ static bool take_ci_columns(struct slice *text, struct prefix *prefix)
 
 static bool is_role_byte(char c)
 {
-    return is_lower(c) || is_upper(c) || c == '_';
+    return is_letter(c) || c == '_';
 }
 
 /* [rank3]: from PyTorch, or [default0]: from torchrun --tee, which knows only the local rank */

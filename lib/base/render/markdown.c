@@ -54,11 +54,6 @@ void markdown_code(struct buf *out, struct slice text, enum markdown_place place
     add_backticks(out, run);
 }
 
-static bool is_letter(char c)
-{
-    return is_lower(c) || is_upper(c);
-}
-
 static bool is_of_english(char c)
 {
     return is_letter(c) || c == '\'' || c == '-';
@@ -89,7 +84,7 @@ static bool is_plain(struct slice word, bool starts_line)
     if (word.len == 0 || may_hold_hash(word) || slice_is(word, "www"))
         return false;
     if (is_letter(word.ptr[0]))
-        return slice_take(&rest, is_of_english).len == word.len;
+        return slice_all(word, is_of_english);
     if (!starts_line && word.len > 1 && slice_has_byte(SLICE("+-"), word.ptr[0]))
         slice_advance(&rest, 1);
     /* "1." and "1)" would start a list. */

@@ -229,10 +229,8 @@ void lines_describe_verb(const struct step *step, struct slice line, struct buf 
 
 void lines_describe_rest(const struct instance *instance, struct buf *out)
 {
-    if (instance->changes.len > 1) {
-        buf_text(out, ", and ");
-        buf_count(out, instance->changes.len - 1, "more line");
-    }
+    if (instance->changes.len > 1)
+        buf_printf(out, ", and %s", counted(out->arena, instance->changes.len - 1, "more line"));
 }
 
 void lines_summary(const struct digest *digest, const struct instance *instance, struct buf *out)

@@ -34,11 +34,6 @@ static struct slice before_bracket(struct slice text)
     return text;
 }
 
-static bool is_not_digit(char c)
-{
-    return !is_digit(c);
-}
-
 /* The word in front of a literal, or else in front of the brackets around it. A name with a digit
  * is likely numbered, and so another on each line. */
 static struct slice label_of(struct slice before)

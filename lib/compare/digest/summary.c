@@ -226,11 +226,9 @@ static void put_argument_edits(struct summary_writer *writer, const struct insta
             buf_printf(writer->out, " (×%u)", tally.counts.at[i]);
         left -= tally.counts.at[i];
     }
-    if (left > 0) {
-        buf_text(writer->out, "; ");
-        buf_count(writer->out, left, "more node");
-        buf_text(writer->out, " with other arguments");
-    }
+    if (left > 0)
+        buf_printf(writer->out, "; %s with other arguments",
+                   counted(writer->out->arena, left, "more node"));
 }
 
 /* What is left to set an edit apart from its sibling, if none of its own literals does. */

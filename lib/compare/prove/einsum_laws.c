@@ -9,7 +9,7 @@
 static bool add_letter(char letters[MOST_AXES + 1], char letter)
 {
     const size_t count = strlen(letters);
-    if (!(is_lower(letter) || is_upper(letter)) || strchr(letters, letter) || count == MOST_AXES)
+    if (!is_letter(letter) || strchr(letters, letter) || count == MOST_AXES)
         return false;
     letters[count] = letter;
     return true;

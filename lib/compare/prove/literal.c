@@ -21,16 +21,10 @@ static bool is_token_byte(char c)
     return is_word_or_dot(c) || c == '-' || c == '+' || c == ':';
 }
 
-/* 1e-05, torch.float32, cuda:0. A float stays text, so 1, 1.0, 0.0 and -0.0 all differ. */
-static bool is_token(struct slice text)
-{
-    return slice_take(&text, is_token_byte).len > 0 && text.len == 0;
-}
-
 /* One dialect prints strings without quotes, so they are dropped wherever that is unambiguous. */
 static bool is_plain_string(struct slice inside)
 {
-    return is_token(inside) && (is_lower(inside.ptr[0]) || is_upper(inside.ptr[0])) &&
+    return slice_all(inside, is_token_byte) && is_letter(inside.ptr[0]) &&
            !slice_contains(inside, ".") && !slice_among(inside, "None True False Ellipsis inf nan");
 }
 
@@ -86,7 +80,8 @@ bool literal_parse(struct terms *terms, struct slice text, const uint32_t **oper
     }
     if (parse_integer(text, &arg->term))
         return true;
-    if (is_token(text) || (value_string_inside(text, &text) && is_plain_string(text))) {
+    if (slice_all(text, is_token_byte) ||
+        (value_string_inside(text, &text) && is_plain_string(text))) {
         arg->term = term_text(terms, text);
         return true;
     }

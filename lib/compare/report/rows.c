@@ -278,32 +278,24 @@ static void summarise_changes(const struct digest *digest, struct buf *out)
             buf_printf(out, "%zu %s", counts[words[i].kind], words[i].word);
         }
     }
-    if (followers > 0) {
-        buf_text(out, ", and ");
-        buf_count(out, followers, "annotation");
-        buf_text(out, " downstream");
-    }
+    if (followers > 0)
+        buf_printf(out, ", and %s downstream", counted(out->arena, followers, "annotation"));
     buf_byte(out, '.');
 }
 
 static void mention(struct buf *out, size_t count, const char *noun, const char *rest)
 {
-    if (count == 0)
-        return;
-    buf_byte(out, ' ');
-    buf_count(out, count, noun);
-    buf_text(out, rest);
+    if (count > 0)
+        buf_printf(out, " %s%s", counted(out->arena, count, noun), rest);
 }
 
 void diff_summary(const struct digest *digest, struct buf *out)
 {
     const struct diff *diff = digest->diff;
     summarise_changes(digest, out);
-    if (digest->module && digest->changes.len > 0) {
-        buf_byte(out, ' ');
-        buf_count(out, digest->outside, "change");
-        buf_printf(out, " %s outside %s.", digest->outside == 1 ? "lies" : "lie", digest->module);
-    }
+    if (digest->module && digest->changes.len > 0)
+        buf_printf(out, " %s %s outside %s.", counted(out->arena, digest->outside, "change"),
+                   digest->outside == 1 ? "lies" : "lie", digest->module);
     mention(out, excused_changes(digest), "change", " proved harmless.");
     mention(out, diff->renamed, "renamed node", " ignored.");
     mention(out, diff->unparsed_lines, "line", " not understood, and compared as text.");

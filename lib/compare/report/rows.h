@@ -1,7 +1,7 @@
 /* Which steps of a section a report shows: the changes, their context, and what is folded. */
 #ifndef REPORT_ROWS_H
 #define REPORT_ROWS_H
-#include "base/render/span.h"
+#include "base/render/wrap.h"
 #include "compare/digest/digest.h"
 
 struct report_options {

@@ -33,7 +33,7 @@ static int in_written_order(const void *left, const void *right)
 
 bool debug_folder_list(struct arena *arena, const char *folder, input_vec *files, struct error *err)
 {
-    path_vec names = {0};
+    slice_list names = {0};
     if (!walk_files(arena, folder, DEPTH, &names, err))
         return false;
     for (size_t i = 0; i < names.len; i++)

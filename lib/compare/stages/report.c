@@ -222,11 +222,8 @@ void passes_report(struct document *document, const struct pipeline *pipeline,
                        printer.proved_changes);
         buf_byte(&verdict, '.');
     }
-    if (printer.proved_lowerings > 0) {
-        buf_byte(&verdict, ' ');
-        buf_count(&verdict, printer.proved_lowerings, "lowering");
-        buf_text(&verdict, " proved.");
-    }
+    if (printer.proved_lowerings > 0)
+        buf_printf(&verdict, " %s proved.", counted(&arena, printer.proved_lowerings, "lowering"));
     finish(&printer, &verdict);
     arena_free(&arena);
 }
@@ -262,9 +259,8 @@ static void print_pair(struct printer *printer, const struct divergence *diverge
 static void describe_parting(const struct divergence *divergence, struct buf *out)
 {
     if (!divergence->first_compile) {
-        buf_text(out, "The runs agree at the ");
-        buf_count(out, divergence->compared, "stage");
-        buf_text(out, " that both print");
+        buf_printf(out, "The runs agree at the %s that both print",
+                   counted(out->arena, divergence->compared, "stage"));
         if (divergence->one_sided > 0)
             buf_printf(out, "; %zu more could not be compared", divergence->one_sided);
     } else {

@@ -2,9 +2,9 @@
 #include "goldens/accept/internal.h"
 
 #include "base/core/replace.h"
+#include "base/core/walk.h"
 #include "base/input/prefix.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* What a program leaves when it dies before or while it prints. */
@@ -183,13 +183,6 @@ bool golden_is_safe_to_replace(const struct golden *golden, struct error *err)
     return meant;
 }
 
-static bool is_file(struct arena *arena, struct slice name, const char *suffix)
-{
-    struct stat status;
-    return stat(arena_printf(arena, "%.*s%s", SLICE_ARGS(name), suffix).ptr, &status) == 0 &&
-           S_ISREG(status.st_mode);
-}
-
 bool name_is_safe_to_create(const char *name, struct error *err)
 {
     if (access(name, F_OK) == 0)
@@ -199,8 +192,9 @@ bool name_is_safe_to_create(const char *name, struct error *err)
     for (const char *mark = name; !mistyped && (mark = strpbrk(mark, ":;,#@( ")); mark++) {
         const struct slice head = slice_between(name, mark);
         mistyped = slice_ends(head, ".py") ||
-                   (*mark == ':' && (slice_ends(head, ".log") || is_file(&arena, head, "") ||
-                                     is_file(&arena, head, ".py")));
+                   (*mark == ':' &&
+                    (slice_ends(head, ".log") || path_is_file(arena_copy(&arena, head).ptr) ||
+                     path_is_file(arena_printf(&arena, "%.*s.py", SLICE_ARGS(head)).ptr)));
     }
     arena_free(&arena);
     return !mistyped ||

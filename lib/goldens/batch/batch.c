@@ -130,8 +130,7 @@ static void *work(void *argument)
 
 void batch_judge(struct batch *batch)
 {
-    size_t jobs = batch->judging.jobs < MAX_JOBS ? batch->judging.jobs : MAX_JOBS;
-    jobs = jobs < batch->goldens.len ? jobs : batch->goldens.len;
+    const size_t jobs = smaller(smaller(batch->judging.jobs, MAX_JOBS), batch->goldens.len);
     struct queue queue = {batch, .lock = PTHREAD_MUTEX_INITIALIZER};
     struct worker *workers = ARENA_NEW(&batch->arena, struct worker, jobs + 1);
     /* This thread is the first worker, so the run also ends if no other can start. */
@@ -146,7 +145,7 @@ void batch_judge(struct batch *batch)
     for (size_t i = 0; i < started; i++) {
         if (i > 0)
             pthread_join(workers[i].thread, NULL);
-        VEC_PUSH(&batch->arena, batch->worker_arenas, &workers[i].arena);
+        arena_absorb(&batch->arena, &workers[i].arena);
     }
 }
 
@@ -164,7 +163,5 @@ void batch_free(struct batch *batch)
 {
     for (size_t i = 0; i < batch->rules.len; i++)
         rules_free(batch->rules.at[i]);
-    for (size_t i = 0; i < batch->worker_arenas.len; i++)
-        arena_free(batch->worker_arenas.at[i]);
     arena_free(&batch->arena);
 }

@@ -20,7 +20,6 @@ struct batch {
     VEC(struct golden) goldens; /* in the order of every report */
     VEC(struct rules *) rules;  /* owned */
     struct arena arena;
-    VEC(struct arena *) worker_arenas;
 };
 
 /* Reads "I/N". */

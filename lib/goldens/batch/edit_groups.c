@@ -38,9 +38,9 @@ static void gather_edits(struct edit_groups *groups, const struct batch *batch,
         if (!golden_has_diff(golden) || (takes && !takes(batch, golden)))
             continue;
         VEC_PUSH(arena, taken, i);
-        for (size_t k = 0; k < golden->edits.len; k++)
-            for (size_t j = 0; j < golden->edits.at[k].derived.len; j++)
-                join_cohort(&cohorts, &golden->edits.at[k], &golden->edits.at[k].derived.at[j]);
+        VEC_EACH (const struct golden_edit, edit, golden->edits)
+            VEC_EACH (const struct derived_sizes, derived, edit->derived)
+                join_cohort(&cohorts, edit, derived);
     }
     for (size_t i = 0; i < taken.len; i++) {
         const golden_edit_vec edits = batch->goldens.at[taken.at[i]].edits;
@@ -73,14 +73,11 @@ static void number_namesakes(struct edit_groups *groups)
                                                    SLICE_ARGS(edit->summary)));
         total[ids[i]]++;
     }
-    for (size_t t = 0; t < groups->list.len; t++) {
-        for (size_t k = 0; k < groups->list.at[t].edits.len; k++) {
-            struct shared_edit *edit = &groups->edits.at[groups->list.at[t].edits.at[k]];
-            const uint32_t id = ids[groups->list.at[t].edits.at[k]];
-            edit->form = ++seen[id];
-            edit->forms = total[id];
+    VEC_EACH (const struct edit_group, group, groups->list)
+        VEC_EACH (const uint32_t, edit, group->edits) {
+            groups->edits.at[*edit].form = ++seen[ids[*edit]];
+            groups->edits.at[*edit].forms = total[ids[*edit]];
         }
-    }
 }
 
 static const struct golden *plainest(const struct batch *batch, const index_vec *goldens)
@@ -122,43 +119,4 @@ struct edit_groups edit_groups_of(struct arena *arena, const struct batch *batch
     VEC_SORT(groups.list, by_rarity);
     number_namesakes(&groups);
     return groups;
-}
-
-bool edit_group_is_whole_diff(const struct edit_group *group)
-{
-    return group->edits.len == group->example->edits.len;
-}
-
-bool edit_group_has(const struct edit_group *group, const struct digest *digest,
-                    const struct edit *edit)
-{
-    return intern_find(&group->keys, golden_edit_key(digest, edit)) != NONE;
-}
-
-void edit_group_heading(const struct edit_groups *groups, const struct edit_group *group,
-                        struct buf *out)
-{
-    const struct shared_edit *first = &groups->edits.at[group->edits.at[0]];
-    buf_count(out, group->goldens.len, "golden");
-    buf_printf(out, ": %.*s", SLICE_ARGS(first->summary));
-    if (first->forms > 1)
-        buf_printf(out, " (form %u of %u)", first->form, first->forms);
-    if (group->edits.len > 1) {
-        buf_text(out, ", and ");
-        buf_count(out, group->edits.len - 1, "more edit");
-    }
-    if (group->mark.word != NOT_PROVED)
-        buf_printf(out, "  [%.*s]", SLICE_ARGS(proved_mark_words(groups->arena, group->mark, 0)));
-}
-
-void edit_group_sharing(const struct edit_groups *groups, const struct edit_group *group,
-                        struct buf *out)
-{
-    buf_printf(out, "The same %s in %zu goldens", group->edits.len > 1 ? "edits" : "edit",
-               group->goldens.len);
-    for (size_t i = 0; i < group->edits.len; i++) {
-        const struct shared_edit *edit = &groups->edits.at[group->edits.at[i]];
-        if (edit->is_family)
-            buf_printf(out, " (%.*s)", SLICE_ARGS(edit->summary));
-    }
 }

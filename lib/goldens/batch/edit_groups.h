@@ -33,15 +33,4 @@ typedef bool golden_filter(const struct batch *batch, const struct golden *golde
 /* Of the goldens that have a diff and pass `takes`, if that is not NULL. */
 struct edit_groups edit_groups_of(struct arena *arena, const struct batch *batch,
                                   golden_filter *takes);
-/* Whether the group is all that is different in its example. */
-bool edit_group_is_whole_diff(const struct edit_group *group);
-/* Whether `edit`, of a digest of the group's example, is one of its edits. */
-bool edit_group_has(const struct edit_group *group, const struct digest *digest,
-                    const struct edit *edit);
-/* "2 goldens: added self._guards_fn". Unescaped. */
-void edit_group_heading(const struct edit_groups *groups, const struct edit_group *group,
-                        struct buf *out);
-/* "The same edit in 2 goldens". Unescaped. */
-void edit_group_sharing(const struct edit_groups *groups, const struct edit_group *group,
-                        struct buf *out);
 #endif

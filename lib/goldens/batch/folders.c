@@ -34,7 +34,7 @@ bool batch_add_folders(struct batch *batch, const char *goldens, const char *act
                        struct error *err)
 {
     struct arena *arena = &batch->arena;
-    path_vec names = {0};
+    slice_list names = {0};
     if (!walk_files(arena, goldens, UINT_MAX, &names, err) ||
         !walk_files(arena, actuals, UINT_MAX, &names, err))
         return false;

@@ -1,5 +1,7 @@
 #include "goldens/batch/reports.h"
 
+#include "compare/prove/marks.h"
+
 /* On a terminal. */
 enum { LISTED_GOLDENS = 10, LISTED_GROUPS = 40 };
 /* So that the page of a suite in which everything broke still opens. */
@@ -41,7 +43,7 @@ static void put_diff(struct document *document, const struct golden *golden,
         const struct digest digest = digest_of(&opened.arena, &opened.comparison.diff, NULL);
         index_vec edits = {0};
         for (uint32_t i = 0; i < digest.edits.len; i++)
-            if (edit_group_has(group, &digest, &digest.edits.at[i]))
+            if (intern_find(&group->keys, golden_edit_key(&digest, &digest.edits.at[i])) != NONE)
                 VEC_PUSH(&opened.arena, edits, i);
         report_edits(document, &digest, edits, options);
     } else {
@@ -67,7 +69,11 @@ static void put_sharers(struct document *document, const struct batch *batch,
         return;
     const bool folds = document_folds(document);
     struct buf sharing = {.arena = groups->arena};
-    edit_group_sharing(groups, group, &sharing);
+    buf_printf(&sharing, "The same %s in %zu goldens", group->edits.len > 1 ? "edits" : "edit",
+               group->goldens.len);
+    VEC_EACH (const uint32_t, edit, group->edits)
+        if (groups->edits.at[*edit].is_family)
+            buf_printf(&sharing, " (%.*s)", SLICE_ARGS(groups->edits.at[*edit].summary));
     document_text(document, BLOCK_FOLD, STYLE_PLAIN, buf_slice(&sharing));
     size_t listed = 1;
     for (size_t i = 0; i < group->goldens.len; i++) {
@@ -97,7 +103,7 @@ void edit_group_report(struct document *document, const struct batch *batch,
     put_sharers(document, batch, groups, group, options->expand);
     if (has_room) {
         /* Side by side, there is only the whole. */
-        const bool whole = edit_group_is_whole_diff(group) || options->side_by_side;
+        const bool whole = group->edits.len == group->example->edits.len || options->side_by_side;
         put_diff(document, group->example, whole ? NULL : group, options);
         return;
     }
@@ -112,11 +118,19 @@ static struct slice group_anchor(const struct edit_groups *groups, size_t index)
     return arena_printf(groups->arena, "group%zu", index);
 }
 
-static struct slice heading_of(const struct edit_groups *groups, size_t index)
+/* "added self._guards_fn, and 2 more edits" */
+static struct slice group_summary(const struct edit_groups *groups, const struct edit_group *group)
 {
-    struct buf heading = {.arena = groups->arena};
-    edit_group_heading(groups, &groups->list.at[index], &heading);
-    return buf_slice(&heading);
+    const struct shared_edit *first = &groups->edits.at[group->edits.at[0]];
+    struct buf out = {.arena = groups->arena};
+    buf_add(&out, first->summary);
+    if (first->forms > 1)
+        buf_printf(&out, " (form %u of %u)", first->form, first->forms);
+    if (group->edits.len > 1)
+        buf_printf(&out, ", and %s", counted(out.arena, group->edits.len - 1, "more edit"));
+    if (group->mark.word != NOT_PROVED)
+        buf_printf(&out, "  [%.*s]", SLICE_ARGS(proved_mark_words(out.arena, group->mark, 0)));
+    return buf_slice(&out);
 }
 
 static void put_group_table(struct document *document, const struct edit_groups *groups)
@@ -124,10 +138,10 @@ static void put_group_table(struct document *document, const struct edit_groups 
     static const struct column columns[] = {{"in", .is_number = true}, {"edit", .is_code = true}};
     struct table table = {columns, COUNT_OF(columns)};
     for (size_t i = 0; i < groups->list.len; i++) {
-        struct slice goldens = {0}, edit = {0};
-        slice_cut(heading_of(groups, i), ": ", &goldens, &edit);
-        table_add(groups->arena, &table, STYLE_PLAIN, goldens);
-        table_add(groups->arena, &table, STYLE_PLAIN, edit);
+        const struct edit_group *group = &groups->list.at[i];
+        table_add(groups->arena, &table, STYLE_PLAIN,
+                  slice_of(counted(groups->arena, group->goldens.len, "golden")));
+        table_add(groups->arena, &table, STYLE_PLAIN, group_summary(groups, group));
         VEC_LAST(table.cells).anchor = group_anchor(groups, i);
     }
     document_put(document, (struct block){BLOCK_TABLE, .table = &table});
@@ -145,10 +159,12 @@ static void put_group_lines(struct document *document, const struct edit_groups 
                 arena_printf(groups->arena, "  … and %zu more, all below", count - LISTED_GROUPS));
             i = count - half;
         }
-        const int indent = 2 + digits - snprintf(NULL, 0, "%zu", groups->list.at[i].goldens.len);
-        const struct slice heading = heading_of(groups, i);
+        const size_t goldens = groups->list.at[i].goldens.len;
+        const int indent = 2 + digits - snprintf(NULL, 0, "%zu", goldens);
+        const struct slice summary = group_summary(groups, &groups->list.at[i]);
         put_lines(document, BLOCK_PARAGRAPH,
-                  arena_printf(groups->arena, "%*s%.*s", indent, "", SLICE_ARGS(heading)));
+                  arena_printf(groups->arena, "%*s%s: %.*s", indent, "",
+                               counted(groups->arena, goldens, "golden"), SLICE_ARGS(summary)));
     }
 }
 

@@ -72,9 +72,8 @@ static void write_testcase(FILE *out, const struct batch *batch, const struct go
     arena_free(&arena);
 }
 
-void batch_report_junit(FILE *out, const struct batch *batch, const struct report_options *options)
+void batch_report_junit(FILE *out, const struct batch *batch)
 {
-    (void)options;
     size_t counts[RESULTS] = {0};
     for (size_t i = 0; i < batch->goldens.len; i++)
         counts[result_of(&batch->goldens.at[i])]++;
@@ -148,9 +147,8 @@ static void write_annotation(FILE *out, const struct batch *batch, const struct 
     arena_free(&arena);
 }
 
-void batch_report_github(FILE *out, const struct batch *batch, const struct report_options *options)
+void batch_report_github(FILE *out, const struct batch *batch)
 {
-    (void)options;
     for (size_t i = 0; i < batch->goldens.len; i++)
         if (golden_fails(&batch->goldens.at[i]))
             write_annotation(out, batch, &batch->goldens.at[i]);

@@ -2,7 +2,7 @@
 
 #include "goldens/batch/testing.h"
 
-typedef void batch_writer(FILE *, const struct batch *, const struct report_options *);
+typedef void batch_writer(FILE *, const struct batch *);
 
 /* The report on a changed, an equal and an unreadable golden holds each of `parts`. */
 static void assert_report_holds(batch_writer *writer, const char *const *parts, size_t count)
@@ -16,7 +16,7 @@ static void assert_report_holds(batch_writer *writer, const char *const *parts, 
     char *text = NULL;
     size_t len = 0;
     FILE *out = open_memstream(&text, &len);
-    writer(out, &batch, &options);
+    writer(out, &batch);
     fclose(out);
     for (size_t i = 0; i < count; i++)
         if (!strstr(text, parts[i]))

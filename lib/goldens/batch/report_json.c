@@ -58,9 +58,8 @@ static void write_golden(struct json_writer *json, const struct golden *golden, 
     json_end_object(json);
 }
 
-void batch_report_json(FILE *out, const struct batch *batch, const struct report_options *options)
+void batch_report_json(FILE *out, const struct batch *batch)
 {
-    (void)options;
     struct arena arena = {0};
     struct json_writer json = {.out = out};
     const struct edit_groups groups = edit_groups_of(&arena, batch, NULL);

@@ -19,12 +19,11 @@ void edit_group_report(struct document *document, const struct batch *batch,
                        const struct report_options *options);
 
 /* Fields may be added; none may be renamed. */
-void batch_report_json(FILE *out, const struct batch *batch, const struct report_options *options);
+void batch_report_json(FILE *out, const struct batch *batch);
 /* These two show the diffs that were printed while judging; see `print_diffs` in golden.h. */
-void batch_report_junit(FILE *out, const struct batch *batch, const struct report_options *options);
+void batch_report_junit(FILE *out, const struct batch *batch);
 /* Workflow commands, which GitHub Actions shows as annotations. */
-void batch_report_github(FILE *out, const struct batch *batch,
-                         const struct report_options *options);
+void batch_report_github(FILE *out, const struct batch *batch);
 
 /* summary.c: the words and counts that all reports on many goldens share. Text is appended
  * unescaped. */

@@ -91,12 +91,6 @@ static void add_remark(const struct golden *golden, struct buf *out)
         buf_text(out, golden->reason);
 }
 
-static void add_rule(struct buf *out, bool first, struct fired_rule rule)
-{
-    buf_printf(out, "%s%.*s (", first ? "" : ", ", SLICE_ARGS(rule.name));
-    buf_count(out, rule.times, "time");
-}
-
 void golden_notes(const struct golden *golden, struct buf *out)
 {
     const size_t start = out->len;
@@ -108,10 +102,9 @@ void golden_notes(const struct golden *golden, struct buf *out)
     }
     if (golden->fired.len > 0)
         buf_text(out, out->len > start ? "\nrules: " : "rules: ");
-    for (size_t i = 0; i < golden->fired.len; i++) {
-        add_rule(out, i == 0, golden->fired.at[i]);
-        buf_byte(out, ')');
-    }
+    for (size_t i = 0; i < golden->fired.len; i++)
+        buf_printf(out, "%s%.*s (%s)", i > 0 ? ", " : "", SLICE_ARGS(golden->fired.at[i].name),
+                   counted(out->arena, golden->fired.at[i].times, "time"));
 }
 
 bool batch_has_group_for(const struct batch *batch, const struct golden *golden)
@@ -186,13 +179,12 @@ void batch_caveats(const struct batch *batch, struct buf *out)
         VEC_EACH (const struct fired_rule, rule, golden->fired)
             fired_rules_add(&arena, &totals, rule->name, rule->times)->goldens++;
     }
-    for (size_t i = 0; i < totals.len; i++) {
-        buf_text(out, i == 0 ? "Rules that fired: " : "");
-        add_rule(out, i == 0, totals.at[i]);
-        buf_text(out, " in ");
-        buf_count(out, totals.at[i].goldens, "golden");
-        buf_text(out, i + 1 == totals.len ? ").\n" : ")");
-    }
+    for (size_t i = 0; i < totals.len; i++)
+        buf_printf(out, "%s%.*s (%s in %s)",
+                   i > 0 ? ", " : "Rules that fired: ", SLICE_ARGS(totals.at[i].name),
+                   counted(&arena, totals.at[i].times, "time"),
+                   counted(&arena, totals.at[i].goldens, "golden"));
+    buf_text(out, totals.len > 0 ? ".\n" : "");
     if (not_compared) {
         buf_text(out, "Not compared in some goldens: ");
         facets_list(not_compared, out);

@@ -28,7 +28,7 @@ static inline int enter_scratch(void **state __attribute__((unused)))
 static inline int leave_scratch(void **state __attribute__((unused)))
 {
     struct arena arena = {0};
-    path_vec files = {0};
+    slice_list files = {0};
     struct error err;
     walk_files(&arena, scratch, 1, &files, &err);
     for (size_t i = 0; i < files.len; i++)

@@ -31,7 +31,7 @@ static bool open_run(struct traces *traces, enum side side)
 {
     struct run_files *files = &traces->files[side];
     const char *folder = traces->folders[side];
-    path_vec *names = &traces->names[side];
+    slice_list *names = &traces->names[side];
     struct error ignored;
     bool any = false;
     if (!walk_files(&files->arena, folder, UINT_MAX, names, &ignored))

@@ -9,7 +9,7 @@
 /* Zero it first. It must not move. */
 struct traces {
     const char *folders[SIDES];
-    path_vec names[SIDES];         /* within the folders */
+    slice_list names[SIDES];       /* within the folders */
     struct run_files files[SIDES]; /* in the order in which they were begun */
     struct doc runs[SIDES];
     struct diff diff;

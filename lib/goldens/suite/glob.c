@@ -47,7 +47,7 @@ struct slice glob_path(struct arena *arena, const struct glob *glob, struct slic
     return buf_slice(&path);
 }
 
-bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
+bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, slice_list *names,
                struct error *err)
 {
     const struct slice base = path_folder(glob->prefix);
@@ -56,7 +56,7 @@ bool glob_find(struct arena *arena, const struct glob *glob, const char *folder,
     const size_t depth = crosses_folders(glob) ? UINT_MAX
                                                : 1 + slice_count_byte(slice_of(glob->middle), '/') +
                                                      slice_count_byte(glob->suffix, '/');
-    path_vec files = {0};
+    slice_list files = {0};
     if (!walk_files(arena, path_join(arena, folder, base), (unsigned)depth, &files, err))
         return false;
     for (size_t i = 0; i < files.len; i++) {

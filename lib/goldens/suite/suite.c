@@ -73,7 +73,7 @@ static void add_case(struct expansion *suite, const struct plan_case *entry, str
 
 /* An actual without a golden makes a case too, so that it is reported and can be accepted. */
 static bool find_names(struct expansion *suite, const struct plan_case *entry,
-                       const struct glob *goldens, path_vec *names)
+                       const struct glob *goldens, slice_list *names)
 {
     struct arena *arena = suite->arena;
     if (!glob_find(arena, goldens, suite->folder, names, suite->err))
@@ -102,7 +102,7 @@ static bool find_names(struct expansion *suite, const struct plan_case *entry,
 static bool add_glob(struct expansion *suite, const struct plan_case *entry,
                      const struct glob *goldens)
 {
-    path_vec names = {0};
+    slice_list names = {0};
     if (!find_names(suite, entry, goldens, &names))
         return false;
     struct batch *batch = suite->batch;
@@ -125,7 +125,7 @@ static bool add_glob(struct expansion *suite, const struct plan_case *entry,
 static bool add_orphans(struct expansion *suite, struct slice glob)
 {
     struct glob pattern = {.middle = ""};
-    path_vec names = {0};
+    slice_list names = {0};
     glob_parse(suite->arena, glob, &pattern);
     if (!glob_find(suite->arena, &pattern, suite->folder, &names, suite->err))
         return false;

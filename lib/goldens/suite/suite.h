@@ -51,7 +51,7 @@ bool glob_parse(struct arena *arena, struct slice text, struct glob *glob);
 bool glob_match(const struct glob *glob, struct slice path, struct slice *name);
 struct slice glob_path(struct arena *arena, const struct glob *glob, struct slice name);
 /* Appends the name of each file that matches, as seen from `folder`. */
-bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, path_vec *names,
+bool glob_find(struct arena *arena, const struct glob *glob, const char *folder, slice_list *names,
                struct error *err);
 
 /* `text` with `value` for each `placeholder`. */

@@ -123,22 +123,22 @@ static int by_test(const void *a, const void *b)
     return order ? order : slice_compare(*x, *y);
 }
 
-path_vec checkout_expect_files(struct checkout *checkout, struct slice folder, struct slice start)
+slice_list checkout_expect_files(struct checkout *checkout, struct slice folder, struct slice start)
 {
     struct arena *arena = &checkout->batch->arena;
     const uint32_t id = intern_copy(&checkout->folders, folder);
     if (id == checkout->listings.len) {
-        path_vec files = {0};
+        slice_list files = {0};
         struct error ignored;
         walk_files(arena, path_join(arena, checkout->root, folder), 1, &files, &ignored);
         VEC_SORT(files, by_test);
         VEC_PUSH(arena, checkout->listings, files);
     }
-    const path_vec files = checkout->listings.at[id];
+    const slice_list files = checkout->listings.at[id];
     size_t low = 0;
     BISECT(low, files.len, slice_compare(test_of(files.at[low]), start) < 0);
     size_t high = low;
     while (high < files.len && slice_starts_slice(test_of(files.at[high]), start))
         high++;
-    return low == high ? (path_vec){0} : (path_vec){files.at + low, high - low};
+    return low == high ? (slice_list){0} : (slice_list){files.at + low, high - low};
 }

@@ -25,7 +25,7 @@ struct checkout {
     struct intern keys; /* paths as logged, and real paths */
     VEC(const struct local_file *) files;
     struct intern folders;
-    VEC(path_vec) listings; /* by folder, sorted by the name of the test */
+    VEC(slice_list) listings; /* by folder, sorted by the name of the test */
 };
 
 bool checkout_open(struct checkout *checkout, struct batch *batch, const char *root,
@@ -35,7 +35,8 @@ const struct local_file *checkout_find(struct checkout *checkout, struct slice l
 /* The indexes of the sites in functions of this name; for no name, those of Expect. */
 index_vec checkout_sites_in(const struct local_file *file, struct slice function);
 /* The names of the files "Class.test..." in `folder` whose test starts with `start`. */
-path_vec checkout_expect_files(struct checkout *checkout, struct slice folder, struct slice start);
+slice_list checkout_expect_files(struct checkout *checkout, struct slice folder,
+                                 struct slice start);
 
 /* search.c and search_files.c: the candidates for one failure. */
 

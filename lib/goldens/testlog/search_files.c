@@ -19,19 +19,11 @@ static void try_file(struct search *search, struct slice logged, struct matches 
     source_close(&source);
 }
 
-static bool text_has_word(struct slice text, struct slice word)
-{
-    for (; text.len > 0; text = slice_from(text, 1))
-        if (slice_equal(slice_take(&text, is_word), word))
-            return word.len > 0;
-    return false;
-}
-
 /* Another class may have a test of the same name, and with the same golden. */
 static bool is_of_class(const struct mismatch *mismatch, struct slice file_name)
 {
     return !slice_contains(mismatch->title, ".") ||
-           text_has_word(mismatch->title, slice_take(&file_name, is_word));
+           has_word(mismatch->title, slice_take(&file_name, is_word));
 }
 
 /* assertExpected reads expect/Class.test[-subname].expect beside the test file. */
@@ -46,7 +38,7 @@ static void try_expect_folder(struct search *search, const struct test_frame *fr
     const struct slice folder = arena_printf(arena, "%.*sexpect", SLICE_ARGS(path_folder(name)));
     /* Device and dtype tests add to the name; such a file counts only if no other has the name. */
     for (const char *next = ".-_"; *next && (*next != '_' || !matches->nearest.path); next++) {
-        const path_vec files = checkout_expect_files(
+        const slice_list files = checkout_expect_files(
             &search->checkout, folder,
             arena_printf(arena, "%.*s%c", SLICE_ARGS(frame->function), *next));
         for (size_t i = 0; i < files.len; i++)

@@ -186,8 +186,8 @@ static void read_function(struct function *function, struct slice text)
     struct slice place = {0};
     function->name = text;
     slice_cut(text, " in ", &function->name, &place);
-    if (!user_line_place(place, &function->file, &function->line))
-        function->file = place;
+    slice_eat_line_number(&place, &function->line);
+    function->file = place;
 }
 
 /* 2.1: ('Recompiling function f in a.py:2', "triggered by the following guard failure: REASON") */
@@ -246,7 +246,8 @@ static void read_limit_line(struct parser *parser, struct slice text)
     } else if (slice_eat(&text, "function: '") && slice_cut(text, "' (", &name, &rest)) {
         report->function.name = name;
         slice_eat_suffix(&rest, ")");
-        user_line_place(rest, &report->function.file, &report->function.line);
+        if (slice_eat_line_number(&rest, &report->function.line))
+            report->function.file = rest;
     } else if (slice_eat(&text, "last reason:") || slice_eat(&text, "reasons:")) {
         text = slice_trim_left(text);
         slice_eat(&text, "reasons:"); /* 2.1 says it twice */

@@ -15,12 +15,12 @@ struct slice guard_kind_name(const struct guard *guard)
 bool filter_accepts(const struct guard_filter *filter, const struct guard_set *set, uint32_t index,
                     struct buf *scratch)
 {
-    if (filter->kind && !regex_finds(filter->kind, guard_kind_name(&set->at[index])))
+    if (filter->kind && !pattern_finds(filter->kind, guard_kind_name(&set->at[index])))
         return false;
-    if (!filter->source || regex_finds(filter->source, guard_subject(set, index)))
+    if (!filter->source || pattern_finds(filter->source, guard_subject(set, index)))
         return true;
     /* The source may also be typed as the user's program spells it. */
     scratch->len = 0;
     describe_plain(scratch, guard_subject(set, index));
-    return regex_finds(filter->source, buf_slice(scratch));
+    return pattern_finds(filter->source, buf_slice(scratch));
 }

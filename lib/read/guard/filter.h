@@ -6,10 +6,10 @@
 #include "read/guard/set.h"
 
 struct guard_filter {
-    struct regex *kind, *source; /* borrowed; NULL for any */
-    bool internal;               /* PyTorch's own guards too */
-    bool failing;                /* only the paths to failed guards */
-    bool expand;                 /* every copy of a repeated layer */
+    struct pattern *kind, *source; /* borrowed; NULL for any */
+    bool internal;                 /* PyTorch's own guards too */
+    bool failing;                  /* only the paths to failed guards */
+    bool expand;                   /* every copy of a repeated layer */
 };
 
 /* Whether a leaf has the kind and the source. `scratch` is overwritten. */

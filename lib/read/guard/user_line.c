@@ -7,14 +7,6 @@ bool user_line_same(struct user_line a, struct user_line b)
     return a.line == b.line && slice_equal(a.file, b.file);
 }
 
-bool user_line_place(struct slice text, struct slice *file, uint32_t *line)
-{
-    if (!slice_eat_line_number(&text, line))
-        return false;
-    *file = text;
-    return true;
-}
-
 bool user_line_take_frame(struct slice *text, struct user_line *at)
 {
     struct slice file = *text;
@@ -50,8 +42,9 @@ static struct user_line last_place(struct slice comment)
         size_t colon = 0;
         const size_t end = find_place_end(part, &colon);
         head = slice_upto(head, mark == NOT_FOUND ? 0 : mark);
-        if (end != NOT_FOUND && part.ptr[0] != '(' &&
-            user_line_place(slice_upto(part, end - strlen(" in ")), &found.file, &found.line)) {
+        struct slice place = slice_upto(part, end - strlen(" in "));
+        if (end != NOT_FOUND && part.ptr[0] != '(' && slice_eat_line_number(&place, &found.line)) {
+            found.file = place;
             found.code = slice_trim(head);
             return found;
         }

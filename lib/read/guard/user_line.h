@@ -16,8 +16,6 @@ struct user_line user_line_of(struct slice comment);
 struct user_line user_line_first(struct slice comment);
 /* Whether both are one line of one file. */
 bool user_line_same(struct user_line a, struct user_line b);
-/* Reads "a.py:4". */
-bool user_line_place(struct slice text, struct slice *file, uint32_t *line);
 /* Removes `File "a.py", line 4` from a line of a traceback. On false nothing changes. */
 bool user_line_take_frame(struct slice *text, struct user_line *at);
 /* Whether a file is PyTorch's, installed or in a checkout. An environment or a project may be

@@ -8,7 +8,7 @@ bool inputs_find(struct arena *arena, input_vec *paths, const char *path, struct
         VEC_PUSH(arena, *paths, path);
         return true;
     }
-    path_vec names = {0};
+    slice_list names = {0};
     if (!walk_files(arena, path, 1, &names, err))
         return false;
     slices_sort_unique(&names, compare_slices);

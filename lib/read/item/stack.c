@@ -56,7 +56,7 @@ static bool read_listed_frame(struct slice line, struct stack_frame *frame)
     else if (slice_eat(&place, "["))
         slice_cut(place, "](", &place, &rest);
     struct user_line at = {place};
-    user_line_place(place, &at.file, &at.line);
+    slice_eat_line_number(&at.file, &at.line);
     const bool is_source = slice_ends(at.file, ".py") || slice_starts(at.file, "<ipython-input-");
     if (!is_cell && !(says_file ? at.line > 0 : has_name && is_source && !is_digit(place.ptr[0])))
         return false;

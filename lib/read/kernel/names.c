@@ -8,11 +8,6 @@
     "tmp _tmp tmp_acc x y z in_ptr out_ptr in_out_ptr ks arg local_buffer_data_ "                  \
     "buf_local_buffer_data_"
 
-static bool is_not_digit(char c)
-{
-    return !is_digit(c);
-}
-
 static bool is_number_part(char c)
 {
     return is_digit(c) || c == '_';

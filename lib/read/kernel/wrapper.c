@@ -281,12 +281,8 @@ void output_code_describe(struct buf *out, const struct output_code *code)
     const size_t externs = output_code_count(code, ACTION_EXTERN),
                  fallbacks = output_code_count(code, ACTION_FALLBACK);
     buf_count(out, code->kernels.len, "kernel");
-    if (externs > 0) {
-        buf_text(out, ", ");
-        buf_count(out, externs, "extern call");
-    }
-    if (fallbacks > 0) {
-        buf_text(out, ", ");
-        buf_count(out, fallbacks, "fallback");
-    }
+    if (externs > 0)
+        buf_printf(out, ", %s", counted(out->arena, externs, "extern call"));
+    if (fallbacks > 0)
+        buf_printf(out, ", %s", counted(out->arena, fallbacks, "fallback"));
 }

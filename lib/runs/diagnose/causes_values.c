@@ -41,8 +41,7 @@ static struct slice without_sign(struct slice number)
 
 static bool spells_int(struct slice value)
 {
-    struct slice digits = without_sign(value);
-    return slice_take(&digits, is_digit).len > 0 && digits.len == 0;
+    return slice_all(without_sign(value), is_digit);
 }
 
 static bool spells_real(struct slice value)

@@ -3,6 +3,7 @@
 #include "base/core/utf8.h"
 #include "base/syntax/dotted.h"
 #include "base/syntax/scan.h"
+#include "base/syntax/value.h"
 
 /* Nested brackets are scanned once for each level. */
 enum { LONGEST_LINE = 400 };
@@ -194,20 +195,11 @@ struct slice rewrite_nan_test(struct slice code)
                : SLICE("");
 }
 
-/* Whether `line` is nothing but one call. */
-static bool cut_call(struct slice line, struct slice *name, struct slice *arguments)
-{
-    line = scan_without_comment(line);
-    *name = slice_take(&line, is_word_or_dot);
-    return name->len > 0 && slice_starts(line, "(") && scan_group(&line, arguments) &&
-           line.len == 0;
-}
-
 struct slice rewrite_sole_argument(struct slice line, const char *ending)
 {
     struct slice name, arguments;
-    return cut_call(line, &name, &arguments) && slice_ends(name, ending) &&
-                   scan_until(arguments, ",") == arguments.len
+    return value_split_call(scan_without_comment(line), &name, &arguments) &&
+                   slice_ends(name, ending) && scan_until(arguments, ",") == arguments.len
                ? arguments
                : SLICE("");
 }

@@ -134,7 +134,7 @@ bool why_shows(const struct findings *findings, const struct finding *finding,
 
     if (finding->guard == NONE)
         return !filter->kind &&
-               (!filter->source || regex_finds(filter->source, finding->reading.subject));
+               (!filter->source || pattern_finds(filter->source, finding->reading.subject));
     struct arena scratch = {0};
     const bool shows = filter_accepts(filter, findings->history->entries.at[finding->entry].set,
                                       finding->guard, &(struct buf){.arena = &scratch});

@@ -1,5 +1,6 @@
 #include "runs/follow/follow.h"
 
+#include "base/core/thread.h"
 #include "base/core/walk.h"
 #include "base/input/peel.h"
 #include "base/input/stream.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* PyTorch writes a record at once, so this much silence nearly always means that it is whole. */
@@ -22,13 +22,6 @@ struct feed {
     char head[128]; /* the first bytes of a file, by which it is known when it is written anew */
     size_t head_len;
 };
-
-uint64_t follow_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 static bool is_missing(const char *path)
 {
@@ -224,13 +217,13 @@ void follow_step(struct follow *follow, int other_fd)
     for (size_t i = 0; i < follow->feeds.len && count < MOST_WATCHED; i++)
         if (is_open_pipe(follow->feeds.at[i]))
             watched[count++] = (struct pollfd){follow->feeds.at[i]->stream.fd, POLLIN};
-    const uint64_t now = follow_clock();
+    const uint64_t now = clock_milliseconds();
     if ((!follow->is_behind || follow->ended) && now < follow->next_pause)
         poll(watched, count, (int)(follow->next_pause - now));
-    const bool pauses = follow_clock() >= follow->next_pause;
+    const bool pauses = clock_milliseconds() >= follow->next_pause;
     follow_read(follow, pauses);
     if (pauses)
-        follow->next_pause = follow_clock() + PAUSE_MILLISECONDS;
+        follow->next_pause = clock_milliseconds() + PAUSE_MILLISECONDS;
 }
 
 /* A file in a folder stands where the folder does, in order of name, as in a plain reading. */

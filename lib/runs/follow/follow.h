@@ -15,7 +15,7 @@ struct follow {
     feed_vec feeds;      /* by name */
     feed_vec retired;    /* stale ones, from which a run may still borrow */
     unsigned version;    /* changes with what follow_run would give */
-    uint64_t next_pause; /* as from follow_clock */
+    uint64_t next_pause; /* as from clock_milliseconds */
     bool is_behind;      /* there may be more to read at once */
     bool awaits_files;   /* a path is a folder, or does not exist */
     bool remembers;      /* its run keeps what a file held before it was written anew */
@@ -39,6 +39,4 @@ bool follow_has_open_pipe(const struct follow *follow);
 /* What has arrived, as a run that may be empty. Free it before `follow`. */
 void follow_run(const struct follow *follow, struct run *run);
 void follow_free(struct follow *follow);
-/* Milliseconds, from any start. */
-uint64_t follow_clock(void);
 #endif

@@ -172,7 +172,7 @@ TEST(real_logs_in_random_pieces_agree_with_a_plain_run)
     struct error err;
     size_t logs = 0;
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        path_vec names = {0};
+        slice_list names = {0};
         assert_true(walk_files(&arena, folders[i], 1, &names, &err));
         slices_sort_unique(&names, compare_slices);
         for (size_t j = 0; j < names.len; j++) {

@@ -180,7 +180,7 @@ bool job_remove_empty_folder(const struct job *job)
 {
     struct arena arena = {0};
     struct error err;
-    path_vec files = {0};
+    slice_list files = {0};
     const bool removed = walk_files(&arena, job->folder, 1, &files, &err) && files.len == 0 &&
                          unlink(path_join(&arena, job->folder, SLICE(ONE_RUN_MARK))) == 0 &&
                          rmdir(job->folder) == 0;

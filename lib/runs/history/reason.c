@@ -169,11 +169,6 @@ bool reason_fits(const char *patterns, struct slice text, struct reading *readin
     return false;
 }
 
-static bool is_number(struct slice text)
-{
-    return slice_take(&text, is_digit).len > 0 && text.len == 0;
-}
-
 /* A name with attributes, subscripts and calls, as opposed to arithmetic on such. */
 static bool is_source(struct slice text)
 {
@@ -187,14 +182,14 @@ static bool makes_sense(const struct reading *reading)
     switch (reading->check) {
     case CHECK_SIZE_RANGE:
     case CHECK_FIXED_SIZE:
-        return is_source(reading->subject) && is_number(reading->detail) &&
-               is_number(reading->older);
+        return is_source(reading->subject) && slice_all(reading->detail, is_digit) &&
+               slice_all(reading->older, is_digit);
     case CHECK_EQUAL_SIZES:
-        return is_source(reading->subject) && is_number(reading->detail) &&
-               is_source(reading->older) && is_number(reading->newer);
+        return is_source(reading->subject) && slice_all(reading->detail, is_digit) &&
+               is_source(reading->older) && slice_all(reading->newer, is_digit);
     case CHECK_ZERO_ONE:
     case CHECK_LAYOUT:
-        return is_source(reading->subject) && is_number(reading->detail);
+        return is_source(reading->subject) && slice_all(reading->detail, is_digit);
     case CHECK_NO_LONGER_ALIASED:
         return is_source(reading->subject) && is_source(reading->detail);
     case CHECK_VALUE:

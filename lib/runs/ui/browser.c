@@ -72,7 +72,7 @@ void browser_close(struct browser *browser)
 {
     browser_unload(browser);
     for (int prompt = 0; prompt < PROMPTS; prompt++)
-        regex_free(browser->prompts.patterns[prompt]);
+        pattern_free(browser->prompts.patterns[prompt]);
     arena_free(&browser->text_arena);
     arena_free(&browser->own_arena);
 }

@@ -50,7 +50,7 @@ enum prompt { PROMPT_NONE, PROMPT_SEARCH, PROMPT_KIND, PROMPT_SOURCE, PROMPTS };
 struct prompts {
     enum prompt open;
     struct buf typed; /* into the open one */
-    struct regex *patterns[PROMPTS];
+    struct pattern *patterns[PROMPTS];
     size_t search_start;
 };
 

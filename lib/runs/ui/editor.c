@@ -1,12 +1,6 @@
 #include "runs/ui/internal.h"
 
-#include <sys/stat.h>
-
-static bool is_file(struct slice path)
-{
-    struct stat status;
-    return stat(path.ptr, &status) == 0 && S_ISREG(status.st_mode);
-}
+#include "base/core/walk.h"
 
 /* A guard's comment gives a path without the start that it shares with PyTorch's own, which may
  * end in the middle of a name. The compiled function's whole path usually has that start too. */
@@ -19,7 +13,7 @@ static struct slice find_file(struct arena *arena, struct slice file, struct sli
     for (size_t len = nearby.len + 1; len-- > 0;) {
         snprintf(path, sizeof path, "%.*s%.*s", SLICE_ARGS(slice_upto(nearby, len)),
                  SLICE_ARGS(file));
-        if (is_file(slice_of(path)))
+        if (path_is_file(path))
             return arena_printf(arena, "%s%s", path[0] == '/' ? "" : "./", path);
     }
     /* The log may come from another machine, and be read in a checkout of the same project. */
@@ -27,7 +21,7 @@ static struct slice find_file(struct arena *arena, struct slice file, struct sli
         for (int rooted = 0; rooted < 2; rooted++) {
             const struct slice tried =
                 arena_printf(arena, "%s/%.*s", rooted ? "" : ".", SLICE_ARGS(rooted ? file : rest));
-            if (is_file(tried))
+            if (path_is_file(tried.ptr))
                 return tried;
         }
     }

@@ -5,26 +5,26 @@
 #include "runs/explain/why.h"
 
 /* Searches the line as it was printed, and as it is shown. */
-static bool guard_matches(struct regex *regex, const struct guard *guard, struct buf *scratch)
+static bool guard_matches(struct pattern *pattern, const struct guard *guard, struct buf *scratch)
 {
-    if (regex_finds(regex, guard->text))
+    if (pattern_finds(pattern, guard->text))
         return true;
     scratch->len = 0;
     describe_guard(scratch, guard);
-    return regex_finds(regex, buf_slice(scratch));
+    return pattern_finds(pattern, buf_slice(scratch));
 }
 
 static bool row_matches(struct browser *browser, const struct tree *tree, size_t row,
                         struct buf *scratch)
 {
-    struct regex *regex = browser->prompts.patterns[PROMPT_SEARCH];
+    struct pattern *pattern = browser->prompts.patterns[PROMPT_SEARCH];
     if (tree)
-        return guard_matches(regex, tree_guard(tree, row), scratch);
+        return guard_matches(pattern, tree_guard(tree, row), scratch);
     const struct finding *finding = browser->list->rows.at[row].finding;
     if (!finding)
         return false;
-    return regex_finds(regex, why_headline(scratch->arena, finding)) ||
-           regex_finds(regex, finding->reason);
+    return pattern_finds(pattern, why_headline(scratch->arena, finding)) ||
+           pattern_finds(pattern, finding->reason);
 }
 
 /* With no match in sight, the first hidden leaf that matches is brought in. */
@@ -97,16 +97,16 @@ static bool compile_typed(struct browser *browser)
 {
     const struct slice typed = buf_slice(&browser->prompts.typed);
     struct error err;
-    struct regex *regex = typed.len > 0 ? regex_new(typed, &err) : NULL;
-    if (typed.len > 0 && !regex) {
+    struct pattern *pattern = NULL;
+    if (typed.len > 0 && !pattern_compile_typed(&pattern, typed, &err)) {
         browser_say(browser, "%.200s", err.text + slice_find_last(slice_of(err.text), "': ") + 3);
         return false;
     }
-    regex_free(browser->prompts.patterns[browser->prompts.open]);
-    browser->prompts.patterns[browser->prompts.open] = regex;
+    pattern_free(browser->prompts.patterns[browser->prompts.open]);
+    browser->prompts.patterns[browser->prompts.open] = pattern;
     if (browser->prompts.open != PROMPT_SEARCH) {
         *(browser->prompts.open == PROMPT_KIND ? &browser->filter.kind : &browser->filter.source) =
-            regex;
+            pattern;
         browser->filters_version++;
     }
     return true;

@@ -1,5 +1,7 @@
 #include "runs/ui/terminal.h"
 
+#include "base/core/thread.h"
+
 #if HAVE_CURSES
 #include "base/core/utf8.h"
 #include "runs/ui/internal.h"
@@ -205,8 +207,8 @@ static void browse(const struct browsing *browsing, FILE *keyboard)
 static void catch_up(struct follow *follow)
 {
     enum { MOST_MILLISECONDS = 300 };
-    const uint64_t end = follow_clock() + MOST_MILLISECONDS;
-    while (follow->is_behind && !follow->ended && follow_clock() < end)
+    const uint64_t end = clock_milliseconds() + MOST_MILLISECONDS;
+    while (follow->is_behind && !follow->ended && clock_milliseconds() < end)
         follow_step(follow, -1);
 }
 
@@ -214,11 +216,11 @@ static void catch_up(struct follow *follow)
 static bool refresh_lists(struct live_browser *live, uint64_t *not_before)
 {
     enum { SHARE = 10, LEAST_MILLISECONDS = 50 };
-    const uint64_t start = follow_clock();
+    const uint64_t start = clock_milliseconds();
     if (live->version == live->browser.follow->version || start < *not_before)
         return false;
     live_browser_update(live);
-    *not_before = start + LEAST_MILLISECONDS + (follow_clock() - start) * SHARE;
+    *not_before = start + LEAST_MILLISECONDS + (clock_milliseconds() - start) * SHARE;
     return true;
 }
 
