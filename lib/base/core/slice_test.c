@@ -105,12 +105,28 @@ TEST(the_end_of_a_slice_can_be_taken)
     assert_int_equal(slice_trim_endings(SLICE("a\0"), ".").len, 2);
 }
 
+TEST(a_printable_run_ends_at_the_same_bytes_wherever_they_stand)
+{
+    char text[40];
+    for (size_t len = 1; len <= sizeof text; len++)
+        for (size_t at = 0; at < len; at++)
+            for (int byte = 0; byte < 256; byte++) {
+                memset(text, 'a', sizeof text);
+                text[at] = (char)byte;
+                struct slice rest = {text, len};
+                const bool stops = byte < ' ' || byte > '~' || byte == '<' || byte == '\\';
+                assert_int_equal(slice_take_printable(&rest, "<\\").len, stops ? at : len);
+                assert_int_equal(rest.len, stops ? len - at : 0);
+            }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(searches_stay_inside_the_slice),
         cmocka_unit_test(a_search_finds_the_first_match_after_any_number_of_false_starts),
         cmocka_unit_test(a_word_ends_at_the_same_byte_whatever_follows),
+        cmocka_unit_test(a_printable_run_ends_at_the_same_bytes_wherever_they_stand),
         cmocka_unit_test(a_last_line_needs_no_newline),
         cmocka_unit_test(a_number_is_all_digits_and_fits),
         cmocka_unit_test(words_and_order_go_by_whole_slices),

@@ -155,11 +155,10 @@ static const struct site *find_again(const struct golden *golden, const struct p
     for (size_t i = 0; i < now->sites.len; i++)
         if (is_sibling(&now->sites.at[i], golden->site) && after++ == rank)
             found = &now->sites.at[i];
-    return found && before == after &&
-                   outline_shape(&now->outline, found->call) ==
-                       outline_shape(&golden->file->outline, golden->site->call)
-               ? found
-               : NULL;
+    if (!found || before != after)
+        return NULL;
+    const uint32_t shape = outline_shape(&golden->file->outline, golden->site->call);
+    return outline_shape(&now->outline, found->call) == shape ? found : NULL;
 }
 
 static bool plan_edit(const struct golden *golden, const struct pyfile *now, bool unchanged,

@@ -53,7 +53,8 @@ static bool is_prefix_letter(char c)
 }
 
 /* Consumes the prefix and the opening quotes of a string, if one starts here. */
-static inline bool open_string(struct lexer *lexer, struct quoting *quoting)
+__attribute__((always_inline)) static inline bool open_string(struct lexer *lexer,
+                                                              struct quoting *quoting)
 {
     struct slice rest = lexer->rest, head = slice_upto(rest, 2);
     const struct slice prefix = slice_take(&head, is_prefix_letter);
