@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -174,22 +173,29 @@ struct slice arena_copy(struct arena *arena, struct slice text)
     return (struct slice){copy, text.len};
 }
 
-struct slice arena_printf(struct arena *arena, const char *format, ...)
+struct slice arena_vprintf(struct arena *arena, const char *format, va_list args)
 {
     char start[256]; /* most texts fit, and are formatted just once */
-    va_list args;
-    va_start(args, format);
-    const int len = vsnprintf(start, sizeof start, format, args);
-    va_end(args);
+    va_list first;
+    va_copy(first, args);
+    const int len = vsnprintf(start, sizeof start, format, first);
+    va_end(first);
     if (len < 0)
         out_of_memory();
     if ((size_t)len < sizeof start)
         return arena_copy(arena, (struct slice){start, (size_t)len});
     char *text = allocate_text(arena, (size_t)len + 1);
-    va_start(args, format);
     vsnprintf(text, (size_t)len + 1, format, args);
-    va_end(args);
     return (struct slice){text, (size_t)len};
+}
+
+struct slice arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const struct slice text = arena_vprintf(arena, format, args);
+    va_end(args);
+    return text;
 }
 
 uint32_t *arena_nones(struct arena *arena, size_t count)

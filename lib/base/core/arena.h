@@ -5,6 +5,8 @@
 #define CORE_ARENA_H
 #include "base/core/slice.h"
 
+#include <stdarg.h>
+
 struct arena {
     struct arena_block *blocks;
     char *free;
@@ -25,6 +27,8 @@ void arena_release(struct arena *arena, void *start, size_t size);
 struct slice arena_copy(struct arena *arena, struct slice text);
 __attribute__((format(printf, 2, 3))) struct slice arena_printf(struct arena *arena,
                                                                 const char *format, ...);
+__attribute__((format(printf, 2, 0))) struct slice arena_vprintf(struct arena *arena,
+                                                                 const char *format, va_list args);
 /* `count` indexes, all NONE. */
 uint32_t *arena_nones(struct arena *arena, size_t count);
 /* Makes all that `from` holds part of `arena`, and leaves `from` empty. */

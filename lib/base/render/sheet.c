@@ -4,8 +4,6 @@
 #include "base/core/utf8.h"
 #include "base/render/clip.h"
 
-#include <stdarg.h>
-
 void sheet_line(struct sheet *sheet)
 {
     VEC_PUSH(sheet->arena, sheet->lines, (struct sheet_line){0});
@@ -26,12 +24,10 @@ void sheet_put(struct sheet *sheet, enum style style, struct slice text)
 
 void sheet_printf(struct sheet *sheet, enum style style, const char *format, ...)
 {
-    char text[1024];
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    sheet_put(sheet, style, arena_vprintf(sheet->arena, format, args));
     va_end(args);
-    sheet_put(sheet, style, slice_of(text));
 }
 
 void sheet_pad(struct sheet *sheet, size_t column)

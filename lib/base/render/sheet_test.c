@@ -65,9 +65,20 @@ TEST(a_clipped_line_fits_with_its_ellipsis)
     }
 }
 
+TEST(formatted_text_is_never_cut)
+{
+    struct arena arena = {0};
+    struct sheet sheet = {&arena, SIZE_MAX};
+    sheet_line(&sheet);
+    sheet_printf(&sheet, STYLE_PLAIN, "%*d", 5000, 1);
+    assert_int_equal(VEC_LAST(sheet.lines).width, 5000);
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(formatted_text_is_never_cut),
         cmocka_unit_test(padding_counts_the_columns_of_escaped_text),
         cmocka_unit_test(prose_wraps_between_words_to_its_hanging_column),
         cmocka_unit_test(a_number_stays_with_its_unit),
