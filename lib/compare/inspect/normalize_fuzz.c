@@ -7,36 +7,40 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void ask(FILE *out, const struct doc *doc, const struct query *query)
+static void ask(FILE *out, const struct inspect_input *input, const struct query *query)
 {
     struct arena arena = {0};
     struct answers answers;
     struct error err;
-    if (query_run(&arena, query, &(struct inspect_input){*doc, *doc}, &answers, &err)) {
+    if (query_run(&arena, query, input, &answers, &err)) {
         answers_report(&(struct document){out}, &answers);
         answers_dot(out, &answers, &(struct report_options){0});
-        answers_html(out, &answers, doc->name);
-        inspect_json(out, doc, &answers);
+        answers_html(out, &answers);
+        inspect_json(out, input, &answers);
     }
     arena_free(&arena);
 }
 
 static void inspect(const struct doc *doc)
 {
+    struct arena arena = {0};
+    const struct inspect_input *input =
+        &(struct inspect_input){*doc, *doc, landings_of(&arena, doc)};
     char *text = NULL;
     size_t len = 0;
     FILE *out = open_memstream(&text, &len);
     if (!out)
         abort();
-    inspect_report(&(struct document){out}, doc, false);
-    inspect_json(out, doc, NULL);
-    ask(out, doc, &(struct query){.largest = "3", .up = "all", .down = "1"});
-    ask(out, doc, &(struct query){.casts = true});
-    ask(out, doc, &(struct query){.saved = true});
-    ask(out, doc, &(struct query){.module = "fc", .op = "."});
-    ask(out, doc, &(struct query){.node = "x", .down = "all"});
+    inspect_report(&(struct document){out}, input, false);
+    inspect_json(out, input, NULL);
+    ask(out, input, &(struct query){.largest = "3", .up = "all", .down = "1"});
+    ask(out, input, &(struct query){.casts = true});
+    ask(out, input, &(struct query){.saved = true});
+    ask(out, input, &(struct query){.module = "fc", .op = "."});
+    ask(out, input, &(struct query){.node = "x", .down = "all"});
     fclose(out);
     free(text);
+    arena_free(&arena);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -76,8 +76,10 @@ TEST(every_row_is_found_and_no_pure_operator_writes)
 {
     const struct form call = {.op = OP_FUNCTION};
     for (size_t i = 0; i < COUNT_OF(row_starts); i++) {
-        struct slice rest = slice_of((const char *)pages + row_starts[i]), line, name;
-        assert_true(slice_next_line(&rest, &line) && slice_cut(line, " ", &name, &line));
+        struct slice line = slice_of((const char *)pages + row_starts[i]);
+        line = slice_upto(line, slice_find_byte(line, '\n'));
+        const struct slice name = slice_take(&line, is_not_blank);
+        line = slice_trim_left(line);
         const bool pure = slice_starts(line, "pure");
         if (schema_call_is_pure(name, &call) != pure)
             fail_msg("%.*s", SLICE_ARGS(name));
