@@ -97,7 +97,7 @@ const struct item_type item_types[] = {
             .readers = {{guards_open, SPLIT_ALL | SPLIT_GUARDS},
                         {guards_logged_fragment_opens, SPLIT_ALL},
                         {guards_fragment_opens, SPLIT_GUARDS}},
-            .headings = {"TREE_GUARD_MANAGER:", "GUARDS:"},
+            .headings = {"TREE_GUARD_MANAGER:", "+- RootGuardManager", "GUARDS:"},
             .continues = guards_continue,
             .awaits = guards_await,
             .flush_left = true,

@@ -10,7 +10,7 @@ enum split_mode {
     SPLIT_GUARDS = 2, /* only what guardtree reads, copied, and also pieces without their heading */
 };
 
-enum { MOST_MARKS = 2, MOST_READERS = 4, MOST_HEADINGS = 2, MOST_RECORDS = 3 };
+enum { MOST_MARKS = 2, MOST_READERS = 4, MOST_HEADINGS = 3, MOST_RECORDS = 3 };
 enum { MARK_BYTES = 4, MARK_BLOCK = 64 };
 
 /* A few bytes that the first line of an item always has, and other lines rarely. */

@@ -263,6 +263,13 @@ static bool fills_buffer(struct slice text)
            slice_starts(text, " = ") && !slice_ends(text, " = None");
 }
 
+static bool is_inside_run(const struct strays *strays)
+{
+    const struct stray_run *doubtful = &strays->doubtful;
+    return (strays->sure.draft && !strays->after_chatter) ||
+           (doubtful->draft && doubtful->has_heading && !doubtful->interrupted);
+}
+
 /* Above each kernel, Inductor quotes the nodes that it was made from. */
 static void sift_listing(struct splitter *splitter, const struct draft *listing)
 {
@@ -273,8 +280,13 @@ static void sift_listing(struct splitter *splitter, const struct draft *listing)
         const struct slice text = slice_trim_left(line->text);
         in_fragment =
             slice_is(text, "# Graph fragment:") || (in_fragment && slice_starts(text, "#   %"));
-        if (!in_fragment && !fills_buffer(text))
+        if (in_fragment)
+            continue;
+        /* Such a line starts no graph, but a graph may have a node of that name. */
+        if (!fills_buffer(text))
             strays_sift(splitter, &strays, *line, &prefix);
+        else if (is_inside_run(&strays) && continue_run(splitter, &strays, *line))
+            adopt_if_sure(splitter, &strays);
     }
 }
 
