@@ -211,7 +211,14 @@ static bool mark_by_excerpt(const struct claim *claim, struct proof_mark *marks)
     return is_settled;
 }
 
-/* Each distinct call costs a proof kilobytes. Layers repeat, so a model has hundreds of them. */
+static void note_call(struct intern *labels, const struct flow *flow, uint32_t element)
+{
+    if (labels->keys.len <= MOST_MARKED_CALLS && flow_arity(flow, element) > 0)
+        intern_borrow(labels, BYTES_OF(flow->label[element]));
+}
+
+/* Each distinct call costs a proof kilobytes. Layers repeat, so a model has hundreds of them. A
+ * change is judged with its operands, which matters where it reads a long list. */
 static bool changes_too_many_calls(const struct claim *claim)
 {
     struct arena arena = {0};
@@ -219,10 +226,14 @@ static bool changes_too_many_calls(const struct claim *claim)
     for (size_t i = 0; i < claim->pairs.len; i++) {
         const struct graph_pair *pair = claim->pairs.at[i];
         VEC_EACH (const struct step, step, pair->section->steps) {
+            if (step->kind == STEP_SAME)
+                continue;
             const enum side side = step->element[ACTUAL] != NONE ? ACTUAL : EXPECTED;
-            if (step->kind != STEP_SAME && labels.keys.len <= MOST_MARKED_CALLS &&
-                flow_arity(&pair->flows[side], step->element[side]) > 0)
-                intern_borrow(&labels, BYTES_OF(pair->flows[side].label[step->element[side]]));
+            const struct flow *flow = &pair->flows[side];
+            const uint32_t arity = flow_arity(flow, step->element[side]);
+            note_call(&labels, flow, step->element[side]);
+            for (uint32_t k = 0; arity > MOST_MARKED_CALLS && k < arity; k++)
+                note_call(&labels, flow, flow_operands(flow, step->element[side])[k]);
         }
     }
     arena_free(&arena);

@@ -289,6 +289,22 @@ TEST(too_many_distinct_changes_are_left_unproved)
     arena_free(&arena);
 }
 
+TEST(so_is_one_change_that_reads_too_many_distinct_calls)
+{
+    struct arena arena = {0};
+    struct buf code[SIDES] = {{.arena = &arena}, {.arena = &arena}};
+    for (int side = 0; side < SIDES; side++) {
+        for (int i = 0; i <= MOST_MARKED_CALLS; i++)
+            buf_printf(&code[side], "v%d = aten.add.Tensor(x, %d); ", i, i);
+        buf_text(&code[side], "y = aten.cat.default([x");
+        for (int i = 0; i <= MOST_MARKED_CALLS; i++)
+            buf_printf(&code[side], ", v%d", i);
+        buf_printf(&code[side], "], %d)%c", side, 0);
+    }
+    assert_mark("x", code[EXPECTED].at, code[ACTUAL].at, "!the proof takes too many steps");
+    arena_free(&arena);
+}
+
 /* Appends one statement to each side, and perhaps an edit. Each reads the two before it. */
 static void put_random_statement(struct buf code[SIDES], int i, unsigned choice)
 {
@@ -440,6 +456,7 @@ int main(void)
         cmocka_unit_test(what_lies_far_from_an_edit_still_counts),
         cmocka_unit_test(a_long_chain_of_views_hides_nothing),
         cmocka_unit_test(too_many_distinct_changes_are_left_unproved),
+        cmocka_unit_test(so_is_one_change_that_reads_too_many_distinct_calls),
         cmocka_unit_test(no_real_edit_is_harmless_in_random_programs),
         cmocka_unit_test(a_poor_pairing_spreads_no_doubt_to_other_layers),
         cmocka_unit_test(a_new_call_without_a_law_casts_no_doubt_upstream),
