@@ -45,10 +45,13 @@ ALIAS = "version: 1\naliases: {torch.sin: torch.cos}\n"
 class RunnerTest(GoldenTest):
     def setUp(self):
         super().setUp()
+        # Hidden, since pytest fails to collect a folder in which another worker's files vanish.
+        temporary = self.folder / ".tmp"
+        temporary.mkdir()
         self.variables = {
             "PYTHONPATH": f"{ROOT}/scripts/python:{ROOT}/scripts/tests/stand_ins",
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_graphdiff",
-            "TMPDIR": str(self.folder)}
+            "TMPDIR": str(temporary)}
 
     def write_tests(self, body, actual="COS"):
         self.write({"scratch_graphs.py": f"{GRAPHS}ACTUAL = {actual}\n",
