@@ -29,7 +29,9 @@ void buf_count(struct buf *buf, size_t count, const char *noun)
 
 const char *counted(struct arena *arena, size_t count, const char *noun)
 {
-    return arena_printf(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s").ptr;
+    struct buf text = {.arena = arena};
+    buf_count(&text, count, noun);
+    return buf_slice(&text).ptr;
 }
 
 struct slice arena_join(struct arena *arena, struct slice first, const char *separator,

@@ -27,7 +27,7 @@ static const char *const syntax[0x80][ESCAPE_DOT + 1] = {
 static const char *next_spelling(struct slice *text, enum escape target, char *room)
 {
     uint32_t code = (unsigned char)text->ptr[0];
-    const size_t len = code < 0x80 ? 1 : utf8_decode(*text, &code);
+    const size_t len = utf8_decode(*text, &code);
     *text = slice_from(*text, len ? len : 1);
     const char *spelling = len == 1 ? syntax[code][target] : NULL;
     if (spelling || (len > 0 && !is_hidden(code)))

@@ -36,6 +36,11 @@ static inline size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+static inline bool is_power_of_two(int64_t number)
+{
+    return number > 0 && (number & (number - 1)) == 0;
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';

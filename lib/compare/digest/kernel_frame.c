@@ -37,11 +37,6 @@ static int64_t number_named(struct kernel_frame *frame, struct slice prefix, con
     return number_of(frame, arena_join(frame->arena, prefix, suffix, SLICE("")));
 }
 
-static bool is_power_of_two(int64_t number)
-{
-    return number > 0 && (number & (number - 1)) == 0;
-}
-
 /* Without a root it counts by itself. */
 static struct counter *add_counter(struct kernel_frame *frame, struct counter counter)
 {

@@ -152,14 +152,14 @@ static uint64_t line_key(enum side side, struct origin_in_code origin)
     return (uint64_t)origin.line * SIDES + side;
 }
 
-struct comparison {
+struct suspects {
     struct arena *arena;
     departure_vec *out;
     struct intern named, suspected; /* lines: by other departures, and by these */
 };
 
 /* Any load or store on the way to those elements may be at fault, unless one is known to be. */
-static void suspect(struct comparison *comparison, const struct probe probes[SIDES], uint64_t use)
+static void suspect(struct suspects *suspects, const struct probe probes[SIDES], uint64_t use)
 {
     for (int reports = 0; reports < 2; reports++) {
         for (int side = 0; side < SIDES; side++) {
@@ -167,11 +167,11 @@ static void suspect(struct comparison *comparison, const struct probe probes[SID
                 for (const struct trail *at = source->use == use ? source->trail : NULL; at;
                      at = at->before) {
                     const uint64_t key = line_key(side, at->origin);
-                    const size_t seen = comparison->suspected.keys.len;
-                    if (intern_find(&comparison->named, BYTES_OF(key)) != NONE)
+                    const size_t seen = suspects->suspected.keys.len;
+                    if (intern_find(&suspects->named, BYTES_OF(key)) != NONE)
                         return;
-                    if (reports && intern_copy(&comparison->suspected, BYTES_OF(key)) == seen)
-                        VEC_PUSH(comparison->arena, *comparison->out,
+                    if (reports && intern_copy(&suspects->suspected, BYTES_OF(key)) == seen)
+                        VEC_PUSH(suspects->arena, *suspects->out,
                                  (struct departure){DEPARTURE_ROUTED, at->origin, .side = side});
                 }
             }
@@ -179,7 +179,7 @@ static void suspect(struct comparison *comparison, const struct probe probes[SID
     }
 }
 
-static void compare_at(struct comparison *comparison, const struct route *const stores[SIDES],
+static void compare_at(struct suspects *suspects, const struct route *const stores[SIDES],
                        int64_t element)
 {
     struct arena scratch = {0};
@@ -203,7 +203,7 @@ static void compare_at(struct comparison *comparison, const struct route *const 
                 intern_find(&found[!side], BYTES_OF(source->use)) != NONE &&
                 intern_find(&found[!side], BYTES_OF(key)) == NONE &&
                 intern_copy(&judged, BYTES_OF(source->use)) == seen)
-                suspect(comparison, probes, source->use);
+                suspect(suspects, probes, source->use);
         }
     }
     arena_free(&scratch);
@@ -211,11 +211,11 @@ static void compare_at(struct comparison *comparison, const struct route *const 
 
 void probe_results(struct arena *arena, const struct computation sides[SIDES], departure_vec *found)
 {
-    struct comparison comparison = {arena, found, {.arena = arena}, {.arena = arena}};
+    struct suspects suspects = {arena, found, {.arena = arena}, {.arena = arena}};
     VEC_EACH (const struct departure, departure, *found) {
         const uint64_t key = line_key(departure->side, departure->origin);
         if (departure->kind != DEPARTURE_OPERATOR)
-            intern_copy(&comparison.named, BYTES_OF(key));
+            intern_copy(&suspects.named, BYTES_OF(key));
     }
     struct intern labels = {.arena = arena};
     VEC_EACH (const struct stored_result, result, sides[EXPECTED].results)
@@ -225,7 +225,7 @@ void probe_results(struct arena *arena, const struct computation sides[SIDES], d
         const struct index_reach reach = result->route->reach;
         for (uint64_t i = 0; partner != NONE && reach_is_known(reach) && i < PROBES; i++)
             compare_at(
-                &comparison,
+                &suspects,
                 (const struct route *[]){sides[EXPECTED].results.at[partner].route, result->route},
                 reach.low + (int64_t)(hash_mix(1, i) % (uint64_t)(reach.high - reach.low + 1)));
     }

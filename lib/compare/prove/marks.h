@@ -7,8 +7,8 @@
 
 /* Where more distinct calls than this have changed, only --equivalent looks for harmless ones. */
 enum { MOST_MARKED_CALLS = 5000 };
-/* With fewer elements a graph is walked whole, in a few milliseconds; else only around its edits.
- */
+/* A graph with fewer elements is walked whole, in a few milliseconds. A larger one is walked only
+ * around its edits. */
 enum { SMALL_GRAPH = 1000 };
 
 /* Sets one mark for each change: each step that is no STEP_SAME, in the order of the claim's pairs.

@@ -77,8 +77,7 @@ static bool holds_powers_of_2(const struct terms *terms, const struct arg *arg)
     for (size_t i = 0; i < arg->count; i++)
         if (!holds_powers_of_2(terms, &arg->items[i]))
             return false;
-    const term_id number = whole_number(terms, arg->term);
-    return arg->kind == ARG_LIST || (number > 0 && (number & (number - 1)) == 0);
+    return arg->kind == ARG_LIST || is_power_of_two(whole_number(terms, arg->term));
 }
 
 static bool has_type(const struct terms *terms, const struct law_parameter *parameter,
