@@ -53,7 +53,7 @@ item_groups group_items(struct arena *arena, const struct doc *docs, size_t coun
             origin.rank = ranks[i];
             if ((item->report && item->report->repeats) || !selection_holds(&applied, &origin) ||
                 !selection_has_kind(selection, item->kind) ||
-                passed_over & FACET_BIT(item_types[item->kind].facet_in_log))
+                passed_over & FACET_BIT(item->kind->facet_in_log))
                 continue;
             const bool by_process = grouping == GROUP_PER_PROCESS;
             const uint32_t key[] = {grouping == ONE_GROUP ? NONE : origin.rank,

@@ -32,7 +32,7 @@ static struct code_pair *check_codes(const struct job *job, const struct code *c
         section->item[side] = codes[side] ? job->items[side] : NULL;
         pair->whole[side] = job->items[side] ? job->items[side]->code : NULL;
     }
-    section->kind = ITEM_KERNELS;
+    section->kind = &kernels_kind;
     section->view = job->view;
     section->data = pair;
     return pair;

@@ -18,10 +18,10 @@ struct aligner {
 
 static uint32_t key_of(struct aligner *aligner, const struct item *item, enum likeness likeness)
 {
-    uint64_t key[] = {item->kind, 0};
+    uint64_t key[] = {(uintptr_t)item->kind, 0};
     const struct slice id = item->origin.compile_id;
     if (likeness == BY_CONTENT)
-        key[1] = comparers[item->kind].fingerprint(aligner->diff, item);
+        key[1] = comparer_of(item, item)->fingerprint(aligner->diff, item);
     else if (likeness == BY_FRAME)
         key[1] = hash_mix(hash_bytes(slice_upto(id, slice_find_last(id, "/"))),
                           hash_bytes(item->origin.artifact));
@@ -116,7 +116,7 @@ static void diff_gathered_text(struct diff *diff, struct cursor cursors[SIDES])
 static bool compare_items(struct diff *diff, const struct item *older, const struct item *newer,
                           struct error *err)
 {
-    const struct comparer *comparer = &comparers[(newer ? newer : older)->kind];
+    const struct comparer *comparer = comparer_of(older, newer);
     if (comparer->apply_rules &&
         !(comparer->apply_rules(diff, &older, err) && comparer->apply_rules(diff, &newer, err)))
         return false;

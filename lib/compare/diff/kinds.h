@@ -12,10 +12,11 @@ struct comparer {
     bool (*apply_rules)(struct diff *, const struct item **, struct error *);
 };
 
-/* Text has no row: it is compared line by line, between the pairs of other items. */
-extern const struct comparer comparers[ITEM_KINDS];
+/* For two items of one kind, of which one may be NULL. A kind without a row is compared as graphs
+ * are if it has a program, and else byte for byte. Text is compared between the other items. */
+const struct comparer *comparer_of(const struct item *expected, const struct item *actual);
 
-/* graphs.c: the row of graphs, which get a section for each nested one too. */
+/* graphs.c: graphs, which get a section for each nested one too. */
 void diff_graphs(struct diff *diff, const struct item *expected, const struct item *actual);
 uint64_t diff_graph_fingerprint(const struct diff *diff, const struct item *item);
 

@@ -1,25 +1,49 @@
 #include "compare/diff/kinds.h"
 
 #include "base/core/testing.h"
+#include "compare/diff/items.h"
 #include "read/item/kinds.h"
 
-TEST(every_kind_has_its_names)
+TEST(every_kind_has_its_names_and_can_be_read)
 {
-    for (enum item_kind kind = 0; kind < ITEM_KINDS; kind++) {
-        assert_non_null(item_types[kind].name);
-        assert_non_null(item_types[kind].noun);
-        assert_non_null(item_types[kind].element);
+    for (size_t row = 0; item_kinds[row]; row++) {
+        const struct item_kind *kind = item_kinds[row];
+        assert_true(kind->name && kind->noun && kind->element);
+        assert_true(kind->readers[0].opens && kind->continues);
     }
 }
 
-TEST(every_kind_but_text_can_be_read_and_compared)
+static const struct item_kind new_kind = {"new", "new item", "line"};
+
+/* Of one item on each side, or of none for NULL. */
+static size_t count_changes(const struct item *expected, const struct item *actual)
 {
-    for (enum item_kind kind = 0; kind < ITEM_KINDS; kind++) {
-        const struct item_type *type = &item_types[kind];
-        assert_int_equal(type->readers[0].opens && type->continues && type->parse && type->only &&
-                             comparers[kind].compare && comparers[kind].fingerprint,
-                         !kind_is_text(kind));
-    }
+    const struct item_list lists[SIDES] = {{&expected, expected != NULL},
+                                           {&actual, actual != NULL}};
+    struct diff diff = {0};
+    struct error err;
+    assert_true(diff_item_lists(&diff, lists, false, &err));
+    assert_ptr_equal(diff.sections.at[0]->kind, &new_kind);
+    const size_t count = diff_count(&diff);
+    assert_int_equal(diff_is_equal(&diff), count == 0);
+    arena_free(&diff.arena);
+    return count;
+}
+
+TEST(a_kind_without_a_row_is_compared_byte_for_byte)
+{
+    struct line a = {SLICE("size 1"), 1}, b = {SLICE("size  1"), 1};
+    const struct item item = {&new_kind, .lines = {"a", &a, 1}};
+    const struct item edited = {&new_kind, .lines = {"b", &b, 1}};
+    const struct item noted = {&new_kind, .lines = item.lines, .notes = edited.lines};
+    const struct item parsed = {&new_kind, .lines = edited.lines, .program = &(struct program){0}};
+    assert_int_equal(count_changes(&item, &item), 0);
+    assert_true(count_changes(&item, &edited) > 0);
+    assert_true(count_changes(&item, &parsed) > 0);
+    assert_int_equal(count_changes(&item, &noted), 1);
+    assert_int_equal(count_changes(&item, NULL), 1);
+    assert_int_equal(count_changes(NULL, &item), 1);
+    assert_true(comparer_of(&parsed, &parsed)->compare == diff_graphs);
 }
 
 TEST(an_empty_selection_names_the_kinds_that_it_asked_for)
@@ -36,8 +60,8 @@ TEST(an_empty_selection_names_the_kinds_that_it_asked_for)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_kind_has_its_names),
-        cmocka_unit_test(every_kind_but_text_can_be_read_and_compared),
+        cmocka_unit_test(every_kind_has_its_names_and_can_be_read),
+        cmocka_unit_test(a_kind_without_a_row_is_compared_byte_for_byte),
         cmocka_unit_test(an_empty_selection_names_the_kinds_that_it_asked_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

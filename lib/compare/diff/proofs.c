@@ -22,8 +22,8 @@ static size_t item_changes(const struct diff *diff, size_t first)
 
 static bool is_pair_of_graphs(const struct section *section)
 {
-    return section->kind == ITEM_GRAPH && section->view == &graph_view && section->item[EXPECTED] &&
-           section->item[ACTUAL];
+    return section->kind == &graph_kind && section->view == &graph_view &&
+           section->item[EXPECTED] && section->item[ACTUAL];
 }
 
 /* A claim allocates in its diff, so it gets a copy with an arena of its own. Free that. */

@@ -2,6 +2,7 @@
 #include "compare/digest/passes.h"
 
 #include "read/guard/match.h"
+#include "read/item/kinds.h"
 
 enum { LINES_OF_COMMON_PATTERN = 3, MOST_RARE_PATTERNS = 4, SHORT_LINE = 40 };
 
@@ -159,7 +160,7 @@ void lines_key(const struct digest *digest, const struct instance *instance,
     const struct section *section = instance_section(digest, instance);
     const struct step *first = change_step(digest, instance->changes.at[0]);
     const struct guard *guard = guard_at(section, first, step_side(first));
-    buf_byte(&key->family, (char)section->kind);
+    key_text(&key->family, slice_of(section->kind->name));
     buf_byte(&key->family, (char)first->kind);
     key_text(&key->family, guard ? guard->kind : SLICE(""));
     struct buf texts[SIDES] = {{.arena = &key->scratch}, {.arena = &key->scratch}};

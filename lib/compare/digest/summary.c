@@ -329,7 +329,7 @@ static void summarise_whole(const struct digest *digest, const struct instance *
 {
     const struct section *section = instance_section(digest, instance);
     buf_printf(out, "%s %s%s: ", section->item[ACTUAL] ? "added" : "removed",
-               section->depth > 0 ? "nested " : "", item_types[section->kind].noun);
+               section->depth > 0 ? "nested " : "", section->kind->noun);
     struct summary_writer writer = {.changes = digest->graphs[instance->section], .out = out};
     if (!writer.changes) {
         buf_count(out, instance->changes.len, "line");

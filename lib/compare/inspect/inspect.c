@@ -119,8 +119,8 @@ void inspect_report(struct document *document, const struct inspect_input *input
     VEC_EACH (const struct item, item, doc->items) {
         struct arena arena = {0};
         struct buf title = list_item(&arena, item);
-        if (item_types[item->kind].describe)
-            item_types[item->kind].describe(item, &title);
+        if (item->kind->describe)
+            item->kind->describe(item, &title);
         if (item->program)
             describe_graph(document, &title, item->program, expand);
         else if (item->code)

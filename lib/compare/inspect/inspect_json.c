@@ -142,7 +142,7 @@ void inspect_json(FILE *out, const struct inspect_input *input, const struct ans
     json_begin_array(&json, "items");
     VEC_EACH (const struct item, item, doc->items) {
         json_begin_object(&json, NULL);
-        json_put_text(&json, "kind", item_types[item->kind].name);
+        json_put_text(&json, "kind", item->kind->name);
         if (strcmp(item->lines.file, doc->name) != 0)
             json_put_text(&json, "file", item->lines.file);
         json_put_line(&json, "line", item_line(item));
@@ -153,8 +153,8 @@ void inspect_json(FILE *out, const struct inspect_input *input, const struct ans
             write_graph(&json, item->program);
         if (item->code)
             kernels_json(&json, item->code, &input->landings);
-        if (item_types[item->kind].write_json)
-            item_types[item->kind].write_json(item, &json);
+        if (item->kind->write_json)
+            item->kind->write_json(item, &json);
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -62,8 +62,8 @@ struct buf list_item(struct arena *arena, const struct item *item)
 {
     struct buf origin = {.arena = arena}, out = origin;
     section_heading(&(struct section){.item = {item, item}}, &origin);
-    buf_printf(&out, "%s:%u: %s%s%.*s", item->lines.file, item_line(item),
-               item_types[item->kind].name, origin.len ? ", " : "", SLICE_ARGS(buf_slice(&origin)));
+    buf_printf(&out, "%s:%u: %s%s%.*s", item->lines.file, item_line(item), item->kind->name,
+               origin.len ? ", " : "", SLICE_ARGS(buf_slice(&origin)));
     return out;
 }
 

@@ -62,7 +62,7 @@ static inline struct claim trial_claim(struct trial *trial, const char *a, const
     struct diff *diff = &trial->comparison.diff;
     graph_pairs pairs = {0};
     for (size_t i = 0; i < diff->sections.len; i++) {
-        assert_int_equal(diff->sections.at[i]->kind, ITEM_GRAPH);
+        assert_ptr_equal(diff->sections.at[i]->kind, &graph_kind);
         VEC_PUSH(&diff->arena, pairs, (struct graph_pair *)diff->sections.at[i]->data);
     }
     return claim_of(diff, pairs);

@@ -16,7 +16,7 @@ static void write_change(struct json_writer *json, const struct section *section
     json_put_line(json, "actual_line", section_line(section, step, ACTUAL));
     if (step->only_annotations)
         json_put_bool(json, "only_annotations", true);
-    json_put_text(json, "item", item_types[section->kind].name);
+    json_put_text(json, "item", section->kind->name);
     for (int side = 0; side < SIDES; side++) {
         if (step->element[side] == NONE)
             continue;

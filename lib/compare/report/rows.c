@@ -145,7 +145,7 @@ void gap_label(const struct section *section, const struct row *gap, struct buf 
         changes += section->steps.at[gap->step + i].kind != STEP_SAME;
     }
     const char *state = section_is_one_sided(section) ? "more " : changes ? "" : "unchanged ";
-    buf_printf(out, "%u %s%s%s", gap->count, state, item_types[section->kind].element,
+    buf_printf(out, "%u %s%s%s", gap->count, state, section->kind->element,
                gap->count == 1 ? "" : "s");
     if (changes > annotations)
         buf_printf(out, ", %zu of them changed", changes);

@@ -7,7 +7,7 @@
 static struct section section_of(struct arena *arena, struct slice letters)
 {
     static const struct section_view view;
-    struct section section = {.kind = ITEM_GRAPH, .view = &view};
+    struct section section = {.kind = &graph_kind, .view = &view};
     for (uint32_t i = 0; i < letters.len; i++) {
         const bool follows = letters.ptr[i] == '~';
         const struct step step = {.kind = letters.ptr[i] == '=' ? STEP_SAME : STEP_CHANGE,

@@ -15,7 +15,7 @@ struct section *diff_add_section(struct diff *diff, const struct item *expected,
 {
     const struct item *either = actual ? actual : expected;
     struct section *section = ARENA_NEW(&diff->arena, struct section, 1);
-    *section = (struct section){.kind = either ? either->kind : ITEM_TEXT,
+    *section = (struct section){.kind = either ? either->kind : &text_kind,
                                 .item = {expected, actual},
                                 .view = view,
                                 .data = data};

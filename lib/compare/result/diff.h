@@ -38,7 +38,7 @@ struct section_view {
 
 /* A pair of graphs, nested graphs, guard sets, failures or runs of text. */
 struct section {
-    enum item_kind kind;
+    const struct item_kind *kind;
     const struct item *item[SIDES]; /* NULL on one side for an item that only the other has */
     struct slice title;             /* "GraphModule.true_graph_0"; may be empty */
     uint32_t depth;                 /* above 0 for a nested graph, which follows its parent */

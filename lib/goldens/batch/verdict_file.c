@@ -11,7 +11,7 @@ static bool put_item_kinds(struct json_writer *json, const struct source *golden
     const bool read = doc_read(&doc, golden, err);
     json_begin_array(json, "golden_items");
     for (size_t i = 0; read && i < doc.items.len; i++)
-        json_put_text(json, NULL, item_types[doc.items.at[i].kind].name);
+        json_put_text(json, NULL, doc.items.at[i].kind->name);
     json_end_array(json);
     doc_free(&doc);
     return read;

@@ -45,8 +45,7 @@ static void pin_names_of_pieces(struct doc *doc)
 bool doc_parse(struct doc *doc, struct error *err)
 {
     VEC_EACH (struct item, item, doc->items) {
-        const struct item_type *type = &item_types[item->kind];
-        if (type->parse && !type->parse(&doc->arena, item, err))
+        if (item->kind->parse && !item->kind->parse(&doc->arena, item, err))
             return false;
     }
     pin_names_of_pieces(doc);

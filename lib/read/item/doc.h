@@ -6,12 +6,12 @@
 #include "read/guard/set.h"
 #include "read/kernel/code.h"
 
-/* Each has a row in item/kinds.c and one in diff/kinds.c, and no other file names one: code asks an
- * item for what it needs, such as its `program`. The kinds are offered a line in this order. */
-enum item_kind { ITEM_FAILURE, ITEM_GUARDS, ITEM_KERNELS, ITEM_GRAPH, ITEM_TEXT, ITEM_KINDS };
+/* The kinds that other files name; kinds.c lists all. Most code asks an item for what it needs,
+ * such as its `program`. */
+extern const struct item_kind failure_kind, guards_kind, kernels_kind, graph_kind, text_kind;
 
 struct item {
-    enum item_kind kind;
+    const struct item_kind *kind;
     struct origin origin;
     struct lines lines;            /* at least one; none is blank, but inside a raw string */
     const struct program *program; /* of an FX graph; else NULL */
@@ -30,9 +30,9 @@ static inline uint32_t item_line(const struct item *item)
 }
 
 /* Text is what no kind of item claimed. */
-static inline bool kind_is_text(enum item_kind kind)
+static inline bool kind_is_text(const struct item_kind *kind)
 {
-    return kind == ITEM_TEXT;
+    return kind == &text_kind;
 }
 
 /* Records of a trace that were passed over. */

@@ -24,7 +24,7 @@ static void assert_items(const char *text, const char *expected)
     struct buf found = {.arena = &doc.arena};
     for (size_t i = 0; i < doc.items.len; i++) {
         const struct lines lines = doc.items.at[i].lines;
-        buf_printf(&found, "%s %u-%u ", item_types[doc.items.at[i].kind].name, lines.at[0].number,
+        buf_printf(&found, "%s %u-%u ", doc.items.at[i].kind->name, lines.at[0].number,
                    lines.at[lines.len - 1].number);
     }
     assert_slice(buf_slice(&found), expected);

@@ -41,14 +41,14 @@ static void add_label(struct doc *doc, const struct draft *draft)
     struct line *label = ARENA_NEW(&doc->arena, struct line, 1);
     *label = draft->label;
     VEC_PUSH(&doc->arena, doc->items,
-             (struct item){ITEM_TEXT, draft->prefix.origin, {doc->name, label, 1}});
+             (struct item){&text_kind, draft->prefix.origin, {doc->name, label, 1}});
 }
 
 struct item draft_item(const struct draft *draft, const char *file)
 {
     const bool is_text = !draft->extent.confirmed;
     const line_vec *lines = is_text ? &draft->as_text : &draft->lines;
-    return (struct item){.kind = is_text ? ITEM_TEXT : (enum item_kind)(draft->type - item_types),
+    return (struct item){.kind = is_text ? &text_kind : draft->type,
                          .origin = draft->prefix.origin,
                          .lines = {file, lines->at, lines->len},
                          .notes = {file, draft->notes.at, draft->notes.len},

@@ -7,7 +7,7 @@
 typedef VEC(struct line) line_vec;
 
 struct draft {
-    const struct item_type *type; /* NULL for text */
+    const struct item_kind *type; /* NULL for text */
     struct prefix prefix;
     uint64_t time;
     margin marks;

@@ -24,7 +24,7 @@ static struct slice keep(struct splitter *splitter, struct slice text)
 }
 
 struct draft *gather_start(struct splitter *splitter, struct process_state *process,
-                           const struct prefix *prefix, const struct item_type *type)
+                           const struct prefix *prefix, const struct item_kind *type)
 {
     struct draft *draft = process->open = ARENA_NEW(&splitter->scratch, struct draft, 1);
     draft->type = type;
@@ -93,10 +93,10 @@ bool gather_offer(struct splitter *splitter, struct draft *draft, struct line li
 static bool opens_other_kind(struct splitter *splitter, const struct draft *draft,
                              struct slice text)
 {
-    for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++) {
+    for (const struct item_kind *const *kind = item_kinds; *kind; kind++) {
         struct extent extent = {.arena = &splitter->scratch};
-        if (type != draft->type && type->readers[0].opens &&
-            type->readers[0].opens(&extent, text, &(struct origin){NONE}))
+        if (*kind != draft->type &&
+            (*kind)->readers[0].opens(&extent, text, &(struct origin){NONE}))
             return true;
     }
     return false;

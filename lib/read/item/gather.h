@@ -64,7 +64,7 @@ bool gather_offer_bare(struct splitter *splitter, struct draft *draft, struct li
                        const struct prefix *prefix);
 /* Starts an item, or text if `type` is NULL, and adds a line to an item. They ask no reader. */
 struct draft *gather_start(struct splitter *splitter, struct process_state *process,
-                           const struct prefix *prefix, const struct item_type *type);
+                           const struct prefix *prefix, const struct item_kind *type);
 void gather_take(struct splitter *splitter, struct draft *draft, struct line line,
                  struct slice unmarked);
 /* Keeps a line that no item took, or in a log counts it. */

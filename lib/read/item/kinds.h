@@ -10,14 +10,8 @@ enum split_mode {
     SPLIT_GUARDS = 2, /* only what guardtree reads, copied, and also pieces without their heading */
 };
 
-enum { MOST_MARKS = 2, MOST_READERS = 4, MOST_HEADINGS = 3, MOST_RECORDS = 3 };
+enum { MOST_KINDS = 8, MOST_READERS = 4, MOST_HEADINGS = 3, MOST_RECORDS = 3 };
 enum { MARK_BYTES = 4, MARK_BLOCK = 64 };
-
-/* A few bytes that the first line of an item always has, and other lines rarely. */
-struct mark {
-    char bytes[MARK_BYTES + 1]; /* at least two; each more costs time */
-    bool any_case;              /* then it is in lower case */
-};
 
 /* One way in which an item starts. */
 struct reader {
@@ -47,15 +41,14 @@ struct record_type {
     bool is_exclusive; /* no reader of another kind is offered its text */
 };
 
-struct item_type {
+struct item_kind {
     const char *name;    /* in JSON and in listings */
     const char *noun;    /* in a sentence: "added guard set" */
     const char *element; /* what a report of it has one of to a row: "node" */
-    uint32_t only;       /* its bit among ONLY_CHOICES */
+    uint32_t only;       /* its bit among ONLY_CHOICES, or 0 */
 
-    /* In a long log, SPLIT_GUARDS sees only lines with a mark and those soon after an item. */
-    struct mark marks[MOST_MARKS];
-    /* The first reads its heading. The others get what no heading took. */
+    /* The first reads its heading. The others get what no heading took. In a long log, SPLIT_GUARDS
+     * sees only lines with one of the marks in kinds.c, and those soon after an item. */
     struct reader readers[MOST_READERS];
     /* How its heading starts, to find it behind the label of an application's logger. */
     const char *headings[MOST_HEADINGS];
@@ -68,16 +61,15 @@ struct item_type {
     enum facet facet_in_log; /* if not 0: beside other items of a log, it counts only on request */
     unsigned sure_modes;     /* in which its first line alone is an item */
     struct record_type records[MOST_RECORDS];
-    bool (*parse)(struct arena *, struct item *, struct error *);
+    bool (*parse)(struct arena *, struct item *, struct error *); /* or NULL */
 
     /* What --inspect says of it, besides what it says of any program. Either may be NULL. */
     void (*describe)(const struct item *, struct buf *out);
     void (*write_json)(const struct item *, struct json_writer *json);
 };
 
-extern const struct item_type item_types[ITEM_KINDS];
-/* The kind of nodes that come without a heading, or in a record of an unknown name. */
-extern const struct item_type *const fx_graph_type;
+/* All but text, in the order in which they are offered a line; then NULL. */
+extern const struct item_kind *const item_kinds[];
 
 /* The length of the blocks that start `text` and in which no mark and no record starts. */
 size_t unmarked_length(struct slice text);

@@ -12,7 +12,8 @@ static bool is_named(const struct record_type *type, struct slice name)
 
 static bool find_type(struct open_record *open_record, enum split_mode mode)
 {
-    for (const struct item_type *row = item_types; row < item_types + ITEM_KINDS; row++) {
+    for (size_t kind = 0; item_kinds[kind]; kind++) {
+        const struct item_kind *row = item_kinds[kind];
         for (size_t i = 0; i < MOST_RECORDS && row->readers[0].modes & mode; i++) {
             if (is_named(&row->records[i], open_record->record.type)) {
                 open_record->item_type = row;
@@ -91,7 +92,7 @@ static void recognise_payload(struct doc *doc, struct open_record *open_record, 
     open_record->payload = PAYLOAD_CHATTER;
     if (!may_open_graph(text))
         return;
-    open_record->item_type = fx_graph_type;
+    open_record->item_type = &graph_kind;
     open_record->type = &open_record->item_type->records[0];
     decode(doc, open_record);
 }
@@ -103,14 +104,14 @@ static void take_text(struct splitter *splitter, struct process_state *process, 
         return;
     /* Readers pass over a log's trace_source, but a graph's record may have any name. */
     struct origin origin = prefix->origin;
-    if (splitter->open_record.item_type == fx_graph_type)
+    if (splitter->open_record.item_type == &graph_kind)
         origin.artifact.len = 0;
     struct draft *draft = gather_open(splitter, process, line, prefix, &origin);
     if (draft)
         draft->time = splitter->open_record.record.time;
     else
         splitter->doc->skipped_lines++;
-    if (!draft && splitter->open_record.item_type == fx_graph_type)
+    if (!draft && splitter->open_record.item_type == &graph_kind)
         strays_sift(splitter, &process->strays, line, prefix);
 }
 

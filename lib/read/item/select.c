@@ -38,10 +38,9 @@ bool selection_holds(const struct selection *selection, const struct origin *ori
     return slice_starts_slice(id, wanted) && (id.len == wanted.len || id.ptr[wanted.len] == '/');
 }
 
-bool selection_has_kind(const struct selection *selection, enum item_kind kind)
+bool selection_has_kind(const struct selection *selection, const struct item_kind *kind)
 {
-    return !selection->only || selection->only == EVERY_KIND ||
-           (selection->only & item_types[kind].only);
+    return !selection->only || selection->only == EVERY_KIND || (selection->only & kind->only);
 }
 
 uint32_t selection_passes_over(const struct selection *selection, const struct doc *doc)
@@ -49,7 +48,7 @@ uint32_t selection_passes_over(const struct selection *selection, const struct d
     uint32_t facets = 0;
     bool has_others = false;
     for (size_t i = 0; doc->is_log && !selection->only && i < doc->items.len; i++) {
-        const enum facet facet = item_types[doc->items.at[i].kind].facet_in_log;
+        const enum facet facet = doc->items.at[i].kind->facet_in_log;
         facets |= facet ? FACET_BIT(facet) : 0;
         has_others |= !facet;
     }

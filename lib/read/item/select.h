@@ -21,7 +21,7 @@ static inline bool selection_narrows(const struct selection *selection)
 
 bool selection_is_valid(const struct selection *selection, struct error *err);
 bool selection_holds(const struct selection *selection, const struct origin *origin);
-bool selection_has_kind(const struct selection *selection, enum item_kind kind);
+bool selection_has_kind(const struct selection *selection, const struct item_kind *kind);
 /* The facets that stand for the items of a log that are compared only under --only: its output
  * code, unless it holds nothing else. */
 uint32_t selection_passes_over(const struct selection *selection, const struct doc *doc);

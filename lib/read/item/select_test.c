@@ -1,6 +1,7 @@
 #include "read/item/select.h"
 
 #include "base/core/testing.h"
+#include "read/item/kinds.h"
 
 TEST(a_frame_selects_its_compiles_and_no_longer_number)
 {
@@ -14,10 +15,13 @@ TEST(a_frame_selects_its_compiles_and_no_longer_number)
 TEST(failures_count_as_guards)
 {
     const struct selection graphs = {.only = 1}, guards = {.only = 2};
-    for (enum item_kind kind = 0; kind < ITEM_KINDS; kind++) {
-        assert_int_equal(selection_has_kind(&graphs, kind), kind == ITEM_GRAPH);
+    assert_false(selection_has_kind(&graphs, &text_kind));
+    assert_false(selection_has_kind(&guards, &text_kind));
+    for (size_t row = 0; item_kinds[row]; row++) {
+        const struct item_kind *kind = item_kinds[row];
+        assert_int_equal(selection_has_kind(&graphs, kind), kind == &graph_kind);
         assert_int_equal(selection_has_kind(&guards, kind),
-                         kind == ITEM_GUARDS || kind == ITEM_FAILURE);
+                         kind == &guards_kind || kind == &failure_kind);
     }
 }
 

@@ -8,19 +8,19 @@ enum { CHATTER_LINES = 5000 };
 
 /* A first line of each form. Each holds only one of the marks. */
 static const struct opening {
-    enum item_kind kind;
+    const struct item_kind *kind;
     size_t reader;
     const char *text;
 } openings[] = {
-    {ITEM_FAILURE, 0, "Recompiling function f in a.py:1"},
-    {ITEM_FAILURE, 0, LOG "torch._dynamo hit config.cache_size_limit (8)"},
-    {ITEM_FAILURE, 0, "GuardDebugInfo("},
-    {ITEM_FAILURE, 1, LOG "[0/1] [__recompiles] - 0/0: n == 1"},
-    {ITEM_FAILURE, 1, "triggered by the following guard failure(s):"},
-    {ITEM_GUARDS, 0, "TREE_GUARD_MANAGER:"},
-    {ITEM_GUARDS, 0, "+- RootGuardManager"},
-    {ITEM_GUARDS, 0, "GUARDS:\nL['n'] == 1"},
-    {ITEM_GUARDS, 2, LOG "[0/0] [__guards] | +- EQUALS_MATCH: L['n'] == 1"},
+    {&failure_kind, 0, "Recompiling function f in a.py:1"},
+    {&failure_kind, 0, LOG "torch._dynamo hit config.cache_size_limit (8)"},
+    {&failure_kind, 0, "GuardDebugInfo("},
+    {&failure_kind, 1, LOG "[0/1] [__recompiles] - 0/0: n == 1"},
+    {&failure_kind, 1, "triggered by the following guard failure(s):"},
+    {&guards_kind, 0, "TREE_GUARD_MANAGER:"},
+    {&guards_kind, 0, "+- RootGuardManager"},
+    {&guards_kind, 0, "GUARDS:\nL['n'] == 1"},
+    {&guards_kind, 2, LOG "[0/0] [__guards] | +- EQUALS_MATCH: L['n'] == 1"},
 };
 
 /* The doc of `text` after that many lines of chatter and one of `shift` bytes. */
@@ -48,7 +48,7 @@ TEST(each_opening_is_found_after_chatter_at_any_offset)
             skim(&doc, shift, openings[i].text);
             if (doc.items.len != 1)
                 fail_msg("lost after %zu bytes: %s", shift, openings[i].text);
-            assert_int_equal(doc.items.at[0].kind, openings[i].kind);
+            assert_ptr_equal(doc.items.at[0].kind, openings[i].kind);
             assert_int_equal(doc.items.at[0].lines.at[0].number, CHATTER_LINES + 2);
             assert_true(doc.skipped_lines < CHATTER_LINES / 2);
             doc_free(&doc);
@@ -56,7 +56,7 @@ TEST(each_opening_is_found_after_chatter_at_any_offset)
     }
 }
 
-static bool has_opening(enum item_kind kind, size_t reader)
+static bool has_opening(const struct item_kind *kind, size_t reader)
 {
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
         struct slice rest = slice_of(openings[i].text), line = {0};
@@ -64,7 +64,7 @@ static bool has_opening(enum item_kind kind, size_t reader)
         slice_next_line(&rest, &line);
         prefix_peel(&line, &prefix);
         if (openings[i].kind == kind && openings[i].reader == reader &&
-            item_types[kind].readers[reader].opens(&(struct extent){0}, line, &prefix.origin))
+            kind->readers[reader].opens(&(struct extent){0}, line, &prefix.origin))
             return true;
     }
     return false;
@@ -72,11 +72,11 @@ static bool has_opening(enum item_kind kind, size_t reader)
 
 TEST(each_reader_that_skims_has_an_opening_above)
 {
-    for (enum item_kind kind = 0; kind < ITEM_KINDS; kind++) {
-        assert_non_null(item_types[kind].name);
+    for (size_t row = 0; item_kinds[row]; row++) {
+        const struct item_kind *kind = item_kinds[row];
         for (size_t i = 0; i < MOST_READERS; i++)
-            if (item_types[kind].readers[i].modes & SPLIT_GUARDS && !has_opening(kind, i))
-                fail_msg("no opening for reader %zu of %s", i, item_types[kind].name);
+            if (kind->readers[i].modes & SPLIT_GUARDS && !has_opening(kind, i))
+                fail_msg("no opening for reader %zu of %s", i, kind->name);
     }
 }
 

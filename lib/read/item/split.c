@@ -11,9 +11,9 @@ void split_begin(struct splitter *splitter, struct doc *doc, uint32_t first_line
     listener_begin(&splitter->listener, doc, &splitter->scratch);
     struct opener *next = splitter->openers;
     for (size_t round = 0; round < MOST_READERS; round++)
-        for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++)
-            if (type->readers[round].modes & mode)
-                *next++ = (struct opener){type, &type->readers[round]};
+        for (const struct item_kind *const *kind = item_kinds; *kind; kind++)
+            if ((*kind)->readers[round].modes & mode)
+                *next++ = (struct opener){*kind, &(*kind)->readers[round]};
 }
 
 /* After a heading, a graph or a message would take lines of any looks, so they must be indented. */

@@ -10,7 +10,7 @@
 struct open_record {
     enum payload payload;
     struct trace_record record;
-    const struct item_type *item_type; /* whose row names it */
+    const struct item_kind *item_type; /* whose row names it */
     const struct record_type *type;
     margin marks;
     bool tabbed;        /* its lines have kept the tab that starts them */
@@ -19,14 +19,14 @@ struct open_record {
 };
 
 struct opener {
-    const struct item_type *type;
+    const struct item_kind *type;
     const struct reader *reader;
 };
 
 struct splitter {
     struct doc *doc;
     enum split_mode mode;
-    struct opener openers[ITEM_KINDS * MOST_READERS + 1]; /* of this mode, in order; then zeros */
+    struct opener openers[MOST_KINDS * MOST_READERS + 1]; /* of this mode, in order; then zeros */
     uint32_t next_line;
     bool latest_was_plain; /* the last line had no prefix, and none before it was logged */
     struct arena scratch;

@@ -28,7 +28,7 @@ static bool offer_behind(struct splitter *splitter, struct stray_run *run, struc
         return true;
     if (line.text.len > 0 && !continues(run, line.text, after_chatter))
         return false;
-    if (run->draft->type == fx_graph_type)
+    if (run->draft->type == &graph_kind)
         run->draft->extent.confirmed |= headless_is_printed_by_fx(slice_trim_left(line.text));
     run->label = label;
     VEC_PUSH(&splitter->doc->arena, run->draft->lines, line);
@@ -74,10 +74,11 @@ static bool graph_opens_at_heading(struct extent *extent, struct slice *text, st
 }
 
 /* Their later lines go by their looks, since the logger's next message has the same label. */
-static const struct item_type *type_at_heading(struct extent *extent, struct slice *text,
+static const struct item_kind *type_at_heading(struct extent *extent, struct slice *text,
                                                struct slice *label)
 {
-    for (const struct item_type *type = item_types; type < item_types + ITEM_KINDS; type++) {
+    for (size_t row = 0; item_kinds[row]; row++) {
+        const struct item_kind *type = item_kinds[row];
         for (size_t i = 0; i < MOST_HEADINGS && type->headings[i]; i++) {
             const size_t at = slice_find(*text, type->headings[i]);
             if (at == NOT_FOUND)
@@ -109,7 +110,7 @@ static void open_run(struct splitter *splitter, struct strays *strays, struct li
 {
     struct stray_run run = {0};
     struct extent extent = {.arena = &splitter->scratch};
-    const struct item_type *type =
+    const struct item_kind *type =
         prefix->origin.logged ? NULL : type_at_heading(&extent, &line.text, &run.label);
     run.has_heading =
         type || graph_opens_at_heading(&extent, &line.text, &run.label, &prefix->origin);
@@ -120,12 +121,8 @@ static void open_run(struct splitter *splitter, struct strays *strays, struct li
     if (!strays->spare)
         strays->spare = ARENA_NEW(&splitter->scratch, struct draft, 1);
     run.draft = strays->spare;
-    *run.draft = (struct draft){type ? type : fx_graph_type,
-                                *prefix,
-                                prefix_time(prefix),
-                                .extent = extent,
-                                .closed = true,
-                                .stray = true,
+    *run.draft = (struct draft){type ? type : &graph_kind, *prefix,        prefix_time(prefix),
+                                .extent = extent,          .closed = true, .stray = true,
                                 .lines = run.draft->lines};
     run.draft->lines.len = 0;
     VEC_PUSH(&splitter->doc->arena, run.draft->lines, line);
