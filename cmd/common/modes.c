@@ -1,6 +1,6 @@
 #include "common/modes.h"
 
-#include "base/core/buf.h"
+#include "base/render/document.h"
 
 static const struct place nowhere;
 
@@ -11,11 +11,30 @@ struct request {
     struct error err;
 };
 
-/* "format=json", or "quiet". */
-static struct slice spelled(struct arena *arena, const struct given_option *given)
+/* `list` with the names that DOCUMENTS stands for, and `separator` between those. */
+static const char *with_documents(struct arena *arena, const char *list, const char *separator)
 {
-    return given->choice ? arena_printf(arena, "%s=%s", given->name, given->choice)
-                         : slice_of(given->name);
+    struct slice before, after;
+    if (!slice_cut(slice_of(list), DOCUMENTS, &before, &after))
+        return list;
+    struct buf names = {.arena = arena};
+    buf_add(&names, before);
+    for (size_t row = 1; writers[row]; row++) {
+        buf_text(&names, writers[row]->name);
+        buf_text(&names, writers[row + 1] ? separator : after.ptr);
+    }
+    return arena_copy(arena, buf_slice(&names)).ptr;
+}
+
+static struct option_table options_with_documents(struct arena *arena, struct option_table table)
+{
+    struct option_spec *specs = ARENA_NEW(arena, struct option_spec, table.len);
+    for (size_t i = 0; i < table.len; i++) {
+        specs[i] = table.at[i];
+        if (specs[i].kind == OPTION_WORD)
+            specs[i].value = with_documents(arena, specs[i].value, "|");
+    }
+    return (struct option_table){specs, table.len};
 }
 
 /* Of several choices for one option, the last counts. */
@@ -32,10 +51,13 @@ static const char *first_given(const struct request *request, const char *list)
 {
     for (size_t i = 0; i < request->line.given.len; i++) {
         const struct given_option *given = &request->line.given.at[i];
-        const struct slice whole = spelled(request->arena, given);
         if (slice_among(slice_of(given->name), list))
             return given->name;
-        if (slice_among(whole, list) && !is_overridden(&request->line, i))
+        if (!given->choice || is_overridden(&request->line, i))
+            continue;
+        const struct slice whole =
+            arena_printf(request->arena, "%s=%s", given->name, given->choice);
+        if (slice_among(whole, with_documents(request->arena, list, " format=")))
             return whole.ptr;
     }
     return NULL;
@@ -55,9 +77,12 @@ static const char *in_words(struct arena *arena, const char *list, const char *m
     return arena_copy(arena, buf_slice(&words)).ptr;
 }
 
-static const char *mode_name(struct arena *arena, const struct mode *mode)
+static const char *mode_name(const struct request *request, const struct mode *mode)
 {
-    return mode->name ? mode->name : arena_printf(arena, "--%s", mode->option).ptr;
+    if (mode->name)
+        return mode->name;
+    const char *given = first_given(request, mode->option);
+    return arena_printf(request->arena, "--%s", given ? given : mode->option).ptr;
 }
 
 static bool mode_uses(const struct mode *mode, const char *option)
@@ -78,10 +103,10 @@ static bool refuse_option(struct request *request, const struct mode *chosen, co
             users++;
         }
     }
-    const char *name = mode_name(request->arena, chosen);
+    const char *name = mode_name(request, chosen);
     if (users == 1)
         return error_set(&request->err, nowhere, "--%s goes with %s, not with %s", option,
-                         mode_name(request->arena, user), name);
+                         mode_name(request, user), name);
     return error_set(&request->err, nowhere, "--%s does not go with %s", option, name);
 }
 
@@ -91,11 +116,12 @@ static bool check_options(struct request *request, const struct mode *mode)
         const struct given_option *given = &request->line.given.at[i];
         if (!mode_uses(mode, given->name))
             return refuse_option(request, mode, given->name);
-        if (strcmp(given->name, "format") == 0 && !is_overridden(&request->line, i) &&
-            !slice_among(slice_of(given->choice), mode->formats))
+        if (!given->choice || is_overridden(&request->line, i))
+            continue;
+        const char *formats = with_documents(request->arena, mode->formats, " ");
+        if (!slice_among(slice_of(given->choice), formats))
             return error_set(&request->err, nowhere, "with %s, --format takes %s",
-                             mode_name(request->arena, mode),
-                             in_words(request->arena, mode->formats, ""));
+                             mode_name(request, mode), in_words(request->arena, formats, ""));
     }
     return true;
 }
@@ -122,11 +148,11 @@ static bool check_operands(struct request *request, const struct mode *mode)
         return true;
     return error_set(&request->err, nowhere, "too %s operands; the usage is: %s %s",
                      count < mode->operands.least ? "few" : "many", program_name(),
-                     mode->usage ? mode->usage : mode_name(request->arena, mode));
+                     mode->usage ? mode->usage : mode_name(request, mode));
 }
 
 /* The table goes from the special to the general, and the usage the other way. */
-static void print_help(const struct interface *interface)
+static void print_help(const struct interface *interface, struct option_table options)
 {
     const char *label = "Usage:";
     for (size_t i = interface->mode_count; i-- > 0;) {
@@ -136,7 +162,7 @@ static void print_help(const struct interface *interface)
         label = "";
     }
     fputs(interface->about, stdout);
-    options_help(interface->options, stdout);
+    options_help(options, stdout);
     fputs(interface->examples, stdout);
 }
 
@@ -145,12 +171,13 @@ const struct mode *mode_choose(const struct interface *interface, int argc, char
                                operand_vec *operands, enum status *status)
 {
     struct request request = {interface, .arena = arena};
+    const struct option_table options = options_with_documents(arena, interface->options);
     const bool parsed =
-        options_parse(interface->options, argc, argv, settings, arena, &request.line, &request.err);
+        options_parse(options, argc, argv, settings, arena, &request.line, &request.err);
     *operands = request.line.operands;
     *status = STATUS_OK;
     if (parsed && first_given(&request, "help")) {
-        print_help(interface);
+        print_help(interface, options);
         return NULL;
     }
     if (parsed && first_given(&request, "version")) {

@@ -7,6 +7,9 @@
 
 struct settings; /* each program has its own */
 
+/* Among the choices of --format, it stands for every format of a document besides text. */
+#define DOCUMENTS "*"
+
 /* The first row whose `option` is given and that `fits` is chosen; either may be NULL. The last
  * row has neither. */
 struct mode {
@@ -31,7 +34,7 @@ struct option_constraint {
 };
 
 struct interface {
-    struct option_table options; /* with "help" and "version" */
+    struct option_table options; /* with "format", "help" and "version" */
     const struct mode *modes;
     size_t mode_count;
     const struct option_constraint *constraints;

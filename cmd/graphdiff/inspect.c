@@ -8,11 +8,11 @@
 static void show(const struct settings *settings, const struct inspect_input *input,
                  const struct answers *answers)
 {
-    if (settings->format == FORMAT_HTML) {
+    if (format_is(settings, "html")) {
         answers_html(stdout, answers);
-    } else if (settings->format == FORMAT_DOT) {
+    } else if (format_is(settings, "dot")) {
         answers_dot(stdout, answers, &settings->report);
-    } else if (settings->format == FORMAT_JSON) {
+    } else if (format_is(settings, "json")) {
         inspect_json(stdout, input, answers);
     } else {
         struct document document = new_document(settings);
@@ -32,8 +32,7 @@ static bool answer(const struct settings *settings, struct inspect_input *input,
     static char buffer[64 * 1024];
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     const bool answered = query_run(&input->files.arena, &settings->query, input, answers, err);
-    if (settings->format == FORMAT_DOT && !query_selects(&settings->query) &&
-        answers->graphs.len == 0)
+    if (format_is(settings, "dot") && !query_selects(&settings->query) && answers->graphs.len == 0)
         return error_set(err, place_at(input->doc.name, 0), "holds no graph to draw");
     return answered;
 }
@@ -43,8 +42,8 @@ enum status run_inspect(const struct settings *settings)
     struct error err;
     if (!query_is_valid(&settings->query, &err))
         return program_usage("%s", err.text);
-    const bool asks = query_selects(&settings->query) || settings->format == FORMAT_HTML ||
-                      settings->format == FORMAT_DOT;
+    const bool asks = query_selects(&settings->query) || format_is(settings, "html") ||
+                      format_is(settings, "dot");
     struct inspect_input input;
     struct answers answers;
     const bool done =

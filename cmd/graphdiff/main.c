@@ -21,7 +21,8 @@ static const struct option_spec options[] = {
      "scrubs, aliases, assertions: graphdiff-rules(5)"},
 
     {.help = "The report"},
-    {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
+    {OPTION_WORD, 0, "format", "text|json|side|dot|" DOCUMENTS "|junit|github", AT(format),
+     "how to write it (text)"},
     {OPTION_NUMBER, 'U', "context", "N", AT(report.context), "lines around each change (2)"},
     {OPTION_NUMBER, 'W', "width", "N", AT(report.width),
      "columns of --format=side (the terminal's)"},
@@ -95,14 +96,14 @@ static const char examples[] =
 #define ONE_VERDICT COMPARING SHOWING " only exact rank quiet "
 #define ACCEPTING " accept review force only-harmless "
 #define SELECTORS " node op module casts largest saved up down "
-#define BATCH_FORMATS "text json side html markdown junit github"
+#define BATCH_FORMATS "text json side " DOCUMENTS " junit github"
 
 static const struct mode modes[] = {
     {.option = "passes",
      .usage = "--passes RUN [OTHER_RUN]",
      .operands = {1, 2},
      .options = COMPARING SHOWING "rank quiet",
-     .formats = "text json markdown",
+     .formats = "text json " DOCUMENTS,
      .run = run_passes},
     {.option = "ranks",
      .usage = "--ranks LOG... | --ranks TORCH_TRACE_DIR",
@@ -114,7 +115,7 @@ static const struct mode modes[] = {
      .usage = "--inspect FILE | --inspect TORCH_TRACE_DIR",
      .operands = {1, 1},
      .options = SELECTORS "only rank compile-id expand color",
-     .formats = "text json dot html markdown",
+     .formats = "text json dot " DOCUMENTS,
      .run = run_inspect},
     {.option = "normalize",
      .usage = "--normalize FILE",
@@ -173,7 +174,7 @@ static const struct mode modes[] = {
 static const struct option_constraint constraints[] = {
     {"unordered equivalent ignore only rank compile-id", EXCLUDES, "exact"},
     {"review", EXCLUDES,
-     "quiet module format=json format=dot format=html format=markdown format=junit format=github"},
+     "quiet module format=json format=dot format=" DOCUMENTS " format=junit format=github"},
     {"only-harmless", EXCLUDES, "only-equal exact"},
     {"module", EXCLUDES, "format=junit format=github"},
 };
@@ -210,7 +211,7 @@ int main(int argc, char **argv)
 {
     program_start("graphdiff");
     struct arena arena = {0};
-    struct settings settings = {.report.context = 2, .jobs = 1};
+    struct settings settings = {.format = "text", .report.context = 2, .jobs = 1};
     enum status status;
     const struct mode *mode =
         mode_choose(&interface, argc, argv, &settings, &arena, &settings.operands, &status);

@@ -115,7 +115,7 @@ static enum status run_goldens(const struct settings *settings, enum batch_kind 
                                const struct traces *traces)
 {
     struct batch batch = {.kind = kind, .options = settings->compare};
-    if (settings->format == FORMAT_DOT)
+    if (format_is(settings, "dot"))
         return program_usage("--format=dot draws one pair of inputs");
     if (settings->shard && !shard_parse(settings->shard, &batch.shard))
         return program_usage("--shard takes I/N with I from 1 to N, not '%s'", settings->shard);

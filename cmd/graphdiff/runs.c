@@ -37,7 +37,7 @@ static enum status show_one(const struct settings *settings, const struct pipeli
     struct error err;
     if (!pipeline_has_steps(run, &err))
         return program_trouble(&err);
-    if (settings->format == FORMAT_JSON) {
+    if (format_is(settings, "json")) {
         passes_json(stdout, run);
         return STATUS_OK;
     }
@@ -54,7 +54,7 @@ static enum status show_two(const struct settings *settings, const struct pipeli
     struct divergence divergence;
     struct error err;
     const bool found = divergence_find(&divergence, runs, &err);
-    if (found && !settings->quiet && settings->format == FORMAT_JSON) {
+    if (found && !settings->quiet && format_is(settings, "json")) {
         divergence_json(stdout, &divergence);
     } else if (found && !settings->quiet) {
         struct document document = new_document(settings);
@@ -106,7 +106,7 @@ static bool show_ranks(const struct settings *settings, struct ranks *ranks, str
 {
     if (settings->quiet)
         return ranks_count_diverged(ranks, err);
-    if (settings->format == FORMAT_JSON)
+    if (format_is(settings, "json"))
         return ranks_report_json(ranks, stdout, err);
     struct document document = new_document(settings);
     return ranks_report(ranks, &document, &settings->report, err);

@@ -6,31 +6,23 @@
 #include "compare/report/comparison.h"
 #include "goldens/batch/batch.h"
 
-enum format {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_SIDE,
-    FORMAT_DOT,
-    FORMAT_HTML,
-    FORMAT_MARKDOWN,
-    FORMAT_JUNIT,
-    FORMAT_GITHUB,
-    FORMATS
-};
-#define FORMAT_CHOICES "text|json|side|dot|html|markdown|junit|github"
-
 struct settings {
     struct diff_options compare;
     struct report_options report;
     struct query query;
-    const char *rules_path;
-    uint32_t ignored, format, colour;
+    const char *rules_path, *format;
+    uint32_t ignored, colour;
     bool quiet;
     bool accept, review, force, only_equal, only_harmless, goldens;
     const char *suite, *from_log, *root, *shard, *call, *verdict;
     uint32_t jobs;
     operand_vec operands;
 };
+
+static inline bool format_is(const struct settings *settings, const char *name)
+{
+    return strcmp(settings->format, name) == 0;
+}
 
 /* "-", or an item of it. */
 bool is_standard_input(const char *path);

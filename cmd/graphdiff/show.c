@@ -9,31 +9,35 @@ static void write_json(FILE *out, const struct diff *diff, const struct report_o
     report_json(&(struct json_writer){out}, NULL, diff, options->module);
 }
 
-/* A format for people is a document. One for programs has its own functions instead. */
-static const struct {
-    enum document_format document;
+/* A format for programs has functions of its own. Any other is a document. */
+static const struct format {
+    const char *name;
     void (*write_diff)(FILE *, const struct diff *, const struct report_options *);
     void (*write_batch)(FILE *, const struct batch *);
 } formats[] = {
-    [FORMAT_TEXT] = {DOCUMENT_TEXT},
-    [FORMAT_JSON] = {.write_diff = write_json, .write_batch = batch_report_json},
-    [FORMAT_SIDE] = {DOCUMENT_TEXT},
-    [FORMAT_DOT] = {.write_diff = report_dot},
-    [FORMAT_HTML] = {DOCUMENT_HTML},
-    [FORMAT_MARKDOWN] = {DOCUMENT_MARKDOWN},
-    [FORMAT_JUNIT] = {.write_batch = batch_report_junit},
-    [FORMAT_GITHUB] = {.write_batch = batch_report_github},
+    {"json", write_json, batch_report_json},
+    {"dot", .write_diff = report_dot},
+    {"junit", .write_batch = batch_report_junit},
+    {"github", .write_batch = batch_report_github},
+    {NULL},
 };
-_Static_assert(COUNT_OF(formats) == FORMATS, "one row per format");
+
+static const struct format *format_of(const struct settings *settings)
+{
+    const struct format *format = formats;
+    while (format->name && !format_is(settings, format->name))
+        format++;
+    return format;
+}
 
 bool writes_text(const struct settings *settings)
 {
-    return settings->format == FORMAT_TEXT || settings->format == FORMAT_SIDE;
+    return format_is(settings, "text") || format_is(settings, "side");
 }
 
 bool format_needs_batch(const struct settings *settings)
 {
-    return formats[settings->format].write_batch && !formats[settings->format].write_diff;
+    return format_of(settings)->write_batch && !format_of(settings)->write_diff;
 }
 
 void settle_report_options(struct settings *settings)
@@ -41,7 +45,7 @@ void settle_report_options(struct settings *settings)
     struct report_options *options = &settings->report;
     options->module = settings->query.module;
     options->colour = writes_text(settings) && program_wants_colour(settings->colour);
-    options->side_by_side = settings->format == FORMAT_SIDE;
+    options->side_by_side = format_is(settings, "side");
     if (options->width == 0 &&
         (options->side_by_side || (writes_text(settings) && isatty(STDOUT_FILENO))))
         options->width = program_terminal_width();
@@ -49,14 +53,14 @@ void settle_report_options(struct settings *settings)
 
 struct document new_document(const struct settings *settings)
 {
-    return (struct document){stdout, formats[settings->format].document, settings->report.colour,
+    return (struct document){stdout, writer_named(settings->format), settings->report.colour,
                              settings->report.width};
 }
 
 void show_batch(const struct settings *settings, const struct batch *batch)
 {
-    if (formats[settings->format].write_batch) {
-        formats[settings->format].write_batch(stdout, batch);
+    if (format_of(settings)->write_batch) {
+        format_of(settings)->write_batch(stdout, batch);
         return;
     }
     struct document document = new_document(settings);
@@ -93,13 +97,13 @@ void show_diff(const struct settings *settings, const struct diff *diff)
 {
     if (settings->quiet)
         return;
-    if (formats[settings->format].write_diff) {
-        formats[settings->format].write_diff(stdout, diff, &settings->report);
+    if (format_of(settings)->write_diff) {
+        format_of(settings)->write_diff(stdout, diff, &settings->report);
     } else {
         struct document document = new_document(settings);
         report_comparison(&document, diff, &settings->report);
         document_mark(&document, BLOCK_END);
     }
-    if (diff_is_equal(diff) && settings->format != FORMAT_JSON)
+    if (diff_is_equal(diff) && !format_is(settings, "json"))
         mention_caveats(diff);
 }

@@ -11,7 +11,7 @@ static void print_comparison(const struct settings *settings, struct run runs[RU
     const struct findings findings[RUNS] = {findings_of(&runs[OLD_RUN]),
                                             findings_of(&runs[NEW_RUN])};
     const struct run_comparison comparison = runs_compare(&arena, findings);
-    if (settings->format == FORMAT_JSON) {
+    if (format_is(settings, "json")) {
         comparison_json(&(struct json_writer){.out = stdout}, &comparison);
     } else {
         struct document document = document_for(settings);

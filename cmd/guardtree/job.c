@@ -66,7 +66,7 @@ enum status run_job(struct settings *settings, enum status (*show)(const struct 
     struct job *job = settings->job = ARENA_NEW(arena, struct job, 1);
     /* Where stdout is for a program to read, the job's output must stay out of it. */
     *job = (struct job){settings->command,
-                        .yields_stdout = settings->plan || settings->format != FORMAT_TEXT};
+                        .yields_stdout = settings->plan || !format_is(settings, "text")};
     struct error err;
     if (!has_other_inputs(settings, arena, &err) || !job_make_folder(job, arena, &err))
         return program_trouble(&err);

@@ -23,7 +23,8 @@ static const struct option_spec options[] = {
     {OPTION_FLAG, 'd', "diff", NULL, AT(diff), "each cache entry against the one before it"},
     {OPTION_FLAG, 's', "stats", NULL, AT(stats), "guards by kind, source and line; duplicates"},
     {OPTION_FLAG, 0, "against", NULL, AT(against), "what got worse or better from OLD to NEW"},
-    {OPTION_CHOICE, 0, "format", FORMAT_CHOICES, AT(format), "how to write it (text)"},
+    {OPTION_WORD, 0, "format", "text|json|" DOCUMENTS "|chrome", AT(format),
+     "how to write it (text)"},
     {OPTION_NUMBER, 'W', "width", "N", AT(width), "columns for wrapped text (the terminal's)"},
     {OPTION_CHOICE, 0, "color", COLOUR_CHOICES, AT(colour), "when to use colour (auto)"},
 
@@ -131,7 +132,7 @@ static bool read_inputs(const struct settings *settings, struct run *run, struct
 static bool prints(const struct settings *settings)
 {
     return settings->print || settings->summary || settings->why || settings->stats ||
-           settings->diff || settings->plan || settings->check || settings->format != FORMAT_TEXT;
+           settings->diff || settings->plan || settings->check || !format_is(settings, "text");
 }
 
 static enum status show(const struct settings *settings, struct run *run)
@@ -198,7 +199,7 @@ static bool has_command(const struct settings *settings)
 #define WHOLE_RUN SELECTING GATING "summary why stats diff print kind source failing all expand"
 #define READS .operands = {0, SIZE_MAX}, .run = read_and_show
 #define AGAINST                                                                                    \
-    .options = SELECTING "width color expand", .formats = "text json html markdown",               \
+    .options = SELECTING "width color expand", .formats = "text json " DOCUMENTS,                  \
     .run = show_against
 
 /* Views can be combined, so of those given, the one that uses the most options decides. */
@@ -212,8 +213,7 @@ static const struct mode modes[] = {
     {"plan", .options = SELECTING, .formats = "text", READS},
     {"format=json", .options = SELECTING GATING "summary why stats print kind source",
      .formats = "json", READS},
-    {"format=html", .options = WHOLE_RUN, .formats = "html", READS},
-    {"format=markdown", .options = WHOLE_RUN, .formats = "markdown", READS},
+    {"format=" DOCUMENTS, .options = WHOLE_RUN, .formats = DOCUMENTS, READS},
     {"print", .options = IN_TEXT "kind source failing all expand", .formats = "text", READS},
     {"diff", .options = VIEWING "kind source all expand", .formats = "text", READS},
     {"stats", .options = VIEWING "kind source expand", .formats = "text", READS},
@@ -259,7 +259,7 @@ int main(int argc, char **argv)
 {
     program_start("guardtree");
     struct arena arena = {0};
-    struct settings settings = {.limits = {NONE, NONE, NONE}};
+    struct settings settings = {.format = "text", .limits = {NONE, NONE, NONE}};
     enum status status;
     const struct mode *mode =
         mode_choose(&interface, argc, argv, &settings, &arena, &settings.operands, &status);

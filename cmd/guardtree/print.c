@@ -44,10 +44,7 @@ static void say_limits(breach_vec limits, const char *verb)
 
 struct document document_for(const struct settings *settings)
 {
-    static const enum document_format formats[] = {[FORMAT_TEXT] = DOCUMENT_TEXT,
-                                                   [FORMAT_HTML] = DOCUMENT_HTML,
-                                                   [FORMAT_MARKDOWN] = DOCUMENT_MARKDOWN};
-    return (struct document){stdout, formats[settings->format],
+    return (struct document){stdout, writer_named(settings->format),
                              program_wants_colour(settings->colour), settings->width};
 }
 
@@ -65,9 +62,9 @@ static void print_run(const struct settings *settings, const struct findings *fi
     struct document document = document_for(settings);
     if (settings->plan) {
         plan_write_python(stdout, findings);
-    } else if (settings->format == FORMAT_JSON) {
+    } else if (format_is(settings, "json")) {
         explain_json(stdout, findings, &views);
-    } else if (settings->format == FORMAT_HTML) {
+    } else if (format_is(settings, "html")) {
         explain_html(stdout, findings, &settings->filter);
         say_limits(verdict->breaches, "failed"); /* which the page does not show */
     } else {

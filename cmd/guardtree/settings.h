@@ -8,22 +8,24 @@
 #include "runs/follow/job.h"
 #include "runs/gate/limits.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_HTML, FORMAT_MARKDOWN, FORMAT_CHROME };
-#define FORMAT_CHOICES "text|json|html|markdown|chrome"
-
 struct settings {
     struct selection selection;
     struct guard_filter filter;
-    const char *kind, *source;
+    const char *kind, *source, *format;
     struct limits limits; /* NONE where not given */
     bool print, summary, plan, why, stats, diff, check, follow, against;
     const char *baseline;
     bool accept;
-    uint32_t format, colour, width;
+    uint32_t colour, width;
     operand_vec operands;
     const char **command; /* of --run, or NULL */
     struct job *job;      /* that runs it */
 };
+
+static inline bool format_is(const struct settings *settings, const char *name)
+{
+    return strcmp(settings->format, name) == 0;
+}
 
 /* Starts the command, adds its trace to the operands, and calls `show`: once the job has ended, or
  * with --follow at once. */

@@ -89,9 +89,10 @@ static bool store(struct parser *parser, const struct option_spec *spec, const c
         return slice_to_u32(slice_of(value), field) ||
                error_set(parser->err, nowhere, "--%s takes a whole number, not '%s'", spec->name,
                          value);
-    if (spec->kind == OPTION_CHOICE)
-        VEC_LAST(parser->line->given).choice = value;
-    return store_choices(spec, value, field, parser->err);
+    if (spec->kind != OPTION_WORD)
+        return store_choices(spec, value, field, parser->err);
+    *(const char **)field = VEC_LAST(parser->line->given).choice = value;
+    return store_choices(spec, value, &(uint32_t){0}, parser->err);
 }
 
 static bool parse_long(struct parser *parser, const char *word)

@@ -13,6 +13,7 @@ enum option_kind {
     OPTION_TEXT,    /* sets a const char *; a second, other value is an error */
     OPTION_NUMBER,  /* sets a uint32_t */
     OPTION_CHOICE,  /* sets a uint32_t to the value's place in `value`, which is "a|b|c" */
+    OPTION_WORD,    /* the same, but sets a const char * to the value itself */
     OPTION_SET,     /* takes "a,c" and sets the bits of those places in a uint32_t */
     OPTION_COMMAND, /* takes all the words after it, and sets a const char ** that ends in NULL */
 };
@@ -35,7 +36,7 @@ typedef VEC(const char *) operand_vec;
 
 struct given_option {
     const char *name;
-    const char *choice; /* of an OPTION_CHOICE, or NULL */
+    const char *choice; /* of an OPTION_WORD, or NULL */
 };
 
 struct command_line {

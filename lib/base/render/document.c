@@ -1,15 +1,24 @@
 #include "base/render/document.h"
 
-static const struct writer *const writers[] = {
-    [DOCUMENT_TEXT] = &text_writer,
-    [DOCUMENT_HTML] = &html_writer,
-    [DOCUMENT_MARKDOWN] = &markdown_writer,
-};
-_Static_assert(COUNT_OF(writers) == DOCUMENT_FORMATS, "one writer per format");
+extern const struct writer markdown_writer;
+const struct writer *const writers[] = {&text_writer, &html_writer, &markdown_writer, NULL};
+
+const struct writer *writer_named(const char *name)
+{
+    size_t row = 0;
+    while (writers[row] && strcmp(writers[row]->name, name) != 0)
+        row++;
+    return writers[row];
+}
+
+static const struct writer *writer_of(const struct document *document)
+{
+    return document->writer ? document->writer : &text_writer;
+}
 
 void document_put(struct document *document, struct block block)
 {
-    const struct writer *writer = writers[document->format];
+    const struct writer *writer = writer_of(document);
     const struct column *columns = block.table ? block.table->columns : NULL;
     if (block.table && block.table->cells.len == 0)
         return;
@@ -41,7 +50,7 @@ void document_mark(struct document *document, enum block_kind kind)
 
 struct sheet document_new_sheet(const struct document *document, struct arena *arena)
 {
-    const size_t own = writers[document->format]->width;
+    const size_t own = writer_of(document)->width;
     return (struct sheet){arena, own ? own : document->width ? document->width : SIZE_MAX};
 }
 
@@ -60,13 +69,13 @@ void table_add(struct arena *arena, struct table *table, enum style style, struc
 
 bool document_folds(const struct document *document)
 {
-    return writers[document->format]->write[BLOCK_FOLD] != NULL;
+    return writer_of(document)->write[BLOCK_FOLD] != NULL;
 }
 
 FILE *document_stream(struct document *document)
 {
-    if (writers[document->format]->end_run)
-        writers[document->format]->end_run(document);
+    if (writer_of(document)->end_run)
+        writer_of(document)->end_run(document);
     document->last = BLOCK_PARAGRAPH;
     document->wants_gap = true;
     return document->out;

@@ -6,8 +6,6 @@
 #define RENDER_DOCUMENT_H
 #include "base/render/sheet.h"
 
-enum document_format { DOCUMENT_TEXT, DOCUMENT_HTML, DOCUMENT_MARKDOWN, DOCUMENT_FORMATS };
-
 enum block_kind {
     BLOCK_TITLE,     /* first of all; a terminal does not show it */
     BLOCK_HEADING,   /* a terminal shows it as any other line */
@@ -78,7 +76,7 @@ struct block {
 /* Set the first four and zero the rest. One for a terminal needs no title and no end. */
 struct document {
     FILE *out;
-    enum document_format format;
+    const struct writer *writer; /* NULL for text */
     bool colour;
     size_t width; /* at which tables and sheets wrap; 0 if they never do */
 
@@ -120,6 +118,7 @@ static inline size_t screen_lines(size_t columns)
 /* What a format of document.h provides. Each is a file write_NAME.c, and a row in document.c. */
 
 struct writer {
+    const char *name; /* for --format */
     /* NULL for a kind of block that the format does not show. */
     void (*write[BLOCK_KINDS])(struct document *, const struct block *);
     /* May be NULL. Called after the last of a run of blocks, whose kind is `document->last`. */
@@ -127,5 +126,10 @@ struct writer {
     size_t width; /* of a sheet, if the format has one of its own */
 };
 
-extern const struct writer text_writer, html_writer, markdown_writer;
+/* Text first; then NULL. Both programs offer each of them wherever they write a document. */
+extern const struct writer *const writers[];
+/* The formats that a report may treat specially. */
+extern const struct writer text_writer, html_writer;
+/* NULL if no document has that format. */
+const struct writer *writer_named(const char *name);
 #endif

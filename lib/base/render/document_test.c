@@ -3,7 +3,7 @@
 TEST(a_terminal_shows_all_but_the_title_and_the_folds)
 {
     struct draft draft;
-    assert_false(document_folds(draft_begin(&draft, DOCUMENT_TEXT)));
+    assert_false(document_folds(draft_begin(&draft, "text")));
     draft_fill(&draft, SLICE("a\033"));
     assert_slice(draft_end(&draft), "a\\x1b\na\\x1b\na\\x1b\n"
                                     " 1  a\\x1b  a\\x1b\n"
@@ -18,7 +18,7 @@ TEST(a_terminal_shows_all_but_the_title_and_the_folds)
 TEST(a_gap_is_never_first_and_never_doubled)
 {
     struct draft draft;
-    struct document *document = draft_begin(&draft, DOCUMENT_TEXT);
+    struct document *document = draft_begin(&draft, "text");
     for (int i = 0; i < 2; i++) {
         document_mark(document, BLOCK_GAP);
         document_mark(document, BLOCK_SECTION);
@@ -35,7 +35,7 @@ TEST(a_wide_cell_moves_only_its_own_row_and_a_last_cell_without_room_goes_below)
     static const char *const cells[] = {
         "1", "a", "x", "20", "far too wide", "y", "3", "", "twenty columns, this"};
     struct draft draft;
-    struct document *document = draft_begin(&draft, DOCUMENT_TEXT);
+    struct document *document = draft_begin(&draft, "text");
     document->width = 28;
     struct table table = {columns, COUNT_OF(columns), .shows_titles = true, .wraps = true};
     for (size_t i = 0; i < COUNT_OF(cells); i++)
@@ -53,7 +53,7 @@ TEST(a_wide_cell_moves_only_its_own_row_and_a_last_cell_without_room_goes_below)
 TEST(a_page_joins_runs_of_rows_and_of_code_and_its_text_stays_text)
 {
     struct draft draft;
-    assert_true(document_folds(draft_begin(&draft, DOCUMENT_HTML)));
+    assert_true(document_folds(draft_begin(&draft, "html")));
     draft_fill(&draft, SLICE("<blink>"));
     const struct slice page = draft_end(&draft);
     assert_false(slice_contains(page, "<blink"));

@@ -98,7 +98,7 @@ static struct slice syntax_of(struct arena *arena, struct slice text)
 static struct slice syntax_around(struct arena *arena, struct slice text)
 {
     struct draft draft;
-    draft_begin(&draft, DOCUMENT_MARKDOWN);
+    draft_begin(&draft, "markdown");
     draft_fill(&draft, text);
     const struct slice syntax = syntax_of(arena, outside_code(arena, draft_end(&draft)));
     arena_free(&draft.arena);
@@ -149,7 +149,7 @@ TEST(a_long_document_keeps_its_verdict_then_its_rows_and_counts_what_it_cut)
     struct random random = {6};
     for (int round = 0; round < 40; round++) {
         struct draft draft;
-        struct document *document = draft_begin(&draft, DOCUMENT_MARKDOWN);
+        struct document *document = draft_begin(&draft, "markdown");
         const size_t edits = 1 + random_below(&random, 1500), lines = 1 + random_below(&random, 9);
         const int width = (int)random_below(&random, 120);
         for (size_t i = 0; i < edits; i++) {
@@ -181,7 +181,7 @@ TEST(a_long_document_keeps_its_verdict_then_its_rows_and_counts_what_it_cut)
 TEST(an_overlong_line_loses_its_end_and_that_is_said)
 {
     struct draft draft;
-    draft_begin(&draft, DOCUMENT_MARKDOWN);
+    draft_begin(&draft, "markdown");
     draft_fill(&draft, arena_printf(&draft.arena, "%0100000d", 1));
     const struct slice text = draft_end(&draft);
     assert_true(text.len < GITHUB_LIMIT);

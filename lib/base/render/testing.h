@@ -13,9 +13,10 @@ struct draft {
     size_t len;
 };
 
-static inline struct document *draft_begin(struct draft *draft, enum document_format format)
+static inline struct document *draft_begin(struct draft *draft, const char *format)
 {
-    *draft = (struct draft){.document.format = format};
+    *draft = (struct draft){.document.writer = writer_named(format)};
+    assert_non_null(draft->document.writer);
     draft->document.out = open_memstream(&draft->text, &draft->len);
     assert_non_null(draft->document.out);
     return &draft->document;

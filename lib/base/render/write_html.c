@@ -119,6 +119,7 @@ static void end_run(struct document *document)
 }
 
 const struct writer html_writer = {
+    "html",
     {
         [BLOCK_TITLE] = write_title,
         [BLOCK_HEADING] = write_tagged,

@@ -275,6 +275,7 @@ static void write_end(struct document *document, const struct block *block)
 }
 
 const struct writer markdown_writer = {
+    "markdown",
     {
         [BLOCK_TITLE] = write_words,
         [BLOCK_HEADING] = write_words,

@@ -96,13 +96,16 @@ static void write_table(struct document *document, const struct block *block)
     arena_free(&arena);
 }
 
-const struct writer text_writer = {{
-    [BLOCK_HEADING] = write_line,
-    [BLOCK_PARAGRAPH] = write_line,
-    [BLOCK_NOTE] = write_line,
-    [BLOCK_ENTRY] = write_entry,
-    [BLOCK_CODE] = write_line,
-    [BLOCK_TABLE] = write_table,
-    [BLOCK_GAP] = write_gap,
-    [BLOCK_SECTION] = write_gap,
-}};
+const struct writer text_writer = {
+    "text",
+    {
+        [BLOCK_HEADING] = write_line,
+        [BLOCK_PARAGRAPH] = write_line,
+        [BLOCK_NOTE] = write_line,
+        [BLOCK_ENTRY] = write_entry,
+        [BLOCK_CODE] = write_line,
+        [BLOCK_TABLE] = write_table,
+        [BLOCK_GAP] = write_gap,
+        [BLOCK_SECTION] = write_gap,
+    },
+};

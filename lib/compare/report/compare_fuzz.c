@@ -13,8 +13,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* The formats of a document come first. */
-enum { SIDE_BY_SIDE = DOCUMENT_FORMATS, DOT, JSON, FORMATS };
+/* The formats of a document come after these. */
+enum { SIDE_BY_SIDE, DOT, JSON, FIRST_WRITER };
 
 static void write_report(FILE *out, unsigned format, const struct diff *diff,
                          struct report_options options)
@@ -25,8 +25,9 @@ static void write_report(FILE *out, unsigned format, const struct diff *diff,
     } else if (format == DOT) {
         report_dot(out, diff, &options);
     } else {
-        struct document document = {out, options.side_by_side ? DOCUMENT_TEXT : format,
-                                    .width = options.width};
+        struct document document = {
+            out, options.side_by_side ? &text_writer : writers[format - FIRST_WRITER],
+            .width = options.width};
         report_comparison(&document, diff, &options);
         document_mark(&document, BLOCK_END);
     }
@@ -54,7 +55,7 @@ static void check_json(struct slice text, const struct diff *diff)
 
 static void check_reports(const struct diff *diff, const struct report_options *options)
 {
-    for (unsigned format = 0; format < FORMATS; format++) {
+    for (unsigned format = 0; format < FIRST_WRITER || writers[format - FIRST_WRITER]; format++) {
         char *text = NULL;
         size_t len = 0;
         FILE *out = open_memstream(&text, &len);

@@ -23,7 +23,7 @@ struct report {
 static struct report report_start(struct document *document, const struct digest *digest,
                                   const struct report_options *options)
 {
-    return (struct report){document, digest, options, document->format == DOCUMENT_HTML,
+    return (struct report){document, digest, options, document->writer == &html_writer,
                            .page = {document->out, options, SIZE_MAX}};
 }
 

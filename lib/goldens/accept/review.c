@@ -120,7 +120,7 @@ static void plan_questions(struct review *review, enum accept_scope scope)
 
 static void show(const struct review *review, const struct question *question)
 {
-    struct document document = {review->out, DOCUMENT_TEXT, review->options->colour,
+    struct document document = {review->out, &text_writer, review->options->colour,
                                 review->options->width};
     if (question->group) {
         edit_group_report(&document, review->batch, &review->groups, question->group,

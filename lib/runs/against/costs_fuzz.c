@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (has_old && has_new) {
         const struct findings findings[RUNS] = {older.findings, newer.findings};
         const struct run_comparison comparison = runs_compare(&arena, findings);
-        comparison_report(&(struct document){out, DOCUMENT_TEXT, .width = 80}, &comparison, false);
+        comparison_report(&(struct document){out, &text_writer, .width = 80}, &comparison, false);
         comparison_json(&(struct json_writer){.out = out}, &comparison);
     }
     fclose(out);

@@ -148,7 +148,7 @@ void explain_html(FILE *out, const struct findings *findings, const struct guard
           "placeholder=\"/  Search problems, compiles and guards\"><span role=\"status\"></span>"
           "</div>\n",
           out);
-    struct document opening = {out, DOCUMENT_HTML};
+    struct document opening = {out, &html_writer};
     summary_opening(&opening, findings, filter);
     document_stream(&opening);
     fputs(run_totals_of(findings->run).timed > 0 ? "<div>" : "<div class=\"no-times\">", out);
