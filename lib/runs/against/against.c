@@ -158,7 +158,7 @@ struct run_comparison runs_compare(struct arena *arena, const struct findings fi
     for (int side = 0; side < RUNS; side++) {
         const struct run *run = findings[side].run;
         comparison.runs[side] =
-            (struct compared_run){&findings[side], run_totals_of(run), run_costs_of(arena, run),
+            (struct compared_run){&findings[side], &run->totals, run_costs_of(arena, run),
                                   baseline_of(&findings[side]), count_ranks(arena, run)};
     }
     pair_compiles(&comparison);

@@ -11,7 +11,7 @@ enum { OLD_RUN, NEW_RUN, RUNS };
 
 struct compared_run {
     const struct findings *findings;
-    struct run_totals totals;
+    const struct run_totals *totals;
     struct run_costs costs;
     struct baseline problems;
     size_t ranks;

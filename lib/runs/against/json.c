@@ -9,8 +9,8 @@ static void write_run(struct json_writer *json, const char *key, const struct co
     json_put_text(json, "input", run->findings->run->name);
     json_put_number(json, "ranks", run->ranks);
     json_put_amount(json, "seconds",
-                    run->totals.timed > 0 ? run->totals.seconds : run->costs.table_seconds);
-    json_put_phases(json, run->totals.timed > 0 ? run->totals.phases : NULL);
+                    run->totals->timed > 0 ? run->totals->seconds : run->costs.table_seconds);
+    json_put_phases(json, run->totals->timed > 0 ? run->totals->phases : NULL);
     json_put_times(json, &run->costs);
     json_put_index(json, "kernels",
                    run->costs.code.listings > 0 ? (uint32_t)run->costs.code.kernels : NONE);

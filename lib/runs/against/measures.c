@@ -5,7 +5,7 @@
 
 static double compiles(const struct compared_run *run)
 {
-    return run->findings->run->has_trace ? (double)run->totals.compiles : -1;
+    return run->findings->run->has_trace ? (double)run->totals->compiles : -1;
 }
 
 static double recompiles(const struct compared_run *run)
@@ -15,18 +15,18 @@ static double recompiles(const struct compared_run *run)
 
 static double cache_bypasses(const struct compared_run *run)
 {
-    return run->costs.lookups.len > 0 ? (double)run->totals.caches[CACHE_FX_GRAPH][CACHE_BYPASS]
+    return run->costs.lookups.len > 0 ? (double)run->totals->caches[CACHE_FX_GRAPH][CACHE_BYPASS]
                                       : -1;
 }
 
 static double uncached_graphs(const struct compared_run *run)
 {
-    return cache_bypasses(run) + (double)run->totals.caches[CACHE_FX_GRAPH][CACHE_MISS];
+    return cache_bypasses(run) + (double)run->totals->caches[CACHE_FX_GRAPH][CACHE_MISS];
 }
 
 static double compile_time(const struct compared_run *run)
 {
-    return run->totals.timed > 0 ? run->totals.seconds : -1;
+    return run->totals->timed > 0 ? run->totals->seconds : -1;
 }
 
 static double logged_time(const struct compared_run *run)
@@ -38,7 +38,7 @@ static double most_guards(const struct compared_run *run)
 {
     double most = -1;
     VEC_EACH (const uint32_t, entry, run->findings->run->entries) {
-        const double guards = (double)run->findings->history->entries.at[*entry].set->leaves;
+        const double guards = (double)entry_set(run->findings->history, *entry)->leaves;
         most = guards > most ? guards : most;
     }
     return most;
@@ -53,7 +53,7 @@ static double guard_time(const struct compared_run *run)
 {
     double sum = 0;
     VEC_EACH (const uint32_t, entry, run->findings->run->entries)
-        sum += run->findings->history->entries.at[*entry].set->latency;
+        sum += entry_set(run->findings->history, *entry)->latency;
     return sum > 0 ? sum : -1;
 }
 
@@ -83,8 +83,8 @@ static void name_unpaired(struct buf *out, const struct run_comparison *comparis
 
 static void count_hits(struct buf *out, const struct run_comparison *comparison)
 {
-    const size_t older = comparison->runs[OLD_RUN].totals.caches[CACHE_FX_GRAPH][CACHE_HIT],
-                 newer = comparison->runs[NEW_RUN].totals.caches[CACHE_FX_GRAPH][CACHE_HIT];
+    const size_t older = comparison->runs[OLD_RUN].totals->caches[CACHE_FX_GRAPH][CACHE_HIT],
+                 newer = comparison->runs[NEW_RUN].totals->caches[CACHE_FX_GRAPH][CACHE_HIT];
     if (older + newer > 0)
         buf_printf(out, "hits %zu → %zu", older, newer);
 }

@@ -73,10 +73,7 @@ static void add_common_causes(struct run_comparison *comparison)
 static bool would_show_crash(const struct compared_run *compared)
 {
     const struct run *run = compared->findings->run;
-    bool shows = run->job_failure != NULL;
-    for (size_t i = 0; i < run->files.count; i++)
-        shows |= !run->files.docs[i].is_trace;
-    return shows && !compared->problems.stops_early;
+    return (run->job_failure || run->has_log) && !compared->problems.stops_early;
 }
 
 static void add_crash(struct run_comparison *comparison)

@@ -167,9 +167,9 @@ static void put_runs(struct sheet *sheet, const struct run_comparison *compariso
     for (int side = 0; side < RUNS; side++)
         labelled_line(sheet, 0, run_label(side), summary_counts(sheet->arena, runs[side].findings));
     for (enum time_phase phase = 0; phase < TIME_PHASES; phase++) {
-        const double seconds[RUNS] = {runs[OLD_RUN].totals.phases[phase],
-                                      runs[NEW_RUN].totals.phases[phase]};
-        if (runs[OLD_RUN].totals.timed > 0 && runs[NEW_RUN].totals.timed > 0 &&
+        const double seconds[RUNS] = {runs[OLD_RUN].totals->phases[phase],
+                                      runs[NEW_RUN].totals->phases[phase]};
+        if (runs[OLD_RUN].totals->timed > 0 && runs[NEW_RUN].totals->timed > 0 &&
             seconds[OLD_RUN] + seconds[NEW_RUN] >= 0.01)
             buf_printf(&time, "%s%s %.*s", time.len > 0 ? ", " : "", time_phase_name(phase),
                        SLICE_ARGS(from_to(sheet->arena, UNIT_SECONDS, seconds)));

@@ -45,10 +45,11 @@ static void add_to_compile(struct collector *collector, const struct doc *doc,
 {
     struct run_costs *costs = &collector->costs;
     const struct compiles *compiles = &costs->run->compiles;
-    const uint32_t index = compiles_find(compiles, doc->name, cost->line, &cost->origin);
-    if (index == NONE)
+    const struct frame_compile *compile =
+        compiles_find(compiles, doc->name, cost->line, &cost->origin);
+    if (!compile)
         return;
-    struct compile_costs *own = &costs->compiles[index];
+    struct compile_costs *own = &costs->compiles[compile - compiles->all.at];
     if (cost->kind == COST_GRAPH)
         own->graphs[cost->graph.stage] = cost;
     if (cost->kind != COST_LOOKUP)
@@ -58,7 +59,7 @@ static void add_to_compile(struct collector *collector, const struct doc *doc,
     own->seconds_saved[lookup->cache] += lookup->seconds_saved;
     VEC_PUSH(
         collector->arena, costs->lookups,
-        (struct run_lookup){lookup, &compiles->all.at[index], own, doc->release,
+        (struct run_lookup){lookup, compile, own, doc->release,
                             own->graphs[lookup->is_backward ? STAGE_BACKWARD : STAGE_FORWARD]});
 }
 

@@ -101,11 +101,9 @@ void blame(const struct evidence *evidence, const struct failure *failure, struc
 {
     if (evidence->compile) {
         finding->called_at = evidence->compile->called_at;
-        const struct frame_compile *earlier =
-            evidence->failed == NONE
-                ? NULL
-                : evidence_earlier_compile(evidence,
-                                           &entry_set(evidence->history, evidence->failed)->origin);
+        const struct frame_compile *earlier = compiles_find_started(
+            evidence->history->compiles, evidence->recompile->file, evidence->recompile->line,
+            &entry_set(evidence->history, evidence->failed)->origin);
         finding->earlier_call = earlier ? earlier->called_at : (struct user_line){0};
     }
     if (evidence->root.line > 0) {

@@ -146,8 +146,7 @@ static struct break_evidence evidence_of(struct history *history, const struct g
 {
     const struct trouble *trouble = &entry->trouble;
     const uint32_t first = entry->compiles.len > 0 ? entry->compiles.at[0] : NONE;
-    struct break_evidence evidence = {trouble,
-                                      first == NONE ? NULL : &history->compiles->all.at[first],
+    struct break_evidence evidence = {trouble, compile_at(history->compiles, first),
                                       owner_of_file(trouble->at.file)};
     if (trouble->caller.line > 0)
         evidence.call = call_of_line(history, trouble->caller);

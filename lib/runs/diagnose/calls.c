@@ -2,7 +2,6 @@
 
 #include "base/syntax/scan.h"
 #include "read/item/message.h"
-#include "runs/history/compile_id.h"
 
 /* With fewer, each break and recompile of a model is worth its own remedy. */
 enum { MANY_BREAKS = 3 };
@@ -38,23 +37,11 @@ struct slice package_of_file(struct slice file)
     return slice_take(&rest, is_word);
 }
 
-struct slice line_key(struct arena *arena, struct user_line at)
-{
-    return arena_printf(arena, "%u %.*s", at.line, SLICE_ARGS(at.file));
-}
-
-const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
-                                   struct user_line at)
-{
-    const uint32_t id = compiles_break_at(compiles, scratch, at.file, at.line);
-    return id == NONE ? NULL : &compiles->breaks.at[id];
-}
-
 /* A resume function starts at the line of its break. */
 const struct graph_break *break_before(const struct compiles *compiles, struct arena *scratch,
                                        const struct function *function)
 {
-    return compiles && function_is_resume(function->name)
+    return function_is_resume(function->name)
                ? break_at(compiles, scratch, function_start(function))
                : NULL;
 }
@@ -80,14 +67,14 @@ static struct user_line caller_of(const struct call_index *calls, const struct c
     struct origin origin = compile->origin;
     origin.compile_id =
         arena_printf(calls->keys.arena, "%.*s/0", SLICE_ARGS(compile_frame(origin.compile_id)));
-    const uint32_t first = compiles_find_started(compiles, compile->file, compile->line, &origin);
-    const struct breaking_call *latest = first == NONE ? NULL : &calls->latest[first];
+    const struct frame_compile *first =
+        compiles_find_started(compiles, compile->file, compile->line, &origin);
+    const struct breaking_call *latest = first ? &calls->latest[first - compiles->all.at] : NULL;
     if (!latest || !latest->site ||
         !slice_equal(latest->package, package_of_file(compile->function.file)))
         return compile->called_at;
     const struct user_line outer = compiles->all.at[latest->site->compile].called_at;
-    return user_line_same(outer, compiles->all.at[first].called_at) ? latest->site->at
-                                                                    : compile->called_at;
+    return user_line_same(outer, first->called_at) ? latest->site->at : compile->called_at;
 }
 
 static bool is_of_library(const struct graph_break *entry)
@@ -122,7 +109,7 @@ static void add_break(struct call_index *calls, const struct compiles *compiles,
         count_break(line, id);
     }
     VEC_EACH (const uint32_t, index, entry->compiles) {
-        const struct frame_compile *compile = *index == NONE ? NULL : &compiles->all.at[*index];
+        const struct frame_compile *compile = compile_at(compiles, *index);
         if (compile && owner_of_file(compile->function.file) != OWNER_USER)
             count_break(line_of(calls, caller_of(calls, compiles, compile)), id);
     }

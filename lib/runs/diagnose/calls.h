@@ -22,23 +22,18 @@ struct user_call {
 enum owner owner_of_file(struct slice file);
 /* "timm" for a file under site-packages/timm; otherwise empty. */
 struct slice package_of_file(struct slice file);
-/* One text for a file and a line, for a table. */
-struct slice line_key(struct arena *arena, struct user_line at);
 
 static inline struct user_line function_start(const struct function *function)
 {
     return (struct user_line){function->file, .line = function->line};
 }
 
-/* The break at a line, or NULL. */
-const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
-                                   struct user_line at);
-/* The break that a function resumes from, or NULL. `compiles` may be NULL. */
+/* The break that a function resumes from, or NULL. */
 const struct graph_break *break_before(const struct compiles *compiles, struct arena *scratch,
                                        const struct function *function);
 /* Whether `file`, which a guard's comment has cut short, may be the path `whole`. */
 bool path_is_end_of(struct slice file, struct slice whole);
-/* The history must have its compiles. */
+
 struct user_call call_of_line(struct history *history, struct user_line at);
 /* The one that led to a compile of a library's function. */
 struct user_call call_of_compile(struct history *history, const struct frame_compile *compile);

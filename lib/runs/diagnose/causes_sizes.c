@@ -127,7 +127,7 @@ static bool stays_static(const struct evidence *evidence)
 
 static bool is_at_limit(const struct evidence *evidence)
 {
-    return recompile_hit_limit(evidence->history, evidence->recompile);
+    return evidence->recompile->hit_limit;
 }
 
 static bool is_static_by_option(const struct evidence *evidence)

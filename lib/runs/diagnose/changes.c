@@ -144,7 +144,7 @@ const struct entry_changes *entry_changes_since(struct history *history, uint32_
     if (older == NONE || index == NONE)
         return NULL;
     struct cache_entry *entry = &history->entries.at[index];
-    const struct guard_set *set = history->entries.at[older].set;
+    const struct guard_set *set = entry_set(history, older);
     if (set->cut_off || entry->set->cut_off)
         return NULL;
     for (const struct entry_changes *known = entry->changes; known; known = known->next)

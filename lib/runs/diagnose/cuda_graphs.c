@@ -85,7 +85,8 @@ static struct problem problem_of(struct arena *arena, const struct run *run, con
 {
     static const struct function unknown;
     const struct cuda_graph_cause *cause = cause_of(cost->cuda_graph.reason);
-    const uint32_t compile = compiles_find(&run->compiles, doc->name, cost->line, &cost->origin);
+    const struct frame_compile *compile =
+        compiles_find(&run->compiles, doc->name, cost->line, &cost->origin);
     struct trouble *trouble = ARENA_NEW(arena, struct trouble, 1);
     *trouble = (struct trouble){.reason = short_reason(arena, cost->cuda_graph.reason),
                                 .explanation = slice_of(cause->explanation),
@@ -94,8 +95,7 @@ static struct problem problem_of(struct arena *arena, const struct run *run, con
                             .seconds = -1,
                             .cuda_graph = cause,
                             .trouble = trouble,
-                            .function = compile == NONE ? &unknown
-                                                        : &run->compiles.all.at[compile].function,
+                            .function = compile ? &compile->function : &unknown,
                             .place = place_at(doc->name, cost->line),
                             .at = trouble->at,
                             .remedy = slice_of(cause->remedy),

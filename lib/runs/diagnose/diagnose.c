@@ -45,7 +45,7 @@ static void read_change(struct evidence *evidence, struct finding *finding,
                         const struct guard_change *change, enum check told)
 {
     struct history *history = evidence->history;
-    evidence->older = &history->entries.at[evidence->failed].set->at[change->older];
+    evidence->older = &entry_set(history, evidence->failed)->at[change->older];
     evidence->older_tensor = entry_tensor(history, evidence->failed, change->older);
     evidence->reason_is_empty = false;
     const struct tensor_guard *newer =
@@ -89,7 +89,7 @@ static const struct failure *with_a_line(const struct history *history, const st
     const struct slice subject = reading.subject;
     const bool leaf_has_line =
         miss->guard != NONE &&
-        user_line_of(history->entries.at[miss->entry].set->at[miss->guard].comment).line > 0;
+        user_line_of(entry_set(history, miss->entry)->at[miss->guard].comment).line > 0;
     if (subject.len == 0 || reading.check == CHECK_EQUAL_SIZES || leaf_has_line ||
         user_line_of(miss->failure->comment).line > 0)
         return miss->failure;
@@ -111,8 +111,8 @@ static void judge(struct evidence *evidence, const struct failure *placed, struc
     finding->recompile = evidence->recompile;
     finding->frame = &evidence->history->frames.at[evidence->recompile->frame];
     finding->function = evidence->function = &finding->frame->function;
-    finding->compile = evidence->compile = diagnose_compile(evidence->history, evidence->recompile);
-    finding->hit_limit = recompile_hit_limit(evidence->history, evidence->recompile);
+    finding->compile = evidence->compile = evidence->recompile->compile;
+
     const bool has_root = roots_find(evidence);
     finding->shape = evidence->shape = has_root ? NULL : sizes_note(evidence);
     if (finding->reading.check == CHECK_SIZE)
@@ -136,7 +136,7 @@ static struct finding examine(struct arena *arena, struct history *history,
         evidence.comment = placed->comment;
         evidence.older_tensor = entry_tensor(history, miss->entry, miss->guard);
         if (miss->guard != NONE)
-            evidence.older = &history->entries.at[miss->entry].set->at[miss->guard];
+            evidence.older = &entry_set(history, miss->entry)->at[miss->guard];
     }
     finding.reading = reason_read(finding.reason);
     evidence.reason_is_empty = finding.reason.len == 0 && miss && miss->failure->failed_id.len > 0;
@@ -146,7 +146,7 @@ static struct finding examine(struct arena *arena, struct history *history,
         evidence.comment = evidence.older->comment;
     /* Where a manager failed, its first guard shows where the program reads the value. */
     if (evidence.comment.len == 0 && !evidence.older && finding.guard != NONE) {
-        const struct guard_set *set = history->entries.at[finding.entry].set;
+        const struct guard_set *set = entry_set(history, finding.entry);
         if (finding.guard + 1 < set->at[finding.guard].end)
             evidence.comment = set->at[finding.guard + 1].comment;
     }
@@ -163,7 +163,7 @@ static const struct miss *lead_of(const struct history *history, const struct re
  * before it, so does its cause. */
 static void inherit(struct arena *arena, struct history *history, struct finding *finding)
 {
-    if (!finding->hit_limit || finding->recompile->previous == NONE)
+    if (!finding->recompile->hit_limit || finding->recompile->previous == NONE)
         return;
     const struct recompile *before = &history->recompiles.at[finding->recompile->previous];
     const struct finding earlier = examine(arena, history, before, lead_of(history, before));

@@ -18,7 +18,7 @@ struct finding {
     const struct frame *frame;
     const struct function *function;     /* of that frame */
     const struct frame_compile *compile; /* that it led to, or NULL */
-    bool hit_limit;                      /* as a warning or a trace says */
+
     const struct cause *cause;
     const struct remedy *advice; /* the one of its remedies that suits the evidence */
     bool may_lose_write;         /* it copies a tensor that the code may write to */
@@ -62,8 +62,6 @@ uint32_t dimension_bit(struct slice dimension);
 bool involves_size_one(const struct reading *reading);
 /* Whether it is about the surroundings of the call, as grad mode is, and not about one value. */
 bool check_is_of_mode(enum check check);
-/* The guards of a cache entry; none at all for NONE. */
-const struct guard_set *entry_set(const struct history *history, uint32_t entry);
 
 struct misses {
     const struct miss *at;

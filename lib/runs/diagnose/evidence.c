@@ -2,14 +2,6 @@
 
 #include "read/item/message.h"
 
-#include "runs/history/compile_id.h"
-
-const struct guard_set *entry_set(const struct history *history, uint32_t entry)
-{
-    static const struct guard_set none;
-    return entry == NONE ? &none : history->entries.at[entry].set;
-}
-
 struct misses misses_of(const struct history *history, const struct recompile *recompile)
 {
     return (struct misses){recompile->miss_count > 0 ? &history->misses.at[recompile->first_miss]
@@ -147,15 +139,6 @@ struct slice evidence_code(const struct evidence *evidence)
     return user_line_of(evidence_comment(evidence)).code;
 }
 
-const struct frame_compile *evidence_earlier_compile(const struct evidence *evidence,
-                                                     const struct origin *origin)
-{
-    const struct compiles *compiles = evidence->history->compiles;
-    const uint32_t index = compiles_find_started(compiles, evidence->recompile->file,
-                                                 evidence->recompile->line, origin);
-    return index == NONE ? NULL : &compiles->all.at[index];
-}
-
 bool evidence_setting_is(const struct evidence *evidence, const char *name, const char *value)
 {
     return evidence->compile && slice_is(compile_setting(evidence->compile, name), value);
@@ -183,11 +166,10 @@ static bool may_keep(const struct frame_compile *compile, struct slice name)
 static enum tensor_use use_in_entry(const struct evidence *evidence, struct cache_entry *entry)
 {
     struct history *history = evidence->history;
-    const uint32_t index = compiles_find(history->compiles, evidence->recompile->file,
-                                         entry->set->line, &entry->set->origin);
-    if (index == NONE || !history->compiles->all.at[index].has_end)
+    const struct frame_compile *compile = compiles_find(
+        history->compiles, evidence->recompile->file, entry->set->line, &entry->set->origin);
+    if (!compile || !compile->has_end)
         return USE_IN_DOUBT;
-    const struct frame_compile *compile = &history->compiles->all.at[index];
     if (!entry->writes)
         entry->writes = writes_of_graph(&history->arena, compile->graph);
     const enum tensor_use use =
@@ -248,22 +230,4 @@ struct leads evidence_leads(const struct evidence *evidence)
         at = at->next == NONE ? NULL : &history->recompiles.at[at->next];
     }
     return leads;
-}
-
-const struct frame_compile *diagnose_compile(const struct history *history,
-                                             const struct recompile *recompile)
-{
-    const struct compiles *compiles = history->compiles;
-    const uint32_t index =
-        compiles ? compiles_find(compiles, recompile->file, recompile->line, &recompile->origin)
-                 : NONE;
-    return index == NONE ? NULL : &compiles->all.at[index];
-}
-
-bool recompile_hit_limit(const struct history *history, const struct recompile *recompile)
-{
-    if (recompile->limit || recompile->entry != NONE)
-        return recompile->limit != NULL;
-    const struct frame_compile *compile = diagnose_compile(history, recompile);
-    return compile && compile->result == RESULT_LIMIT;
 }

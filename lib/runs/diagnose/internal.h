@@ -45,9 +45,6 @@ struct slice evidence_name(const struct evidence *evidence);
 struct slice evidence_comment(const struct evidence *evidence);
 /* The code of the line that first reads the subject, or nothing. */
 struct slice evidence_code(const struct evidence *evidence);
-/* The last compile of that origin to start before the recompile, or NULL. */
-const struct frame_compile *evidence_earlier_compile(const struct evidence *evidence,
-                                                     const struct origin *origin);
 /* Whether the trace records that torch._dynamo.config.NAME had this value. */
 bool evidence_setting_is(const struct evidence *evidence, const char *name, const char *value);
 /* Whether the code of a guard in an entry has `text`. `entry` may be NONE. */
@@ -64,11 +61,6 @@ struct leads {
     size_t len;
 };
 struct leads evidence_leads(const struct evidence *evidence);
-
-/* The compile that a recompile led to, or NULL. */
-const struct frame_compile *diagnose_compile(const struct history *history,
-                                             const struct recompile *recompile);
-bool recompile_hit_limit(const struct history *history, const struct recompile *recompile);
 
 /* Conditions that several tables of causes use. */
 cause_condition is_of_module, is_of_parameter, follows_break, is_from_numpy, is_in_library;

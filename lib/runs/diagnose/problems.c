@@ -1,7 +1,6 @@
 #include "runs/diagnose/problems.h"
 
 #include "runs/diagnose/internal.h"
-#include "runs/history/compile_id.h"
 
 struct lister {
     struct arena *arena;
@@ -23,14 +22,6 @@ static void add_seconds(struct problem *problem, double seconds)
 double recorded_seconds(const struct frame_compile *compile)
 {
     return compile->timing.seconds < 0 ? -1 : compile_seconds(compile);
-}
-
-struct slice error_text(struct arena *arena, const struct frame_compile *compile)
-{
-    struct buf text = {.arena = arena};
-    if (compile_failed(compile))
-        compile_error(&text, compile);
-    return buf_slice(&text);
 }
 
 static void explain_failure(struct lister *lister, struct problem *problem,
@@ -57,8 +48,7 @@ static void list_recompiles(struct lister *lister, finding_group group)
                               .at = first->at,
                               .remedy = first->remedy,
                               .risk = first->risk,
-                              .is_needed =
-                                  first->cause->is_needed && !recompile_hit_limit(history, last)};
+                              .is_needed = first->cause->is_needed && !last->hit_limit};
     VEC_EACH (const struct finding *, member, group) {
         const struct frame_compile *compile = (*member)->compile;
         if ((*member)->recompile->limit)
@@ -71,12 +61,6 @@ static void list_recompiles(struct lister *lister, finding_group group)
     VEC_PUSH(lister->arena, lister->problems, problem);
 }
 
-static bool is_recompile(const struct frame_compile *compile)
-{
-    const uint32_t number = compile_number(compile->origin.compile_id);
-    return number != 0 && number != NONE;
-}
-
 /* The code after a break is compiled as a function that starts at the break's line. A recompile or
  * a failure is a problem of its own, and has its time there. */
 static void charge_resumes(struct lister *lister, const uint32_t *problem_of_break)
@@ -87,7 +71,7 @@ static void charge_resumes(struct lister *lister, const uint32_t *problem_of_bre
         const struct graph_break *entry =
             break_before(&run->compiles, lister->arena, &compile->function);
         const uint32_t own = entry ? problem_of_break[entry - run->compiles.breaks.at] : NONE;
-        if (own != NONE && !compile_failed(compile) && !is_recompile(compile))
+        if (own != NONE && !compile_failed(compile) && !is_recompile_id(compile->origin.compile_id))
             add_seconds(&lister->problems.at[own], recorded_seconds(compile));
     }
 }
@@ -131,14 +115,13 @@ static void list_breaks(struct lister *lister)
                                   .function = &entry->function,
                                   .place = place_at(entry->file, entry->line)};
         VEC_EACH (const uint32_t, index, entry->compiles) {
-            const struct frame_compile *compile =
-                *index == NONE ? NULL : &run->compiles.all.at[*index];
+            const struct frame_compile *compile = compile_at(&run->compiles, *index);
             if (!compile || !compile_failed(compile) ||
                 !selection_holds(&run->selection, &compile->origin) ||
                 compile->trouble.at.line != entry->trouble.at.line ||
                 !(entry->is_fatal || compile->result == RESULT_SKIPPED))
                 continue;
-            if (!lister->explained[*index] && !is_recompile(compile))
+            if (!lister->explained[*index] && !is_recompile_id(compile->origin.compile_id))
                 add_seconds(&problem, recorded_seconds(compile));
             explain_failure(lister, &problem, compile);
         }
@@ -173,7 +156,7 @@ static void list_failures(struct lister *lister)
         buf_printf(&key, "%.*s\n%.*s\n%u\n%u\n", SLICE_ARGS(compile->function.name),
                    SLICE_ARGS(compile->function.file), compile->function.line,
                    trouble_place(&compile->trouble)->line);
-        compile_error(&key, compile);
+        buf_add(&key, compile_error(lister->arena, compile));
         const size_t index = first + intern_copy(&keys, buf_slice(&key));
         if (index == lister->problems.len) {
             VEC_PUSH(lister->arena, lister->problems,
@@ -227,22 +210,4 @@ problem_vec problems_of(struct arena *arena, const struct findings *findings)
         lister.problems.at[i].order = i;
     VEC_SORT(lister.problems, compare_problems);
     return lister.problems;
-}
-
-struct run_totals run_totals_of(const struct run *run)
-{
-    struct run_totals totals = {run->selected_compiles.len};
-    VEC_EACH (const uint32_t, index, run->selected_compiles) {
-        const struct frame_compile *compile = &run->compiles.all.at[*index];
-        totals.failed += compile_failed(compile);
-        totals.timed += compile->timing.seconds >= 0;
-        for (int phase = 0; phase < TIME_PHASES; phase++) {
-            totals.phases[phase] += compile->timing.phases[phase];
-            totals.seconds += compile->timing.phases[phase];
-        }
-        for (int cache = 0; cache < CACHES; cache++)
-            for (int result = 0; result < CACHE_RESULTS; result++)
-                totals.caches[cache][result] += compile->caches[cache][result];
-    }
-    return totals;
 }

@@ -47,20 +47,9 @@ struct problem {
 
 typedef VEC(struct problem) problem_vec;
 
-/* Of the selected compiles. */
-struct run_totals {
-    size_t compiles, failed, timed;
-    double seconds; /* with the backward graphs */
-    double phases[TIME_PHASES];
-    uint32_t caches[CACHES][CACHE_RESULTS];
-};
-
 /* The costliest first: what stopped the program or left a function uncompiled, then by seconds,
  * then by count. The list lives in `arena`. */
 problem_vec problems_of(struct arena *arena, const struct findings *findings);
-struct run_totals run_totals_of(const struct run *run);
-/* Why it failed, in one line; empty if it did not. */
-struct slice error_text(struct arena *arena, const struct frame_compile *compile);
 /* As compile_seconds, but negative if no time was recorded. */
 double recorded_seconds(const struct frame_compile *compile);
 

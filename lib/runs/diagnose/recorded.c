@@ -1,8 +1,5 @@
 #include "runs/diagnose/findings.h"
 
-#include "runs/history/compile_id.h"
-#include "runs/history/replay.h"
-
 /* What one log shows. The parts of a file that was rotated are one log. */
 struct signs {
     bool has_guards;
@@ -128,24 +125,16 @@ static const char *gap_in(const struct run *run, size_t first, size_t end, enum 
     return missing ? missing : damage;
 }
 
-static bool has_input(const struct run *run, bool is_trace)
-{
-    for (size_t i = 0; i < run->files.count; i++)
-        if (run->files.docs[i].is_trace == is_trace)
-            return true;
-    return false;
-}
-
 const char *why_not_recorded(struct run *run, enum topic topic)
 {
     const struct doc *docs = run->files.docs;
     if (topic == TOPIC_GUARDS && run->history.entries.len == 0)
         return NO_GUARDS;
     /* PyTorch warns of these without any setting, but only on stderr. */
-    if (topic == TOPIC_CUDA_GRAPHS && !has_input(run, false))
+    if (topic == TOPIC_CUDA_GRAPHS && !run->has_log)
         return "a trace does not show what happens to a CUDA graph after the compile; keep stderr "
                "(2> run.log), and name that file too";
-    if (topic == TOPIC_CUDA_GRAPHS && !has_input(run, true))
+    if (topic == TOPIC_CUDA_GRAPHS && !run->has_trace)
         return "PyTorch gives up some CUDA graphs without a warning; run with TORCH_TRACE=DIR, and "
                "name that folder too";
     for (size_t first = 0, end = 0; first < run->files.count; first = end) {

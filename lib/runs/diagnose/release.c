@@ -22,7 +22,7 @@ static enum release release_of(const struct history *history, const struct recom
     const struct failure_report *report = recompile->report;
     if (!report || report->form == REPORT_DEBUG_INFO || report->failures.len == 0)
         return recompile->entry == NONE ? RELEASE_2_7
-                                        : release_of_set(history->entries.at[recompile->entry].set);
+                                        : release_of_set(entry_set(history, recompile->entry));
     const struct failure *failure = &report->failures.at[0];
     const struct slice limit = recompile->limit ? recompile->limit->limit_name : SLICE("");
     if (slice_contains(limit, "recompile_limit"))

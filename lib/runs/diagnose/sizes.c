@@ -154,13 +154,14 @@ static const struct shape_note *note_in(const struct evidence *evidence,
 const struct shape_note *sizes_note(const struct evidence *evidence)
 {
     const struct recompile *recompile = evidence->recompile;
-    if (!evidence->history->compiles || recompile->lead == NONE)
+    if (recompile->lead == NONE)
         return NULL;
     const struct failure *failure = evidence->history->misses.at[recompile->lead].failure;
     struct origin origin = recompile->origin;
     origin.compile_id = failure->failed_id;
-    const struct shape_note *note = note_in(evidence, evidence_earlier_compile(evidence, &origin),
-                                            user_line_of(failure->comment).line);
+    const struct frame_compile *earlier = compiles_find_started(
+        evidence->history->compiles, recompile->file, recompile->line, &origin);
+    const struct shape_note *note = note_in(evidence, earlier, user_line_of(failure->comment).line);
     return note || evidence->reading->check != CHECK_SIZE ? note
                                                           : note_in(evidence, evidence->compile, 0);
 }

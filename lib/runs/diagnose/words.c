@@ -96,7 +96,7 @@ static struct call_parameter parameter_of(struct arena *arena, const struct hist
     parameter.name = subject;
     if (is_keyword || finding->entry == NONE || function_is_resume(function->name))
         return parameter;
-    const struct guard_set *set = history->entries.at[finding->entry].set;
+    const struct guard_set *set = entry_set(history, finding->entry);
     const uint32_t index =
         local_index(set, arena_printf(arena, "L['%.*s']", SLICE_ARGS(subject)).ptr);
     const bool is_method =

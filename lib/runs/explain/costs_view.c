@@ -42,18 +42,18 @@ const char *cache_name(int cache)
 struct slice caches_text(struct arena *arena, const struct run_costs *costs)
 {
     static const char *const results[CACHE_RESULTS] = {"hit", "missed", "bypassed"};
-    const struct run_totals totals = run_totals_of(costs->run);
+    const struct run_totals *totals = &costs->run->totals;
     struct buf text = {.arena = arena};
     for (int cache = 0; cache < CACHES; cache++) {
         const size_t start = text.len;
         for (int result = 0; result < CACHE_RESULTS; result++) {
-            if (totals.caches[cache][result] == 0)
+            if (totals->caches[cache][result] == 0)
                 continue;
             if (text.len == start)
                 buf_printf(&text, "%s%s ", start > 0 ? "; " : "", cache_name(cache));
             else
                 buf_text(&text, ", ");
-            buf_printf(&text, "%u %s", totals.caches[cache][result], results[result]);
+            buf_printf(&text, "%u %s", totals->caches[cache][result], results[result]);
         }
     }
     if (costs->seconds_saved > 0)
@@ -109,10 +109,10 @@ static cache_miss_vec explained_misses(struct arena *arena, const struct run_cos
 void costs_view(struct sheet *sheet, const struct run *run, bool whole)
 {
     const struct run_costs costs = run_costs_of(sheet->arena, run);
-    const struct run_totals totals = run_totals_of(run);
+
     const cache_miss_vec misses = explained_misses(sheet->arena, &costs);
-    put_times(sheet, "time", list_phases(sheet->arena, totals.phases), whole);
-    if (costs.table_seconds >= 0 && totals.timed == 0)
+    put_times(sheet, "time", list_phases(sheet->arena, run->totals.phases), whole);
+    if (costs.table_seconds >= 0 && run->totals.timed == 0)
         put_times(sheet, "time",
                   arena_printf(sheet->arena,
                                "%s by PyTorch's table, whose passes include each other",
@@ -121,7 +121,7 @@ void costs_view(struct sheet *sheet, const struct run *run, bool whole)
     put_times(sheet, "passes",
               list_times(sheet->arena, costs.passes, whole ? MANY_PASSES : FEW_PASSES), whole);
     struct slice caches = caches_text(sheet->arena, &costs);
-    if (misses.len == 0 && totals.caches[CACHE_FX_GRAPH][CACHE_MISS] > 0)
+    if (misses.len == 0 && run->totals.caches[CACHE_FX_GRAPH][CACHE_MISS] > 0)
         caches = arena_join(sheet->arena, caches, "; ", SLICE("--against says why"));
     labelled_line(sheet, 0, "caches", caches);
     for (size_t i = 0; i < misses.len && (whole || i < FEW_MISSES); i++) {

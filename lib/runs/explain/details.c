@@ -183,7 +183,7 @@ void why_details(struct sheet *sheet, const struct findings *findings,
         sheet_flow(sheet, STYLE_GOOD, finding->should_call);
     }
     labelled_line(sheet, indent, "risk", finding->risk);
-    if (last->hit_limit)
+    if (last->recompile->hit_limit)
         put_limit(sheet, findings, last, indent);
     put_other_changes(sheet, history, finding, indent);
     put_other_reasons(sheet, history, finding, indent);

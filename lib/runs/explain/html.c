@@ -72,9 +72,10 @@ static void link_compiles(struct run_page *page, struct arena *arena, problem_ve
     }
     VEC_EACH (const uint32_t, entry, run->entries) {
         const struct guard_set *set = run->history.entries.at[*entry].set;
-        const uint32_t index = compiles_find(&run->compiles, set->file, set->line, &set->origin);
-        if (index != NONE)
-            page->links[index].entry = *entry;
+        const struct frame_compile *compile =
+            compiles_find(&run->compiles, set->file, set->line, &set->origin);
+        if (compile)
+            page->links[compile - run->compiles.all.at].entry = *entry;
     }
 }
 
@@ -151,7 +152,7 @@ void explain_html(FILE *out, const struct findings *findings, const struct guard
     struct document opening = {out, &html_writer};
     summary_opening(&opening, findings, filter);
     document_stream(&opening);
-    fputs(run_totals_of(findings->run).timed > 0 ? "<div>" : "<div class=\"no-times\">", out);
+    fputs(findings->run->totals.timed > 0 ? "<div>" : "<div class=\"no-times\">", out);
     write_sections(&page, &arena, problems);
     html_entries(&page, filter);
     fputs("</div>\n", out);

@@ -30,10 +30,10 @@ static void write_caches(FILE *out, const uint32_t counts[CACHES][CACHE_RESULTS]
 
 void html_totals(struct run_page *page)
 {
-    const struct run_totals totals = run_totals_of(page->run);
+
     fputs("<p class=\"totals\">", page->out);
-    write_phases(page, totals.phases);
-    write_caches(page->out, totals.caches);
+    write_phases(page, page->run->totals.phases);
+    write_caches(page->out, page->run->totals.caches);
     fputs("</p>\n", page->out);
 }
 
@@ -82,7 +82,7 @@ static void write_compile(struct run_page *page, uint32_t index)
     /* A log names a function only when it recompiles. */
     struct frame_compile named = *compile;
     if (named.function.name.len == 0 && links->entry != NONE)
-        named.function = history->frames.at[history->entries.at[links->entry].frame].function;
+        named.function = entry_frame(history, links->entry)->function;
     buf_text(&title, compile_title(title.arena, &named));
     if (compile->origin.rank != NONE)
         buf_printf(&title, ", rank %u", compile->origin.rank);
@@ -90,7 +90,7 @@ static void write_compile(struct run_page *page, uint32_t index)
     fputc(' ', out);
     write_badges(page, compile, links);
     if (compile_failed(compile))
-        page_element(out, "div", NULL, error_text(&page->scratch, compile));
+        page_element(out, "div", NULL, compile_error(&page->scratch, compile));
     fputs("\n<div class=\"dim\">", out);
     write_phases(page, compile->timing.phases);
     fputs("</div></div></div>\n", out);

@@ -7,13 +7,12 @@ static void write_set(struct json_writer *json, const struct history *history, u
 {
     struct arena arena = {0};
     struct buf scratch = {.arena = &arena};
-    const struct guard_set *set = history->entries.at[entry].set;
+    const struct guard_set *set = entry_set(history, entry);
     json_begin_object(json, NULL);
     json_put_origin(json, &set->origin);
     json_put_line(json, "line", set->line);
     json_put_text(json, "file", set->file);
-    json_put_optional(json, "function",
-                      history->frames.at[history->entries.at[entry].frame].function.name);
+    json_put_optional(json, "function", entry_frame(history, entry)->function.name);
     json_put_bool(json, "cut_off", set->cut_off);
     json_put_amount(json, "latency_us", set->latency > 0 ? set->latency : -1);
     json_begin_array(json, "guards");
@@ -49,7 +48,7 @@ static void write_diagnosis(struct json_writer *json, const struct finding *find
 
 static uint32_t line_of(const struct history *history, uint32_t entry, uint32_t guard)
 {
-    return guard == NONE ? 0 : history->entries.at[entry].set->at[guard].line;
+    return guard == NONE ? 0 : entry_set(history, entry)->at[guard].line;
 }
 
 static void write_failure(struct json_writer *json, struct history *history, uint32_t index)
@@ -83,7 +82,7 @@ static void write_recompile(struct json_writer *json, const struct finding *find
     json_put_origin(json, &recompile->origin);
     json_put_text(json, "file", recompile->file);
     json_put_optional(json, "function", finding->function->name);
-    json_put_bool(json, "hit_limit", finding->hit_limit);
+    json_put_bool(json, "hit_limit", finding->recompile->hit_limit);
     json_put_bool(json, "inferred", finding->inferred);
     write_diagnosis(json, finding);
     json_end_object(json);

@@ -61,7 +61,7 @@ static void write_compile(struct json_writer *json, const struct frame_compile *
     json_put_line(json, "line", compile->line);
     json_put_bool(json, "failed", compile_failed(compile));
     json_put_text(json, "outcome", compile_result_name(compile->result));
-    json_put_optional(json, "error", error_text(arena, compile));
+    json_put_optional(json, "error", compile_error(arena, compile));
     write_trouble(json, compile_failed(compile) ? &compile->trouble : &(struct trouble){0});
     write_costs(json, compile);
     write_shapes(json, compile);

@@ -65,7 +65,7 @@ struct slice problem_reason(struct arena *arena, const struct problem *problem)
     if (problem->finding)
         return why_headline(arena, problem->finding);
     const struct slice reason =
-        problem->compile ? error_text(arena, problem->compile) : problem->trouble->reason;
+        problem->compile ? compile_error(arena, problem->compile) : problem->trouble->reason;
     return reason.len > 0 ? reason : SLICE("the input does not say why");
 }
 

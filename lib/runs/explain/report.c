@@ -104,7 +104,7 @@ static void mention_ungated(struct printer *printer)
     const struct limits *limits = printer->views->limits;
     struct run *run = printer->findings->run;
     const size_t breaks = limits->breaks != NONE ? 0 : run->selected_breaks.len;
-    const size_t failed = limits->no_failures ? 0 : run_totals_of(run).failed;
+    const size_t failed = limits->no_failures ? 0 : run->totals.failed;
     struct arena *arena = &printer->arena;
     slice_list parts = {0};
     if (breaks > 0)
@@ -181,7 +181,7 @@ static void print_problem_table(struct printer *printer)
     const struct findings *findings = printer->findings;
     struct arena arena = {0};
     const problem_vec problems = problems_shown(&arena, findings, printer->views->filter);
-    const bool timed = run_totals_of(findings->run).timed > 0;
+    const bool timed = findings->run->totals.timed > 0;
     struct table table = {columns + !timed, COUNT_OF(columns) - !timed};
     VEC_EACH (const struct problem, problem, problems) {
         if (timed)
@@ -207,7 +207,7 @@ static void print_overview(struct printer *printer)
     summary_opening(printer->document, printer->findings, printer->views->filter);
     print_problem_table(printer);
     if (printer->views->summary &&
-        (run_totals_of(run).timed > 0 || run_costs_of(&printer->arena, run).passes_overlap)) {
+        (run->totals.timed > 0 || run_costs_of(&printer->arena, run).passes_overlap)) {
         costs_view(begin_fold(printer, SLICE("Where the time went")), run, true);
         slowest_view(&printer->sheet, run, printer->views->filter->expand, true);
         end_fold(printer);

@@ -8,18 +8,18 @@ enum { COUNT_WIDTH = 5 };
 struct slice summary_counts(struct arena *arena, const struct findings *findings)
 {
     const struct run *run = findings->run;
-    const struct run_totals totals = run_totals_of(run);
+
     const size_t breaks = run->selected_breaks.len,
                  cuda_graphs = cuda_graph_problems(arena, run).len;
     struct buf text = {.arena = arena};
     if (run->has_trace)
-        buf_printf(&text, "%s%s%s, ", counted(arena, totals.compiles, "compile"),
-                   totals.timed > 0 ? " in " : "",
-                   totals.timed > 0 ? seconds_text(arena, totals.seconds).ptr : "");
+        buf_printf(&text, "%s%s%s, ", counted(arena, run->totals.compiles, "compile"),
+                   run->totals.timed > 0 ? " in " : "",
+                   run->totals.timed > 0 ? seconds_text(arena, run->totals.seconds).ptr : "");
     buf_printf(&text, "%s, %s, %s", counted(arena, findings->len, "recompile"),
                breaks == 0 && run_first_resume(run) ? "at least 1 graph break"
                                                     : counted(arena, breaks, "graph break"),
-               counted(arena, totals.failed, "failure"));
+               counted(arena, run->totals.failed, "failure"));
     if (cuda_graphs > 0)
         buf_printf(&text, ", %s", counted(arena, cuda_graphs, "CUDA graph problem"));
     return buf_slice(&text);
@@ -102,7 +102,7 @@ void summary_opening(struct document *document, const struct findings *findings,
     caveats_view(&sheet, run);
     for (size_t i = 0; i < sheet.lines.len; i++)
         document_verdict(document, BLOCK_NOTE, STYLE_WARN, sheet.lines.at[i].pieces.at[0].text);
-    if (findings->len == 0 && run->selected_breaks.len == 0 && run_totals_of(run).failed == 0 &&
+    if (findings->len == 0 && run->selected_breaks.len == 0 && run->totals.failed == 0 &&
         cuda_graph_problems(&arena, run).len == 0)
         document_text(document, BLOCK_PARAGRAPH, without_problems(run).style,
                       without_problems(run).text);
@@ -140,7 +140,7 @@ void summary_view(struct sheet *sheet, const struct findings *findings, size_t r
     }
     const size_t start = sheet->lines.len,
                  end = rows > ending.lines.len ? rows - ending.lines.len : 0;
-    const bool timed = run_totals_of(run).timed > 0;
+    const bool timed = run->totals.timed > 0;
     size_t shown = put_problems(sheet, problems, timed, whole ? DETAIL_WHOLE : DETAIL_ADVICE, end);
     if (shown < problems.len) {
         sheet->lines.len = start;

@@ -7,8 +7,8 @@ enum { MOST_TALLIES = 15, LONGEST_ROW = 4096, ROOM_FOR_PLACE = 24 };
 
 struct slice entry_title(struct arena *arena, const struct history *history, uint32_t entry)
 {
-    const struct guard_set *set = history->entries.at[entry].set;
-    const struct frame *frame = &history->frames.at[history->entries.at[entry].frame];
+    const struct guard_set *set = entry_set(history, entry);
+    const struct frame *frame = entry_frame(history, entry);
     struct buf text = {.arena = arena};
     if (set->origin.compile_id.len > 0)
         buf_printf(&text, "entry %.*s", SLICE_ARGS(set->origin.compile_id));
@@ -180,7 +180,7 @@ static void put_duplicates(struct sheet *sheet, const struct guard_stats *stats,
 
 static void put_timed_entry(struct sheet *sheet, const struct history *history, uint32_t entry)
 {
-    const struct guard_set *set = history->entries.at[entry].set;
+    const struct guard_set *set = entry_set(history, entry);
     enum { MOST_SOURCES = 3 };
     struct arena scratch = {0};
     struct guard_stats stats = {.arena = &scratch};
@@ -204,7 +204,7 @@ static void put_guard_time(struct sheet *sheet, const struct findings *findings,
 {
     VEC(struct sort_entry) timed = {0};
     VEC_EACH (const uint32_t, entry, findings->run->entries) {
-        const struct guard_set *set = findings->history->entries.at[*entry].set;
+        const struct guard_set *set = entry_set(findings->history, *entry);
         if (set->latency > 0)
             VEC_PUSH(sheet->arena, timed, (struct sort_entry){UINT64_MAX - set->leaves, *entry});
     }

@@ -117,7 +117,7 @@ static void add_whereabouts(struct buf *out, const finding_group *group)
 void why_group(struct sheet *sheet, const struct findings *findings, const finding_group *group)
 {
     const struct finding *first = group->at[0], *last = first;
-    for (size_t i = 1; i < group->len && !last->hit_limit; i++)
+    for (size_t i = 1; i < group->len && !last->recompile->hit_limit; i++)
         last = group->at[i];
     struct buf headline = {.arena = sheet->arena}, where = headline;
     buf_add(&headline, why_headline(sheet->arena, first));
@@ -136,7 +136,7 @@ bool why_shows(const struct findings *findings, const struct finding *finding,
         return !filter->kind &&
                (!filter->source || pattern_finds(filter->source, finding->reading.subject));
     struct arena scratch = {0};
-    const bool shows = filter_accepts(filter, findings->history->entries.at[finding->entry].set,
+    const bool shows = filter_accepts(filter, entry_set(findings->history, finding->entry),
                                       finding->guard, &(struct buf){.arena = &scratch});
     arena_free(&scratch);
     return shows;

@@ -1,7 +1,7 @@
 #include "runs/follow/job.h"
 
 #include "base/core/walk.h"
-#include "runs/history/latest.h"
+#include "runs/history/run.h"
 
 #include <errno.h>
 #include <fcntl.h>

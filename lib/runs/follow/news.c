@@ -3,8 +3,6 @@
 #include "base/core/utf8.h"
 #include "base/render/clip.h"
 #include "runs/explain/why.h"
-#include "runs/history/compile_id.h"
-#include "runs/history/replay.h"
 
 enum { DEFAULT_LIMIT = 8, NEAR_LIMIT = 2, WRITER_ITEMS = 2, LABEL_WIDTH = 12 };
 enum { REASON_HEAD = 200, REASON_TAIL = 40 };
@@ -179,15 +177,15 @@ static void tell_break(struct reporter *reporter, struct arena *scratch, struct 
     const struct user_line *at = &event->trouble.at;
     if (at->line == 0 && event->trouble.reason.len == 0)
         return;
-    const uint32_t index = compiles_break_at(
-        &reporter->compiles, scratch, at->line > 0 ? at->file : event->trouble.reason, at->line);
-    const struct trouble *trouble = index != NONE && event->is_notice
-                                        ? &reporter->compiles.breaks.at[index].trouble
-                                        : &event->trouble;
+    const struct graph_break *known =
+        break_at(&reporter->compiles, scratch,
+                 at->line > 0 ? *at : (struct user_line){event->trouble.reason});
+    const struct trouble *trouble = known && event->is_notice ? &known->trouble : &event->trouble;
     story.gist = trouble->reason;
     story.kind = NEWS_BREAK;
     story.identity[0] = compile == NONE ? event->line : compile;
-    story.identity[1] = compile == NONE ? NONE : index;
+    story.identity[1] =
+        compile == NONE || !known ? NONE : (uint32_t)(known - reporter->compiles.breaks.at);
     story.text = after_place(scratch, *trouble_place(trouble), ": ", trouble->reason);
     tell(reporter, scratch, &story);
 }
@@ -200,7 +198,7 @@ static void tell_result(struct reporter *reporter, struct arena *scratch, struct
                                          : seconds_text(scratch, compile->timing.seconds);
     if (compile->result > RESULT_SKIPPED) {
         const struct slice error = after_place(scratch, *trouble_place(&compile->trouble), ": ",
-                                               error_text(scratch, compile));
+                                               compile_error(scratch, compile));
         story.text = arena_join(scratch, story.text, ": ", error);
         story.gist = trouble_gist(&compile->trouble);
     }
@@ -212,7 +210,7 @@ static void hear_event(struct reporter *reporter, struct arena *scratch, const s
     struct compiles *compiles = &reporter->compiles;
     const size_t breaks = compiles->breaks.len;
     const uint32_t index = compiles_add_event(compiles, reporter->doc->name, event);
-    const struct frame_compile *compile = index == NONE ? NULL : &compiles->all.at[index];
+    const struct frame_compile *compile = compile_at(compiles, index);
     const struct story story = {.identity = {compile ? compile->line : event->line},
                                 .line = event->line,
                                 .origin = compile ? compile->origin : event->origin,
@@ -267,7 +265,8 @@ static void recall(struct reporter *reporter, struct history *history, const str
     const struct item *before = own->items.len == WRITER_ITEMS ? own->items.at[0] : NULL;
     if (item->report && before && before->report)
         item->report->repeats = failure_report_repeats(item->report, before->report);
-    history_begin(history);
+    static const struct compiles none;
+    history_begin(history, &none);
     for (size_t i = 0; i + 1 < frame->items.len; i++)
         if (frame->items.at[i] != before)
             add_to_history(history, frame->items.at[i]);
@@ -310,8 +309,8 @@ static void hear_item(struct reporter *reporter, struct arena *scratch, const st
         return;
     if (report && report->limit > 0)
         reporter->limit = report->limit;
-    const uint32_t index = compiles_add_item(&reporter->compiles, doc, item);
-    const struct frame_compile *compile = index == NONE ? NULL : &reporter->compiles.all.at[index];
+    const struct frame_compile *compile =
+        compile_at(&reporter->compiles, compiles_add_item(&reporter->compiles, doc, item));
     struct story story = {NEWS_COMPILED, {item_line(item)}, .origin = item->origin};
     if (compile)
         story.function = compile->function;

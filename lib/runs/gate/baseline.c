@@ -2,7 +2,6 @@
 
 #include "base/core/escape.h"
 #include "runs/diagnose/problems.h"
-#include "runs/history/compile_id.h"
 
 #define GLOBAL_STATE "global_state"
 #define SKIPPED "skipped"
@@ -150,7 +149,7 @@ static struct known known_failure(struct arena *arena, const struct frame_compil
     const bool skipped = compile->result == RESULT_SKIPPED;
     const struct slice name =
         function.len > 0 ? arena_printf(arena, "`%.*s`", SLICE_ARGS(function)) : SLICE("a compile");
-    const struct slice why = error_text(arena, compile);
+    const struct slice why = compile_error(arena, compile);
     const struct slice error = function.len > 0 ? SLICE("")
                                : skipped        ? SLICE(SKIPPED)
                                                 : compile->trouble.type;

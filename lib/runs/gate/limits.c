@@ -1,7 +1,6 @@
 #include "runs/gate/limits.h"
 
 #include "runs/diagnose/problems.h"
-#include "runs/history/compile_id.h"
 
 const char *limit_name(enum limit limit)
 {
@@ -141,7 +140,7 @@ static void check_failures(struct run *run, breach_vec *breaches)
         if (compile->function.name.len > 0)
             buf_printf(&message, "%.*s: ", SLICE_ARGS(function_resumed(compile->function.name)));
         buf_text(&message, compile->result == RESULT_SKIPPED ? "runs eagerly: " : "");
-        compile_error(&message, compile);
+        buf_add(&message, compile_error(&run->arena, compile));
         VEC_PUSH(&run->arena, *breaches,
                  (struct breach){LIMIT_FAILURES, place_at(compile->file, compile->line),
                                  buf_slice(&message)});

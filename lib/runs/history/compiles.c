@@ -1,13 +1,31 @@
 #include "runs/history/compiles.h"
 
 #include "read/item/message.h"
-#include "runs/history/compile_id.h"
 #include "runs/history/internal.h"
 
 #include <stdio.h>
 
 enum { LONGEST_KEY = 96, MOST_REASONS = 8, MOST_RANKS_BETWEEN = 1024 };
 #define PLACE_KEY "%u %.*s"
+
+struct slice compile_frame(struct slice compile_id)
+{
+    return slice_upto(compile_id, slice_find_last(compile_id, "/"));
+}
+
+uint32_t compile_number(struct slice compile_id)
+{
+    const size_t slash = slice_find_last(compile_id, "/");
+    uint32_t number = 0;
+    return slash != NOT_FOUND && slice_to_u32(slice_from(compile_id, slash + 1), &number) ? number
+                                                                                          : NONE;
+}
+
+bool is_recompile_id(struct slice compile_id)
+{
+    const uint32_t number = compile_number(compile_id);
+    return number != 0 && number != NONE;
+}
 
 void compiles_begin(struct compiles *compiles, struct arena *arena)
 {
@@ -33,24 +51,21 @@ static uint32_t latest_of(const struct compiles *compiles, const char *file,
     return id == NONE || origin->compile_id.len == 0 ? NONE : compiles->latest.at[id];
 }
 
-uint32_t compiles_find(const struct compiles *compiles, const char *file, uint32_t line,
-                       const struct origin *origin)
+const struct frame_compile *compiles_find(const struct compiles *compiles, const char *file,
+                                          uint32_t line, const struct origin *origin)
 {
-    uint32_t index = latest_of(compiles, file, origin);
-    for (uint32_t at = index; at != NONE; at = compiles->all.at[at].earlier) {
-        if (compiles->all.at[at].last_line < line)
-            break;
-        index = at;
-    }
-    return index;
+    const struct frame_compile *compile = compile_at(compiles, latest_of(compiles, file, origin));
+    while (compile && compile->last_line >= line && compile->earlier != NONE &&
+           compiles->all.at[compile->earlier].last_line >= line)
+        compile = &compiles->all.at[compile->earlier];
+    return compile;
 }
 
-uint32_t compiles_find_started(const struct compiles *compiles, const char *file, uint32_t line,
-                               const struct origin *origin)
+const struct frame_compile *compiles_find_started(const struct compiles *compiles, const char *file,
+                                                  uint32_t line, const struct origin *origin)
 {
-    const uint32_t index = compiles_find(compiles, file, line, origin);
-    return index != NONE && compiles->all.at[index].line > line ? compiles->all.at[index].earlier
-                                                                : index;
+    const struct frame_compile *compile = compiles_find(compiles, file, line, origin);
+    return compile && compile->line > line ? compile_at(compiles, compile->earlier) : compile;
 }
 
 /* A compile that stops at the limit does not name its function, but the frame's first did. */
@@ -189,10 +204,16 @@ static struct graph_break *add_break(struct compiles *compiles, const char *file
     return &compiles->breaks.at[id];
 }
 
-uint32_t compiles_break_at(const struct compiles *compiles, struct arena *scratch,
-                           struct slice file, uint32_t line)
+struct slice line_key(struct arena *arena, struct user_line at)
 {
-    return intern_find(&compiles->places, arena_printf(scratch, PLACE_KEY, line, SLICE_ARGS(file)));
+    return arena_printf(arena, PLACE_KEY, at.line, SLICE_ARGS(at.file));
+}
+
+const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
+                                   struct user_line at)
+{
+    const uint32_t id = intern_find(&compiles->places, line_key(scratch, at));
+    return id == NONE ? NULL : &compiles->breaks.at[id];
 }
 
 static bool same_frame(const struct compiles *compiles, uint32_t a, uint32_t b)
@@ -320,18 +341,12 @@ static void take_end(struct compiles *compiles, const char *file, const struct e
         infer_break(compiles, file, index);
 }
 
-static void take_crash_or_resume(struct compiles *compiles, const char *file,
-                                 const struct event *event)
+uint32_t compiles_add_event(struct compiles *compiles, const char *file, const struct event *event)
 {
     if (event->kind == EVENT_CRASH)
         VEC_PUSH(compiles->arena, compiles->crashes, (struct input_event){file, event});
     else if (function_is_resume(event->function.name))
         VEC_PUSH(compiles->arena, compiles->resumes, (struct input_event){file, event});
-}
-
-uint32_t compiles_add_event(struct compiles *compiles, const char *file, const struct event *event)
-{
-    take_crash_or_resume(compiles, file, event);
     if (event->kind == EVENT_CRASH || event->kind == EVENT_MENTION)
         return NONE;
     const uint32_t index = compile_of(compiles, file, event);
@@ -489,21 +504,19 @@ const struct user_line *trouble_place(const struct trouble *trouble)
     return trouble->caller.line > 0 ? &trouble->caller : &trouble->at;
 }
 
-void compile_error(struct buf *out, const struct frame_compile *compile)
+struct slice compile_error(struct arena *arena, const struct frame_compile *compile)
 {
     if (compile->result == RESULT_UNFINISHED)
-        buf_text(out, "the trace records no end: it failed, was stopped or is still running");
-    else
-        trouble_error(out, &compile->trouble);
+        return SLICE("the trace records no end: it failed, was stopped or is still running");
+    return compile_failed(compile) ? trouble_error(arena, &compile->trouble) : SLICE("");
 }
 
-void trouble_error(struct buf *out, const struct trouble *trouble)
+struct slice trouble_error(struct arena *arena, const struct trouble *trouble)
 {
-    buf_add(out, trouble->type);
-    buf_text(out, trouble->type.len > 0 && trouble->reason.len > 0 ? ": " : "");
-    buf_add(out, trouble->reason);
-    if (trouble->type.len + trouble->reason.len == 0)
-        buf_text(out, "the input does not say why");
+    const struct slice type = trouble->type, reason = trouble->reason;
+    if (type.len + reason.len == 0)
+        return SLICE("the input does not say why");
+    return arena_join(arena, type, type.len > 0 && reason.len > 0 ? ": " : "", reason);
 }
 
 struct slice trouble_gist(const struct trouble *trouble)

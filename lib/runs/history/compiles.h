@@ -80,6 +80,12 @@ struct compiles {
     struct buf key;
 };
 
+/* The "0" of "0/1". */
+struct slice compile_frame(struct slice compile_id);
+/* The 1 of "0/1", or NONE. */
+uint32_t compile_number(struct slice compile_id);
+bool is_recompile_id(struct slice compile_id);
+
 void compiles_begin(struct compiles *compiles, struct arena *arena);
 /* Add the events and items of an input in order. Each takes constant time, and returns the compile
  * that it tells more of, or NONE. */
@@ -88,17 +94,25 @@ uint32_t compiles_add_item(struct compiles *compiles, const struct doc *doc,
                            const struct item *item);
 /* Call it after the last event of an input. */
 void compiles_end_input(struct compiles *compiles, const char *file);
-/* The compile with that origin which is under way at a line of an input, or next starts; or NONE.
+/* The compile with that origin which is under way at a line of an input, or next starts; or NULL.
  */
-uint32_t compiles_find(const struct compiles *compiles, const char *file, uint32_t line,
-                       const struct origin *origin);
+const struct frame_compile *compiles_find(const struct compiles *compiles, const char *file,
+                                          uint32_t line, const struct origin *origin);
 /* The same for the last one that has started by that line. */
-uint32_t compiles_find_started(const struct compiles *compiles, const char *file, uint32_t line,
-                               const struct origin *origin);
+const struct frame_compile *compiles_find_started(const struct compiles *compiles, const char *file,
+                                                  uint32_t line, const struct origin *origin);
+/* The break at a line, or NULL. */
+const struct graph_break *break_at(const struct compiles *compiles, struct arena *scratch,
+                                   struct user_line at);
+/* One text for a file and a line, for a table. */
+struct slice line_key(struct arena *arena, struct user_line at);
 
-/* The break at a line, or NONE. */
-uint32_t compiles_break_at(const struct compiles *compiles, struct arena *scratch,
-                           struct slice file, uint32_t line);
+/* NULL for NONE. */
+static inline const struct frame_compile *compile_at(const struct compiles *compiles,
+                                                     uint32_t index)
+{
+    return index == NONE ? NULL : &compiles->all.at[index];
+}
 
 /* With its backward graph; 0 if no time was recorded. */
 static inline double compile_seconds(const struct frame_compile *compile)
@@ -127,10 +141,11 @@ bool function_is_resume(struct slice name);
 /* The line to show: the user's own if the stack has one. */
 const struct user_line *trouble_place(const struct trouble *trouble);
 /* "BackendCompilerFailed: backend='x' raised: ...", in one line. */
-void trouble_error(struct buf *out, const struct trouble *trouble);
+struct slice trouble_error(struct arena *arena, const struct trouble *trouble);
 /* The same without the errors that only wrap another, for a narrow screen. */
 struct slice trouble_gist(const struct trouble *trouble);
-void compile_error(struct buf *out, const struct frame_compile *compile);
+/* Why it failed, in one line; empty if it did not. */
+struct slice compile_error(struct arena *arena, const struct frame_compile *compile);
 /* These are also the names in JSON. */
 const char *compile_result_name(enum compile_result result);
 const char *time_phase_name(enum time_phase phase);

@@ -37,7 +37,7 @@ static void assert_run(const char *text, const char *expected)
                    SLICE_ARGS(compile->function.name), compile_result_name(compile->result));
         if (compile->result > RESULT_UNFINISHED) {
             buf_printf(&out, " at %u: ", trouble_place(&compile->trouble)->line);
-            compile_error(&out, compile);
+            buf_add(&out, compile_error(out.arena, compile));
         }
         buf_byte(&out, '\n');
     }
@@ -177,8 +177,8 @@ TEST(a_compile_is_found_among_those_of_its_id)
     const struct run *run = read_run(&trial, START("f", 0, 0) END(TOOK(1), 0, 0) "\n"
                                              START("g", 0, 0) END(TOOK(1), 0, 0));
     for (uint32_t line = 1; line < 8; line++)
-        assert_int_equal(compiles_find(&run->compiles, run->files.docs[0].name, line,
-                                       &run->compiles.all.at[0].origin), line > 2);
+        assert_ptr_equal(compiles_find(&run->compiles, run->files.docs[0].name, line,
+                                       &run->compiles.all.at[0].origin), &run->compiles.all.at[line > 2]);
     trial_end(&trial);
 }
 
@@ -282,11 +282,11 @@ TEST(a_bad_record_costs_only_itself)
 TEST(phases_do_not_overlap_and_caches_are_counted)
 {
     struct trial trial;
-    const struct run_totals totals = run_totals_of(read_run(&trial,
+    const struct run_totals totals = read_run(&trial,
         START("f", 0, 0)
         RECORD("\"artifact\": {\"name\": \"fx_graph_cache_hit\", \"encoding\": \"json\"}", 0, 0)
         END(TOOK(15) ", \"backend_compile_time_s\": 14, \"inductor_compile_time_s\": 12, \"code_gen_time_s\": 8", 0, 0)
-        RECORD("\"bwd_compilation_metrics\": {\"backward_cumulative_compile_time_us\": 16000000}", 0, 0)));
+        RECORD("\"bwd_compilation_metrics\": {\"backward_cumulative_compile_time_us\": 16000000}", 0, 0))->totals;
     for (int phase = 0; phase < TIME_PHASES; phase++)
         assert_int_equal((int)totals.phases[phase], 1 << phase);
     assert_int_equal((int)totals.seconds, 31);

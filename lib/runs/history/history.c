@@ -1,26 +1,20 @@
 #include "runs/history/history.h"
 
-#include "runs/history/compile_id.h"
 #include "runs/history/internal.h"
 #include "runs/history/link.h"
 
 /* What a key stands for. All but the first are kept for each process. */
 enum table { WRITER, FRAME_BY_ID, FRAME_BY_FUNCTION, ENTRY_BY_ID, LATEST_ENTRY, PENDING };
 
-void history_begin(struct history *history)
+void history_begin(struct history *history, const struct compiles *compiles)
 {
-    *history = (struct history){.latest_dump = NONE};
+    *history = (struct history){.compiles = compiles, .latest_dump = NONE};
     history->keys.arena = &history->arena;
 }
 
 void history_free(struct history *history)
 {
     arena_free(&history->arena);
-}
-
-void history_next_input(struct history *history)
-{
-    history->input++;
 }
 
 static uint32_t key_of(struct history *history, const uint32_t numbers[4], struct slice name)
@@ -133,8 +127,7 @@ static void explain_entry(struct history *history, uint32_t writer, uint32_t ind
     const struct cache_entry *entry = &history->entries.at[index];
     const uint32_t pending = *slot(history, PENDING, writer, SLICE(""));
     *slot(history, PENDING, writer, SLICE("")) = NONE;
-    const uint32_t number = compile_number(entry->set->origin.compile_id);
-    if (number == 0 || number == NONE)
+    if (!is_recompile_id(entry->set->origin.compile_id))
         return;
     struct recompile *recompile =
         pending != NONE && led_to(history, &history->recompiles.at[pending], entry)
@@ -238,20 +231,14 @@ void history_add_report(struct history *history, const struct failure_report *re
         *slot(history, PENDING, writer, SLICE("")) = index;
 }
 
-void history_add_bare(struct history *history, const struct origin *origin, struct place place)
+void history_add_bare(struct history *history, const struct origin *origin, struct place place,
+                      bool is_capture)
 {
     const uint32_t writer = writer_of(history, origin);
-    const uint32_t frame = frame_of(history, writer, origin);
-    join_frame(history, add_recompile(history, writer, origin, place), frame);
-}
-
-void history_add_capture(struct history *history, const struct origin *origin, struct place place)
-{
-    const uint32_t writer = writer_of(history, origin);
-    struct origin all_captures = *origin;
-    all_captures.compile_id = SLICE("!/0");
-    const uint32_t frame = frame_of(history, writer, &all_captures);
-    history->frames.at[frame].function.name = SLICE("backward");
+    const struct origin all_captures = {origin->rank, .compile_id = SLICE("!/0")};
+    const uint32_t frame = frame_of(history, writer, is_capture ? &all_captures : origin);
+    if (is_capture)
+        history->frames.at[frame].function.name = SLICE("backward");
     join_frame(history, add_recompile(history, writer, origin, place), frame);
 }
 
@@ -297,7 +284,13 @@ void history_finish(struct history *history)
             VEC_PUSH(&history->arena, history->entries.at[miss->entry].misses, i);
     }
     for (uint32_t i = 0; i < history->recompiles.len; i++) {
+        struct recompile *recompile = &history->recompiles.at[i];
         chain(history, i);
-        nearest_choose(history, &history->recompiles.at[i]);
+        nearest_choose(history, recompile);
+        recompile->compile =
+            compiles_find(history->compiles, recompile->file, recompile->line, &recompile->origin);
+        recompile->hit_limit =
+            recompile->limit || (recompile->entry == NONE && recompile->compile &&
+                                 recompile->compile->result == RESULT_LIMIT);
     }
 }

@@ -2,11 +2,9 @@
  * failed. Indexes refer to the vectors of the history, and NONE is "not known". */
 #ifndef HISTORY_HISTORY_H
 #define HISTORY_HISTORY_H
-#include "base/core/intern.h"
 #include "read/guard/failure.h"
 #include "read/guard/set.h"
-
-struct compiles;
+#include "runs/history/compiles.h"
 
 struct frame {
     struct slice id; /* "0" for the compile ids 0/N; empty outside a log */
@@ -51,6 +49,8 @@ struct recompile {
     uint32_t entry;          /* that it compiled */
     uint32_t latest_entry;   /* of the process, when it happened */
     uint32_t writer;
+    const struct frame_compile *compile; /* that it led to, or NULL */
+    bool hit_limit;                      /* as a warning or a trace says */
 };
 
 /* Start one with history_begin; it must stay where it is. It borrows the sets and reports. */
@@ -59,29 +59,47 @@ struct history {
     VEC(struct cache_entry) entries;
     VEC(struct recompile) recompiles;
     VEC(struct miss) misses;
-    const struct compiles *compiles; /* of the same inputs, for what a trace adds; or NULL */
+    const struct compiles *compiles; /* of the same inputs, for what a trace adds */
     struct call_index *calls;        /* built when first needed */
     bool has_messages;               /* some recompile came with PyTorch's reasons */
-    uint32_t input;
-    uint32_t latest_dump; /* the entry last printed outside a log */
+    uint32_t input;                  /* counts them; logged items link only within one */
+    uint32_t latest_dump;            /* the entry last printed outside a log */
     struct intern keys;
     index_vec values; /* by key */
     struct arena arena;
 };
 
-void history_begin(struct history *history);
-/* Logged items link only within one input. */
-void history_next_input(struct history *history);
+/* `compiles` may be empty. */
+void history_begin(struct history *history, const struct compiles *compiles);
+
 /* Add the items of an input in order, and then the names that a trace gives apart. */
 void history_add_set(struct history *history, const struct guard_set *set);
 void history_add_report(struct history *history, const struct failure_report *report);
-/* A recompile of which the input has nothing but the compile id. */
-void history_add_bare(struct history *history, const struct origin *origin, struct place place);
-/* The same for a new capture of the backward by compiled autograd. All of them share a frame. */
-void history_add_capture(struct history *history, const struct origin *origin, struct place place);
+/* A recompile of which the input has nothing but the compile id. A new capture of the backward by
+ * compiled autograd is one too, and all of those share a frame. */
+void history_add_bare(struct history *history, const struct origin *origin, struct place place,
+                      bool is_capture);
 void history_name_frame(struct history *history, const struct origin *origin,
                         const struct function *function);
 /* Links each failure to its leaf. */
 void history_finish(struct history *history);
 void history_free(struct history *history);
+
+/* replay.c: adds what one input holds, in the order in which it happened. It borrows from the doc.
+ */
+void replay_doc(struct history *history, const struct doc *doc);
+/* In a log, a reason without prefix or heading is the program printing what was logged. */
+bool report_is_echo(const struct doc *doc, const struct failure_report *report);
+
+/* The guards of a cache entry; none at all for NONE. */
+static inline const struct guard_set *entry_set(const struct history *history, uint32_t entry)
+{
+    static const struct guard_set none;
+    return entry == NONE ? &none : history->entries.at[entry].set;
+}
+
+static inline const struct frame *entry_frame(const struct history *history, uint32_t entry)
+{
+    return &history->frames.at[history->entries.at[entry].frame];
+}
 #endif

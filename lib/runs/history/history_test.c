@@ -1,7 +1,6 @@
 #include "base/core/testing.h"
 
 #include "runs/diagnose/testing_log.h"
-#include "runs/history/compile_id.h"
 
 TEST(a_compile_id_has_a_frame_and_a_number)
 {

@@ -1,4 +1,6 @@
-#include "runs/history/latest.h"
+/* PyTorch never clears a TORCH_TRACE folder, and a trace does not name its run. So the runs in a
+ * folder are told apart by their times and their ranks. */
+#include "runs/history/run.h"
 
 #include "base/core/walk.h"
 #include "read/item/event.h"

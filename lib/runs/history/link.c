@@ -2,7 +2,6 @@
 
 #include "read/graph/dtype.h"
 #include "read/guard/describe.h"
-#include "runs/history/compile_id.h"
 
 /* A frame has 8 entries by default. Past this many, a reason without an id is not looked for. */
 enum { MOST_CANDIDATES = 64, AMBIGUOUS = INT32_MAX };
@@ -69,7 +68,7 @@ static struct guard_index *index_of(struct history *history, uint32_t entry)
 {
     if (history->entries.at[entry].index)
         return history->entries.at[entry].index;
-    const struct guard_set *set = history->entries.at[entry].set;
+    const struct guard_set *set = entry_set(history, entry);
     struct guard_index *index = ARENA_NEW(&history->arena, struct guard_index, 1);
     index->keys.arena = index->key.arena = &history->arena;
     for (uint32_t i = 0; i < set->len; i++) {
@@ -139,7 +138,7 @@ static struct miss try_entry(struct history *history, struct miss miss, uint32_t
                              const struct reading *reading)
 {
     struct guard_index *index = index_of(history, entry);
-    const struct guard_set *set = history->entries.at[entry].set;
+    const struct guard_set *set = entry_set(history, entry);
     const bool is_named = miss.failure->failed_id.len > 0 && set->origin.compile_id.len > 0;
     uint32_t leaf = find(index, plain_key(index, BY_CODE, miss.failure->reason)), manager = NONE;
     if (leaf == NONE)
@@ -179,10 +178,10 @@ static void link_without_id(struct history *history, struct miss *miss,
     size_t fitting = 0;
     for (size_t tried = 0; at != NONE; tried++) {
         const struct cache_entry *entry = &history->entries.at[at];
-        const uint32_t number = compile_number(entry->set->origin.compile_id);
+
         const bool counts = in_frame || may_be_of(history, entry, recompile);
         if (tried == MOST_CANDIDATES ||
-            (counts && entry->previous == NONE && number != 0 && number != NONE))
+            (counts && entry->previous == NONE && is_recompile_id(entry->set->origin.compile_id)))
             return;
         const struct miss candidate = counts ? try_entry(history, *miss, at, reading) : *miss;
         if (candidate.entry != NONE && fitting++ == 0)
@@ -203,7 +202,7 @@ void link_miss(struct history *history, struct miss *miss)
         return;
     }
     *miss = try_entry(history, *miss, entry, &reading);
-    if (history->entries.at[entry].set->origin.compile_id.len > 0)
+    if (entry_set(history, entry)->origin.compile_id.len > 0)
         miss->entry = entry;
 }
 
@@ -243,7 +242,7 @@ uint32_t link_counterpart(struct history *history, uint32_t entry, const struct 
     uint32_t leaf = find_by_check(index, reading);
     if (leaf == NONE && !check_is_of_tensor(reading->check)) {
         if (!index->has_topics)
-            add_topics(index, history->entries.at[entry].set, reading->subject);
+            add_topics(index, entry_set(history, entry), reading->subject);
         leaf = find(index, topic_key(index, reading));
     }
     return leaf < AMBIGUOUS ? leaf : NONE;

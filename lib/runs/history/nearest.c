@@ -2,7 +2,6 @@
 
 #include "base/syntax/scan.h"
 #include "read/guard/describe.h"
-#include "runs/history/compile_id.h"
 #include "runs/history/link.h"
 #include "runs/history/outline.h"
 
@@ -71,7 +70,7 @@ static void compare_tensors(struct tally_of_kinds *tally, const struct tensor_gu
 static size_t count_differences(struct history *history, uint32_t older, uint32_t newer,
                                 size_t most)
 {
-    const struct guard_set *set = history->entries.at[older].set;
+    const struct guard_set *set = entry_set(history, older);
     struct arena scratch = {0};
     struct buf shape = {.arena = &scratch};
     struct tally_of_kinds tally = {0};
@@ -95,11 +94,11 @@ static size_t count_differences(struct history *history, uint32_t older, uint32_
 
 static bool can_count(const struct history *history, const struct recompile *recompile)
 {
-    if (recompile->entry == NONE || history->entries.at[recompile->entry].set->cut_off)
+    if (recompile->entry == NONE || entry_set(history, recompile->entry)->cut_off)
         return false;
     for (uint32_t i = 0; i < recompile->miss_count; i++) {
         const uint32_t entry = history->misses.at[recompile->first_miss + i].entry;
-        if (entry == NONE || history->entries.at[entry].set->cut_off)
+        if (entry == NONE || entry_set(history, entry)->cut_off)
             return false;
     }
     return true;

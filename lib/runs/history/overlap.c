@@ -152,13 +152,10 @@ static bool traces_give_reasons(const struct run *run)
 
 void overlap_remove(struct run *run)
 {
-    bool has_log = false;
     run->is_traced = ARENA_NEW(&run->arena, bool, run->files.count);
-    for (size_t i = 0; i < run->files.count; i++) {
+    for (size_t i = 0; i < run->files.count; i++)
         run->is_traced[i] = run->files.docs[i].is_trace;
-        has_log |= !run->is_traced[i];
-    }
-    if (!has_log || !run->has_trace)
+    if (!run->has_log || !run->has_trace)
         return;
     struct overlap overlap = {.writer_keys.arena = &overlap.arena};
     find_writers(&overlap, run);

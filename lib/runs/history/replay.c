@@ -1,7 +1,6 @@
-#include "runs/history/replay.h"
+#include "runs/history/history.h"
 
 #include "read/item/event.h"
-#include "runs/history/compile_id.h"
 
 struct replay {
     struct history *history;
@@ -29,8 +28,7 @@ static bool is_first(struct replay *replay, const struct origin *origin, struct 
 /* Returns whether this is a recompile that was not counted before. */
 static bool count_recompile(struct replay *replay, const struct origin *origin)
 {
-    const uint32_t number = compile_number(origin->compile_id);
-    return number != 0 && number != NONE && is_first(replay, origin, origin->compile_id);
+    return is_recompile_id(origin->compile_id) && is_first(replay, origin, origin->compile_id);
 }
 
 /* Compiled autograd numbers its captures of the backward: !0, !1. Each is a new function to Dynamo,
@@ -43,7 +41,7 @@ static void count_capture(struct replay *replay, const struct event *event)
     if (!slice_starts(capture, "!") || slice_is(capture, "!0") ||
         !is_first(replay, origin, capture))
         return;
-    history_add_capture(replay->history, origin, place_at(replay->doc->name, event->line));
+    history_add_bare(replay->history, origin, place_at(replay->doc->name, event->line), true);
 }
 
 /* A trace's reasons do not say which function recompiled, but its metrics do. They are taken in
@@ -57,7 +55,8 @@ static void replay_events(struct replay *replay, uint32_t before_line)
             return;
         const bool shows_id = event->kind == EVENT_MENTION || event->kind == EVENT_START;
         if (shows_id && !replay->lacks_ids && count_recompile(replay, &event->origin))
-            history_add_bare(replay->history, &event->origin, place_at(doc->name, event->line));
+            history_add_bare(replay->history, &event->origin, place_at(doc->name, event->line),
+                             false);
         if (shows_id)
             count_capture(replay, event);
         if (event->kind == EVENT_END && event->function.name.len > 0)

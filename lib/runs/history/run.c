@@ -2,22 +2,20 @@
 
 #include "read/item/cost.h"
 #include "runs/history/internal.h"
-#include "runs/history/replay.h"
 
-static void run_link(struct run *run, const struct selection *selection)
+static void run_link(struct run *run)
 {
+    const struct selection *selection = &run->selection;
     struct history *history = &run->history;
-    history_begin(history);
-    history->compiles = &run->compiles;
+    history_begin(history, &run->compiles);
     for (const struct doc *doc = run->files.docs; doc < run->files.docs + run->files.count; doc++) {
         /* The parts of a file that was rotated share its name. */
-        if (doc == run->files.docs || doc->name != doc[-1].name)
-            history_next_input(history);
+        history->input += doc == run->files.docs || doc->name != doc[-1].name;
         replay_doc(history, doc);
     }
     history_finish(history);
     for (uint32_t i = 0; i < history->entries.len; i++)
-        if (selection_holds(selection, &history->entries.at[i].set->origin))
+        if (selection_holds(selection, &entry_set(history, i)->origin))
             VEC_PUSH(&run->arena, run->entries, i);
     for (uint32_t i = 0; i < history->recompiles.len; i++)
         if (selection_holds(selection, &history->recompiles.at[i].origin))
@@ -76,19 +74,39 @@ static void select_breaks(struct run *run)
     }
 }
 
+static struct run_totals totals_of(const struct run *run)
+{
+    struct run_totals totals = {run->selected_compiles.len};
+    VEC_EACH (const uint32_t, index, run->selected_compiles) {
+        const struct frame_compile *compile = &run->compiles.all.at[*index];
+        totals.failed += compile_failed(compile);
+        totals.timed += compile->timing.seconds >= 0;
+        for (int phase = 0; phase < TIME_PHASES; phase++) {
+            totals.phases[phase] += compile->timing.phases[phase];
+            totals.seconds += compile->timing.phases[phase];
+        }
+        for (int cache = 0; cache < CACHES; cache++)
+            for (int result = 0; result < CACHE_RESULTS; result++)
+                totals.caches[cache][result] += compile->caches[cache][result];
+    }
+    return totals;
+}
+
 void run_assemble(struct run *run)
 {
     compiles_begin(&run->compiles, &run->arena);
     for (size_t i = 0; i < run->files.count; i++) {
         run->has_trace |= run->files.docs[i].is_trace;
+        run->has_log |= !run->files.docs[i].is_trace;
         add_compiles(&run->compiles, &run->files.docs[i]);
     }
-    run_link(run, &run->selection);
+    run_link(run);
     for (uint32_t i = 0; i < run->compiles.all.len; i++)
         if (selection_holds(&run->selection, &run->compiles.all.at[i].origin))
             VEC_PUSH(&run->arena, run->selected_compiles, i);
     overlap_remove(run);
     select_breaks(run);
+    run->totals = totals_of(run);
 }
 
 const struct input_event *run_first_resume(const struct run *run)
@@ -109,10 +127,8 @@ size_t run_guards(const struct run *run)
 
 struct slice crash_words(struct arena *arena, const struct input_event *crash)
 {
-    struct buf text = {.arena = arena};
-    buf_text(&text, "the program crashed: ");
-    trouble_error(&text, &crash->event->trouble);
-    return buf_slice(&text);
+    return arena_join(arena, SLICE("the program crashed"), ": ",
+                      trouble_error(arena, &crash->event->trouble));
 }
 
 struct slice run_failure(struct arena *arena, const struct run *run)

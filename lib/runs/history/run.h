@@ -5,7 +5,25 @@
 #include "read/item/select.h"
 #include "runs/history/compiles.h"
 #include "runs/history/history.h"
-#include "runs/history/latest.h"
+
+/* A folder with a file of this name holds one run, however its processes followed each other. */
+#define ONE_RUN_MARK ".one-run"
+
+/* What was left out of a folder. */
+struct earlier_runs {
+    const char *folder;
+    size_t runs, files;
+};
+
+typedef VEC(struct earlier_runs) earlier_runs_vec;
+
+/* Of the selected compiles. */
+struct run_totals {
+    size_t compiles, failed, timed;
+    double seconds; /* with the backward graphs */
+    double phases[TIME_PHASES];
+    uint32_t caches[CACHES][CACHE_RESULTS];
+};
 
 struct selected_break {
     uint32_t index; /* among the breaks of `compiles` */
@@ -23,7 +41,9 @@ struct run {
     struct compiles compiles;
     index_vec selected_compiles;
     VEC(struct selected_break) selected_breaks;
+    struct run_totals totals;
     struct selection selection;
+    bool has_log;
     bool has_trace;  /* so it has every compile, with its time */
     bool *is_traced; /* by doc: it is a trace, or a trace has each process that compiles in it */
     struct arena arena;
@@ -38,6 +58,10 @@ void run_free(struct run *run);
 /* The two steps of run_read that follow the reading, for a run with its docs and its selection. */
 void run_assemble(struct run *run);
 bool run_has_content(const struct run *run, struct error *err);
+
+/* latest.c: frees and removes the traces of all but the latest run in each folder among `paths`.
+ * The result lives in the arena of `files`. */
+earlier_runs_vec keep_latest_runs(struct run_files *files, const char *const *paths, size_t count);
 
 /* In the selected cache entries. */
 size_t run_guards(const struct run *run);

@@ -50,7 +50,7 @@ const struct finding *plan_claim_in(struct planner *planner, struct plan_step *s
             continue;
         first = first ? first : *finding;
         /* At the limit, Dynamo refused the compile. */
-        step->recompiles += !(*finding)->hit_limit;
+        step->recompiles += !(*finding)->recompile->hit_limit;
         add_gain(step, problem, problem->recompiles.len);
     }
     VEC_EACH (const struct graph_break *, entry, problem->breaks) {

@@ -180,7 +180,7 @@ static void survey_frame(struct survey *survey, const struct frame *frame)
     survey->sources = (struct intern){.arena = &survey->scratch};
     memset(&survey->usages, 0, sizeof survey->usages);
     for (uint32_t at = frame->last_entry; at != NONE; at = history->entries.at[at].previous)
-        if (selection_holds(&survey->planner->run->selection, &history->entries.at[at].set->origin))
+        if (selection_holds(&survey->planner->run->selection, &entry_set(history, at)->origin))
             VEC_PUSH(&survey->scratch, entries, at);
     while (entries.len > 0) {
         const struct guard_set *set = entry_set(history, entries.at[--entries.len]);

@@ -38,7 +38,7 @@ void browser_edit(struct browser *browser, int unused)
         browser_edit_at(browser, finding->at, finding->function);
     else if (tree)
         browser_edit_at(browser, user_line_of(tree_guard(tree, tree->cursor)->comment),
-                        &history->frames.at[history->entries.at[browser->entry].frame].function);
+                        &entry_frame(history, browser->entry)->function);
 }
 
 void browser_edit_at(struct browser *browser, struct user_line at, const struct function *function)

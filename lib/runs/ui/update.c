@@ -2,7 +2,7 @@
 
 static struct place place_of_entry(const struct browser *browser, uint32_t entry)
 {
-    const struct guard_set *set = browser->findings->history->entries.at[entry].set;
+    const struct guard_set *set = entry_set(browser->findings->history, entry);
     return place_at(set->file, set->line);
 }
 
@@ -46,7 +46,7 @@ static void keep_tree(struct browser *browser, const struct tree *old)
     struct tree *tree = &browser->trees[browser->entry];
     if (old->outline.rows.len == 0)
         return;
-    if (old->found < browser->findings->history->entries.at[browser->entry].set->len) {
+    if (old->found < entry_set(browser->findings->history, browser->entry)->len) {
         tree->found = old->found;
         tree->filters_seen = 0;
     }
