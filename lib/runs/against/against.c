@@ -121,11 +121,10 @@ static void add_notes(struct run_comparison *comparison)
         VEC_PUSH(arena, comparison->notes,
                  SLICE("Little pairs: no function is named in both. These may be runs of different "
                        "programs."));
-    const bool only_old = first_settings(older) && !first_settings(newer);
-    if (only_old || (first_settings(newer) && !first_settings(older)))
-        VEC_PUSH(
-            arena, comparison->notes,
-            arena_printf(arena, "Only the %s run records its settings.", only_old ? "old" : "new"));
+    if (!first_settings(older) != !first_settings(newer))
+        VEC_PUSH(arena, comparison->notes,
+                 arena_printf(arena, "Only the %s run records its settings.",
+                              first_settings(older) ? "old" : "new"));
 }
 
 static struct slice kernels_command(const struct run_comparison *comparison)

@@ -45,7 +45,7 @@ struct run_comparison {
     cache_miss_vec misses;                  /* of the new run */
     value_change_vec settings;              /* the release first */
     struct slice kernels_command;           /* empty unless both record their code in files */
-    VEC(struct slice) notes;                /* on how far the two can be compared */
+    slice_list notes;                       /* on how far the two can be compared */
 };
 
 /* Each run has a name. */

@@ -66,9 +66,6 @@ void comparison_json(struct json_writer *json, const struct run_comparison *comp
         json_end_object(json);
     }
     json_end_array(json);
-    json_begin_array(json, "notes");
-    VEC_EACH (const struct slice, note, comparison->notes)
-        json_put_slice(json, NULL, *note);
-    json_end_array(json);
+    json_put_slices(json, "notes", comparison->notes);
     json_end_object(json);
 }

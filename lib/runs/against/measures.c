@@ -3,70 +3,6 @@
 
 #include "runs/explain/costs_view.h"
 
-static double compiles(const struct compared_run *run)
-{
-    return run->findings->run->has_trace ? (double)run->totals->compiles : -1;
-}
-
-static double recompiles(const struct compared_run *run)
-{
-    return why_not_recorded(run->findings->run, TOPIC_RECOMPILES) ? -1 : (double)run->findings->len;
-}
-
-static double cache_bypasses(const struct compared_run *run)
-{
-    return run->costs.lookups.len > 0 ? (double)run->totals->caches[CACHE_FX_GRAPH][CACHE_BYPASS]
-                                      : -1;
-}
-
-static double uncached_graphs(const struct compared_run *run)
-{
-    return cache_bypasses(run) + (double)run->totals->caches[CACHE_FX_GRAPH][CACHE_MISS];
-}
-
-static double compile_time(const struct compared_run *run)
-{
-    return run->totals->timed > 0 ? run->totals->seconds : -1;
-}
-
-static double logged_time(const struct compared_run *run)
-{
-    return run->costs.table_seconds;
-}
-
-static double most_guards(const struct compared_run *run)
-{
-    double most = -1;
-    VEC_EACH (const uint32_t, entry, run->findings->run->entries) {
-        const double guards = (double)entry_set(run->findings->history, *entry)->leaves;
-        most = guards > most ? guards : most;
-    }
-    return most;
-}
-
-static double all_guards(const struct compared_run *run)
-{
-    return (double)run_guards(run->findings->run);
-}
-
-static double guard_time(const struct compared_run *run)
-{
-    double sum = 0;
-    VEC_EACH (const uint32_t, entry, run->findings->run->entries)
-        sum += entry_set(run->findings->history, *entry)->latency;
-    return sum > 0 ? sum : -1;
-}
-
-static double kernels(const struct compared_run *run)
-{
-    return run->costs.code.listings > 0 ? (double)run->costs.code.kernels : -1;
-}
-
-static double fallbacks(const struct compared_run *run)
-{
-    return run->costs.code.listings > 0 ? (double)run->costs.code.fallbacks : -1;
-}
-
 static void name_unpaired(struct buf *out, const struct run_comparison *comparison)
 {
     for (int side = NEW_RUN; side >= OLD_RUN; side--) {
@@ -126,10 +62,11 @@ static void name_movers(struct buf *out, const struct run_comparison *comparison
 {
     const struct compared_run *older = &comparison->runs[OLD_RUN],
                               *newer = &comparison->runs[NEW_RUN];
-    double (*time)(const struct compared_run *) =
-        compile_time(older) >= 0 && compile_time(newer) >= 0 ? compile_time : logged_time;
-    const double direction = time(newer) > time(older) ? 1 : -1;
-    if (time == compile_time)
+    const bool are_timed = older->totals->timed > 0 && newer->totals->timed > 0;
+    const bool is_slower = are_timed ? newer->totals->seconds > older->totals->seconds
+                                     : newer->costs.table_seconds > older->costs.table_seconds;
+    const double direction = is_slower ? 1 : -1;
+    if (are_timed)
         name_mover(
             out, "function",
             (pass_vec[]){function_times(out->arena, older), function_times(out->arena, newer)},
@@ -137,33 +74,55 @@ static void name_movers(struct buf *out, const struct run_comparison *comparison
     name_mover(out, "pass", (pass_vec[]){older->costs.passes, newer->costs.passes}, direction);
 }
 
-/* Times are noisy, so a difference counts only past both `factor` and `least`. One guard latency
- * was seen to range from 17 to 69 us, and on a busy machine to 4 ms. */
-static const struct measure {
+struct measure {
     const char *kind, *subject;
-    double (*of)(const struct compared_run *); /* negative if it is not recorded */
+    double value; /* negative if it is not recorded */
     void (*detail)(struct buf *, const struct run_comparison *);
     enum unit unit;
-    double factor, least;
-    const char *sums; /* the kind of the differences that may already account for it */
-    double (*witness)(const struct compared_run *); /* it is judged only if this moves with it */
-} measures[] = {
-    {"compile_time", "compile time", compile_time, name_movers, UNIT_SECONDS, 1.25, 0.5},
-    {"logged_time", "logged compile time", logged_time, name_movers, UNIT_SECONDS, 1.25, 0.5},
-    {"compiles", "compiles", compiles, name_unpaired},
-    {"recompiles", "recompiles", recompiles, .sums = "recompile"},
-    {"uncached_graphs", "graphs that missed the cache", uncached_graphs, count_hits},
-    {"cache_bypasses", "graphs that bypassed the cache", cache_bypasses},
-    {"kernels", "generated kernels", kernels},
-    {"fallbacks", "calls that fall back to ATen", fallbacks},
-    {"guards", "guards in the largest cache entry", most_guards, .factor = 1.25, .least = 20},
-    {"guard_time", "guard time (one sample of each entry)", guard_time, NULL, UNIT_MICROSECONDS, 5,
-     100, .witness = all_guards},
+    double factor, least; /* a difference counts only past both */
+    const char *sums;     /* the kind of the differences that may already account for it */
+    bool has_witness;     /* it is judged only if this moves with it */
+    size_t witness;
 };
 
-static bool exceeds(const struct measure *measure, double a, double b)
+enum { MEASURES = 10 };
+
+/* Times are noisy. One guard latency was seen to range from 17 to 69 us, and on a busy machine to
+ * 4 ms. */
+static void take_measures(const struct compared_run *compared, struct measure *measures)
 {
-    return a > b + measure->least && a > b * measure->factor;
+    struct run *run = compared->findings->run;
+    const struct run_costs *costs = &compared->costs;
+    const uint32_t *graphs = run->totals.caches[CACHE_FX_GRAPH];
+    const double bypasses = costs->lookups.len > 0 ? (double)graphs[CACHE_BYPASS] : -1;
+    const bool has_code = costs->code.listings > 0;
+    double most_guards = -1, latency = 0;
+    VEC_EACH (const uint32_t, entry, run->entries) {
+        const struct guard_set *set = entry_set(&run->history, *entry);
+        most_guards = (double)set->leaves > most_guards ? (double)set->leaves : most_guards;
+        latency += set->latency;
+    }
+    const struct measure rows[] = {
+        {"compile_time", "compile time", run->totals.timed > 0 ? run->totals.seconds : -1,
+         name_movers, UNIT_SECONDS, 1.25, 0.5},
+        {"logged_time", "logged compile time", costs->table_seconds, name_movers, UNIT_SECONDS,
+         1.25, 0.5},
+        {"compiles", "compiles", run->has_trace ? (double)run->totals.compiles : -1, name_unpaired},
+        {"recompiles", "recompiles",
+         why_not_recorded(run, TOPIC_RECOMPILES) ? -1 : (double)run->recompiles.len,
+         .sums = "recompile"},
+        {"uncached_graphs", "graphs that missed the cache", bypasses + graphs[CACHE_MISS],
+         count_hits},
+        {"cache_bypasses", "graphs that bypassed the cache", bypasses},
+        {"kernels", "generated kernels", has_code ? (double)costs->code.kernels : -1},
+        {"fallbacks", "calls that fall back to ATen",
+         has_code ? (double)costs->code.fallbacks : -1},
+        {"guards", "guards in the largest cache entry", most_guards, .factor = 1.25, .least = 20},
+        {"guard_time", "guard time (one sample of each entry)", latency > 0 ? latency : -1, NULL,
+         UNIT_MICROSECONDS, 5, 100, .has_witness = true, run_guards(run)},
+    };
+    _Static_assert(COUNT_OF(rows) == MEASURES, "room for each measure");
+    memcpy(measures, rows, sizeof rows);
 }
 
 static bool is_accounted_for(const struct run_comparison *comparison, const char *kind, double step)
@@ -174,46 +133,42 @@ static bool is_accounted_for(const struct run_comparison *comparison, const char
     return step > -1 && step < 1;
 }
 
-static void add_difference(struct run_comparison *comparison, const struct measure *measure,
-                           const double values[RUNS])
+static void add_difference(struct run_comparison *comparison, const struct measure *older,
+                           const struct measure *newer)
 {
-    const bool is_worse = exceeds(measure, values[NEW_RUN], values[OLD_RUN]);
-    if (!is_worse && !exceeds(measure, values[OLD_RUN], values[NEW_RUN]))
+    const bool is_worse = newer->value > older->value;
+    const struct measure *more = is_worse ? newer : older, *less = is_worse ? older : newer;
+    if (more->value <= less->value + more->least || more->value <= less->value * more->factor ||
+        (more->sums && is_accounted_for(comparison, more->sums, newer->value - older->value)))
         return;
-    if (measure->sums &&
-        is_accounted_for(comparison, measure->sums, values[NEW_RUN] - values[OLD_RUN]))
-        return;
-    const bool is_judged = comparison->judges_sums &&
-                           (!measure->witness ||
-                            measure->witness(&comparison->runs[is_worse ? NEW_RUN : OLD_RUN]) >
-                                measure->witness(&comparison->runs[is_worse ? OLD_RUN : NEW_RUN]));
+    const bool is_judged =
+        comparison->judges_sums && (!more->has_witness || more->witness > less->witness);
+    const enum trend trend = is_worse ? TREND_WORSE : TREND_BETTER;
     struct buf detail = {.arena = comparison->arena};
-    if (measure->detail)
-        measure->detail(&detail, comparison);
+    if (more->detail)
+        more->detail(&detail, comparison);
     VEC_PUSH(comparison->arena, comparison->differences,
-             (struct run_difference){!is_judged ? TREND_NEUTRAL
-                                     : is_worse ? TREND_WORSE
-                                                : TREND_BETTER,
-                                     measure->kind,
-                                     slice_of(measure->subject),
+             (struct run_difference){is_judged ? trend : TREND_NEUTRAL,
+                                     more->kind,
+                                     slice_of(more->subject),
                                      buf_slice(&detail),
-                                     measure->unit,
-                                     {values[OLD_RUN], values[NEW_RUN]}});
+                                     more->unit,
+                                     {older->value, newer->value}});
 }
 
 void compare_measures(struct run_comparison *comparison)
 {
     struct arena *arena = comparison->arena;
     struct buf only[RUNS] = {{arena}, {arena}};
-    for (const struct measure *measure = measures; measure < measures + COUNT_OF(measures);
-         measure++) {
-        const double values[RUNS] = {measure->of(&comparison->runs[OLD_RUN]),
-                                     measure->of(&comparison->runs[NEW_RUN])};
-        struct buf *list = &only[values[OLD_RUN] < 0 ? NEW_RUN : OLD_RUN];
-        if (values[OLD_RUN] >= 0 && values[NEW_RUN] >= 0)
-            add_difference(comparison, measure, values);
-        else if (values[OLD_RUN] >= 0 || values[NEW_RUN] >= 0)
-            buf_printf(list, "%s%s", list->len > 0 ? ", " : "", measure->subject);
+    struct measure olds[MEASURES], news[MEASURES];
+    take_measures(&comparison->runs[OLD_RUN], olds);
+    take_measures(&comparison->runs[NEW_RUN], news);
+    for (size_t i = 0; i < MEASURES; i++) {
+        struct buf *list = &only[olds[i].value < 0 ? NEW_RUN : OLD_RUN];
+        if (olds[i].value >= 0 && news[i].value >= 0)
+            add_difference(comparison, &olds[i], &news[i]);
+        else if (olds[i].value >= 0 || news[i].value >= 0)
+            buf_printf(list, "%s%s", list->len > 0 ? ", " : "", olds[i].subject);
     }
     for (int side = 0; side < RUNS; side++)
         if (only[side].len > 0)

@@ -77,8 +77,7 @@ static void write_break(struct json_writer *json, const struct graph_break *entr
     json_put_bool(json, "skips_frame", entry->skips_frame);
     json_put_text(json, "file", entry->file);
     json_put_line(json, "line", entry->line);
-    json_put_slices(json, "other_reasons",
-                    (slice_list){entry->other_reasons.at, entry->other_reasons.len});
+    json_put_slices(json, "other_reasons", entry->other_reasons);
     json_end_object(json);
 }
 

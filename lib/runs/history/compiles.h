@@ -44,11 +44,11 @@ struct call_site {
 
 /* Every break at one line. */
 struct graph_break {
-    struct trouble trouble;          /* of the first */
-    VEC(struct slice) other_reasons; /* at the same line */
-    struct function function;        /* whose compile first met it, if that is known */
-    index_vec compiles;              /* that met it, each once; NONE outside a compile */
-    VEC(struct call_site) calls;     /* each time that the stack showed one */
+    struct trouble trouble;      /* of the first */
+    slice_list other_reasons;    /* at the same line */
+    struct function function;    /* whose compile first met it, if that is known */
+    index_vec compiles;          /* that met it, each once; NONE outside a compile */
+    VEC(struct call_site) calls; /* each time that the stack showed one */
     const char *file;
     uint32_t line;
     bool is_notice;   /* as in an event */
