@@ -18,14 +18,12 @@ bool user_line_take_frame(struct slice *text, struct user_line *at)
 }
 
 /* The offset after ":4 in ", or NOT_FOUND. */
-static size_t find_place_end(struct slice text, size_t *colon)
+static size_t find_place_end(struct slice text)
 {
     for (size_t i = 0; i < text.len; i++) {
         struct slice rest = slice_from(text, i + 1);
-        if (text.ptr[i] == ':' && slice_take(&rest, is_digit).len > 0 && slice_eat(&rest, " in ")) {
-            *colon = i;
+        if (text.ptr[i] == ':' && slice_take(&rest, is_digit).len > 0 && slice_eat(&rest, " in "))
             return text.len - rest.len;
-        }
     }
     return NOT_FOUND;
 }
@@ -39,8 +37,7 @@ static struct user_line last_place(struct slice comment)
         struct slice part = slice_from(head, mark == NOT_FOUND ? 0 : mark + 3);
         if (mark == NOT_FOUND)
             slice_eat(&part, "# ");
-        size_t colon = 0;
-        const size_t end = find_place_end(part, &colon);
+        const size_t end = find_place_end(part);
         head = slice_upto(head, mark == NOT_FOUND ? 0 : mark);
         struct slice place = slice_upto(part, end - strlen(" in "));
         if (end != NOT_FOUND && part.ptr[0] != '(' && slice_eat_line_number(&place, &found.line)) {

@@ -35,24 +35,23 @@ static void pair_by(struct run_comparison *comparison, unsigned chosen)
 {
     struct compared_run *older = &comparison->runs[OLD_RUN], *newer = &comparison->runs[NEW_RUN];
     struct arena scratch = {0};
-    struct intern hashes = {.arena = &scratch};
-    uint32_t *first = arena_nones(&scratch, older->unpaired.len),
-             *next = arena_nones(&scratch, older->unpaired.len);
+    struct index_map firsts = {.keys.arena = &scratch};
+    uint32_t *next = arena_nones(&scratch, older->unpaired.len);
     for (uint32_t i = (uint32_t)older->unpaired.len; i-- > 0;) {
         const uint64_t hash = hash_of(older, older->unpaired.at[i], chosen);
-        const uint32_t id = intern_copy(&hashes, BYTES_OF(hash));
-        next[i] = first[id];
-        first[id] = i;
+        uint32_t *first = map_slot(&firsts, BYTES_OF(hash), NONE);
+        next[i] = *first;
+        *first = i;
     }
     VEC_EACH (uint32_t, index, newer->unpaired) {
         const uint64_t hash = hash_of(newer, *index, chosen);
-        const uint32_t id = hash ? intern_find(&hashes, BYTES_OF(hash)) : NONE;
-        if (id == NONE || first[id] == NONE)
+        uint32_t *first = map_slot(&firsts, BYTES_OF(hash), NONE);
+        if (!hash || *first == NONE)
             continue;
-        uint32_t *partner = &older->unpaired.at[first[id]];
+        uint32_t *partner = &older->unpaired.at[*first];
         VEC_PUSH(comparison->arena, comparison->pairs, (struct compile_pair){{*partner, *index}});
         *partner = *index = NONE;
-        first[id] = next[first[id]];
+        *first = next[*first];
     }
     drop_paired(&older->unpaired);
     drop_paired(&newer->unpaired);

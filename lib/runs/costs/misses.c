@@ -51,11 +51,6 @@ static const struct {
 };
 _Static_assert(COUNT_OF(kinds) == MISS_KINDS, "a row for each kind");
 
-const char *miss_kind_name(enum miss_kind kind)
-{
-    return kinds[kind].name;
-}
-
 struct explainer {
     struct arena *arena, scratch;
     struct intern hashes; /* of the traits of earlier lookups */
@@ -74,8 +69,7 @@ static bool same_process(const struct run_lookup *a, const struct run_lookup *b)
 static struct traits *traits_of(struct arena *arena, const struct run_costs *costs)
 {
     struct traits *all = ARENA_NEW(arena, struct traits, costs->lookups.len), *traits = all;
-    struct intern functions = {.arena = arena};
-    index_vec turns = {0};
+    struct index_map turns = {.keys.arena = arena};
     VEC_EACH (const struct run_lookup, each, costs->lookups) {
         const struct cache_lookup *lookup = each->lookup;
         *traits = traits_of_compile(each->compile);
@@ -85,10 +79,7 @@ static struct traits *traits_of(struct arena *arena, const struct run_costs *cos
         traits->key = lookup->key.len > 0 ? hash_bytes(lookup->key) : 0;
         const uint64_t key[] = {traits->kind, traits->function, each->compile->origin.process,
                                 (uintptr_t)each->compile->file};
-        const uint32_t id = intern_copy(&functions, BYTES_OF(key));
-        if (id == turns.len)
-            VEC_PUSH(arena, turns, 0);
-        traits++->turn = ++turns.at[id];
+        traits++->turn = ++*map_slot(&turns, BYTES_OF(key), 0);
     }
     return all;
 }
@@ -218,6 +209,7 @@ static struct cache_miss explain(struct explainer *explainer, const struct run_l
         miss.changes = key_changes(&explainer->keys, older, newer);
     if (miss.kind == MISS_CHANGED_KEY && miss.changes.len == 0)
         miss.kind = MISS_OPAQUE;
+    miss.name = kinds[miss.kind].name;
     miss.why = slice_of(kinds[miss.kind].why);
     miss.remedy = slice_of(kinds[miss.kind].remedy);
     if (miss.kind == MISS_BYPASS)

@@ -18,6 +18,7 @@ enum miss_kind {
  */
 struct cache_miss {
     enum miss_kind kind;
+    const char *name; /* of its kind, in JSON */
     struct slice why, remedy;
     struct slice command; /* that shows how the graph changed */
     value_change_vec changes;
@@ -31,8 +32,6 @@ typedef VEC(struct cache_miss) cache_miss_vec;
  * own earlier inputs and ranks. The reason with the most compiles comes first. */
 cache_miss_vec cache_misses(struct arena *arena, const struct run_costs *older,
                             const struct run_costs *costs);
-/* Also its name in JSON. */
-const char *miss_kind_name(enum miss_kind kind);
 /* A blank, and `file` as an operand of a command that is there to be copied. */
 void add_shell_word(struct buf *out, const char *file);
 #endif

@@ -121,19 +121,15 @@ static void add_without_layers(struct buf *out, struct slice text)
 static void count_repeats(struct entry_changes *changes)
 {
     struct arena scratch = {0};
-    struct intern shapes = {.arena = &scratch};
+    struct index_map firsts = {.keys.arena = &scratch};
     struct buf text = {.arena = &scratch}, shape = text;
-    index_vec firsts = {0};
     for (uint32_t i = 0; i < changes->list.len; i++) {
         const struct guard_change *change = &changes->list.at[i];
         text.len = shape.len = 0;
         change_describe(&text, changes, change);
         buf_byte(&shape, (char)change->internal);
         add_without_layers(&shape, buf_slice(&text));
-        const uint32_t id = intern_copy(&shapes, buf_slice(&shape));
-        if (id == firsts.len)
-            VEC_PUSH(&scratch, firsts, i);
-        changes->list.at[firsts.at[id]].repeats++;
+        changes->list.at[*map_slot(&firsts, buf_slice(&shape), i)].repeats++;
     }
     arena_free(&scratch);
 }

@@ -7,9 +7,8 @@ struct lister {
     const struct findings *findings;
     const struct run *run;
     problem_vec problems;
-    bool *explained;     /* by compile: its failure is listed as something else */
-    struct intern calls; /* the user's lines that lead to a break in a library */
-    index_vec problem_of_call;
+    bool *explained;        /* by compile: its failure is listed as something else */
+    struct index_map calls; /* the problem of each user's line that leads to a break in a library */
 };
 
 /* Either may be negative, for a time that was not recorded. */
@@ -82,12 +81,8 @@ static uint32_t add_break(struct lister *lister, const struct problem *problem)
 {
     uint32_t index = (uint32_t)lister->problems.len;
     if (problem->owner == OWNER_LIBRARY && problem->result != RESULT_RAISED &&
-        owner_of_file(problem->at.file) == OWNER_USER) {
-        const uint32_t call = intern_borrow(&lister->calls, line_key(lister->arena, problem->at));
-        if (call == lister->problem_of_call.len)
-            VEC_PUSH(lister->arena, lister->problem_of_call, index);
-        index = lister->problem_of_call.at[call];
-    }
+        owner_of_file(problem->at.file) == OWNER_USER)
+        index = *map_slot(&lister->calls, line_key(lister->arena, problem->at), index);
     if (index == lister->problems.len) {
         VEC_PUSH(lister->arena, lister->problems, *problem);
     } else {
@@ -201,7 +196,7 @@ problem_vec problems_of(struct arena *arena, const struct findings *findings)
                             run,
                             cuda_graph_problems(arena, run),
                             .explained = ARENA_NEW(arena, bool, run->compiles.all.len),
-                            .calls.arena = arena};
+                            .calls.keys.arena = arena};
     VEC_EACH (const finding_group, group, findings->groups)
         list_recompiles(&lister, *group);
     list_breaks(&lister);

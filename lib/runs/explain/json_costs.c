@@ -35,7 +35,7 @@ void json_put_misses(struct json_writer *json, cache_miss_vec misses)
     json_begin_array(json, "cache_misses");
     VEC_EACH (const struct cache_miss, miss, misses) {
         json_begin_object(json, NULL);
-        json_put_text(json, "kind", miss_kind_name(miss->kind));
+        json_put_text(json, "kind", miss->name);
         json_put_slice(json, "why", miss->why);
         json_put_optional(json, "remedy", miss->remedy);
         json_put_optional(json, "command", miss->command);

@@ -42,8 +42,9 @@ struct outline findings_outline(struct arena *arena, const struct findings *find
                                 uint32_t entry, const struct guard_filter *filter, uint32_t found)
 {
     const struct finding *inferred = findings->inferred_in[entry];
-    const struct outline_pins pins = {inferred ? inferred->guard : NONE, found};
-    return outline_build(arena, findings->history, entry, filter, pins);
+
+    return outline_build(arena, findings->history, entry, filter, inferred ? inferred->guard : NONE,
+                         found);
 }
 
 /* A dict's key and value have one manager, which goes by the source of the value. */

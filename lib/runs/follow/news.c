@@ -44,7 +44,7 @@ void reporter_begin(struct reporter *reporter, struct news_list *news_list, cons
                     const struct selection *selection)
 {
     *reporter = (struct reporter){news_list, doc, selection};
-    reporter->recent_keys.arena = reporter->told_keys.arena = &reporter->arena;
+    reporter->recent_keys.arena = reporter->told_as.keys.arena = &reporter->arena;
     compiles_begin(&reporter->compiles, &reporter->arena);
 }
 
@@ -128,24 +128,16 @@ static bool add_subject(struct buf *out, struct reporter *reporter, const struct
     return ordinal > 1 && ordinal + NEAR_LIMIT > limit;
 }
 
-static uint32_t key_of(struct reporter *reporter, enum news_kind kind, uint32_t a, uint32_t b)
-{
-    const uint32_t key[] = {kind, a, b};
-    const uint32_t id = intern_copy(&reporter->told_keys, BYTES_OF(key));
-    if (id == reporter->told_as.len)
-        VEC_PUSH(&reporter->arena, reporter->told_as, NONE);
-    return id;
-}
-
 /* Its index in `told`, which is past the end for a new story. */
 static uint32_t story_index(struct reporter *reporter, const struct story *story)
 {
-    const uint32_t own = key_of(reporter, story->kind, story->identity[0], story->identity[1]);
-    const uint32_t message =
-        story->line > 0 ? key_of(reporter, story->kind, NONE, story->line) : own;
-    uint32_t *told_as = reporter->told_as.at;
-    const uint32_t known = told_as[message] != NONE ? told_as[message] : told_as[own];
-    return told_as[message] = told_as[own] = known != NONE ? known : (uint32_t)reporter->told.len;
+    const uint32_t own[] = {story->kind, story->identity[0], story->identity[1]},
+                   line[] = {story->kind, NONE, story->line};
+    const struct slice message = story->line > 0 ? BYTES_OF(line) : BYTES_OF(own);
+    const uint32_t by_own =
+        *map_slot(&reporter->told_as, BYTES_OF(own), (uint32_t)reporter->told.len);
+    const uint32_t index = *map_slot(&reporter->told_as, message, by_own);
+    return *map_slot(&reporter->told_as, BYTES_OF(own), index) = index;
 }
 
 static void tell(struct reporter *reporter, struct arena *scratch, const struct story *story)

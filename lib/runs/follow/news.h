@@ -44,10 +44,10 @@ struct reporter {
     const struct selection *selection;
     uint32_t limit; /* of recompiles, if the input has said it; else 0 */
     struct compiles compiles;
-    struct intern recent_keys, told_keys;
+    struct intern recent_keys;
     VEC(struct recent *) recents; /* of each frame and each writer */
     VEC(uint64_t) told;           /* a hash of what was last said of each thing */
-    index_vec told_as;            /* for each key, an index in `told` */
+    struct index_map told_as;     /* for each key, an index in `told` */
     struct arena arena;
 };
 

@@ -30,7 +30,7 @@ bool is_recompile_id(struct slice compile_id)
 void compiles_begin(struct compiles *compiles, struct arena *arena)
 {
     *compiles = (struct compiles){
-        .arena = arena, .ids.arena = arena, .places.arena = arena, .key.arena = arena};
+        .arena = arena, .latest.keys.arena = arena, .places.arena = arena, .key.arena = arena};
 }
 
 /* Every event looks one up, and printf would take longer than all else that it needs. */
@@ -47,8 +47,8 @@ static uint32_t latest_of(const struct compiles *compiles, const char *file,
                           const struct origin *origin)
 {
     char key[LONGEST_KEY];
-    const uint32_t id = intern_find(&compiles->ids, id_key(key, file, origin));
-    return id == NONE || origin->compile_id.len == 0 ? NONE : compiles->latest.at[id];
+    return origin->compile_id.len == 0 ? NONE
+                                       : map_find(&compiles->latest, id_key(key, file, origin));
 }
 
 const struct frame_compile *compiles_find(const struct compiles *compiles, const char *file,
@@ -90,11 +90,7 @@ static uint32_t add_compile(struct compiles *compiles, const char *file, const s
     if (compile_number(event->origin.compile_id) > 0)
         compile.function = function_of_frame(compiles, file, event->origin);
     VEC_PUSH(compiles->arena, compiles->all, compile);
-    const uint32_t id = intern_copy(&compiles->ids, id_key(key, file, &event->origin));
-    if (id == compiles->latest.len)
-        VEC_PUSH(compiles->arena, compiles->latest, index);
-    compiles->latest.at[id] = index;
-    return index;
+    return *map_slot(&compiles->latest, id_key(key, file, &event->origin), index) = index;
 }
 
 /* In a growing input, a traceback is known to have ended only after later lines have been read. */

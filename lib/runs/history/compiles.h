@@ -3,9 +3,9 @@
 #ifndef HISTORY_COMPILES_H
 #define HISTORY_COMPILES_H
 #include "base/core/buf.h"
-#include "base/core/intern.h"
 #include "read/item/doc.h"
 #include "read/item/event.h"
+#include "runs/history/index_map.h"
 
 struct frame_compile {
     struct origin origin; /* a log gives no id for an error that was suppressed or raised */
@@ -75,8 +75,8 @@ struct compiles {
         bool skips; /* its release says so if a break makes Dynamo skip the function */
     } input_shows;  /* the input that is being added, so far */
     struct arena *arena;
-    struct intern ids, places;
-    index_vec latest; /* by id */
+    struct intern places;
+    struct index_map latest; /* by compile id */
     struct buf key;
 };
 

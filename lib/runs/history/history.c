@@ -9,7 +9,7 @@ enum table { WRITER, FRAME_BY_ID, FRAME_BY_FUNCTION, ENTRY_BY_ID, LATEST_ENTRY, 
 void history_begin(struct history *history, const struct compiles *compiles)
 {
     *history = (struct history){.compiles = compiles, .latest_dump = NONE};
-    history->keys.arena = &history->arena;
+    history->slots.keys.arena = &history->arena;
 }
 
 void history_free(struct history *history)
@@ -17,38 +17,33 @@ void history_free(struct history *history)
     arena_free(&history->arena);
 }
 
-static uint32_t key_of(struct history *history, const uint32_t numbers[4], struct slice name)
+/* NONE at first. Valid until the next call. */
+static uint32_t *slot_at(struct history *history, const uint32_t numbers[4], struct slice name)
 {
     enum { NUMBERS = 4 * sizeof *numbers, LONGEST_NAME = 1024 };
     char key[NUMBERS + LONGEST_NAME];
     name = slice_upto(name, LONGEST_NAME);
     memcpy(key, numbers, NUMBERS);
     memcpy(key + NUMBERS, name.len ? name.ptr : "", name.len);
-    const uint32_t id = intern_copy(&history->keys, (struct slice){key, NUMBERS + name.len});
-    if (id == history->values.len)
-        VEC_PUSH(&history->arena, history->values, NONE);
-    return id;
+    return map_slot(&history->slots, (struct slice){key, NUMBERS + name.len}, NONE);
 }
 
-/* NONE at first. Valid until the next call. */
 static uint32_t *slot(struct history *history, enum table table, uint32_t writer, struct slice name)
 {
-    const uint32_t key = key_of(history, (uint32_t[4]){table, writer}, name);
-    return &history->values.at[key];
+    return slot_at(history, (uint32_t[4]){table, writer}, name);
 }
 
 /* A process has no rank tag until it has joined its group, and keeps its cache entries then. */
 static uint32_t writer_of(struct history *history, const struct origin *origin)
 {
     const uint32_t input = origin->logged ? history->input : NONE;
-    const uint32_t own =
-        key_of(history, (uint32_t[4]){WRITER, input, origin->rank, origin->process}, SLICE(""));
-    if (history->values.at[own] != NONE)
-        return history->values.at[own];
-    const uint32_t untagged =
-        key_of(history, (uint32_t[4]){WRITER, input, NONE, origin->process}, SLICE(""));
-    const bool inherits = origin->process != 0 && history->values.at[untagged] != NONE;
-    return history->values.at[own] = inherits ? untagged : own;
+    const uint32_t own[4] = {WRITER, input, origin->rank, origin->process},
+                   untagged[4] = {WRITER, input, NONE, origin->process};
+    uint32_t writer = *slot_at(history, own, SLICE(""));
+    if (writer != NONE)
+        return writer;
+    writer = origin->process != 0 ? *slot_at(history, untagged, SLICE("")) : NONE;
+    return *slot_at(history, own, SLICE("")) = writer != NONE ? writer : history->writers++;
 }
 
 static uint32_t add_frame(struct history *history, const struct origin *origin)
@@ -97,8 +92,7 @@ static uint32_t *frame_by_function(struct history *history, const struct recompi
     const struct function *function = &recompile->report->function;
     const uint32_t numbers[4] = {FRAME_BY_FUNCTION, recompile->writer, function->line,
                                  (uint32_t)hash_bytes(function->file)};
-    const uint32_t key = key_of(history, numbers, function->name);
-    return &history->values.at[key];
+    return slot_at(history, numbers, function->name);
 }
 
 static void join_frame(struct history *history, struct recompile *recompile, uint32_t frame)

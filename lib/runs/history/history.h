@@ -63,9 +63,9 @@ struct history {
     struct call_index *calls;        /* built when first needed */
     bool has_messages;               /* some recompile came with PyTorch's reasons */
     uint32_t input;                  /* counts them; logged items link only within one */
-    uint32_t latest_dump;            /* the entry last printed outside a log */
-    struct intern keys;
-    index_vec values; /* by key */
+    uint32_t writers;
+    uint32_t latest_dump; /* the entry last printed outside a log */
+    struct index_map slots;
     struct arena arena;
 };
 

@@ -9,8 +9,7 @@ enum { MOST_CANDIDATES = 64, AMBIGUOUS = INT32_MAX };
 enum lookup { BY_CODE = 'c', BY_TENSOR = 't', BY_SOURCE = 'm', BY_KIND = 'k', BY_TOPIC = 's' };
 
 struct guard_index {
-    struct intern keys;
-    index_vec guards; /* by key */
+    struct index_map guards; /* a leaf or a manager, or AMBIGUOUS */
     struct buf key;
     bool has_topics; /* of every leaf */
     bool *has_topic; /* by line of the set */
@@ -49,19 +48,14 @@ static struct slice topic_key(struct guard_index *index, const struct reading *r
 static void remember(struct guard_index *index, const struct guard_set *set, uint32_t guard,
                      struct slice key)
 {
-    const uint32_t id = intern_copy(&index->keys, key);
-    if (id == index->guards.len) {
-        VEC_PUSH(index->keys.arena, index->guards, guard);
+    uint32_t *first = map_slot(&index->guards, key, guard);
+    if (*first == guard || *first == AMBIGUOUS)
         return;
-    }
-    const uint32_t first = index->guards.at[id];
-    if (first == AMBIGUOUS)
-        return;
-    const struct guard *a = &set->at[first], *b = &set->at[guard];
+    const struct guard *a = &set->at[*first], *b = &set->at[guard];
     const bool same = a->role == GUARD_LEAF && (a->parent == b->parent || guard_is_relational(a)) &&
                       (key.ptr[0] == BY_KIND || slice_equal(a->code, b->code));
     if (!same)
-        index->guards.at[id] = AMBIGUOUS;
+        *first = AMBIGUOUS;
 }
 
 static struct guard_index *index_of(struct history *history, uint32_t entry)
@@ -70,7 +64,7 @@ static struct guard_index *index_of(struct history *history, uint32_t entry)
         return history->entries.at[entry].index;
     const struct guard_set *set = entry_set(history, entry);
     struct guard_index *index = ARENA_NEW(&history->arena, struct guard_index, 1);
-    index->keys.arena = index->key.arena = &history->arena;
+    index->guards.keys.arena = index->key.arena = &history->arena;
     for (uint32_t i = 0; i < set->len; i++) {
         const struct guard *guard = &set->at[i];
         struct slice source;
@@ -89,21 +83,14 @@ static struct guard_index *index_of(struct history *history, uint32_t entry)
     return history->entries.at[entry].index = index;
 }
 
-/* NONE or AMBIGUOUS if there is not exactly one. */
-static uint32_t find(const struct guard_index *index, struct slice key)
-{
-    const uint32_t id = intern_find(&index->keys, key);
-    return id == NONE ? NONE : index->guards.at[id];
-}
-
 static uint32_t find_by_check(struct guard_index *index, const struct reading *reading)
 {
     if (check_is_of_tensor(reading->check))
-        return find(index, plain_key(index, BY_TENSOR, reading->subject));
+        return map_find(&index->guards, plain_key(index, BY_TENSOR, reading->subject));
     if (reading->check == CHECK_GLOBAL_STATE)
-        return find(index, plain_key(index, BY_KIND, SLICE("GLOBAL_STATE")));
+        return map_find(&index->guards, plain_key(index, BY_KIND, SLICE("GLOBAL_STATE")));
     if (reading->check == CHECK_NOW_ALIASED)
-        return find(index, plain_key(index, BY_KIND, SLICE("NO_TENSOR_ALIASING")));
+        return map_find(&index->guards, plain_key(index, BY_KIND, SLICE("NO_TENSOR_ALIASING")));
     return NONE;
 }
 
@@ -140,16 +127,18 @@ static struct miss try_entry(struct history *history, struct miss miss, uint32_t
     struct guard_index *index = index_of(history, entry);
     const struct guard_set *set = entry_set(history, entry);
     const bool is_named = miss.failure->failed_id.len > 0 && set->origin.compile_id.len > 0;
-    uint32_t leaf = find(index, plain_key(index, BY_CODE, miss.failure->reason)), manager = NONE;
+    uint32_t leaf = map_find(&index->guards, plain_key(index, BY_CODE, miss.failure->reason)),
+             manager = NONE;
     if (leaf == NONE)
         leaf = find_by_check(index, reading);
     if (leaf < AMBIGUOUS && !is_named && !expects(entry_tensor(history, entry, leaf), reading))
         leaf = NONE;
     if (leaf == NONE && check_is_of_manager(reading->check))
-        manager = find(index, plain_key(index, BY_SOURCE, reading->subject));
+        manager = map_find(&index->guards, plain_key(index, BY_SOURCE, reading->subject));
     /* The reason names no tensor, so it is known only if a single one has such guards. */
     if (leaf == NONE && reading->check == CHECK_DYNAMIC_MARK && reading->subject.len == 0) {
-        manager = find(index, plain_key(index, BY_KIND, SLICE("DIMENSION_DYNAMIC_MARKING_GUARD")));
+        manager = map_find(&index->guards,
+                           plain_key(index, BY_KIND, SLICE("DIMENSION_DYNAMIC_MARKING_GUARD")));
         manager = manager < AMBIGUOUS ? set->at[manager].parent : NONE;
     }
     miss.entry = leaf != NONE || manager != NONE ? entry : NONE;
@@ -221,7 +210,7 @@ static void add_topics(struct guard_index *index, const struct guard_set *set, s
     const struct slice word =
         index->lookups++ < MOST_NARROW_LOOKUPS ? last_word(subject) : SLICE("");
     if (!index->has_topic)
-        index->has_topic = ARENA_NEW(index->keys.arena, bool, set->len);
+        index->has_topic = ARENA_NEW(index->key.arena, bool, set->len);
     index->has_topics = word.len == 0;
     for (uint32_t i = 0; i < set->len; i++) {
         const struct slice code = set->at[i].code;
@@ -243,7 +232,7 @@ uint32_t link_counterpart(struct history *history, uint32_t entry, const struct 
     if (leaf == NONE && !check_is_of_tensor(reading->check)) {
         if (!index->has_topics)
             add_topics(index, entry_set(history, entry), reading->subject);
-        leaf = find(index, topic_key(index, reading));
+        leaf = map_find(&index->guards, topic_key(index, reading));
     }
     return leaf < AMBIGUOUS ? leaf : NONE;
 }
@@ -251,5 +240,22 @@ uint32_t link_counterpart(struct history *history, uint32_t entry, const struct 
 bool link_has_code(struct history *history, uint32_t entry, struct slice code)
 {
     struct guard_index *index = index_of(history, entry);
-    return find(index, plain_key(index, BY_CODE, code)) != NONE;
+    return map_find(&index->guards, plain_key(index, BY_CODE, code)) != NONE;
+}
+
+const struct tensor_guard *entry_tensor(struct history *history, uint32_t entry, uint32_t guard)
+{
+    if (guard == NONE)
+        return NULL;
+    struct cache_entry *cached = &history->entries.at[entry];
+    if (cached->tensors && cached->tensors[guard])
+        return cached->tensors[guard];
+    struct tensor_guard parsed;
+    if (!tensor_guard_parse(cached->set->at[guard].code, &parsed))
+        return NULL;
+    if (!cached->tensors)
+        cached->tensors = ARENA_NEW(&history->arena, struct tensor_guard *, cached->set->len);
+    cached->tensors[guard] = ARENA_NEW(&history->arena, struct tensor_guard, 1);
+    *cached->tensors[guard] = parsed;
+    return cached->tensors[guard];
 }

@@ -1,6 +1,7 @@
 #include "base/core/testing.h"
 
 #include "runs/diagnose/testing_log.h"
+#include "runs/history/link.h"
 
 /* The line of the leaf that the last failure is linked to, or 0. */
 static uint32_t linked_line(struct buf *log)
@@ -98,6 +99,19 @@ TEST(a_reason_that_fits_leaves_of_two_managers_has_no_link)
     }
 }
 
+TEST(a_tensor_guard_is_parsed_once_and_other_lines_are_none)
+{
+    struct trial trial;
+    struct history *history = trial_recompile(&trial, TENSOR("2"), NULL, TENSOR("3, 4"))->history;
+    const struct tensor_guard *tensor = entry_tensor(history, 1, 2);
+    assert_slice(tensor->size, "3, 4");
+    assert_ptr_equal(entry_tensor(history, 1, 2), tensor);
+    assert_slice(entry_tensor(history, 0, 2)->size, "2");
+    assert_null(entry_tensor(history, 1, 1));
+    assert_null(entry_tensor(history, NONE, NONE));
+    trial_end(&trial);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +120,7 @@ int main(void)
         cmocka_unit_test(items_are_found_far_into_chatter),
         cmocka_unit_test(each_property_of_a_tensor_tells_two_sets_apart),
         cmocka_unit_test(a_reason_that_fits_leaves_of_two_managers_has_no_link),
+        cmocka_unit_test(a_tensor_guard_is_parsed_once_and_other_lines_are_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,17 +101,14 @@ static void choose_lines(struct planner *planner, struct outline *outline)
 
 static void fold_repeats(struct planner *planner, struct arena *scratch)
 {
-    struct intern shapes = {.arena = scratch};
-    index_vec firsts = {0};
+    struct index_map firsts = {.keys.arena = scratch};
     for (uint32_t i = 0; i < planner->set->len; i++) {
         struct note *note = &planner->notes[i];
         if (note->shown && !note->pinned && !planner->filter->expand) {
             const uint64_t key[] = {note->shape, planner->set->at[i].parent};
-            const uint32_t id = intern_copy(&shapes, BYTES_OF(key));
-            if (id == firsts.len)
-                VEC_PUSH(scratch, firsts, i);
-            note->shown = firsts.at[id] == i;
-            planner->notes[firsts.at[id]].repeats += !note->shown;
+            const uint32_t first = *map_slot(&firsts, BYTES_OF(key), i);
+            note->shown = first == i;
+            planner->notes[first].repeats += !note->shown;
         }
         if (!note->shown)
             i = planner->set->at[i].end - 1;
@@ -166,7 +163,7 @@ static void add_rows(struct arena *arena, const struct planner *planner, struct 
 }
 
 struct outline outline_build(struct arena *arena, const struct history *history, uint32_t entry,
-                             const struct guard_filter *filter, struct outline_pins pins)
+                             const struct guard_filter *filter, uint32_t inferred, uint32_t found)
 {
     const struct cache_entry *cached = &history->entries.at[entry];
     struct outline outline = {.set = cached->set, .row_of = arena_nones(arena, cached->set->len)};
@@ -180,9 +177,9 @@ struct outline outline_build(struct arena *arena, const struct history *history,
         mark_failed(planner.notes, miss->guard != NONE ? miss->guard : miss->manager,
                     cached->misses.at[i]);
     }
-    mark_failed(planner.notes, pins.inferred, NONE);
-    if (pins.found != NONE)
-        planner.notes[pins.found].pinned = true;
+    mark_failed(planner.notes, inferred, NONE);
+    if (found != NONE)
+        planner.notes[found].pinned = true;
     choose_lines(&planner, &outline);
     fold_repeats(&planner, &scratch);
     add_rows(arena, &planner, &outline);

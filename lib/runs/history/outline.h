@@ -23,14 +23,10 @@ struct outline {
     size_t internal, filtered;    /* leaves that are hidden as PyTorch's own, or by other filters */
 };
 
-/* Lines that show whatever the filter says, as failed guards do. Each may be NONE. */
-struct outline_pins {
-    uint32_t inferred; /* a guard that failed without a reason that says so */
-    uint32_t found;    /* by a search */
-};
-
+/* Two more lines show whatever the filter says, as failed guards do: one that is `inferred` to have
+ * failed, and one that a search has `found`. Each may be NONE. */
 struct outline outline_build(struct arena *arena, const struct history *history, uint32_t entry,
-                             const struct guard_filter *filter, struct outline_pins pins);
+                             const struct guard_filter *filter, uint32_t inferred, uint32_t found);
 /* Appends `text` with "*" for each number that counts layers or elements. */
 void outline_without_numbers(struct buf *out, struct slice text);
 #endif

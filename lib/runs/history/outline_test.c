@@ -12,8 +12,8 @@ static void assert_rows(struct guard_filter filter, uint32_t found, const char *
                         "A: L['x'][0] == 1" NEXT_LEAF "A: L['x'][1] == 1" NEXT_LEAF
                         "A: L['x'][2] == 1" NEXT_LEAF "B: ___check_global_state()",
                         "- 0/0: x[1] == 1", TENSOR("2"));
-    const struct outline outline = outline_build(&trial.arena, findings->history, 0, &filter,
-                                                 (struct outline_pins){NONE, found});
+    const struct outline outline =
+        outline_build(&trial.arena, findings->history, 0, &filter, NONE, found);
     struct buf text = {.arena = &trial.arena};
     for (size_t i = 0; i < outline.rows.len; i++) {
         const struct outline_row *row = &outline.rows.at[i];

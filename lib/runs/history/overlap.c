@@ -14,8 +14,7 @@ struct writer {
 struct overlap {
     struct intern writer_keys;
     VEC(struct writer) writers;
-    struct intern keys;
-    index_vec unpaired; /* by key */
+    struct index_map unpaired;
     struct arena arena;
 };
 
@@ -103,11 +102,8 @@ static uint32_t *unpaired_like(struct overlap *overlap, struct record record, bo
     if (!writer || writer->trace == NONE || writer->doc->is_trace != in_trace)
         return NULL;
     const struct slice name = record.failed ? SLICE("failed") : record.origin->compile_id;
-    const uint32_t key = intern_borrow(
-        &overlap->keys, arena_printf(&overlap->arena, "%u %.*s", writer->trace, SLICE_ARGS(name)));
-    if (key == overlap->unpaired.len)
-        VEC_PUSH(&overlap->arena, overlap->unpaired, 0);
-    return &overlap->unpaired.at[key];
+    return map_slot(&overlap->unpaired,
+                    arena_printf(&overlap->arena, "%u %.*s", writer->trace, SLICE_ARGS(name)), 0);
 }
 
 static void count_kept(struct overlap *overlap, struct record record, bool in_trace)
@@ -121,8 +117,7 @@ static void count_kept(struct overlap *overlap, struct record record, bool in_tr
 static void remove_pairs(struct overlap *overlap, const struct run *run, index_vec *selected,
                          record_getter *get, bool keeps_trace)
 {
-    overlap->keys = (struct intern){.arena = &overlap->arena};
-    overlap->unpaired.len = 0;
+    overlap->unpaired = (struct index_map){.keys.arena = &overlap->arena};
     for (size_t i = 0; i < selected->len; i++) {
         const struct record record = get(run, selected->at[i]);
         count_kept(overlap, record, keeps_trace);

@@ -21,10 +21,9 @@ struct library_call {
 struct calls {
     struct planner *planner;
     VEC(struct library_call) all;
-    struct intern functions; /* of libraries, below some call */
-    index_vec call_of_function;
-    uint32_t *call_of_compile; /* or NONE */
-    size_t other_operators;    /* in the largest graph that is below no call */
+    struct index_map call_of_function; /* of libraries */
+    uint32_t *call_of_compile;         /* or NONE */
+    size_t other_operators;            /* in the largest graph that is below no call */
 };
 
 /* "lightning.core.module" for a file below site-packages; empty if it cannot be imported so. */
@@ -83,11 +82,12 @@ static uint32_t call_above(struct calls *calls, const struct frame_compile *comp
             calls->all.at[current].calls_back = true;
         return NONE;
     }
-    const uint32_t id = intern_borrow(&calls->functions, line_key(arena, function_start(function)));
-    if (id == calls->call_of_function.len)
-        VEC_PUSH(arena, calls->call_of_function,
-                 current != NONE || !before ? current : open_call(calls, before, compile));
-    return calls->call_of_function.at[id];
+    const size_t known = calls->call_of_function.values.len;
+    uint32_t *call =
+        map_slot(&calls->call_of_function, line_key(arena, function_start(function)), current);
+    if (calls->call_of_function.values.len > known && current == NONE && before)
+        *call = open_call(calls, before, compile);
+    return *call;
 }
 
 static void add_compile(struct calls *calls, struct library_call *call,
@@ -251,7 +251,7 @@ void library_calls_plan(struct planner *planner)
     /* Each one is held against every guard and problem. */
     enum { MOST_CALLS = 16 };
     const struct run *run = planner->run;
-    struct calls calls = {planner, .functions.arena = planner->arena,
+    struct calls calls = {planner, .call_of_function.keys.arena = planner->arena,
                           .call_of_compile = arena_nones(planner->arena, run->compiles.all.len)};
     if (run->has_trace && run->selected_breaks.len > 0)
         find_calls(&calls);
