@@ -197,13 +197,12 @@ static enum status run(const struct mode *mode, struct settings *settings)
         return program_usage("--force and --only-equal go with --accept or --review");
     if (settings->only_harmless && !wants_to_accept(settings) && !settings->review)
         return program_usage("--only-harmless goes with --accept or --review");
-    struct rules *rules = NULL;
-    if (settings->rules_path && !rules_load(&rules, settings->rules_path, &err))
-        return program_trouble(&err);
-    settings->compare.rules = rules;
+    struct rules rules = {0};
+    settings->compare.rules = settings->rules_path ? &rules : NULL;
     settle_report_options(settings);
-    const enum status status = mode->run(settings);
-    rules_free(rules);
+    const bool loaded = !settings->rules_path || rules_load(&rules, settings->rules_path, &err);
+    const enum status status = loaded ? mode->run(settings) : program_trouble(&err);
+    rules_free(&rules);
     return status;
 }
 

@@ -23,13 +23,9 @@ static bool names_whole_runs(const struct settings *settings)
 /* One file of rules often serves a suite as well, so its assertions are no reason to refuse it. */
 static void mention_assertions(const struct rules *rules)
 {
-    for (size_t i = 0; rules && i < rules->list.len; i++) {
-        const struct rule *rule = &rules->list.at[i];
-        if (rule->kind == RULE_COUNT || rule->kind == RULE_BEFORE) {
-            program_say("%s:%u: --passes checks no assertions", rule->place.file, rule->place.line);
-            return;
-        }
-    }
+    const struct rule *first = rules ? rules->of_kind[RULE_ASSERTION].at : NULL;
+    if (first)
+        program_say("%s:%u: --passes checks no assertions", first->place.file, first->place.line);
 }
 
 static enum status show_one(const struct settings *settings, const struct pipeline *run)

@@ -109,10 +109,7 @@ static struct item_list selected_items(struct diff *diff, const struct doc *doc)
 
 void rules_check_assertions(struct diff *diff, const struct doc *actual)
 {
-    for (size_t i = 0; i < rule_count(diff); i++) {
-        const struct rule *rule = &diff->options.rules->list.at[i];
-        if (rule->kind != RULE_COUNT && rule->kind != RULE_BEFORE)
-            continue;
+    VEC_EACH (const struct rule, rule, rules_of(diff, RULE_ASSERTION)) {
         const struct item_list items = selected_items(diff, actual);
         const struct sightings seen = sight(diff, items, rule->subject);
         const struct sightings later = rule->other ? sight(diff, items, rule->other) : seen;
@@ -120,7 +117,7 @@ void rules_check_assertions(struct diff *diff, const struct doc *actual)
         if (seen.doubt || later.doubt)
             buf_printf(&broken, "%s %s", seen.doubt ? seen.doubt : later.doubt,
                        seen.doubt ? rule->subject : rule->other);
-        else if (rule->kind == RULE_COUNT)
+        else if (!rule->other)
             check_count(rule, seen, &broken);
         else if (seen.count == 0 || later.count == 0)
             buf_printf(&broken, "%s does not occur", seen.count == 0 ? rule->subject : rule->other);

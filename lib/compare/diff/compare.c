@@ -47,9 +47,9 @@ bool compare_sources(struct comparison *comparison, const struct source *expecte
         (struct comparison){.diff = {.name = {expected->name, actual->name}, .options = *options}};
     struct diff *diff = &comparison->diff;
     struct doc *docs = comparison->docs;
-    const struct source *sources[SIDES];
-    if (!rules_scrub(diff, expected, &sources[EXPECTED], err) ||
-        !rules_scrub(diff, actual, &sources[ACTUAL], err) ||
+    struct source older = *expected, newer = *actual;
+    const struct source *const sources[SIDES] = {&older, &newer};
+    if (!rules_scrub(diff, &older, err) || !rules_scrub(diff, &newer, err) ||
         (!options->exact && !read_both(docs, sources, err)))
         return false;
     rules_check_assertions(diff, &docs[ACTUAL]);

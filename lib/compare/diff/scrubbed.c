@@ -4,12 +4,9 @@
 
 bool parse_scrubbed(struct diff *scrubs, struct run_files *files, struct error *err)
 {
-    for (size_t i = 0; i < files->sources.len; i++) {
-        const struct source *scrubbed = NULL;
-        if (!rules_scrub(scrubs, &files->sources.at[i], &scrubbed, err))
+    VEC_EACH (struct source, source, files->sources)
+        if (!rules_scrub(scrubs, source, err))
             return false;
-        files->sources.at[i].text = scrubbed->text;
-    }
     return run_files_parse(files, err);
 }
 

@@ -133,7 +133,7 @@ struct form_table *form_table_build(struct diff *diff, const struct program *con
                                  .marks = {.arena = arena}};
     choose_facets(diff, table);
     /* Another dialect or a rule may respell even a plain call. */
-    const bool defers = !table->restyled && rule_count(diff) == 0;
+    const bool defers = !table->restyled && !has_rules(diff);
     /* Once the labels are numbers, their text is not needed. */
     struct arena scratch = {0};
     struct intern labels = {.arena = &scratch};

@@ -135,16 +135,16 @@ static void assert_late_verdict(const char *a, const char *b, bool equal)
 TEST(rules_reach_late_calls)
 {
     struct arena arena = {0};
-    struct rules *rules = NULL;
+    struct rules rules = {0};
     struct error err = {""};
     assert_true(
         rules_parse(&rules, "rules", SLICE("version: 1\ntransparent: [aten.detach]\n"), &err));
     struct buf texts[] = {opening(&arena, true), opening(&arena, true)};
     buf_printf(&texts[0], "    a = torch.ops.aten.detach.default(x)\n    return a\n%c", '\0');
     buf_printf(&texts[1], "    return x\n%c", '\0');
-    assert_verdict(texts[0].at, texts[1].at, (struct diff_options){.rules = rules}, true);
+    assert_verdict(texts[0].at, texts[1].at, (struct diff_options){.rules = &rules}, true);
     assert_verdict(texts[0].at, texts[1].at, (struct diff_options){0}, false);
-    rules_free(rules);
+    rules_free(&rules);
     arena_free(&arena);
 }
 

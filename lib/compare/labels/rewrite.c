@@ -35,18 +35,16 @@ static bool passes_one_node(const struct form *form)
 static const struct rule *find_transparent(const struct diff *diff,
                                            const struct interned_form *entry)
 {
-    for (size_t i = 0; i < rule_count(diff); i++) {
-        const struct rule *rule = rule_at(diff, i, RULE_TRANSPARENT);
-        if (rule && names_form(rule->subject, entry))
+    VEC_EACH (const struct rule, rule, rules_of(diff, RULE_TRANSPARENT))
+        if (names_form(rule->subject, entry))
             return rule;
-    }
     return NULL;
 }
 
 void rules_rewrite(struct diff *diff, struct interned_form *entry, size_t uses, bool in_table)
 {
     struct form *form = &entry->form;
-    if (rule_count(diff) == 0)
+    if (!has_rules(diff))
         return;
     const struct rule *alias = rule_apply_alias(diff, form);
     if (alias && form->op == OP_FUNCTION && rule_names_operator(alias->other) && !in_table)
@@ -55,13 +53,12 @@ void rules_rewrite(struct diff *diff, struct interned_form *entry, size_t uses, 
         rule_fire(diff, alias, uses);
     const struct rule *transparent = passes_one_node(form) ? find_transparent(diff, entry) : NULL;
     entry->transparent = transparent != NULL;
-    if (transparent)
+    if (transparent) {
         rule_fire(diff, transparent, uses);
-    for (size_t i = 0; i < rule_count(diff) && !entry->transparent; i++) {
-        const struct rule *keyword = rule_at(diff, i, RULE_KEYWORD);
-        if (keyword)
-            drop_keyword(diff, keyword, entry, uses);
+        return;
     }
+    VEC_EACH (const struct rule, keyword, rules_of(diff, RULE_KEYWORD))
+        drop_keyword(diff, keyword, entry, uses);
 }
 
 static void mark_read_forms(const struct program *program, const struct graph *graph, bool *is_read)
@@ -75,7 +72,7 @@ static void mark_read_forms(const struct program *program, const struct graph *g
 
 void rules_drop_unread(struct diff *diff, struct form_table *table)
 {
-    for (int side = 0; side < SIDES && rule_count(diff) > 0; side++) {
+    for (int side = 0; side < SIDES && has_rules(diff); side++) {
         const struct program *program = table->programs[side];
         bool *is_read = ARENA_NEW(&diff->arena, bool, program->forms.len);
         mark_read_forms(program, program->root, is_read);

@@ -1,16 +1,5 @@
 #include "compare/rules/apply_rules.h"
 
-size_t rule_count(const struct diff *diff)
-{
-    return diff->options.rules && !diff->options.exact ? diff->options.rules->list.len : 0;
-}
-
-const struct rule *rule_at(const struct diff *diff, size_t index, enum rule_kind kind)
-{
-    const struct rule *rule = &diff->options.rules->list.at[index];
-    return rule->kind == kind ? rule : NULL;
-}
-
 void rule_fire(struct diff *diff, const struct rule *rule, size_t times)
 {
     if (times > 0)
@@ -35,29 +24,19 @@ static bool scrub_text(struct diff *diff, const struct rule *rule, struct source
     return true;
 }
 
-bool rules_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
-                 struct error *err)
+bool rules_scrub(struct diff *diff, struct source *source, struct error *err)
 {
-    struct source *copy = NULL;
-    *scrubbed = source;
-    for (size_t i = 0; i < rule_count(diff); i++) {
-        const struct rule *rule = rule_at(diff, i, RULE_SCRUB);
-        if (rule && !copy) {
-            *scrubbed = copy = ARENA_NEW(&diff->arena, struct source, 1);
-            *copy = *source;
-        }
-        if (rule && !scrub_text(diff, rule, copy, err))
+    VEC_EACH (const struct rule, rule, rules_of(diff, RULE_SCRUB))
+        if (!scrub_text(diff, rule, source, err))
             return false;
-    }
     return true;
 }
 
 uint32_t rules_ignored_facets(struct diff *diff, uint32_t printed)
 {
     uint32_t ignored = 0;
-    for (size_t i = 0; i < rule_count(diff); i++) {
-        const struct rule *rule = rule_at(diff, i, RULE_FACET);
-        if (rule && printed & FACET_BIT(rule->least)) {
+    VEC_EACH (const struct rule, rule, rules_of(diff, RULE_FACET)) {
+        if (printed & FACET_BIT(rule->least)) {
             ignored |= FACET_BIT(rule->least);
             rule_fire(diff, rule, 1);
         }

@@ -6,9 +6,8 @@
 #include "compare/rules/rules.h"
 #include "read/graph/graph.h"
 
-/* Sets `*scrubbed` to `source`, or to a copy with the same lines that lives in the diff. */
-bool rules_scrub(struct diff *diff, const struct source *source, const struct source **scrubbed,
-                 struct error *err);
+/* May point `source->text` to another text with the same lines, which lives in the diff. */
+bool rules_scrub(struct diff *diff, struct source *source, struct error *err);
 /* Those of the `printed` facets that the rules ignore. */
 uint32_t rules_ignored_facets(struct diff *diff, uint32_t printed);
 /* Replaces `*item`, a guard set or NULL, by a copy without the guards that the rules ignore. */
@@ -18,10 +17,16 @@ void rules_check_assertions(struct diff *diff, const struct doc *actual);
 
 /* What the files behind apply_rules.h share. */
 
-/* 0 where no rules apply. */
-size_t rule_count(const struct diff *diff);
-/* NULL if that rule is of another kind. */
-const struct rule *rule_at(const struct diff *diff, size_t index, enum rule_kind kind);
+static inline bool has_rules(const struct diff *diff)
+{
+    return diff->options.rules && !diff->options.exact;
+}
+
+static inline rule_vec rules_of(const struct diff *diff, enum rule_kind kind)
+{
+    return has_rules(diff) ? diff->options.rules->of_kind[kind] : (rule_vec){0};
+}
+
 /* Records it for the report. */
 void rule_fire(struct diff *diff, const struct rule *rule, size_t times);
 

@@ -10,19 +10,19 @@
 static void check(const char *yaml, const char *a, const char *b, bool equal)
 {
     struct arena arena = {0};
-    struct rules *rules = NULL;
+    struct rules rules = {0};
     struct error err = {""};
     rules_parse(&rules, "rules", arena_printf(&arena, "version: 1\n%s\n", yaml), &err);
     assert_string_equal(err.text, "");
     struct trial trial = {0};
     const struct diff *diff =
-        trial_run(&trial, slice_of(a), slice_of(b), (struct diff_options){.rules = rules});
+        trial_run(&trial, slice_of(a), slice_of(b), (struct diff_options){.rules = &rules});
     assert_int_equal(diff_is_equal(diff), equal);
     /* No rule hides a change silently. */
     if (equal && diff->fired.len == 0)
         assert_verdict(a, b, (struct diff_options){0}, true);
     trial_free(&trial);
-    rules_free(rules);
+    rules_free(&rules);
     arena_free(&arena);
 }
 

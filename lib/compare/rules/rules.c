@@ -4,14 +4,13 @@
 #include "base/input/source.h"
 #include "read/graph/facet.h"
 
-#include <stdlib.h>
-
 typedef bool rule_reader(struct rules *rules, const struct config *node, struct error *err);
 
 static struct rule *add_rule(struct rules *rules, enum rule_kind kind, const struct config *node)
 {
-    VEC_PUSH(&rules->arena, rules->list, (struct rule){kind, .place = node->place, .most = NONE});
-    return &VEC_LAST(rules->list);
+    VEC_PUSH(&rules->arena, rules->of_kind[kind],
+             (struct rule){.place = node->place, .most = NONE});
+    return &VEC_LAST(rules->of_kind[kind]);
 }
 
 /* As the report prints operators: without torch.ops or builtins. */
@@ -119,7 +118,7 @@ static bool read_assertion(struct rules *rules, const struct config *node, struc
         return false;
     const struct config *count = config_get(node, "count"), *before = config_get(node, "before");
     const struct config *least = config_get(node, "at_least"), *most = config_get(node, "at_most");
-    struct rule *rule = add_rule(rules, before ? RULE_BEFORE : RULE_COUNT, node);
+    struct rule *rule = add_rule(rules, RULE_ASSERTION, node);
     bool never = false;
     if (!read_operator(subject, &rule->subject, err) || !read_operator(before, &rule->other, err) ||
         !config_number(count ? count : least, &rule->least, err) ||
@@ -170,35 +169,25 @@ static bool read_rules(struct rules *rules, const struct config *root, struct er
            read_each(rules, config_get(root, "assert"), read_assertion, err);
 }
 
-bool rules_parse(struct rules **out, const char *name, struct slice text, struct error *err)
+bool rules_parse(struct rules *rules, const char *name, struct slice text, struct error *err)
 {
-    struct rules *rules = calloc(1, sizeof *rules);
-    if (!rules)
-        out_of_memory();
     const struct config *root = NULL;
-    const bool loaded =
-        config_parse(&rules->arena, name, text, &root, err) && read_rules(rules, root, err);
-    if (!loaded)
-        rules_free(rules);
-    *out = loaded ? rules : NULL;
-    return loaded;
+    return config_parse(&rules->arena, name, text, &root, err) && read_rules(rules, root, err);
 }
 
-bool rules_load(struct rules **out, const char *path, struct error *err)
+bool rules_load(struct rules *rules, const char *path, struct error *err)
 {
     struct source source;
-    *out = NULL;
-    const bool loaded = source_open(&source, path, err) && rules_parse(out, path, source.text, err);
+    const bool loaded =
+        source_open(&source, path, err) && rules_parse(rules, path, source.text, err);
     source_close(&source);
     return loaded;
 }
 
 void rules_free(struct rules *rules)
 {
-    if (!rules)
-        return;
-    for (size_t i = 0; i < rules->list.len; i++)
-        pattern_free(rules->list.at[i].pattern);
+    for (int kind = 0; kind < RULE_KINDS; kind++)
+        VEC_EACH (const struct rule, rule, rules->of_kind[kind])
+            pattern_free(rule->pattern);
     arena_free(&rules->arena);
-    free(rules);
 }

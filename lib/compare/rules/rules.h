@@ -9,13 +9,13 @@ enum rule_kind {
     RULE_TRANSPARENT, /* the operator `subject` */
     RULE_FACET,       /* the facet `least` */
     RULE_KEYWORD,     /* the keyword `other`, of the operator `subject` or of any */
-    RULE_GUARD,  /* guards of the kind `subject` or any, whose source `pattern` finds, or any */
-    RULE_COUNT,  /* the operator `subject` occurs `least` to `most` times */
-    RULE_BEFORE, /* the operator `subject` comes before `other` */
+    RULE_GUARD,     /* guards of the kind `subject` or any, whose source `pattern` finds, or any */
+    RULE_ASSERTION, /* the operator `subject` comes before `other`, or occurs `least` to `most`
+                       times */
+    RULE_KINDS
 };
 
 struct rule {
-    enum rule_kind kind;
     struct slice name; /* for the report */
     struct place place;
     const char *subject, *other; /* or NULL */
@@ -23,14 +23,16 @@ struct rule {
     uint32_t least, most;
 };
 
+typedef VEC(struct rule) rule_vec;
+
 struct rules {
-    VEC(struct rule) list;
+    rule_vec of_kind[RULE_KINDS]; /* each in the order of the file */
     struct arena arena;
 };
 
-/* Sets `*out` to NULL when it fails. */
-bool rules_load(struct rules **out, const char *path, struct error *err);
+/* Zero `rules` first, and call rules_free whatever this returns. */
+bool rules_load(struct rules *rules, const char *path, struct error *err);
 /* The same for text that is already read. */
-bool rules_parse(struct rules **out, const char *name, struct slice text, struct error *err);
+bool rules_parse(struct rules *rules, const char *name, struct slice text, struct error *err);
 void rules_free(struct rules *rules);
 #endif

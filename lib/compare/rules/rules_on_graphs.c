@@ -37,9 +37,8 @@ bool rule_names_form(const char *name, const struct form *form, struct slice *ov
 const struct rule *rule_apply_alias(struct diff *diff, struct form *form)
 {
     struct slice overload;
-    for (size_t i = 0; i < rule_count(diff); i++) {
-        const struct rule *rule = rule_at(diff, i, RULE_ALIAS);
-        if (!rule || !rule_names_form(rule->subject, form, &overload))
+    VEC_EACH (const struct rule, rule, rules_of(diff, RULE_ALIAS)) {
+        if (!rule_names_form(rule->subject, form, &overload))
             continue;
         struct slice path = slice_of(rule->other);
         if (slice_eat(&path, "self.")) {

@@ -9,9 +9,10 @@ static bool is_ignored(struct diff *diff, const struct guard_set *set, uint32_t 
     const struct slice owner = guard->role == GUARD_LEAF ? guard_owner(set, index) : SLICE("");
     const bool has_source = guard->role == GUARD_LEAF || guard->role == GUARD_MANAGER;
     *ignored = false;
-    for (size_t i = 0; i < rule_count(diff) && has_source && !*ignored; i++) {
-        const struct rule *rule = rule_at(diff, i, RULE_GUARD);
-        *ignored = rule && (!rule->subject || slice_is(guard->kind, rule->subject));
+    const rule_vec rules = rules_of(diff, RULE_GUARD);
+    for (size_t i = 0; i < rules.len && has_source && !*ignored; i++) {
+        const struct rule *rule = &rules.at[i];
+        *ignored = !rule->subject || slice_is(guard->kind, rule->subject);
         if (*ignored && rule->pattern &&
             !pattern_search(rule->pattern, owner.len ? owner : guard->code,
                             place_at(set->file, guard->line), ignored, err))
@@ -45,7 +46,7 @@ static struct guard_set *copy_kept(struct arena *arena, const struct guard_set *
 /* A manager goes when nothing stays under it, if it is ignored itself or has lost its children. */
 bool rules_drop_guards(struct diff *diff, const struct item **item, struct error *err)
 {
-    if (!*item || rule_count(diff) == 0)
+    if (!*item || !has_rules(diff))
         return true;
     const struct guard_set *set = (*item)->guards;
     bool *holds_kept = ARENA_NEW(&diff->arena, bool, set->len);

@@ -2,7 +2,7 @@
 
 #include "compare/diff/kinds.h"
 #include "compare/diff/proofs.h"
-#include "compare/rules/rules.h"
+#include "compare/rules/apply_rules.h"
 
 #define VIEW "aten.view.default"
 #define RESHAPE "aten.reshape.default"
@@ -26,11 +26,12 @@ static bool only_reshaped(const struct diff *found, const struct stage *stage)
     const size_t *views = view == NONE ? NULL : counts.list.at[view].count;
     bool only = views && views[EXPECTED] == views[ACTUAL] + diff_count(found);
     if (only) {
-        struct rules rules = {0};
-        const struct rules *given = found->options.rules;
-        VEC_PUSH(arena, rules.list, (struct rule){RULE_ALIAS, .subject = RESHAPE, .other = VIEW});
-        for (size_t i = 0; given && i < given->list.len; i++)
-            VEC_PUSH(arena, rules.list, given->list.at[i]);
+        struct rules rules = has_rules(found) ? *found->options.rules : (struct rules){0};
+        rule_vec aliases = {0};
+        VEC_PUSH(arena, aliases, (struct rule){.subject = RESHAPE, .other = VIEW});
+        VEC_EACH (const struct rule, given, rules.of_kind[RULE_ALIAS])
+            VEC_PUSH(arena, aliases, *given);
+        rules.of_kind[RULE_ALIAS] = aliases;
         diff.options.rules = &rules;
         diff.options.equivalent = false;
         diff_graphs(&diff, stage->from->item, stage->item);

@@ -155,13 +155,12 @@ static bool load_rules(struct expansion *suite, const struct suite_plan *plan)
             const char *path = path_join(suite->arena, suite->folder, slice_of(run->rules->text));
             const uint32_t id = intern_borrow(&paths, slice_of(path));
             if (id == batch->rules.len) {
-                struct rules *rules = NULL;
                 if (access(path, R_OK) != 0)
                     return error_set(suite->err, run->rules->place,
                                      "cannot read the rules in %s: %s", path, strerror(errno));
-                if (!rules_load(&rules, path, suite->err))
+                VEC_PUSH(&batch->arena, batch->rules, ARENA_NEW(suite->arena, struct rules, 1));
+                if (!rules_load(batch->rules.at[id], path, suite->err))
                     return false;
-                VEC_PUSH(&batch->arena, batch->rules, rules);
             }
             run->options.rules = batch->rules.at[id];
         }
