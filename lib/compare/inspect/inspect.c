@@ -129,8 +129,10 @@ void inspect_report(struct document *document, const struct inspect_input *input
             document_text(document, BLOCK_HEADING, STYLE_BOLD, buf_slice(&title));
         arena_free(&arena);
     }
-    char skipped[64];
-    snprintf(skipped, sizeof skipped, "%zu log lines skipped.", doc->skipped_lines);
+    struct arena arena = {0};
     if (doc->skipped_lines > 0)
-        document_text(document, BLOCK_PARAGRAPH, STYLE_PLAIN, slice_of(skipped));
+        document_text(
+            document, BLOCK_PARAGRAPH, STYLE_PLAIN,
+            arena_printf(&arena, "%s skipped.", counted(&arena, doc->skipped_lines, "log line")));
+    arena_free(&arena);
 }
