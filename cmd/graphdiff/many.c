@@ -25,8 +25,8 @@ bool wants_to_accept(const struct settings *settings)
 
 static bool reads_stdin(const struct settings *settings)
 {
-    bool reads = strcmp(settings->from_log ? settings->from_log : "", "-") == 0 ||
-                 strcmp(settings->suite ? settings->suite : "", "-") == 0;
+    const char *list = settings->suite ? settings->suite : settings->from_log;
+    bool reads = list && strcmp(list, "-") == 0;
     for (size_t i = 0; i < settings->operands.len; i++)
         reads |= is_standard_input(settings->operands.at[i]);
     return reads;

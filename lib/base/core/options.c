@@ -102,9 +102,9 @@ static bool parse_long(struct parser *parser, const char *word)
     VEC_EACH (const struct option_spec, spec, parser->table)
         if (spec->name && slice_is(name, spec->name))
             return store(parser, spec, word[name.len] ? word + name.len + 1 : NULL);
-    for (size_t i = 0; i < parser->table.len; i++)
-        if (parser->table.at[i].name)
-            nearest_offer(&nearest, parser->table.at[i].name);
+    VEC_EACH (const struct option_spec, spec, parser->table)
+        if (spec->name)
+            nearest_offer(&nearest, spec->name);
     if (nearest.best && nearest.distance <= 3)
         return error_set(parser->err, nowhere, "unknown option --%.*s; did you mean --%s?",
                          SLICE_ARGS(name), nearest.best);

@@ -101,8 +101,7 @@ static bool read_variant(const struct config *node, struct plan_run *run, struct
         return false;
     if (!config_text(name, &run->variant, err))
         return false;
-    struct slice rest = slice_of(run->variant);
-    return (slice_take(&rest, is_variant_byte).len > 0 && rest.len == 0) ||
+    return slice_all(slice_of(run->variant), is_variant_byte) ||
            error_set(err, name->place, "a variant's name takes letters, digits, '_' and '-'");
 }
 

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const char *real_path(struct arena *arena, const char *path)
 {
@@ -63,9 +62,7 @@ static const struct local_file *load(struct checkout *checkout, struct slice rel
 {
     struct arena *arena = &checkout->batch->arena;
     const char *path = path_join(arena, checkout->root, relative);
-    struct stat status;
-    const char *real =
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? real_path(arena, path) : NULL;
+    const char *real = path_is_file(path) ? real_path(arena, path) : NULL;
     if (!real)
         return NULL;
     const struct slice key = arena_printf(arena, "\n%s", real);
