@@ -94,10 +94,27 @@ TEST(a_folder_called_torch_is_not_always_pytorch)
     assert_false(user_line_in_library(SLICE("/home/me/torch/train.py")));
 }
 
+TEST(a_stack_and_a_comment_agree_on_what_is_a_library)
+{
+    static const struct {
+        const char *path;
+        bool is_library;
+    } rows[] = {{"/src/pytorch/torch/optim/adam.py", true},
+                {"/src/pytorch/torch/utils/checkpoint.py", true},
+                {"C:\\env\\Lib\\site-packages\\timm\\vit.py", true},
+                {"/usr/lib/python3.12/typing.py", true},
+                {"/home/me/my-packages/train.py", false}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_int_equal(file_is_installed(slice_of(rows[i].path)), rows[i].is_library);
+        assert_int_equal(user_line_in_library(slice_of(rows[i].path)), rows[i].is_library);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_folder_called_torch_is_not_always_pytorch),
+        cmocka_unit_test(a_stack_and_a_comment_agree_on_what_is_a_library),
         cmocka_unit_test(a_hash_in_a_repr_is_code_with_any_comment_or_none),
         cmocka_unit_test(collapsed_padding_keeps_the_code),
         cmocka_unit_test(a_shape_guard_may_have_any_remark),

@@ -96,6 +96,19 @@ bool path_in_pytorch(struct slice file)
     return is_pytorchs;
 }
 
+bool path_in_library(struct slice file)
+{
+    return slice_contains(file, "site-packages") || slice_contains(file, "dist-packages") ||
+           slice_contains(file, "/lib/python3") ||
+           (slice_contains(file, "torch") && path_in_pytorch(file));
+}
+
+bool file_is_installed(struct slice file)
+{
+    return path_in_library(file) ||
+           (slice_starts(file, "<") && !slice_starts(file, "<ipython-input-"));
+}
+
 bool user_line_in_library(struct slice file)
 {
     static const char *const starts[] = {
@@ -104,6 +117,5 @@ bool user_line_in_library(struct slice file)
         "_decomp/",    "_tensor.py",       "_ops.py",      "utils/_",      "autograd/",
         "optim/",      "distributed/",     "amp/",         "fx/",          "<frozen ",
         "torch/",      "transformers/",    "diffusers/",   "torchvision/", "utils/checkpoint.py"};
-    return STARTS_WITH_ANY(file, starts) || slice_contains(file, "-packages/") ||
-           path_in_pytorch(file) || slice_contains(file, "/lib/python3");
+    return STARTS_WITH_ANY(file, starts) || path_in_library(file);
 }

@@ -21,6 +21,10 @@ bool user_line_take_frame(struct slice *text, struct user_line *at);
 /* Whether a file is PyTorch's, installed or in a checkout. An environment or a project may be
  * called torch too. */
 bool path_in_pytorch(struct slice file);
-/* Whether a path is that of an installed package. A comment gives PyTorch's own from its folder. */
+/* Whether it is that, another package's, or Python's own. */
+bool path_in_library(struct slice file);
+/* The same for the frame of a stack, where generated code such as <string> is no one's to edit. */
+bool file_is_installed(struct slice file);
+/* The same for a guard's comment, which gives a path without the start that PyTorch's own has. */
 bool user_line_in_library(struct slice file);
 #endif

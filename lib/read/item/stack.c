@@ -113,14 +113,6 @@ static bool path_has(struct slice path, const char *part)
            slice_find_slice(path, (struct slice){windows, len}) != NOT_FOUND;
 }
 
-bool file_is_installed(struct slice file)
-{
-    return slice_contains(file, "site-packages") || slice_contains(file, "dist-packages") ||
-           slice_contains(file, "/lib/python3") || slice_contains(file, "/torch/_") ||
-           slice_contains(file, "/torch/nn/") ||
-           (slice_starts(file, "<") && !slice_starts(file, "<ipython-input-"));
-}
-
 bool file_is_pytorchs(struct slice file)
 {
     return path_in_pytorch(file) || (file_is_installed(file) && !path_has(file, "-packages/"));

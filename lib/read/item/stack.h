@@ -19,8 +19,8 @@ bool stack_frame_read(struct slice line, struct stack_frame *frame);
 bool stack_listing_read(struct slice line, struct stack_frame *frame);
 
 /* Whose code a frame runs. Paths may be those of Windows. */
-bool file_is_installed(struct slice file); /* Python's own, or a package's */
-bool file_is_pytorchs(struct slice file);
+
+bool file_is_pytorchs(struct slice file); /* or Python's own */
 bool file_is_dynamos(struct slice file);
 bool file_is_exports(struct slice file);
 bool runs_only_in_compile(struct slice file, struct slice function);

@@ -25,7 +25,7 @@ struct call_index {
 
 enum owner owner_of_file(struct slice file)
 {
-    if (!file_is_installed(file) || slice_starts(file, "<"))
+    if (!path_in_library(file))
         return OWNER_USER;
     return path_in_pytorch(file) ? OWNER_PYTORCH : OWNER_LIBRARY;
 }
