@@ -5,6 +5,11 @@
 #include "base/input/fields.h"
 #include "read/item/message.h"
 
+/* These two are errors of CUDA's, raised while a graph is recorded. The second follows any error
+ * there, when torch.cuda.graph() ends the capture. */
+#define FORBIDDEN_CALL "CUDA error: operation not permitted when stream is capturing"
+#define FAILED_CAPTURE "CUDA error: operation failed due to a previous error during capture"
+
 static const struct {
     const char *text;
     bool is_reason; /* it stays as the start of the reason */
@@ -18,6 +23,8 @@ static const struct {
     {"input storage mutation (", true},
     {"CUDAGraph supports dynamic shapes by recording", true},
     {"Unable to hit fast path of CUDAGraphs", true},
+    {FORBIDDEN_CALL, true},
+    {FAILED_CAPTURE, true},
 };
 
 /* Removes all up to the reason. An opening may be doubled, and may follow a logger's label or a
@@ -155,11 +162,33 @@ static bool continue_message(struct listener *listener, struct line line,
     return false;
 }
 
+static bool is_capture_error(struct slice text)
+{
+    return slice_ends(text, FORBIDDEN_CALL) || slice_ends(text, FAILED_CAPTURE);
+}
+
+/* The stack of an error stands above it. Inductor's generated code is not the user's to edit. */
+static void take_capture_error(struct listener *listener, struct writer_state *writer,
+                               struct cost cost, struct slice error)
+{
+    const bool follows_cause = writer->open && writer->open->kind == COST_CUDA_GRAPH &&
+                               slice_is(writer->open->cuda_graph.reason, FORBIDDEN_CALL);
+    if (follows_cause && slice_is(error, FAILED_CAPTURE))
+        return;
+    start_warning(listener, writer, cost, error);
+    struct slice stack =
+        writer->message.form == MESSAGE_NONE ? SLICE("") : buf_slice(&writer->message.text);
+    for (struct slice line; slice_next_line(&stack, &line);)
+        if (!slice_contains(line, "torchinductor_"))
+            take_stack_line(listener, writer, (struct line){line}, NULL);
+}
+
 static bool opens_warning(struct slice *text, struct slice artifact)
 {
     if (artifact.len > 0)
         return slice_among(artifact, "cudagraphs perf_hints") && find_reason(text);
-    return (slice_contains(*text, "cudagraph") || slice_contains(*text, "CUDAGraph")) &&
+    return (slice_contains(*text, "cudagraph") || slice_contains(*text, "CUDAGraph") ||
+            is_capture_error(*text)) &&
            find_reason(text);
 }
 
@@ -178,6 +207,10 @@ bool cost_hear(struct listener *listener, struct line line, const struct origin 
     struct writer_state *writer = listener->writer = listener_writer(listener, origin);
     const struct cost cost = {COST_CODE, line.number, *origin};
     end_message(listener, writer);
+    if (is_warning && is_capture_error(text)) {
+        take_capture_error(listener, writer, cost, text);
+        return true;
+    }
     if (is_code)
         writer->open = cost_add(listener, cost);
     if (is_warning && !start_warning(listener, writer, cost, text))

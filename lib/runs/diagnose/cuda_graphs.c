@@ -31,6 +31,15 @@ static const struct cuda_graph_cause causes[] = {
      "The operator runs outside CUDA graphs, and the code on each side is recorded on its own.",
      "Keep that work on the GPU, or move it out of the compiled function.", .fate = "split",
      .needs_log = true},
+    {"forbidden_call", "CUDA error: operation ",
+     "While the graph was recorded, the code made a call that a recording forbids. Most often it "
+     "waited for the GPU, as .item(), .cpu() and the print of a tensor do.",
+     "In a custom operator, remove that call, or give the operator "
+     "tags=torch.Tag.cudagraph_unsafe, so that Inductor does not record it. Inside a "
+     "torch.cuda.graph() of your own, move the call out, and run each compiled function once "
+     "before the capture.",
+     "A tagged operator splits the CUDA graph, or has all of it skipped.", .fate = "not recorded",
+     .needs_log = true},
     {"cpu_tensor", "cpu device", "A CUDA graph holds only work on the GPU.",
      "Make that tensor on the GPU, or move it there before the compiled function is called. A "
      "Python float that varies is such a tensor too."},

@@ -71,6 +71,26 @@ TEST(the_line_is_the_innermost_outside_a_library)
                     "cpu_tensor 2 lib();");
 }
 
+#define CALLED                                                                                     \
+    "Traceback (most recent call last):\n  File \"a.py\", line 9, in <module>\n    step(x)\n"      \
+    "  File \"/site-packages/torch/_inductor/cudagraph_trees.py\", line 3, in _record\n    m(x)\n"
+#define GENERATED "  File \"/tmp/torchinductor_me/ab/c.py\", line 40, in call\n    b = op(a)\n"
+#define FORBIDDEN "RuntimeError: CUDA error: operation not permitted when stream is capturing\n"
+#define FAILED                                                                                     \
+    "torch.AcceleratorError: CUDA error: operation failed due to a previous error during "         \
+    "capture\n"
+
+TEST(an_error_during_a_capture_is_one_problem_at_the_users_innermost_line)
+{
+    assert_problems(
+        CALLED GENERATED
+        "  File \"a.py\", line 4, in op\n    n = x.item()\n" FORBIDDEN
+        "\nDuring handling of the above exception, another exception occurred:\n\n" CALLED FAILED,
+        "forbidden_call 4 n = x.item();");
+    assert_problems(CALLED GENERATED FORBIDDEN, "forbidden_call 9 step(x);");
+    assert_problems(CALLED FAILED, "forbidden_call 9 step(x);");
+}
+
 TEST(the_stacks_of_ranks_may_interleave)
 {
     /* clang-format off */
@@ -89,6 +109,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_wording_has_its_cause),
         cmocka_unit_test(the_line_is_the_innermost_outside_a_library),
+        cmocka_unit_test(an_error_during_a_capture_is_one_problem_at_the_users_innermost_line),
         cmocka_unit_test(the_stacks_of_ranks_may_interleave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
