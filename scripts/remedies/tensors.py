@@ -217,6 +217,18 @@ def written_through_view(trial: Trial) -> None:
         trial.call(step, x=x)
 
 
+@program("stride", words("Unless the code [^.]*returns it"), never=r"^Pass")
+def returned_as_it_is(trial: Trial) -> None:
+    def pair(x: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        total = x.sum()
+        return x, total
+
+    step = trial.compile(pair)
+    for x in (torch.ones(3, 3), torch.ones(3, 3) if trial.edited else torch.ones(3, 3).T):
+        step(x)[0].add_(1)
+        trial.keep(x)
+
+
 @program("view", passing(r"\w+\.clone\(\)"))
 def view_then_copy(trial: Trial) -> None:
     step = trial.compile(double, dynamic=True)
@@ -261,11 +273,11 @@ def numpy_dtypes(trial: Trial) -> None:
         trial.call(step, x=torch.ones(4), y=y)
 
 
-@program("rank", words("Reshape or unsqueeze"))
+@program("rank", words(r"by view\(\) or unsqueeze"))
 def flat_and_batched(trial: Trial) -> None:
     step = trial.compile(double)
     for x in (torch.randn(2, 4), torch.randn(8)):
-        trial.keep(step(x.reshape(2, 4) if trial.edited else x).reshape(x.shape))
+        trial.keep(step(x.view(2, 4) if trial.edited else x).reshape(x.shape))
 
 
 @program("requires_grad", passing(r"\w+\.requires_grad_\(\)"), never="detach")
@@ -375,7 +387,7 @@ def subclass_metadata(trial: Trial) -> None:
         trial.keep(result.inner * result.scale)
 
 
-@program("aliasing", words(r"If the code writes to neither, pass a \.clone\(\)"))
+@program("aliasing", words(r"returns or stores neither, pass a \.clone\(\)"))
 def passed_twice(trial: Trial) -> None:
     step = trial.compile(add)
     x = torch.randn(4)

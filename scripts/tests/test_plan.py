@@ -39,6 +39,11 @@ def mismatch(name, older, newer, index=0):
     return f"tensor '{name}' size mismatch at index {index}. expected {older}, actual {newer}"
 
 
+def as_number(name):
+    """The reason whose remedy is torch.as_tensor() in the call."""
+    return f"expected type of '{name}' to be a tensor type, ' but found <class 'float'>"
+
+
 class Trace:
     """The records of some compiles, as PyTorch writes them."""
 
@@ -202,11 +207,11 @@ class PlanTest(ScratchTest):
         self.assert_kinds(Trace().library_break(operators=200), disable="withheld")
 
     def test_an_edit_converts_the_argument_in_the_call(self):
-        reason = "tensor 'y' stride mismatch at index 0. expected 4, actual 1"
+        reason = as_number("y")
         for call, expected in {
-            "print(step(a, b.t()))": "print(step(a, b.t().contiguous()))",
-            "fast(y=a + b, x=c)": "fast(y=(a + b).contiguous(), x=c)",
-            "round(model(Crop(a, 2), b), 3)": "round(model(Crop(a, 2), b.contiguous()), 3)",
+            "print(step(a, b.t()))": "print(step(a, torch.as_tensor(b.t())))",
+            "fast(y=a + b, x=c)": "fast(y=torch.as_tensor(a + b), x=c)",
+            "round(model(Crop(a, 2), b), 3)": "round(model(Crop(a, 2), torch.as_tensor(b)), 3)",
             "step(*batch, 1)": None,
             "f(a, b) + g(c, d)": None,
         }.items():
@@ -216,13 +221,22 @@ class PlanTest(ScratchTest):
             self.assertEqual(self.steps(trace)[0]["edits"], [
                 {"user_file": "/p/a.py", "user_line": 20, "is": call, "should_be": expected}])
 
+    def test_an_edit_does_not_run_a_call_twice(self):
+        reason = ("expected type of 'x' to be <class 'torch.Tensor'>, but found "
+                  "<class 'torch.nn.parameter.Parameter'>")
+        for call, expected in {"step(-a)": "step((-a).view_as((-a)))",
+                               "step(next(batches))": None}.items():
+            trace = Trace().compile(tensor("x", 4), call=call)
+            trace.compile(tensor("x", 4), reason=reason, call=call)
+            self.assertEqual(self.steps(trace)[0]["edits"][0]["should_be"], expected)
+
     def test_a_line_is_not_edited_where_the_stack_has_lost_the_caller(self):
-        reason = "tensor 'x' stride mismatch at index 0. expected 4, actual 1"
+        reason = as_number("x")
         for release, through, call, expected in [
             ("2.14.1", None, "train(net, data)", []),
             ("2.14.1", None, "trainer.step(x)", []),
             ("2.14.1", "_call_impl", "outer(ids)", []),
-            (None, None, "fast(b)", ["fast(b.contiguous())"]),
+            (None, None, "fast(b)", ["fast(torch.as_tensor(b))"]),
         ]:
             trace = Trace(release)
             for strides, why in ([4, 1], None), ([1, 4], reason):
@@ -233,12 +247,12 @@ class PlanTest(ScratchTest):
 
     def test_the_call_of_a_namesake_is_not_edited(self):
         trace = Trace().compile(tensor("x", 4), name="forward", line=9, call="embed(ids)")
-        reason = "tensor 'x' stride mismatch at index 0. expected 4, actual 1"
+        reason = as_number("x")
         for strides, why in ([4, 1], None), ([1, 4], reason):
             trace.compile(tensor("self", 1), tensor("x", 4, 4, strides=strides), reason=why,
                           name="forward", call="head(h)")
         self.assertEqual([edit["should_be"] for edit in self.steps(trace)[0]["edits"]],
-                         ["head(h.contiguous())"])
+                         ["head(torch.as_tensor(h))"])
 
     def test_a_scalar_is_captured_unless_the_condition_reads_it(self):
         for code, kinds in {"n = x.item() if on else 0": {"capture_scalar_outputs": "setting"},
@@ -246,12 +260,13 @@ class PlanTest(ScratchTest):
             self.assert_kinds(Trace().compile(breaks=ITEM, at=("/p/a.py", 5, code)), **kinds)
 
     def test_an_edit_finds_the_keyword_behind_a_wrapper(self):
-        reason = "tensor 'kwargs['y']' stride mismatch at index 0. expected 4, actual 1"
+        reason = as_number("kwargs['y']")
         trace = Trace()
         for strides, why in ([4, 1], None), ([1, 4], reason):
             trace.compile(tensor("kwargs", 4, 4, strides=strides, item="['y']"), reason=why,
                           call="fast(a, y=b)")
-        self.assertEqual(self.steps(trace)[0]["edits"][0]["should_be"], "fast(a, y=b.contiguous())")
+        self.assertEqual(self.steps(trace)[0]["edits"][0]["should_be"],
+                         "fast(a, y=torch.as_tensor(b))")
 
     def test_no_code_is_given_that_can_change_a_result(self):
         for older, newer, reason in [
@@ -267,7 +282,7 @@ class PlanTest(ScratchTest):
             self.assertFalse(any(edit["should_be"] for edit in step["edits"]))
             self.assertNotRegex(step["action"], r"detach|contiguous|\.to\(")
 
-    def test_a_copy_is_code_only_if_every_graph_shows_that_nothing_writes_to_it(self):
+    def test_a_copy_is_never_code_and_is_not_advised_if_a_graph_writes_to_it(self):
         writes = {"graph": "y = l_x_.sum()\nv = l_x_[0]\nw = v.add_(1)"}
         doubts = [{"graph": None}, {"breaks": "Skip calling"}, {"graph": "y = l_x_[0]"}]
         for older, newer, reason, copy in [
@@ -280,10 +295,10 @@ class PlanTest(ScratchTest):
                 trace = Trace().compile(tensor("x", 4, **older), **first)
                 trace.compile(tensor("x", 4, **newer), reason="tensor 'x' " + reason, **second)
                 step, = (step for step in self.steps(trace) if step["recompiles"])
-                self.assertEqual([edit["should_be"] for edit in step["edits"] if edit["should_be"]],
-                                 [] if first or second else [f"step({copy})"])
+                self.assertFalse(any(edit["should_be"] for edit in step["edits"]))
                 self.assertEqual(copy in step["action"], writes not in (first, second))
-                self.assertEqual(step["action"].startswith("Unless"), first in doubts)
+                if copy in step["action"]:
+                    self.assertRegex(step["action"], "^Unless the code writes to it, returns it")
 
     def test_no_copy_is_advised_of_what_the_function_may_store_or_return(self):
         def quoting(code):
@@ -299,14 +314,6 @@ class PlanTest(ScratchTest):
             step, = self.steps(trace.compile(tensor("x", 4, strides=[2]), reason=reason))
             self.assertEqual("contiguous()" in json.dumps(step), copies)
             self.assertEqual("where it is created" in step["action"], not copies)
-
-    def test_a_line_that_also_calls_a_function_that_writes_gets_no_copy(self):
-        reason = "tensor 'x' stride mismatch at index 0. expected 1, actual 2"
-        for graph, code in ("y = l_x_.relu_()", None), ("y = l_x_.relu()", "f(x.contiguous())"):
-            trace = Trace().compile(tensor("x", 4), name="other", call="f(x)", graph=graph)
-            trace.compile(tensor("x", 4, strides=[1]), call="f(x)")
-            trace.compile(tensor("x", 4, strides=[2]), call="f(x)", reason=reason)
-            self.assertEqual(self.steps(trace)[0]["edits"][0]["should_be"], code)
 
     def test_a_line_that_reads_the_list_moves_with_the_append(self):
         def length(count):

@@ -64,7 +64,6 @@ void cause_advise(const struct evidence *evidence, struct finding *finding)
     const struct remedy *remedy = finding->cause->remedies;
     while (remedy->when && !remedy->when(evidence))
         remedy++;
-    const enum tensor_use use = remedy->copies ? evidence_use(evidence) : USE_READ;
-    finding->advice = use >= USE_KEPT ? &without_copy[use] : remedy;
-    finding->may_lose_write = use == USE_IN_DOUBT;
+    const enum tensor_use use = remedy->copies ? evidence_use(evidence) : USE_UNKNOWN;
+    finding->advice = use == USE_UNKNOWN ? remedy : &without_copy[use];
 }

@@ -26,8 +26,8 @@ struct remedy {
     /* The conversion in its text, if that keeps the result without a condition that only the user
      * can check, and so may be written into the call. */
     const char *code;
-    /* It may copy the subject. So it is not given if the code writes to that, and only under a
-     * condition if the input does not tell. */
+    /* It may copy the subject. So it is not given if the code is seen to write to that or to keep
+     * it, and otherwise only under a condition, without `code`. */
     bool copies;
 };
 

@@ -85,7 +85,8 @@ static const struct cause rows[] = {
      "Dynamo treats this dict as a constant, and any write invalidates it.",
      REMEDY("Finish registering or writing its entries before the first call.")},
     {"type", ON(DICT_TYPE), ALWAYS, "$s changed type", "A graph is compiled for one kind of dict.",
-     REMEDY("Unless the code changes it, convert it before the call, as in dict($s).",
+     REMEDY("Unless the code changes, returns or stores it, convert it before the call, as in "
+            "dict($s).",
             "That is a copy: what the code adds to it is lost.")},
 
     /* Objects. */

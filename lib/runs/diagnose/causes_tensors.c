@@ -100,11 +100,14 @@ static bool guards_a_base(const struct evidence *evidence)
 #define CLONE_LAYOUT "$s.clone(memory_format=torch.contiguous_format)"
 #define UNIT_DOUBT                                                                                 \
     LOSES_WRITE " If this dimension has size 1, contiguous() does nothing; pass " CLONE_LAYOUT "."
-#define PASS_A_COPY(copy, risk) "Pass " copy " in every call.", risk, .code = (copy), .copies = true
+#define PASS_A_COPY(copy, risk) "Pass " copy " in every call.", risk, .copies = true
 #define MAY_ROUND                                                                                  \
     "A cast changes the dtype of the result, and raises where the weights have "                   \
     "another. " LOSES_WRITE
 #define RESHAPED "The result then needs reshaping too, and a new size of 1 compiles again."
+#define ACCEPT_OR_CLONE                                                                            \
+    "Accept one compile for each pattern. If the code writes to, returns or stores neither, pass " \
+    "a .clone() "
 #define ONE_DTYPE "A graph is compiled for one dtype."
 
 static const struct cause rows[] = {
@@ -141,16 +144,14 @@ static const struct cause rows[] = {
      REMEDY("Convert it before the call, as in torch.as_tensor($s, dtype=torch.$t).",
             "A cast can round the value, and the code then gets a tensor.", .copies = true)},
     {"dtype", ON(DTYPE), ALWAYS, "$s changed dtype", ONE_DTYPE,
-     REMEDY("Cast before the call, as in $s.to(torch.$t), " OR_ACCEPT, MAY_ROUND,
-            .code = "$s.to(torch.$t)", .copies = true),
+     REMEDY("Cast before the call, as in $s.to(torch.$t), " OR_ACCEPT, MAY_ROUND, .copies = true),
      .may_be_shared = true},
     {"rank", ON(RANK), ALWAYS, "$s changed its number of dimensions",
      "Sizes can be dynamic, but the number of dimensions cannot.",
      REMEDIES(
-         {"Reshape $s before the call, so that it always has as many.", RESHAPED, is_from_numpy},
-         {"Give $s as many in every call by view() or unsqueeze(), which never copy.", RESHAPED,
-          is_written},
-         {"Reshape or unsqueeze $s before the call, so that it always has as many.", RESHAPED})},
+         {"Reshape $s before the call, so that it always has as many.", RESHAPED, is_from_numpy,
+          .copies = true},
+         {"Give $s as many in every call by view() or unsqueeze(), which never copy.", RESHAPED})},
     {"frozen_parameter", ON(REQUIRES_GRAD), WHEN(was_parameter), "$s changed requires_grad",
      "Freezing or unfreezing a parameter changes the backward graph.",
      REMEDY("Freeze before the first call, or accept one compile for each phase."),
@@ -178,8 +179,8 @@ static const struct cause rows[] = {
      REMEDIES({"Use torch.no_grad() in place of torch.inference_mode().", NULL, is_from_numpy},
               {"Use torch.no_grad() in place of torch.inference_mode().", NO_COPY, is_written},
               {"Use torch.no_grad() in place of torch.inference_mode(). If only the tensor is made "
-               "in that mode, the call is outside it and the code does not write to it, passing "
-               "$s.clone() does too.",
+               "in that mode, the call is outside it, and the code neither writes to it nor "
+               "returns or stores it, passing $s.clone() does too.",
                LOSES_WRITE})},
     {"device", ON(DEVICE), ALWAYS, "$s moved to another device",
      "A graph is compiled for one device.",
@@ -223,9 +224,9 @@ static const struct cause rows[] = {
             "tells which it was.")},
     {"view", 0, WHEN(guards_a_base), "$s is a view in some calls only",
      "With dynamic sizes, Dynamo also guards the tensor that a view is taken from.",
-     REMEDIES({"Accept one compile for each.", NO_COPY, is_written},
-              {"Pass $s.clone() in every call, which is never a view.", LOSES_WRITE,
-               .code = "$s.clone()", .copies = true}),
+     REMEDIES(
+         {"Accept one compile for each.", NO_COPY, is_written},
+         {"Pass $s.clone() in every call, which is never a view.", LOSES_WRITE, .copies = true}),
      .patterns = "'NoneType' object has no attribute 'stride'\n"
                  "'NoneType' object has no attribute 'size'\n"
                  "'NoneType' object has no attribute 'storage_offset'"},
@@ -240,15 +241,10 @@ static const struct cause rows[] = {
      .patterns = "___check_metadata$_"},
     {"aliasing", ON(NOW_ALIASED), ALWAYS, "one tensor is passed twice",
      "The graph was compiled for distinct tensors.",
-     REMEDY(
-         "Accept one compile for each pattern. If the code writes to neither, pass a .clone() for "
-         "one of them.",
-         LOSES_WRITE)},
+     REMEDY(ACCEPT_OR_CLONE "for one of them.", LOSES_WRITE)},
     {"aliasing", ON(NO_LONGER_ALIASED), ALWAYS, "$s and $d are no longer one object",
      "They were one object in the earlier call, so the graph has one input for both.",
-     REMEDY("Accept one compile for each pattern. If the code writes to neither, pass a .clone() "
-            "where they are the same.",
-            LOSES_WRITE)},
+     REMEDY(ACCEPT_OR_CLONE "where they are the same.", LOSES_WRITE)},
     {"overlap", ON(OVERLAP), ALWAYS, "inputs share memory in another way",
      "The graph writes to an input, so it depends on which inputs overlap.",
      REMEDY("Return the new value and write it outside the compiled function, " OR_ACCEPT,

@@ -173,7 +173,7 @@ static void inherit(struct arena *arena, struct history *history, struct finding
         earlier.cause->lasts_to_limit) {
         finding->cause = earlier.cause;
         finding->advice = earlier.advice;
-        finding->may_lose_write = earlier.may_lose_write;
+
         finding->reading.other = earlier.reading.other;
     }
 }

@@ -6,7 +6,7 @@
 #include "runs/history/compiles.h"
 #include "runs/history/history.h"
 
-/* What a remedy such as "Pass x.contiguous()" does to an argument. */
+/* What a remedy such as "Pass x.view_as(x)" does to an argument. */
 struct conversion {
     const char *form; /* for rewrite_argument; NULL if the remedy converts nothing */
     struct call_parameter parameter;
@@ -21,9 +21,9 @@ struct finding {
 
     const struct cause *cause;
     const struct remedy *advice; /* the one of its remedies that suits the evidence */
-    bool may_lose_write;         /* it copies a tensor that the code may write to */
-    struct reading reading;      /* with plain sources, and the values that the new entry shows */
-    struct slice headline;       /* without the values */
+
+    struct reading reading; /* with plain sources, and the values that the new entry shows */
+    struct slice headline;  /* without the values */
     struct slice explanation, remedy;
     struct slice risk;             /* what the remedy can break; may be empty */
     struct slice reason;           /* as printed, or the guard that stands in for it */

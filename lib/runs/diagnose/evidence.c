@@ -1,6 +1,7 @@
 #include "runs/diagnose/internal.h"
 
 #include "read/item/message.h"
+#include "runs/history/writes.h"
 
 struct misses misses_of(const struct history *history, const struct recompile *recompile)
 {
@@ -169,14 +170,12 @@ static enum tensor_use use_in_entry(const struct evidence *evidence, struct cach
     const struct frame_compile *compile = compiles_find(
         history->compiles, evidence->recompile->file, entry->set->line, &entry->set->origin);
     if (!compile || !compile->has_end)
-        return USE_IN_DOUBT;
+        return USE_UNKNOWN;
     if (!entry->writes)
         entry->writes = writes_of_graph(&history->arena, compile->graph);
-    const enum tensor_use use =
-        writes_use(entry->writes, evidence->arena, evidence->reading->subject);
-    if (use < USE_KEPT && may_keep(compile, evidence_name(evidence)))
-        return USE_KEPT;
-    return use == USE_READ && (compile->breaks.len > 0 || compile->is_old) ? USE_IN_DOUBT : use;
+    if (writes_to(entry->writes, evidence->arena, evidence->reading->subject))
+        return USE_WRITTEN;
+    return may_keep(compile, evidence_name(evidence)) ? USE_KEPT : USE_UNKNOWN;
 }
 
 enum tensor_use evidence_use(const struct evidence *evidence)
@@ -186,18 +185,16 @@ enum tensor_use evidence_use(const struct evidence *evidence)
         return USE_WRITTEN;
     if (!evidence->compile)
         return rewrite_returns(evidence_code(evidence), evidence_name(evidence)) ? USE_KEPT
-                                                                                 : USE_IN_DOUBT;
+                                                                                 : USE_UNKNOWN;
     struct history *history = evidence->history;
     uint32_t at = history->frames.at[evidence->recompile->frame].last_entry;
-    /* A call that left no entry ran code that no graph shows. */
-    enum tensor_use use =
-        evidence->recompile->entry == NONE || follows_break(evidence) ? USE_IN_DOUBT : USE_READ;
+    enum tensor_use use = USE_UNKNOWN;
     for (size_t i = 0; at != NONE && use != USE_WRITTEN && i < MOST_ENTRIES; i++) {
         const enum tensor_use here = use_in_entry(evidence, &history->entries.at[at]);
         use = here > use ? here : use;
         at = history->entries.at[at].previous;
     }
-    return use == USE_READ && (at != NONE || evidence->failed == NONE) ? USE_IN_DOUBT : use;
+    return use;
 }
 
 /* A log records no settings, but a first compile has a dynamic size only by that option or by a

@@ -73,12 +73,16 @@ TEST(a_setting_that_is_in_force_is_not_advised)
 TEST(the_calling_line_is_edited_where_it_names_the_value)
 {
     static const char *const cases[][2] = {
-        {"tensor 'rate' stride mismatch at index 0. expected 1, actual 2",
-         "y = f(scale, x, rate=rate.contiguous())"},
+        {"expected type of 'rate' to be a tensor type, ' but found <class 'float'>",
+         "y = f(scale, x, rate=torch.as_tensor(rate))"},
         {"scale == 0.5", ""}, /* only if the code computes with it */
-        {"tensor 'x' dtype mismatch. expected Int, actual Long",
-         "y = f(scale, x.to(torch.int64), rate=rate)"},
-        {"tensor 'other' dtype mismatch. expected Int, actual Long", ""},
+        {"expected type of 'x' to be <class 'torch.Tensor'>, but found <class "
+         "'torch.nn.parameter.Parameter'>",
+         "y = f(scale, x.view_as(x), rate=rate)"},
+        {"expected type of 'other' to be a tensor type, ' but found <class 'float'>", ""},
+        /* A copy, of what the function may return. */
+        {"tensor 'x' stride mismatch at index 0. expected 1, actual 2", ""},
+        {"tensor 'x' dtype mismatch. expected Int, actual Long", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct trial trial;

@@ -4,7 +4,6 @@
 #include "runs/diagnose/calls.h"
 #include "runs/diagnose/diagnose.h"
 #include "runs/history/link.h"
-#include "runs/history/writes.h"
 
 /* evidence.c: what is known about one failure, and what the rest of the run says of its call. */
 struct evidence {
@@ -50,8 +49,9 @@ bool evidence_setting_is(const struct evidence *evidence, const char *name, cons
 /* Whether the code of a guard in an entry has `text`. `entry` may be NONE. */
 bool evidence_mentions(const struct evidence *evidence, uint32_t entry, const char *text);
 
-/* What the function does to the subject, by the line that first reads it and by the graphs of all
- * its entries. What runs outside a graph is not known. */
+/* What the function is seen to do to the subject, by the line that first reads it and by the graphs
+ * of all its entries. Nothing shows that it only reads it: `return x, y` leaves no sign. */
+enum tensor_use { USE_UNKNOWN, USE_KEPT, USE_WRITTEN };
 enum tensor_use evidence_use(const struct evidence *evidence);
 
 /* The leading failures of this recompile and of those around it in its frame, in order. */
@@ -88,7 +88,7 @@ void refine(const struct evidence *evidence);
 
 /* cause.c: the first row that applies, with the reading completed for it. */
 const struct cause *cause_choose(const struct evidence *evidence, struct slice reason);
-/* Sets the `advice` of a finding that has its cause, and `may_lose_write`. */
+/* Sets the `advice` of a finding that has its cause. */
 void cause_advise(const struct evidence *evidence, struct finding *finding);
 
 /* causes_*.c: the rows, and the words that several of these files use. */
@@ -101,6 +101,7 @@ extern const struct cause_table causes_of_roots, causes_of_values, causes_of_obj
     causes_of_sizes, causes_of_tensors, causes_of_state;
 
 #define OR_ACCEPT "or accept one compile for each."
+#define UNLESS_SHARED "Unless the code writes to it, returns it or stores it, even as a view, "
 #define NO_COPY "Do not pass a copy: the code writes to it, and that write would be lost."
 #define WHAT_IS_NEUTRAL                                                                            \
     "Any other value changes the result. What is neutral depends on the code: zeros for a sum, "   \

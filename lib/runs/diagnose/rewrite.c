@@ -113,8 +113,9 @@ struct slice rewrite_argument(struct arena *arena, struct slice line,
 {
 
     const struct slice found = line.len > LONGEST_LINE ? SLICE("") : find_argument(line, parameter);
-    if (found.len == 0)
-        return found;
+    /* A form with two places would run a call in the argument twice. */
+    if (found.len == 0 || (slice_count_byte(slice_of(form), '$') > 1 && slice_has_byte(found, '(')))
+        return SLICE("");
     struct reading argument = {.subject = found};
     if (form[0] == '$' && !is_primary(found))
         argument.subject = arena_printf(arena, "(%.*s)", SLICE_ARGS(found));

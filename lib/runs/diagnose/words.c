@@ -109,9 +109,7 @@ static struct call_parameter parameter_of(struct arena *arena, const struct hist
 static void write_conversion(struct arena *arena, const struct history *history,
                              struct finding *finding)
 {
-    const struct reading hole = {.subject = SLICE("$s"), .other = finding->reading.other};
-    const char *form =
-        arena_copy(arena, rewrite_fill(arena, finding->advice->code, &hole, SLICE(""))).ptr;
+    const char *form = finding->advice->code;
     const struct slice call = finding->called_at.code;
     finding->conversion = (struct conversion){form, parameter_of(arena, history, finding)};
     if (finding->compile && finding->compile->is_called_directly &&
@@ -139,10 +137,9 @@ static void write_advice(struct arena *arena, struct finding *finding, struct re
     said.subject = is_named ? said.subject : SLICE("value");
     finding->explanation = rewrite_fill(arena, finding->cause->explanation, &said, reason);
     finding->remedy = rewrite_fill(arena, remedy->text, &said, reason);
-    if (finding->may_lose_write)
-        finding->remedy =
-            arena_printf(arena, "Unless the code writes to it in place, %c%.*s",
-                         remedy->text[0] - 'A' + 'a', SLICE_ARGS(slice_from(finding->remedy, 1)));
+    if (remedy->copies)
+        finding->remedy = arena_printf(arena, UNLESS_SHARED "%c%.*s", remedy->text[0] - 'A' + 'a',
+                                       SLICE_ARGS(slice_from(finding->remedy, 1)));
     finding->risk = rewrite_fill(arena, remedy->risk, &said, reason);
 
     if (slice_starts(said.varying, "["))
@@ -177,7 +174,7 @@ void words_write(struct arena *arena, const struct history *history, struct find
         reading->older = SLICE("");
     }
     write_advice(arena, finding, said, reason);
-    if (finding->advice->code && !finding->may_lose_write && is_writable(said.subject) &&
+    if (finding->advice->code && is_writable(said.subject) &&
         slice_equal(said.subject, reading->subject) && said.subject.len > 0)
         write_conversion(arena, history, finding);
     if (slice_contains(reading->subject, "___stack"))

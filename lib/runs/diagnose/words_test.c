@@ -149,7 +149,7 @@ TEST(the_guard_sets_tell_sizes_apart)
         {TENSOR("2, 8") CACHE, MISMATCH("x", "size mismatch at index 0. expected 2, actual 1"),
          TENSOR("1, 8") CACHE, "Do not use mark_unbacked"},
         {TENSOR("1"), MISMATCH("x", "stride mismatch at index 0. expected 1, actual 8"),
-         TENSOR("1"), "in place, pass x.clone(memory_format"},
+         TENSOR("1"), "as a view, pass x.clone(memory_format"},
         {"A: L['x'] == 0.5", "- 0/0: x == 0.5", "A: L['x'] == ___as_tensor(L['x']).item()",
          "now made this one dynamic"},
     };

@@ -2,7 +2,7 @@
 
 #include "runs/history/writes.h"
 
-static enum tensor_use use_in(const char *body, const char *source)
+static bool is_written(const char *body, const char *source)
 {
     struct arena arena = {0};
     const struct slice graph =
@@ -14,18 +14,17 @@ static enum tensor_use use_in(const char *body, const char *source)
                      "\t        l_self_buffers_n_ = L_self_buffers_n_\n"
                      "\t        s = l_x_.sum()\n\t        %s\n\t        return (s,)\n",
                      body);
-    const enum tensor_use use =
-        writes_use(writes_of_graph(&arena, graph), &arena, slice_of(source));
+    const bool found = writes_to(writes_of_graph(&arena, graph), &arena, slice_of(source));
     arena_free(&arena);
-    return use;
+    return found;
 }
 
 #define THEN "\n\t        "
 
-static void assert_uses(const char *const *bodies, size_t count, enum tensor_use expected)
+static void assert_writes(const char *const *bodies, size_t count, bool expected)
 {
     for (size_t i = 0; i < count; i++)
-        if (use_in(bodies[i], "L['x']") != expected)
+        if (is_written(bodies[i], "L['x']") != expected)
             fail_msg("not %d: %s", (int)expected, bodies[i]);
 }
 
@@ -42,10 +41,10 @@ TEST(a_write_is_found_through_views)
         "a = torch.nn.functional.batch_norm(s, l_x_, s, None, None, True, 0.1, 1e-05)",
         "a = torch._foreach_add_([s, l_x_], 1)",
     };
-    assert_uses(bodies, COUNT_OF(bodies), USE_WRITTEN);
+    assert_writes(bodies, COUNT_OF(bodies), true);
 }
 
-TEST(what_may_write_or_share_memory_is_in_doubt)
+TEST(only_a_certain_write_counts)
 {
     static const char *const bodies[] = {
         "a = torch.ops.mylib.add(l_x_)",
@@ -57,7 +56,7 @@ TEST(what_may_write_or_share_memory_is_in_doubt)
         "a = l_d_k_.add_(1)", /* of which x may be a view */
         "what is this?",
     };
-    assert_uses(bodies, COUNT_OF(bodies), USE_IN_DOUBT);
+    assert_writes(bodies, COUNT_OF(bodies), false);
 }
 
 TEST(a_write_to_a_new_tensor_leaves_the_input_alone)
@@ -70,22 +69,21 @@ TEST(a_write_to_a_new_tensor_leaves_the_input_alone)
         "a = torch._C._nn.scaled_dot_product_attention(l_x_, l_x_, l_x_, is_causal = True)",
         "a = l_self_buffers_n_.add_(l_x_)",
     };
-    assert_uses(bodies, COUNT_OF(bodies), USE_READ);
+    assert_writes(bodies, COUNT_OF(bodies), false);
 }
 
 TEST(a_source_is_found_as_a_guard_or_a_reason_names_it)
 {
-    assert_int_equal(use_in("a = l_d_k_.add_(1)", "L['d']['k']"), USE_WRITTEN);
-    assert_int_equal(use_in("a = l_d_k_.add_(1)", "d['k']"), USE_WRITTEN);
-    assert_int_equal(use_in("a = torch.ops.mylib.f(l_x_)", "other"), USE_IN_DOUBT);
-    assert_int_equal(use_in("a = l_x_ + 1", "other"), USE_READ);
+    assert_true(is_written("a = l_d_k_.add_(1)", "L['d']['k']"));
+    assert_true(is_written("a = l_d_k_.add_(1)", "d['k']"));
+    assert_false(is_written("a = l_d_k_.add_(1)", "other"));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_write_is_found_through_views),
-        cmocka_unit_test(what_may_write_or_share_memory_is_in_doubt),
+        cmocka_unit_test(only_a_certain_write_counts),
         cmocka_unit_test(a_write_to_a_new_tensor_leaves_the_input_alone),
         cmocka_unit_test(a_source_is_found_as_a_guard_or_a_reason_names_it),
     };

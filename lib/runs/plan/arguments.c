@@ -1,7 +1,5 @@
-/* Carries a remedy such as "Pass x.contiguous()" to all the lines that make the call. */
+/* Carries a remedy such as "Pass x.view_as(x)" to all the lines that make the call. */
 #include "runs/plan/internal.h"
-
-#include "runs/history/writes.h"
 
 enum { MOST_CALLS = 4 };
 
@@ -33,23 +31,6 @@ static uint32_t line_of_def(const struct compiles *compiles, const struct functi
     return line;
 }
 
-/* A line in a loop over layers calls other functions too, which would then get the copy. */
-static bool may_call_a_writer(const struct planner *planner, const struct frame_compile *compile)
-{
-    enum { MOST_OTHERS = 8 };
-    size_t others = 0;
-    VEC_EACH (const struct frame_compile, other, planner->run->compiles.all) {
-        if (!other->is_called_directly || !user_line_same(other->called_at, compile->called_at) ||
-            (other->function.line == compile->function.line &&
-             is_namesake(&other->function, &compile->function)))
-            continue;
-        if (++others > MOST_OTHERS || other->mutates ||
-            !writes_none(writes_of_graph(planner->arena, other->graph)))
-            return true;
-    }
-    return false;
-}
-
 void arguments_edit(struct planner *planner, struct plan_step *step, const struct finding *finding)
 {
     const struct function *function = finding->function;
@@ -65,12 +46,8 @@ void arguments_edit(struct planner *planner, struct plan_step *step, const struc
             continue;
         if (follows_break_at(&planner->run->compiles, compile))
             return;
-        struct line_edit edit = {at, .role = "the call; it also calls code that may write to it"};
-        if (!finding->advice->copies || !may_call_a_writer(planner, compile))
-            edit = (struct line_edit){
-                at,
-                rewrite_argument(planner->arena, at.code, &conversion.parameter, conversion.form),
-                "the call"};
-        VEC_PUSH(planner->arena, step->edits, edit);
+        const struct slice should_be =
+            rewrite_argument(planner->arena, at.code, &conversion.parameter, conversion.form);
+        VEC_PUSH(planner->arena, step->edits, (struct line_edit){at, should_be, "the call"});
     }
 }

@@ -125,7 +125,7 @@ static bool is_changed_by_caller(const struct finding *finding)
 {
     const enum check check = finding->reading.check;
     return (check_is_of_tensor(check) && !finding->shape) || check_is_of_mode(check) ||
-           finding->advice->code;
+           finding->advice->code || finding->advice->copies;
 }
 
 static const char *role_of_use(const struct finding *finding)
