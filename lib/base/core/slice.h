@@ -146,8 +146,10 @@ static inline bool slice_equal(struct slice a, struct slice b)
     const size_t len = a.len;
     if (len != b.len || len == 0)
         return len == b.len;
-    if (__builtin_constant_p(b.len) || len < 8 || len > 16)
+    if (__builtin_constant_p(b.len) || len < 4 || len > 16)
         return memcmp(a.ptr, b.ptr, len) == 0;
+    if (len < 8)
+        return memcmp(a.ptr, b.ptr, 4) == 0 && memcmp(a.ptr + len - 4, b.ptr + len - 4, 4) == 0;
     return memcmp(a.ptr, b.ptr, 8) == 0 && memcmp(a.ptr + len - 8, b.ptr + len - 8, 8) == 0;
 }
 

@@ -143,20 +143,6 @@ struct slice peel_no_break_padding(struct arena *arena, struct slice text)
     return buf_slice(&plain);
 }
 
-struct slice peel_line_end(struct slice text)
-{
-    while (text.len > 0 && (is_blank(text.ptr[text.len - 1]) || text.ptr[text.len - 1] == '\r'))
-        text.len--;
-    return text;
-}
-
-struct line peel_line(struct slice text, uint32_t number)
-{
-    const struct slice kept = peel_line_end(text);
-    struct slice end = slice_from(text, kept.len);
-    return (struct line){kept, number, (uint32_t)slice_take(&end, is_blank).len};
-}
-
 bool stops_mid_line(struct slice text)
 {
     return text.len > 0 && !slice_ends(text, "\n") && !slice_ends(text, "\r");

@@ -23,10 +23,23 @@ struct slice peel_no_break_padding(struct arena *arena, struct slice text);
 /* Whether every space after a line's indentation is a no-break one, also where code is printed with
  * a plain one. */
 bool has_lost_its_spaces(struct slice line);
+
 /* `text` without trailing blanks and carriage returns. */
-struct slice peel_line_end(struct slice text);
+static inline struct slice peel_line_end(struct slice text)
+{
+    while (text.len > 0 && (is_blank(text.ptr[text.len - 1]) || text.ptr[text.len - 1] == '\r'))
+        text.len--;
+    return text;
+}
+
 /* The same as a line, which remembers its trailing blanks. */
-struct line peel_line(struct slice text, uint32_t number);
+static inline struct line peel_line(struct slice text, uint32_t number)
+{
+    const struct slice kept = peel_line_end(text);
+    struct slice end = slice_from(text, kept.len);
+    return (struct line){kept, number, (uint32_t)slice_take(&end, is_blank).len};
+}
+
 /* Whether there is text, and its last line has no end. */
 bool stops_mid_line(struct slice text);
 bool is_markdown_fence(struct slice text);

@@ -20,8 +20,8 @@ ALWAYS_INLINE bool take_equals(struct slice *text)
 ALWAYS_INLINE bool take_frees(struct builder *builder, struct slice *text)
 {
     struct slice name, rest = *text;
-    for (size_t names = 0; scan_name(&rest, &name); names++) {
-        if (names > 0 && slice_is(name, "None")) {
+    for (bool any = builder_free_used(builder, &rest); scan_name(&rest, &name); any = true) {
+        if (any && slice_is(name, "None")) {
             *text = slice_trim_left(rest);
             return true;
         }

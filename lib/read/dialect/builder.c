@@ -30,6 +30,7 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     VEC_RESERVE(&builder->scratch, scope->bindings, room);
     VEC_RESERVE(builder->arena, scope->graph->nodes, room);
     builder_end_comment(builder);
+    builder->used_names.len = 0;
     return builder->scope = scope;
 }
 
@@ -86,19 +87,25 @@ void builder_bind(struct builder *builder, struct slice name, uint32_t node)
     *binding_of(builder, name) = (struct name_binding){.node = node};
 }
 
-/* A line mostly frees what it has just used, which saves a look-up. */
 void builder_free_name(struct builder *builder, struct slice name)
 {
-    enum { WORTH_SCANNING = 4 };
+    binding_of(builder, name)->freed = true;
+}
+
+bool builder_free_used(struct builder *builder, struct slice *text)
+{
     const struct scope *scope = builder->scope;
-    for (size_t i = 0; i < builder->used_names.len && i < WORTH_SCANNING; i++) {
-        const uint32_t id = builder->used_names.at[i];
-        if (slice_equal(scope->names.keys.at[id], name)) {
-            scope->bindings.at[id].freed = true;
-            return;
+    struct slice rest = *text;
+    VEC_EACH (const uint32_t, id, builder->used_names) {
+        struct slice after = rest;
+        if (slice_eat_slice(&after, scope->names.keys.at[*id]) && slice_eat(&after, " = ")) {
+            scope->bindings.at[*id].freed = true;
+            rest = after;
         }
     }
-    binding_of(builder, name)->freed = true;
+    const bool any = rest.len < text->len;
+    *text = slice_trim_left(rest);
+    return any;
 }
 
 void builder_expect_name(struct builder *builder, struct slice name)

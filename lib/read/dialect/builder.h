@@ -106,4 +106,7 @@ uint32_t builder_lookup(const struct builder *builder, struct slice name);
 bool builder_is_spelled(struct builder *builder, struct slice name);
 void builder_bind(struct builder *builder, struct slice name, uint32_t node);
 void builder_free_name(struct builder *builder, struct slice name);
+/* A line mostly frees what it has just used, in that order. This frees and removes each such
+ * `name = ` that starts `text`, which saves scanning and look-ups. False if there is none. */
+bool builder_free_used(struct builder *builder, struct slice *text);
 #endif

@@ -75,7 +75,7 @@ static bool same_record(const struct draft *draft, const struct prefix *prefix)
 bool gather_offer(struct splitter *splitter, struct draft *draft, struct line line, margin marks)
 {
     struct slice text = line.text;
-    if (!peel_margin(&text, marks))
+    if (marks && !peel_margin(&text, marks))
         return false;
     if (text.len == 0) {
         if (draft->extent.in_string && line.trailing > 0)
@@ -88,6 +88,27 @@ bool gather_offer(struct splitter *splitter, struct draft *draft, struct line li
         return false;
     gather_take(splitter, draft, line, text);
     return true;
+}
+
+bool gather_plain(struct splitter *splitter, struct process_state *process, struct line line)
+{
+    const bool taken = gather_offer(splitter, process->open, line, 0);
+    if (!taken)
+        close_item(process);
+    return taken;
+}
+
+/* All that it calls is inlined, so that a line stays in registers. */
+__attribute__((flatten)) void gather_indented(struct splitter *splitter,
+                                              struct process_state *process, struct slice *text)
+{
+    for (struct slice rest = *text, whole; slice_next_line(&rest, &whole); *text = rest) {
+        const struct line line = peel_line(whole, splitter->next_line);
+        if (whole.len > 0 && (!slice_starts(line.text, " ") || whole.len > MAX_LINE_BYTES ||
+                              !gather_plain(splitter, process, line)))
+            return;
+        splitter->next_line++;
+    }
 }
 
 static bool opens_other_kind(struct splitter *splitter, const struct draft *draft,

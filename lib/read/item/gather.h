@@ -59,7 +59,11 @@ bool gather_resume(struct splitter *splitter, struct process_state *process, str
                    const struct prefix *prefix);
 /* Offers a line, less these marks, to an item. It closes nothing. */
 bool gather_offer(struct splitter *splitter, struct draft *draft, struct line line, margin marks);
-/* The same for a line without a log's prefix, and an item whose first line had one. */
+/* Offers a line that has no prefix or marks to the process's item, and closes it on a refusal. */
+bool gather_plain(struct splitter *splitter, struct process_state *process, struct line line);
+/* The same for all the indented lines that start `text`. It removes those, and empty ones. */
+void gather_indented(struct splitter *splitter, struct process_state *process, struct slice *text);
+/* gather_offer for a line without a log's prefix, and an item whose first line had one. */
 bool gather_offer_bare(struct splitter *splitter, struct draft *draft, struct line line,
                        const struct prefix *prefix);
 /* Starts an item, or text if `type` is NULL, and adds a line to an item. They ask no reader. */

@@ -128,21 +128,17 @@ static bool split_unlogged(struct splitter *splitter, struct line line, const st
 }
 
 /* The body of a graph without wrappers is most of a large input, and needs no peeling. */
-static bool continue_plain_graph(struct splitter *splitter, struct line line)
+static bool is_in_plain_code(const struct splitter *splitter)
 {
-    struct draft *draft = open_item_of(splitter->latest);
-    if (!splitter->latest_was_plain || !slice_starts(line.text, " ") || !draft ||
-        !draft->type->is_long_code || draft->marks || draft->prefix.origin.logged)
-        return false;
-    if (gather_offer(splitter, draft, line, 0))
-        return true;
-    close_item(splitter->latest);
-    return false;
+    const struct draft *draft = open_item_of(splitter->latest);
+    return splitter->latest_was_plain && draft && draft->type->is_long_code && !draft->marks &&
+           !draft->prefix.origin.logged;
 }
 
 static void split_line(struct splitter *splitter, struct line line)
 {
-    if (continue_plain_graph(splitter, line))
+    if (is_in_plain_code(splitter) && slice_starts(line.text, " ") &&
+        gather_plain(splitter, splitter->latest, line))
         return;
     const bool in_payload = splitter->open_record.payload != PAYLOAD_NONE;
     const size_t whole_len = line.text.len;
@@ -212,8 +208,7 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
         struct slice block = take_block(&text);
         const bool coloured = slice_has_byte(block, '\033');
         const bool has_no_break = slice_has_byte(block, '\xa0');
-        for (; slice_next_line(&block, &line) && line.len <= MAX_LINE_BYTES;
-             splitter->next_line++) {
+        while (slice_next_line(&block, &line) && line.len <= MAX_LINE_BYTES) {
             line = coloured ? peel_colour(copies, line) : line;
             if (has_no_break && only_padding &&
                 (is_in_string(splitter) || !has_lost_its_spaces(line)))
@@ -221,6 +216,9 @@ bool split_feed(struct splitter *splitter, struct slice text, struct error *err)
             else if (has_no_break)
                 line = peel_no_break_spaces(copies, line);
             split_at_returns(splitter, peel_line(line, 0), lacks_newline);
+            splitter->next_line++;
+            if (!coloured && !has_no_break && is_in_plain_code(splitter) && is_idle_blank(splitter))
+                gather_indented(splitter, splitter->latest, &block);
         }
     }
     arena_free(&passing);
