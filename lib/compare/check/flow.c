@@ -11,7 +11,7 @@ static enum role role_of(enum op op)
     return op_is_statement(op) ? ROLE_BODY : (enum role)roles[op];
 }
 
-static void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
+static inline void add_element(struct flow *flow, uint32_t index, uint32_t *element_of)
 {
     const struct node *node = &flow->graph->nodes.at[index];
     const struct form_table *table = flow->table;
@@ -51,22 +51,24 @@ void flow_allocate(struct arena *arena, struct flow *flow, size_t elements, size
     flow->is_read = ARENA_NEW(arena, bool, elements);
 }
 
-static void *fill_flow(void *argument)
+/* It fills a copy, whose fields the compiler can keep in registers. */
+__attribute__((flatten)) static void *fill_flow(void *argument)
 {
-    struct flow *flow = argument;
-    const struct graph *graph = flow->graph;
+    struct flow *out = argument, flow = *out;
+    const struct graph *graph = flow.graph;
     if (!graph)
         return NULL;
     const size_t count = graph->nodes.len;
     struct arena scratch = {0};
     uint32_t *element_of = arena_nones(&scratch, count);
     for (size_t i = 0; i < graph->inputs.len; i++)
-        add_element(flow, graph->inputs.at[i].node, element_of);
-    flow->inputs = flow->len;
+        add_element(&flow, graph->inputs.at[i].node, element_of);
+    flow.inputs = flow.len;
     for (uint32_t i = 0; i < count; i++)
         if (element_of[i] == NONE)
-            add_element(flow, i, element_of);
+            add_element(&flow, i, element_of);
     arena_free(&scratch);
+    *out = flow;
     return NULL;
 }
 

@@ -4,7 +4,7 @@
 #include "read/graph/members.h"
 
 /* Only the stretches that hold a change are placed, each with its surroundings. */
-enum { STRETCH = 2048, MARGIN = 256 };
+enum { STRETCH = 2048, SHORT_STRETCH = 256, MARGIN = 256 };
 
 /* The members of a program's graphs, the root's first. */
 struct member_tree {
@@ -54,6 +54,13 @@ static bool names_members(const struct members *members)
     return node < members->graph->nodes.len;
 }
 
+/* Whether most stretches hold no change. */
+static bool are_far_apart(const struct graph_changes *changes)
+{
+    return changes->flows[ACTUAL].len >= LARGE_GRAPH &&
+           changes->len < changes->flows[ACTUAL].len / STRETCH;
+}
+
 static struct slice find_module(struct graph_changes *changes, const struct step *step)
 {
     struct arena *arena = changes->finder->arena;
@@ -63,31 +70,32 @@ static struct slice find_module(struct graph_changes *changes, const struct step
     if (step_is_output(changes, step) && flow_arity(flow, element) > 0)
         element = flow_operands(flow, element)[0];
     const size_t count = flow->graph->nodes.len, node = flow->node[element];
+    const size_t length = are_far_apart(changes) ? SHORT_STRETCH : STRETCH;
     if (!changes->modules[side]) {
-        changes->modules[side] = ARENA_NEW(arena, const struct slice *, count / STRETCH + 1);
+        changes->modules[side] = ARENA_NEW(arena, const struct slice *, count / length + 1);
         changes->has_modules[side] = names_members(members_on(changes, side));
     }
     if (!changes->has_modules[side])
         return SLICE("");
-    const struct slice **stretch = &changes->modules[side][node / STRETCH];
+    const struct slice **stretch = &changes->modules[side][node / length];
     if (!*stretch) {
-        const size_t start = node - node % STRETCH, first = start > MARGIN ? start - MARGIN : 0;
-        const size_t end = smaller(start + STRETCH + MARGIN, count);
+        const size_t start = node - node % length, first = start > MARGIN ? start - MARGIN : 0;
+        const size_t end = smaller(start + length + MARGIN, count);
         struct slice *modules = ARENA_NEW(arena, struct slice, end - first);
         modules_of_range(changes->pair->programs[side], members_on(changes, side), first, end,
                          modules);
         *stretch = modules + (start - first);
     }
-    return (*stretch)[node % STRETCH];
+    return (*stretch)[node % length];
 }
 
-/* The old nodes of a rewrite are placed only if a report asks. */
+/* The many old nodes of a rewrite are placed only if a report asks. */
 static void *find_new_modules(void *argument)
 {
     const struct digest *digest = argument;
     for (uint32_t i = 0; i < digest->changes.len; i++) {
         struct graph_changes *changes = digest->graphs[digest->changes.at[i].section];
-        if (changes && step_side(change_step(digest, i)) == ACTUAL)
+        if (changes && (step_side(change_step(digest, i)) == ACTUAL || are_far_apart(changes)))
             find_module(changes, change_step(digest, i));
     }
     return NULL;
