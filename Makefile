@@ -20,9 +20,12 @@ package_flags = $(if $(2),$(shell $(PKG_CONFIG) $(PKG_CONFIG_FLAGS) $(1) $(2) 2>
 # libunistring has no pkg-config module, and a compiler does not look in Homebrew's folders.
 UNISTRING_PREFIX ?= $(HOMEBREW_PREFIX:%=%/opt/libunistring)
 UNISTRING_CFLAGS := $(UNISTRING_PREFIX:%=-I%/include)
+# Five of its functions are used, and loading all of it is a fifteenth of a small comparison. So its
+# archive is linked where there is one. Packages set UNISTRING_LIBS=-lunistring.
+UNISTRING_LIBS := $(or $(filter /%,$(shell $(CC) -print-file-name=libunistring.a 2>/dev/null)),-lunistring)
 PACKAGE_CFLAGS := $(filter -I%,$(call package_flags,--cflags,$(PACKAGES) $(CURSES_PACKAGE))) \
 	$(UNISTRING_CFLAGS)
-LIBS := $(call package_flags,--libs,$(PACKAGES)) $(UNISTRING_PREFIX:%=-L%/lib) -lunistring
+LIBS := $(call package_flags,--libs,$(PACKAGES)) $(UNISTRING_PREFIX:%=-L%/lib) $(UNISTRING_LIBS)
 CURSES_LIBS := $(call package_flags,--libs,$(CURSES_PACKAGE))
 
 ALL_CPPFLAGS := -Ilib -Icmd -I$(BUILD)/embedded -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
@@ -60,7 +63,7 @@ record = mkdir -p $(@D); text=$(call quoted,$(1)); \
 	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
 
 $(BUILD)/flags: needs-libraries
-	@$(call record,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LDLIBS))
+	@$(call record,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(LIBS) $(LDLIBS))
 
 $(BUILD)/sources: always
 	@$(call record,$(SOURCES))

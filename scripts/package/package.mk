@@ -74,7 +74,10 @@ $(COMPLETIONS): $(BUILD)/completions/%: $(PROGRAMS) scripts/package/completions.
 	$(BUILD)/bin/$(basename $*) --help | awk -v program=$(basename $*) \
 	    -v shell=$(subst .,,$(suffix $*)) -f scripts/package/completions.awk >$@
 
-STATICALLY = BUILD=$(BUILD)/static LDFLAGS='$(LDFLAGS) -static -s' PKG_CONFIG_FLAGS=--static
+# What is handed to others holds a library only together with its notices.
+FOR_PACKAGE = UNISTRING_LIBS=-lunistring
+STATICALLY = BUILD=$(BUILD)/static LDFLAGS='$(LDFLAGS) -static -s' PKG_CONFIG_FLAGS=--static \
+	$(FOR_PACKAGE)
 
 static:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) $(STATICALLY) all
@@ -90,7 +93,7 @@ wheel-static:
 	@$(MAKE) -s $(SUBMAKE_FLAGS) $(STATICALLY) install-without-module notices
 
 wheel-dynamic:
-	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/dynamic install-without-module
+	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/dynamic $(FOR_PACKAGE) install-without-module
 
 link-nothing:
 	@mkdir -p $(BUILD)
@@ -125,7 +128,7 @@ deb:
 	@rm -rf $(BUILD)/deb/root
 	@$(MAKE) -s $(SUBMAKE_FLAGS) BUILD=$(BUILD)/deb DESTDIR='$(abspath $(BUILD))/deb/root' \
 	    CFLAGS='-O2 -fstack-protector-strong -D_FORTIFY_SOURCE=2' LDFLAGS='-s -Wl,-z,relro' \
-	    PREFIX=/usr PYTHONDIR=/usr/lib/python3/dist-packages \
+	    PREFIX=/usr PYTHONDIR=/usr/lib/python3/dist-packages $(FOR_PACKAGE) \
 	    ZSHDIR=/usr/share/zsh/vendor-completions install >/dev/null
 	scripts/package/build_deb $(VERSION) $(BUILD)/deb/root $(BUILD)
 
