@@ -46,7 +46,7 @@ size_t slice_find_last(struct slice s, const char *needle)
 
 size_t slice_count_byte(struct slice s, char byte)
 {
-    enum { BLOCK = 64 };
+    enum { BLOCK = 16 };
     size_t count = 0, i = 0;
     /* A loop of a fixed length is one that the compiler vectorises. */
     for (; i + BLOCK <= s.len; i += BLOCK) {
@@ -105,17 +105,6 @@ struct slice path_folder(struct slice path)
 struct slice path_name(struct slice path)
 {
     return slice_from(path, path_folder(path).len);
-}
-
-bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after)
-{
-    const struct slice needle = slice_of(separator);
-    const size_t at = slice_find_slice(s, needle);
-    if (at == NOT_FOUND)
-        return false;
-    *before = slice_upto(s, at);
-    *after = slice_from(s, at + needle.len);
-    return true;
 }
 
 bool slice_to_u32(struct slice s, uint32_t *value)

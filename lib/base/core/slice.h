@@ -316,7 +316,10 @@ size_t slice_find_last(struct slice s, const char *needle);
 
 static inline size_t slice_find(struct slice s, const char *needle)
 {
-    return slice_find_slice(s, slice_of(needle));
+    const size_t len = strlen(needle);
+    return s.len < len ? NOT_FOUND
+           : len == 1  ? slice_find_byte(s, needle[0])
+                       : slice_find_slice(s, (struct slice){needle, len});
 }
 
 static inline bool slice_contains(struct slice s, const char *needle)
@@ -349,7 +352,17 @@ int compare_sort_entries(const void *a, const void *b);
 struct slice path_folder(struct slice path);
 struct slice path_name(struct slice path);
 /* Splits at the first `separator`. On false the outputs are untouched. */
-bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
+static inline bool slice_cut(struct slice s, const char *separator, struct slice *before,
+                             struct slice *after)
+{
+    const size_t at = slice_find(s, separator);
+    if (at == NOT_FOUND)
+        return false;
+    *before = slice_upto(s, at);
+    *after = slice_from(s, at + strlen(separator));
+    return true;
+}
+
 /* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */
 static inline bool slice_next_line(struct slice *rest, struct slice *line)
 {

@@ -45,6 +45,8 @@ static bool may_assign(struct slice text)
 static bool has_odd_long_quotes(struct slice text)
 {
     bool odd = false;
+    if (!slice_has_byte(text, '"') && !slice_has_byte(text, '\''))
+        return false;
     while (text.len > 0) {
         if (slice_eat(&text, "\"\"\"") || slice_eat(&text, "'''"))
             odd = !odd;

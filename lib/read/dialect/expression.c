@@ -13,18 +13,19 @@ static bool brings_names(struct slice word)
 
 bool expression_has_own_names(struct slice text)
 {
-    for (struct slice token; text.len > 0;) {
-        if (is_quote(text.ptr[0]) && scan_string(&text, &token))
-            continue;
-        if (slice_starts(text, ":="))
+    while (text.len > 0) {
+        struct slice token;
+        if (is_word(text.ptr[0])) {
+            token = slice_take_word(&text, false);
+            if (text.len > 0 && is_quote(text.ptr[0])
+                    ? token.len <= 6 && !slice_among(token, "b r u rb br")
+                    : brings_names(token))
+                return true;
+        } else if (slice_starts(text, ":=")) {
             return true;
-        token = slice_take(&text, is_word);
-        if (token.len == 0)
-            text = slice_from(text, scan_stride(text));
-        else if (text.len > 0 && is_quote(text.ptr[0])
-                     ? token.len <= 6 && !slice_among(token, "b r u rb br")
-                     : brings_names(token))
-            return true;
+        } else if (!is_quote(text.ptr[0]) || !scan_string(&text, &token)) {
+            slice_advance(&text, scan_stride(text));
+        }
     }
     return false;
 }
