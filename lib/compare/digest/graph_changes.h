@@ -61,10 +61,6 @@ struct graph_changes {
     struct node_term **terms[SIDES];     /* by form: as terms.c first read it */
     const bool *dead[SIDES];             /* by element, for notes.c */
     const uint32_t *crossed;             /* likewise, by expected element */
-    struct known_default {
-        const struct form *form;
-        struct slice name, value;
-    } last_default; /* every layer asks the same */
 };
 
 struct graph_changes *graph_changes_of(const struct digest *digest, uint32_t index);

@@ -164,8 +164,7 @@ static struct term_literal *origin_of(const term_vec *older, const struct term_l
 }
 
 /* conv2d leaves out the padding that convolution has to spell. Empty if it had no such default. */
-static struct slice old_default(struct graph_changes *changes, const term_vec *older,
-                                const struct term_literal *newer)
+static struct slice old_default(const term_vec *older, const struct term_literal *newer)
 {
     struct parameter parameter;
     if (older->len != 1 || newer->name.len == 0)
@@ -173,14 +172,10 @@ static struct slice old_default(struct graph_changes *changes, const term_vec *o
     for (size_t k = 0; k < older->at[0].literals.len; k++)
         if (slice_equal(older->at[0].literals.at[k].name, newer->name))
             return SLICE("");
-    struct known_default *last = &changes->last_default;
-    if (last->form != older->at[0].form || !slice_equal(last->name, newer->name)) {
-        const bool has = schema_keyword(older->at[0].schema, newer->name,
-                                        form_positional(older->at[0].form), &parameter);
-        *last = (struct known_default){older->at[0].form, newer->name,
-                                       has ? parameter.default_value : SLICE("")};
-    }
-    return last->value;
+    return schema_keyword(older->at[0].schema, newer->name, form_positional(older->at[0].form),
+                          &parameter)
+               ? parameter.default_value
+               : SLICE("");
 }
 
 /* Where one call replaced one, the size in its position: view's `size` is reshape's `shape`. */
@@ -210,8 +205,7 @@ static bool is_number_of_overload(const struct instance_terms *terms,
 
 /* A literal that only passes from the old operator to the new one, such as `eps`, stays out of the
  * key: the rewrite is the same in a layer that has another value. */
-static void mark_carried(struct graph_changes *changes, const struct instance_terms *terms,
-                         struct term_literal *newer)
+static void mark_carried(const struct instance_terms *terms, struct term_literal *newer)
 {
     const term_vec *older = &terms->of[EXPECTED];
     uint32_t number = NONE;
@@ -227,7 +221,7 @@ static void mark_carried(struct graph_changes *changes, const struct instance_te
         origin = size;
     if (origin)
         origin->role = LITERAL_CARRIED;
-    const struct slice was = old_default(changes, older, newer);
+    const struct slice was = old_default(older, newer);
     if (origin || (!literal_is_float(newer->value) && slice_equal(was, newer->value)))
         newer->role = LITERAL_CARRIED;
     else if (namesake)
@@ -257,6 +251,6 @@ struct instance_terms terms_of(struct arena *arena, struct graph_changes *change
         mark_derived(arena, changes, &terms);
     for (size_t i = 0; terms.of[EXPECTED].len > 0 && i < terms.of[ACTUAL].len; i++)
         for (size_t k = 0; k < terms.of[ACTUAL].at[i].literals.len; k++)
-            mark_carried(changes, &terms, &terms.of[ACTUAL].at[i].literals.at[k]);
+            mark_carried(&terms, &terms.of[ACTUAL].at[i].literals.at[k]);
     return terms;
 }

@@ -3,6 +3,8 @@
 #include "base/syntax/scan.h"
 #include "read/graph/operator_name.h"
 
+#include <pthread.h>
+
 /* Sorted lines, in pages of text so that nothing is relocated or built when the program starts, and
  * the offset of each in those pages.
  *
@@ -148,14 +150,39 @@ static bool answer(struct slice target, struct question asked, struct parameter 
     return true;
 }
 
+/* The edits of many goldens ask the same, and reading a row costs more than wording an edit. So all
+ * threads share the answers. */
+static bool remembered_answer(struct slice target, struct question asked, struct parameter *out)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct arena arena;
+    static struct buf key = {&arena};
+    static struct intern questions = {&arena};
+    static VEC(struct parameter) answers; /* by question; without a name if there is none */
+    const size_t numbers[] = {asked.index, asked.count, asked.key.len};
+    pthread_mutex_lock(&lock);
+    key.len = 0;
+    buf_add(&key, BYTES_OF(numbers));
+    buf_add(&key, asked.key);
+    buf_add(&key, target);
+    const uint32_t id = intern_copy(&questions, buf_slice(&key));
+    if (id == answers.len)
+        VEC_PUSH(&arena, answers, answer(target, asked, out) ? *out : (struct parameter){0});
+    *out = answers.at[id];
+    pthread_mutex_unlock(&lock);
+    return out->name.len > 0;
+}
+
 bool schema_positional(struct slice target, size_t index, size_t count, struct parameter *out)
 {
-    return index < count && answer(target, (struct question){.index = index, .count = count}, out);
+    return index < count &&
+           remembered_answer(target, (struct question){.index = index, .count = count}, out);
 }
 
 bool schema_keyword(struct slice target, struct slice key, size_t count, struct parameter *out)
 {
-    return key.len > 0 && answer(target, (struct question){.key = key, .count = count}, out);
+    return key.len > 0 &&
+           remembered_answer(target, (struct question){.key = key, .count = count}, out);
 }
 
 struct binding {
