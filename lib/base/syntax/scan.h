@@ -73,7 +73,7 @@ size_t scan_bracket_depth(struct slice text);
 /* The texts borrow from the line, and make up all of it. */
 struct tokens {
     VEC(struct slice) texts;
-    index_vec ids; /* in the table */
+    index_vec ids; /* equal for equal texts; a lone sign needs no entry in the table for that */
 };
 
 struct tokens tokens_of(struct intern *table, struct slice line);

@@ -26,8 +26,11 @@ struct tokens tokens_of(struct intern *table, struct slice line)
 {
     struct tokens tokens = {0};
     while (line.len > 0) {
-        VEC_PUSH(table->arena, tokens.texts, take_token(&line));
-        VEC_PUSH(table->arena, tokens.ids, intern_borrow(table, VEC_LAST(tokens.texts)));
+        const struct slice token = take_token(&line);
+        const bool is_sign = token.len == 1 && !is_word(token.ptr[0]);
+        VEC_PUSH(table->arena, tokens.texts, token);
+        VEC_PUSH(table->arena, tokens.ids,
+                 is_sign ? NONE - (uint32_t)token.ptr[0] - 1 : intern_borrow(table, token));
     }
     return tokens;
 }

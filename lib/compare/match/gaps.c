@@ -26,19 +26,6 @@ static void align_by_keys(struct arena *scratch, struct matcher *matcher,
     }
 }
 
-void align_all(struct matcher *matcher)
-{
-    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
-    uint32_t *partner = matcher->pairing.of[EXPECTED];
-    seqdiff(older->label + older->inputs, older->len - older->inputs, newer->label + newer->inputs,
-            newer->len - newer->inputs, partner + older->inputs);
-    for (uint32_t e = older->inputs; e < older->len; e++)
-        if (partner[e] != NONE) {
-            partner[e] += newer->inputs;
-            matcher->pairing.of[ACTUAL][partner[e]] = e;
-        }
-}
-
 static bool has_paired_user(const struct matcher *matcher, enum side side, uint32_t element)
 {
     const struct flow *flow = &matcher->flows[side];
@@ -80,6 +67,26 @@ static void zip(struct arena *scratch, struct matcher *matcher, const index_vec 
                 break;
             }
         }
+    }
+}
+
+void align_all(struct matcher *matcher)
+{
+    const struct flow *older = &matcher->flows[EXPECTED], *newer = &matcher->flows[ACTUAL];
+    uint32_t *partner = matcher->pairing.of[EXPECTED], next = newer->inputs;
+    seqdiff(older->label + older->inputs, older->len - older->inputs, newer->label + newer->inputs,
+            newer->len - newer->inputs, partner + older->inputs);
+    index_vec gap[SIDES] = {0};
+    for (uint32_t e = older->inputs; e <= older->len; e++, next++) {
+        for (; e < older->len && partner[e] == NONE; e++)
+            VEC_PUSH(matcher->arena, gap[EXPECTED], e);
+        for (; next < (e < older->len ? newer->inputs + partner[e] : newer->len); next++)
+            VEC_PUSH(matcher->arena, gap[ACTUAL], next);
+        if (gap[EXPECTED].len > 0)
+            zip(matcher->arena, matcher, gap);
+        gap[EXPECTED].len = gap[ACTUAL].len = 0;
+        if (e < older->len)
+            pairing_join(&matcher->pairing, e, next);
     }
 }
 

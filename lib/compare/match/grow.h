@@ -47,7 +47,8 @@ enum gap_rule {
 
 /* Pairs the free elements between each two pairs that are in order. */
 void pair_gaps(struct matcher *matcher, enum gap_rule rule);
-/* The same by labels, and without copies, where nothing but inputs is paired yet. */
+/* The same by labels and then by place, where nothing but inputs is paired yet. It goes in print
+ * order, and needs no `order`. */
 void align_all(struct matcher *matcher);
 /* Pairs the inputs, and the outputs, in order. False unless both sides have as many of either. */
 bool pair_ends_by_position(struct matcher *matcher);

@@ -179,10 +179,7 @@ static bool try_shortcut(struct best_pairing *search)
     if (flows[EXPECTED].inputs == flows[ACTUAL].inputs) {
         for (uint32_t i = 0; i < flows[EXPECTED].inputs; i++)
             pairing_join(&matcher.pairing, i, i);
-        for (int side = 0; side < SIDES; side++)
-            choose_order(&matcher, side, false);
         align_all(&matcher);
-        pair_gaps(&matcher, BY_PLACE);
         agrees = try_pairing(search, &matcher.pairing) && search->best.cost.rewired_count == 0 &&
                  search->best.cost.annotations == 0;
     }
