@@ -19,7 +19,8 @@ _Noreturn void out_of_memory(void);
 
 /* Zeroed room for `count` elements of `size` bytes. Never NULL. */
 void *arena_array(struct arena *arena, size_t count, size_t size);
-/* The same for an array that is mostly never written, and then mostly takes no memory. */
+/* The same for an array that is mostly never touched, and then mostly takes no memory. A page that
+ * is read before it is written costs two faults. */
 void *arena_sparse(struct arena *arena, size_t count, size_t size);
 /* Says that an allocation of `size` bytes is no longer used. A large one is freed at once. */
 void arena_release(struct arena *arena, void *start, size_t size);

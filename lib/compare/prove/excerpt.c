@@ -311,7 +311,7 @@ static void find_members(struct chooser *chooser)
     const struct section *section = excerpt->whole->section;
     for (int side = 0; side < SIDES; side++) {
         const size_t len = chooser->flows[side].len;
-        chooser->member_of[side] = arena_sparse(chooser->arena, len, sizeof(uint32_t));
+        chooser->member_of[side] = ARENA_NEW(chooser->arena, uint32_t, len);
         chooser->part_of[side] = arena_sparse(chooser->arena, len, sizeof(uint32_t));
     }
     for (size_t i = 0; i < section->steps.len; i++) {

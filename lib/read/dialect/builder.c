@@ -27,7 +27,8 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     intern_reserve(&scope->names, expected_nodes);
     /* Inputs and outputs share their lines, and one node too many would have all copied. */
     const size_t room = expected_nodes + expected_nodes / 4;
-    VEC_RESERVE(&builder->scratch, scope->bindings, room);
+    scope->bindings.at = ARENA_NEW(&builder->scratch, struct name_binding, room);
+    scope->bindings.cap = room;
     VEC_RESERVE(builder->arena, scope->graph->nodes, room);
     builder_end_comment(builder);
     builder->used_names.len = 0;
