@@ -11,11 +11,7 @@
 #include <unistd.h>
 #include <unistr.h>
 
-#ifndef MAP_POPULATE
-#define MAP_POPULATE 0
-#endif
-
-enum { BLOCK = 64 * 1024, WORTH_MAPPING = 256 * 1024, WORTH_POPULATING = 256 * 1024 * 1024 };
+enum { BLOCK = 64 * 1024, WORTH_MAPPING = 256 * 1024 };
 enum { UNITS_AT_ONCE = 2048, MOST_BYTES_PER_UNIT = 3 };
 
 bool source_too_large(struct error *err, const char *name)
@@ -166,8 +162,8 @@ static bool load(struct source *source, int fd, struct error *err)
 
     const size_t size = (size_t)status.st_size;
     if (size >= WORTH_MAPPING && fd != STDIN_FILENO) {
-        const int flags = MAP_PRIVATE | (size <= WORTH_POPULATING ? MAP_POPULATE : 0);
-        const char *start = mmap(NULL, size, PROT_READ, flags, fd, 0);
+        /* Not MAP_POPULATE, which would keep the thread of the other input waiting. */
+        const char *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
         source->mapped = start != MAP_FAILED;
         if (source->mapped)
             source->bytes = (struct slice){start, size};

@@ -32,6 +32,14 @@ static bool is_replaced(const struct flow flows[SIDES], uint32_t e, uint32_t a)
            flows[EXPECTED].role[e] == ROLE_BODY && !have_one_operator(flows, e, a);
 }
 
+static bool reads_replaced(const struct flow *older, const bool *replaced, uint32_t e)
+{
+    bool reads = false;
+    for (uint32_t k = 0; k < flow_arity(older, e); k++)
+        reads |= replaced[flow_operands(older, e)[k]];
+    return reads;
+}
+
 /* Unpairs the `replaced` elements whose partners serve other users. Going backwards, one pass
  * climbs a whole chain. */
 static bool prune_by_users(struct arena *arena, const struct flow flows[SIDES],
@@ -42,7 +50,7 @@ static bool prune_by_users(struct arena *arena, const struct flow flows[SIDES],
     uint32_t *reader = arena_nones(arena, newer->len);
     for (uint32_t e = older->len; e-- > older->inputs;) {
         const uint32_t a = pairing->of[EXPECTED][e];
-        if (a == NONE)
+        if (a == NONE || !(replaced[e] || reads_replaced(older, replaced, e)))
             continue;
         if (replaced[e] && !shares_user[e] && (older->is_read[e] || newer->is_read[a])) {
             pairing_part(pairing, e);
