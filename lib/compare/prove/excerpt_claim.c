@@ -88,7 +88,7 @@ static void add_inputs_and_statements(struct builder *builder)
         if (part->role == PART_INPUT) {
             builder->node_of[i] = add_node(builder, i, INPUT_FORM, NULL);
             VEC_PUSH(builder->arena, builder->program->root->inputs,
-                     (struct input){builder->node_of[i]});
+                     (struct input){.node = builder->node_of[i]});
             continue;
         }
         builder->first_operand[i] = operands;

@@ -364,7 +364,8 @@ void builder_add_input(struct builder *builder, struct slice name, struct slice 
     slice_take(&parameter, is_star);
     const uint32_t node = builder_add(builder, name.len ? name : parameter, form, annotation);
     if (builder->program->forms.at[form].op == OP_INPUT)
-        VEC_PUSH(builder->arena, builder->scope->graph->inputs, (struct input){node, parameter});
+        VEC_PUSH(builder->arena, builder->scope->graph->inputs,
+                 (struct input){parameter, .node = node});
 }
 
 void builder_add_text(struct builder *builder, struct slice name, struct slice text, bool assigns)

@@ -54,12 +54,12 @@ struct node {
 };
 
 struct input {
-    uint32_t node;
     struct slice parameter; /* L_x_, where the node is l_x_ */
     /* For batch_mask, if the code unpacks it from its parameter batch: "mask", and the position of
      * that parameter. Empty for any other input. */
     struct slice leaf;
     uint32_t container;
+    uint32_t node;
     /* These count from 1, and are 0 where the text does not say. */
     uint32_t source_parameter; /* for L_x_, the position of the printed parameter x */
     uint32_t sorted_position;  /* for xs_1, its position if the leaves of xs were in order */

@@ -30,7 +30,7 @@ static inline void add_node(struct program *program, struct form form, const cha
     struct graph *graph = program->root;
     if (form.op == OP_INPUT)
         VEC_PUSH(&test_arena, graph->inputs,
-                 (struct input){(uint32_t)graph->nodes.len, SLICE("x")});
+                 (struct input){SLICE("x"), .node = (uint32_t)graph->nodes.len});
     VEC_PUSH(&test_arena, graph->nodes,
              (struct node){SLICE("old"), .form = (uint32_t)program->forms.len,
                            .first_operand = (uint32_t)graph->operands.len});
