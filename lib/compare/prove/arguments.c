@@ -67,8 +67,10 @@ static void seal(struct walk *walk, struct arg *arg, term_id term)
 }
 
 /* For an operator that reads strides, which the history settles. */
-static void use_history(struct walk *walk, struct arg *arg)
+static void use_history(const struct node_site *site, struct arg *arg)
 {
+    struct walk *walk = site->walk;
+    site_note_reading_strides(site);
     seal(walk, arg, TERM(walk->terms, TERM_HISTORY, walk->readings.at[arg->operand].history));
 }
 
@@ -87,6 +89,19 @@ static bool needs_history(const struct walk *walk, const struct call *call, cons
     return !walk->readings.at[arg->operand].has_real_strides ||
            (call->flags & LAW_READS_LAST_STRIDE && tensor->rank > 0 &&
             tensor->axes[tensor->rank - 1].size <= 1);
+}
+
+/* Strides choose the inner loop, but every axis is walked upwards. So they order the writes of
+ * several values only for an index with several axes. A mask gives one axis. */
+static bool strides_order_writes(const struct arg *indexes, const struct tensor *values)
+{
+    bool has_axes = indexes->kind != ARG_LIST;
+    for (size_t i = 0; i < indexes->count; i++) {
+        const struct tensor *index = indexes->items[i].tensor;
+        has_axes |= index && (index->rank > 1 || index->rank == UNKNOWN_RANK) &&
+                    !(index->dtype && index->dtype->kind == DTYPE_BOOL);
+    }
+    return has_axes && values && values->rank != 0;
 }
 
 /* The device of the first operand that has dimensions. Only indexes, which never come first, and
@@ -114,7 +129,7 @@ static term_id operands_device(const struct walk *walk)
 /* Python turns 2 * x into x * 2. Of the tensors with dimensions, only wide integers can overflow in
  * a product that stays float16. Whether one is just one number is up to its own shape, which no
  * rewrite may broadcast, and to its strides if it may be expanded. */
-static void keep_scalar_in_place(struct walk *walk, const struct binding *binding,
+static void keep_scalar_in_place(const struct node_site *site, const struct binding *binding,
                                  struct call *call)
 {
     struct arg *args = call->args;
@@ -128,10 +143,10 @@ static void keep_scalar_in_place(struct walk *walk, const struct binding *bindin
     if (!may_be_float16(args[0].tensor) || !second || second->rank == 0 ||
         (second->dtype && (second->dtype->kind != DTYPE_INTEGER || second->dtype->bytes == 1)))
         return;
-    if (memory_may_repeat(walk->readings.at[args[1].operand].object))
-        use_history(walk, &args[1]);
+    if (site_operand(site, args[1].operand)->may_repeat)
+        use_history(site, &args[1]);
     else
-        seal(walk, &args[1], tensor_term(call->terms, second));
+        seal(site->walk, &args[1], tensor_term(call->terms, second));
 }
 
 void call_prepare(const struct node_site *site, const struct binding *binding, struct call *call)
@@ -158,17 +173,23 @@ void call_prepare(const struct node_site *site, const struct binding *binding, s
         else if (binding->types[i] == TYPE_DEVICE && arg->term != TERM_NONE)
             call->device = device_is_named(walk->terms, arg->term) ? arg->term : NO_TERM;
     }
-    for (size_t i = 0; i < binding->count; i++) {
-        if (binding->types[i] != TYPE_STRIDED || !needs_history(walk, call, &call->args[i]))
-            continue;
-        use_history(walk, &call->args[i]);
+    for (size_t i = 0; i < binding->count; i++)
+        if (binding->types[i] == TYPE_STRIDED && needs_history(walk, call, &call->args[i]))
+            use_history(site, &call->args[i]);
+    if (call->flags & LAW_LAST_WRITE_WINS &&
+        strides_order_writes(&call->args[1], call->args[2].tensor)) {
+        call->name = site_history(site);
         site_note_reading_strides(site);
     }
     if (call->flags & LAW_SPARES_SCALAR && may_mix_float16(call->args))
-        keep_scalar_in_place(walk, binding, call);
-    /* Python computes 2 / x as x.reciprocal() * 2, which overflows sooner than div. */
-    if (binding->is_division && binding->count > 0 && call->args[0].kind == ARG_SCALAR)
-        call->name = call_word(call, "__rtruediv__");
+        keep_scalar_in_place(site, binding, call);
+    /* Python computes 2 / x as x.reciprocal() * 2, which overflows sooner than div, and 2 * x as
+     * x * 2. An operand without a type may be such a number. */
+    if (binding->is_operator &&
+        (call->flags & (LAW_SPARES_SCALAR | LAW_COMMUTES)) == LAW_SPARES_SCALAR &&
+        call->args[1].tensor &&
+        (!call->args[0].tensor || site_operand(site, call->args[0].operand)->kind != OBJECT_TENSOR))
+        call->name = site_label(site);
     call->out = tensor_unshaped(NO_TERM);
 }
 

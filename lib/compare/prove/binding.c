@@ -178,7 +178,8 @@ static bool fits_without_parameters(const struct law *law, const struct form *fo
     return true;
 }
 
-/* Some overloads share only the name: TorchScript's on numbers and lists, and view as a dtype. */
+/* Some overloads share only the name: TorchScript's on numbers and lists, view as a dtype, and max
+ * along a dimension. */
 static bool is_namesake(const struct law *law, const struct form *form)
 {
     struct slice overload = operator_name_split(form->target).overload;
@@ -187,7 +188,7 @@ static bool is_namesake(const struct law *law, const struct form *form)
     return law->rewrite == law_pointwise &&
            (slice_ends(overload, "_list") ||
             (!slice_is(overload, "Tensor") && schema_is_for_numbers(form->target)) ||
-            slice_among(slice_take(&overload, is_lower), "bool int float complex str t"));
+            slice_among(slice_take(&overload, is_lower), "bool int float complex str t dim"));
 }
 
 static bool works_in_place(const struct law *law)
@@ -269,7 +270,6 @@ struct binding binding_of(struct binder *binder, struct interned_form *entry)
     if (!name.prefix || !op_is_call(entry->form.op))
         return binding;
     binding.is_operator = slice_is(slice_of(name.prefix), "operator.");
-    binding.is_division = binding.is_operator && slice_is(name.stem, "truediv");
     binding.takes_graphs = slice_is(slice_of(name.prefix), "higher_order.");
     const bool is_read = read_arguments(binder, entry);
     if (bind_call(binder, entry, name, is_read, &binding)) {
@@ -288,5 +288,5 @@ bool binding_may_read_strides(const struct binding *binding)
     for (size_t i = 0; i < binding->count; i++)
         if (binding->types[i] == TYPE_STRIDED)
             return true;
-    return binding->law->flags & LAW_COPIES_STRIDES;
+    return binding->law->flags & (LAW_COPIES_STRIDES | LAW_SKIPS_EXPANDED | LAW_LAST_WRITE_WINS);
 }

@@ -14,7 +14,6 @@ struct binding {
     size_t count;
     bool writes_first; /* it is the law's operator in place, on its first operand */
     bool is_operator;  /* one of Python's, whose meaning depends on its operands' types */
-    bool is_division;  /* Python's `/` */
     bool is_method;    /* whose receiver need not be a tensor */
     bool takes_graphs; /* it is a higher-order operator */
     bool is_getitem;   /* with a literal integer, which is `index` */

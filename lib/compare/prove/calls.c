@@ -65,7 +65,8 @@ static bool graphs_are_functional(const struct walk *walk, const struct binding 
 
 static bool is_arithmetic(const struct walk *walk, const struct binding *binding)
 {
-    return binding->is_operator && walk->operands[OBJECT_SCALAR] == walk->readings.len;
+    return binding->is_operator && binding->law->parameters &&
+           walk->operands[OBJECT_SCALAR] == walk->readings.len;
 }
 
 /* Autocast goes by an operator's name: it may cast for softmax, and not for _softmax. */
@@ -77,17 +78,23 @@ static bool may_be_cast_unseen(const struct node_site *site, const struct bindin
            !site_type(site)->dtype;
 }
 
+/* For the laws that hold only where elements share no places. */
+static bool may_see_shared_places(const struct walk *walk, const struct binding *binding)
+{
+    const unsigned flags = binding->law->flags;
+    for (size_t i = 0; flags & LAW_SKIPS_EXPANDED && i < walk->readings.len; i++)
+        if (walk->readings.at[i].object->may_repeat)
+            return true;
+    return flags & LAW_COPIES_STRIDES && !binding->writes_first && walk->side->attempt->may_overlap;
+}
+
 static bool law_applies(const struct node_site *site, const struct binding *binding)
 {
     const struct walk *walk = site->walk;
     if (!binding->law || walk->operands[OBJECT_SUBCLASS] > 0 ||
         site_type(site)->kind == OBJECT_SUBCLASS || may_be_other_method(site, binding) ||
-        !graphs_are_functional(walk, binding) || may_be_cast_unseen(site, binding))
-        return false;
-    if (binding->law->flags & LAW_COPIES_STRIDES && !binding->writes_first &&
-        walk->side->attempt->may_overlap)
-        return false;
-    if (call_has_node_of_kind(walk, binding, OBJECT_SCALAR))
+        !graphs_are_functional(walk, binding) || may_be_cast_unseen(site, binding) ||
+        may_see_shared_places(walk, binding) || call_has_node_of_kind(walk, binding, OBJECT_SCALAR))
         return false;
     if (is_arithmetic(walk, binding))
         return !binding->writes_first;
@@ -95,7 +102,7 @@ static bool law_applies(const struct node_site *site, const struct binding *bind
         const enum object_kind kind = walk->readings.at[0].object->kind;
         return kind == OBJECT_TENSOR || (kind == OBJECT_UNKNOWN && !binding->is_operator);
     }
-    /* On lists, + does not commute and its result holds their items. */
+    /* Two operands without a type may be lists. */
     return !binding->is_operator || binding->law->result == RESULT_MAYBE_VIEW ||
            walk->operands[OBJECT_TENSOR] > 0;
 }
@@ -129,14 +136,16 @@ static struct object *call_in_place(const struct node_site *site, const struct b
         return target;
     }
     /* Else it is an effect. An operand that may overlap the target counts by name as well as by
-     * value, since the write may change it halfway. So does one that a gradient may reach. */
+     * value, since the write may change it halfway. So does one that a gradient may reach, or
+     * whose strides order the writes to a target that overlaps itself. */
+    const struct attempt *attempt = walk->side->attempt;
+    const bool names_all = attempt->differentiates || (attempt->may_overlap && target->may_repeat);
     call->flags &= ~(unsigned)LAW_COMMUTES;
     const size_t begun = term_begin(walk->terms, TERM_CALL);
     term_add(walk->terms, call_plain_term(site, binding, call));
     for (size_t i = 0; i < walk->readings.len; i++) {
         struct object *operand = walk->readings.at[i].object;
-        const bool is_named =
-            i == 0 || memory_leader(operand)->is_shared || walk->side->attempt->differentiates;
+        const bool is_named = i == 0 || names_all || memory_leader(operand)->is_shared;
         term_add(walk->terms, is_named ? memory_share(&walk->memory, operand) : TERM_NONE);
     }
     site->outcome->traits |= TRAIT_READS_LAYOUT;

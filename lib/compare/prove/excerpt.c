@@ -13,6 +13,7 @@ enum nature {
     NATURE_UNASKED,
     NATURE_NEW,     /* from its operands' values alone, it makes a tensor of its own */
     NATURE_PASSING, /* it is as pure, but gives a view, a tuple, a number or an attribute */
+    NATURE_EITHER,  /* of those two, as a cast or an item of a tuple is */
     NATURE_CHECK,
     NATURE_LAWLESS, /* it writes nothing, but may read strides */
     NATURE_OTHER,
@@ -35,6 +36,9 @@ static enum nature find_nature(struct excerpt *excerpt, struct interned_form *en
     switch (binding.law->result) {
     case RESULT_NEW:
         return NATURE_NEW;
+    case RESULT_MAYBE_VIEW:
+    case RESULT_MAYBE_ANY:
+        return NATURE_EITHER;
     case RESULT_CHECK:
         return NATURE_CHECK;
     case RESULT_RANDOM:
@@ -117,9 +121,11 @@ static void add_users(struct chooser *chooser, enum side side)
             continue;
         while (first[user + 1] <= edge)
             user++;
-        if (!member_of[user])
-            add_member(chooser, unchanged_step(chooser, side, user),
-                       nature_of(chooser->excerpt, side, user) == NATURE_PASSING ? reach - 1 : 0);
+        if (member_of[user])
+            continue;
+        const enum nature nature = nature_of(chooser->excerpt, side, user);
+        add_member(chooser, unchanged_step(chooser, side, user),
+                   nature == NATURE_PASSING || nature == NATURE_EITHER ? reach - 1 : 0);
     }
 }
 
@@ -170,7 +176,8 @@ static bool is_result(const struct chooser *chooser, enum side side, uint32_t el
 {
     const struct member *member = member_at(chooser, side, element);
     const enum nature nature = nature_of(chooser->excerpt, side, element);
-    return member ? member->reach == 0 && nature != NATURE_CHECK : nature == NATURE_NEW;
+    return member ? member->reach == 0 && nature != NATURE_CHECK
+                  : nature == NATURE_NEW || nature == NATURE_EITHER;
 }
 
 static uint32_t add_part(struct chooser *chooser, struct step step, bool is_input)
@@ -212,7 +219,7 @@ static void add_upstream(struct chooser *chooser, enum side side, uint32_t eleme
                                        ? NATURE_OTHER
                                        : nature_of(chooser->excerpt, side, operand);
         const struct step step = unchanged_step(chooser, side, operand);
-        const bool is_input = nature != NATURE_PASSING && nature != NATURE_NEW;
+        const bool is_input = nature > NATURE_EITHER;
         add_part(chooser, step, is_input);
         for (int each = 0; each < SIDES && !is_input; each++)
             add_upstream(chooser, each, step.element[each], nature == NATURE_NEW ? 0 : depth - 1);
@@ -346,23 +353,25 @@ bool excerpt_take(struct arena *arena, const struct claim *claim, struct excerpt
     return true;
 }
 
-/* By form: how many changes have it. */
-static const uint32_t *count_edited_forms(const struct excerpt *excerpt, enum side side)
+/* By form: how many changes have it that are not proved. */
+static const uint32_t *count_edited_forms(const struct excerpt *excerpt, enum side side,
+                                          const struct proof_mark *marks)
 {
     const struct graph_pair *whole = excerpt->whole;
     uint32_t *counts =
         arena_sparse(excerpt->binder.arena, whole->programs[side]->forms.len, sizeof *counts);
     VEC_EACH (const struct step, step, excerpt->edited)
-        if (step->element[side] != NONE)
+        if (marks++->word == NOT_PROVED && step->element[side] != NONE)
             counts[flow_node(&whole->flows[side], step->element[side])->form]++;
     return counts;
 }
 
-/* A pure node without a law may be an edit itself, which is then judged on its own. */
-static bool has_only_plain_forms(struct excerpt *excerpt, enum side side)
+/* A pure node without a law may be an edit itself, and take the blame for any strides. */
+static bool has_only_plain_forms(struct excerpt *excerpt, enum side side,
+                                 const struct proof_mark *marks)
 {
     const struct program *program = excerpt->whole->programs[side];
-    const uint32_t *edited = count_edited_forms(excerpt, side);
+    const uint32_t *edited = count_edited_forms(excerpt, side, marks);
     for (uint32_t i = 0; i < program->forms.len; i++) {
         const struct form *form = &program->forms.at[i];
         if (!op_is_statement(form->op))
@@ -390,8 +399,9 @@ static bool changes_checks(struct excerpt *excerpt, enum side side)
     return false;
 }
 
-bool excerpt_tells_all(struct excerpt *excerpt)
+bool excerpt_tells_all(struct excerpt *excerpt, const struct proof_mark *marks)
 {
-    return has_only_plain_forms(excerpt, EXPECTED) && has_only_plain_forms(excerpt, ACTUAL) &&
+    return has_only_plain_forms(excerpt, EXPECTED, marks) &&
+           has_only_plain_forms(excerpt, ACTUAL, marks) &&
            !(changes_checks(excerpt, EXPECTED) && changes_checks(excerpt, ACTUAL));
 }

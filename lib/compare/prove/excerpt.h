@@ -36,9 +36,9 @@ struct excerpt {
 /* False if the graphs are too small for it to pay, or the edits too many, or not all in their
  * statements. `excerpt` must not move. */
 bool excerpt_take(struct arena *arena, const struct claim *claim, struct excerpt *excerpt);
-/* Whether what is harmless in the excerpt is harmless in the whole. It need not be where a node
+/* Whether the marks that it gave to the changes hold for the whole. They need not where a node
  * elsewhere can write, or can tell how a tensor was made. */
-bool excerpt_tells_all(struct excerpt *excerpt);
+bool excerpt_tells_all(struct excerpt *excerpt, const struct proof_mark *marks);
 
 /* excerpt_claim.c: makes the programs of the parts, and sets `claim`. */
 void excerpt_make_claim(struct arena *arena, const struct claim *whole, struct excerpt *excerpt);

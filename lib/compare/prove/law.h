@@ -41,6 +41,10 @@ enum law_flag {
     LAW_READS_LAST_STRIDE = 512,
     /* It is pointwise, and its rewrite holds only for float32 and float64: see formula.h. */
     LAW_WIDE_FORMULA = 1024,
+    /* It leaves an expanded axis as it is, where it reorders the equal elements of a copy. */
+    LAW_SKIPS_EXPANDED = 2048,
+    /* Its indexes may name one place twice, and then the last write to that stays. */
+    LAW_LAST_WRITE_WINS = 4096,
 };
 
 /* An argument of a call. */

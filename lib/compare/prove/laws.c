@@ -17,6 +17,7 @@
  *     ~memory_format     has no bearing on the value
  *     size|shape         two keywords for one parameter; `self` is also `input`
  *     other:node         is a node, and no literal
+ *     self:single        is no list or tuple, which Python's operators join, repeat and cut
  *     query:strided      counts with its strides, and not by its value alone
  *     dim:dim, dim:dims  counts in the first argument's dimensions; a set of those
  *     :dtype, :device    is one of those, or its default
@@ -84,7 +85,7 @@ const struct law laws[] = {
     {"select_backward", "grad_output, input_sizes, dim, index", RESULT_NEW},
     {"narrow", "self, dim:dim, start, length", RESULT_VIEW, law_narrow},
     {"select", "self, dim:dim, index", RESULT_VIEW, law_select},
-    {"operator.getitem", "self, index:index", RESULT_MAYBE_VIEW, law_getitem},
+    {"operator.getitem", "self:single, index:index", RESULT_MAYBE_VIEW, law_getitem},
     {"operator.getitem", NULL, RESULT_MAYBE_VIEW},
     {"split split_with_sizes", "self, split_size|split_sizes|split_size_or_sections, dim:dim=0",
      RESULT_VIEWS, law_split},
@@ -261,19 +262,23 @@ const struct law laws[] = {
     {"gather", "self, dim:dim, index, *, sparse_grad=False", RESULT_NEW},
     {"index_select", "self, dim:dim, index", RESULT_NEW},
     {"index", "self, indices", RESULT_NEW},
-    {"index_put", "self, indices, values, accumulate=False", RESULT_NEW},
+    {"index_put", "self, indices, values, accumulate is True", RESULT_NEW},
+    {"index_put", "self, indices, values, accumulate=False", RESULT_NEW, NULL, LAW_LAST_WRITE_WINS},
+    {"sort argsort", NULL, RESULT_NEW, NULL, LAW_SKIPS_EXPANDED},
+    /* On the CPU, it takes the statistics for contiguous without looking. */
+    {"native_layer_norm_backward", "grad_out, input, normalized_shape, mean:strided, rstd:strided, "
+     "weight, bias, output_mask", RESULT_NEW_TRIPLE},
     {"copy", "self, src, non_blocking=False is False", RESULT_NEW, NULL, LAW_COPIES_STRIDES},
     {"select_scatter slice_scatter", NULL, RESULT_NEW, NULL, LAW_COPIES_STRIDES},
 
     /* Operators of which nothing is known but that strides do not matter. */
-    {"_log_softmax_backward_data _softmax_backward_data addmm addmv argsort "
+    {"_log_softmax_backward_data _softmax_backward_data addmm addmv "
      "bucketize celu col2im convolution_backward cross_entropy_loss dot embedding_dense_backward "
      "grid_sampler_2d im2col index_add index_copy linalg_vector_norm "
-     "logit masked_scatter mv native_layer_norm_backward "
-     "native_batch_norm_backward "
+     "logit masked_scatter mv native_batch_norm_backward "
      "nll_loss_forward nonzero one_hot prod reflection_pad1d reflection_pad2d "
      "repeat_interleave replication_pad2d roll scatter scatter_add scatter_reduce searchsorted "
-     "sigmoid_backward sort std tanh_backward threshold_backward "
+     "sigmoid_backward std tanh_backward threshold_backward "
      "upsample_bicubic2d upsample_bilinear2d var var_mean F.cross_entropy "
      "F.mse_loss F.normalize", NULL, RESULT_NEW},
     {"diagonal einsum pad tensor_split unfold F.pad", NULL, RESULT_MAYBE_ANY},
@@ -309,10 +314,10 @@ const struct law laws[] = {
  * two must agree for all shapes and dtypes, since they are one call even where no rewrite works.
  * Where a synonym swaps two names, those must not be keywords. */
 const struct synonym synonyms[] = {
-    {"operator.add", NULL, "add"},
+    {"operator.add", "self:single, other:single", "add"},
     {"operator.sub subtract", NULL, "sub"},
     {"rsub", "other, self, /, alpha=1", "sub"},
-    {"operator.mul multiply", NULL, "mul"},
+    {"operator.mul multiply", "self:single, other:single", "mul"},
     {"operator.truediv true_divide divide", NULL, "div"},
     {"operator.floordiv floor_divide", "self, other, *, rounding_mode='floor'", "div"},
     {"operator.mod", NULL, "remainder"},

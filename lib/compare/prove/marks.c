@@ -205,7 +205,7 @@ static bool mark_by_excerpt(const struct claim *claim, struct proof_mark *marks)
                                         : (struct proof_mark){NOT_PROVED, 0, {OBSTACLE_INPUTS}};
             any_harmless |= marks[i].word != NOT_PROVED;
         }
-        is_settled = !any_harmless || excerpt_tells_all(&excerpt);
+        is_settled = !any_harmless || excerpt_tells_all(&excerpt, marks);
     }
     arena_free(&arena);
     return is_settled;

@@ -443,6 +443,19 @@ TEST(clearing_a_poor_pairing_has_the_budget_of_a_proof)
     arena_free(&arena);
 }
 
+TEST(another_output_may_alias_an_item_of_a_tuple)
+{
+    assert_at_any_size("t = x.topk(4); a = t[0]; bad = a.clone(); v = bad.t(); return (a, v)",
+                       "t = x.topk(4); a = t[0]; v = a.t(); return (a, v)");
+}
+
+TEST(a_harmless_edit_that_reads_strides_sees_those_of_another)
+{
+    assert_at_any_size("a = x.cos(); b = a.exp(); c = b.sin(); g = F.gelu(c); y = g.cos()",
+                       "bad = x.contiguous(); a = bad.cos(); b = a.exp(); c = b.sin(); "
+                       "g = aten.gelu.default(c); y = g.cos()");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -462,6 +475,8 @@ int main(void)
         cmocka_unit_test(a_new_call_without_a_law_casts_no_doubt_upstream),
         cmocka_unit_test(a_waiver_spoils_neither_marks_nor_a_proof),
         cmocka_unit_test(clearing_a_poor_pairing_has_the_budget_of_a_proof),
+        cmocka_unit_test(another_output_may_alias_an_item_of_a_tuple),
+        cmocka_unit_test(a_harmless_edit_that_reads_strides_sees_those_of_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

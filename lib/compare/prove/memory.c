@@ -28,10 +28,11 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
 {
     if (view->kind == OBJECT_SCALAR || source->kind == OBJECT_SCALAR)
         return;
+    view->may_repeat |= source->may_repeat || tensor_repeats(&view->value);
     /* The last reader of an object takes its memory over. A write to an expanded view would also
      * change the elements that share a place with the written one. */
     view->is_alone = view->links.len == 0 && source->is_alone && source->readers == 1 &&
-                     tensor_has_shape(&view->value) && !tensor_repeats(&view->value);
+                     tensor_has_shape(&view->value) && !view->may_repeat;
     source->is_alone = false;
     VEC_PUSH(memory->terms->table.arena, view->links, source);
     if (certain)
@@ -43,11 +44,6 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
     leader->is_shared |= joining->is_shared;
     leader->is_exposed |= joining->is_exposed;
     joining->leader = leader;
-}
-
-bool memory_may_repeat(const struct object *object)
-{
-    return object->root->is_given || object->root->links.len > 0 || tensor_repeats(&object->value);
 }
 
 /* A name also joins the list of effects, so two objects that were made alike get two names. Its
@@ -120,7 +116,10 @@ struct memory_read memory_read(struct memory *memory, struct object *object, ter
     const term_id version = object->is_given ? memory->now.outer_version : memory->now.version;
     if (!is_constant && object->version != version && memory_leader(object)->is_shared)
         read_after_write(memory, &reading, version);
-    if (object->metadata != metadata || (!is_constant && object->mode != memory->now.mode)) {
+    /* Any number but a size may depend on the default dtype. */
+    if (object->metadata != metadata ||
+        (object->mode != memory->now.mode && object->kind != OBJECT_GRAPH &&
+         !size_is_valid(memory->terms, object->history))) {
         reading.value.base = cross(memory, object, metadata, reading.value.base);
         reading.history = cross(memory, object, metadata, reading.history);
     }

@@ -32,6 +32,7 @@ struct object {
     uint32_t writer;  /* the node that last wrote it while it was private, or NONE */
     bool is_given;    /* it comes from outside the graph */
     bool is_alone;    /* no other object that is still read can reach its memory */
+    bool may_repeat;  /* its elements may share places, as those of an expanded input do */
     /* The strides of `value` are also PyTorch's, on every axis with more than one element. */
     bool has_real_strides;
     /* It may be the very tensor that an earlier mode made: under no_grad, x.contiguous() may still
@@ -82,8 +83,6 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
 struct memory_read memory_read(struct memory *memory, struct object *object, term_id metadata);
 /* Of its group. */
 struct object *memory_leader(struct object *object);
-/* Whether it may be expanded, as an input may. */
-bool memory_may_repeat(const struct object *object);
 /* Shares an object with the effects to come, and returns its name. */
 term_id memory_share(struct memory *memory, struct object *object);
 

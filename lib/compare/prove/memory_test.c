@@ -310,6 +310,8 @@ TEST(a_gradient_tells_equal_nodes_apart)
           TWINS "p = x.sin(); v = p.t(); w = v.add_(b)" BY_B);
     apart(X, "a = x.exp(); b = x.exp(); s = a + b; y = torch.autograd.grad(s, a)",
           "a = x.exp(); s = a + a; y = torch.autograd.grad(s, a)");
+    apart(X, TWINS "s = a + b; y = aten._backward.default(s, [a])",
+          TWINS "s = a + a; y = aten._backward.default(s, [a])");
 }
 
 #define GRADIENT(function) "p = a * x; y = torch." function "(p, x)"
@@ -339,6 +341,28 @@ TEST(what_comes_from_outside_keeps_its_printed_shape)
     apart(X, "w: f32[8] = self.fc(x); y = w[0]", "w: f32[9] = self.fc(x); y = w[0]");
     apart(X, "t = self.rnn(x); w: f32[8] = t[0]; y = w[0]",
           "t = self.rnn(x); w: f32[9] = t[0]; y = w[0]");
+}
+
+TEST(an_operator_on_a_list_gives_a_list)
+{
+    apart(X ", l", "t = (x,) + l; y = torch.cat(t)", "t = l + (x,); y = torch.cat(t)");
+    apart(X, "a = x.cos(); l = [a] * 2; v = l[0]; w = a.add_(1); y = v.exp()",
+          "a = x.cos(); l = [a] * 2; v = l[0]; y = v.exp(); w = a.add_(1)");
+    apart(X, "n = x.dim(); l = [2] * n; w = l.append(7); k = l[-1]; y = x * k",
+          "n = x.dim(); l = [2] * n; k = l[-1]; w = l.append(7); y = x * k");
+    apart(X, "n = x.dim(); l = {2: [1]}[n]; w = l.append(7); k = l[-1]; y = x * k",
+          "n = x.dim(); l = {2: [1]}[n]; k = l[-1]; w = l.append(7); y = x * k");
+    same(X, "s = x.size(); h = s[slice(None, -1, None)]; n = h + (2, 2); y = x.view(n)",
+         "s = x.size(); h = s[slice(None, -1, None)]; n = h + (2, 2); y = aten.view.default(x, n)");
+}
+
+#define WIDEN "m = torch.set_default_dtype(torch.float64); "
+
+TEST(a_number_belongs_to_the_mode_that_made_it)
+{
+    apart("x", "f = torch.full([], 1e-300); n = f.item(); " WIDEN "y = x * n",
+          WIDEN "f = torch.full([], 1e-300); n = f.item(); y = x * n");
+    same(X, "n = x.size(0); " WIDEN "y = x * n", WIDEN "n = x.size(0); y = x * n");
 }
 
 int main(void)
@@ -378,6 +402,8 @@ int main(void)
         cmocka_unit_test(outputs_share_the_places_that_an_unknown_expand_repeats),
         cmocka_unit_test(detach_is_not_waived_where_a_gradient_is_taken),
         cmocka_unit_test(what_comes_from_outside_keeps_its_printed_shape),
+        cmocka_unit_test(an_operator_on_a_list_gives_a_list),
+        cmocka_unit_test(a_number_belongs_to_the_mode_that_made_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 static enum parameter_type type_named(struct slice name)
 {
     static const char *const names[PARAMETER_TYPES] = {
-        "", "node", "strided", "dim", "dims", "dtype", "device", "index", "power_of_2"};
+        "", "node", "single", "strided", "dim", "dims", "dtype", "device", "index", "power_of_2"};
     int type = PARAMETER_TYPES - 1;
     while (type > TYPE_ANY && !slice_is(name, names[type]))
         type--;
@@ -88,6 +88,8 @@ static bool has_type(const struct terms *terms, const struct law_parameter *para
     switch (parameter->type) {
     case TYPE_NODE:
         return given->arg.kind == ARG_TENSOR;
+    case TYPE_SINGLE:
+        return given->arg.kind != ARG_LIST;
     case TYPE_DTYPE:
         return arg_dtype(terms, &given->arg) != NULL;
     case TYPE_DEVICE:

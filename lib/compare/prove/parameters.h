@@ -6,6 +6,7 @@
 enum parameter_type {
     TYPE_ANY,
     TYPE_NODE,
+    TYPE_SINGLE,
     TYPE_STRIDED,
     TYPE_DIM,
     TYPE_DIMS,

@@ -82,7 +82,8 @@ static bool spells_self(const struct form *form)
 }
 
 /* The last two are what Dynamo prints for torch.func.grad and jvp. */
-static const char taking_gradients[] = "grad backward _autograd_grad _unpack_dual";
+static const char taking_gradients[] =
+    "grad backward _backward run_backward unpack_dual _autograd_grad _unpack_dual";
 /* Parts of the names of operators that set strides freely. */
 static const char *const overlapping[] = {"unfold", "strided", "_reshape_alias",
                                           "reinterpret_tensor", "_alloc_from_pool"};
@@ -104,7 +105,7 @@ static void survey(struct attempt *attempt, const struct program *program)
         const struct slice name = called_name(form);
         attempt->trusts_shapes &= !may_reshape_in_place(form, name);
         attempt->names_autocast |= slice_contains(form->target, "autocast");
-        attempt->may_overlap |= CONTAINS_ANY(form->target, overlapping);
+        attempt->may_overlap |= CONTAINS_ANY(form->target, overlapping) || slice_is(name, "set_");
         attempt->differentiates |= slice_among(name, taking_gradients);
     }
     /* Its gradients are values like any other. */

@@ -325,6 +325,8 @@ TEST(an_overload_on_plain_numbers_is_not_its_operator)
     apart("x", "y = aten.add.default(2, 3)", "y = aten.add.Tensor(2, 3)");
     apart("x", "y = aten.div.default(2, 3)", "y = aten.div(2, 3)");
     apart("x", "y = aten.exp.Scalar(2)", "y = aten.exp.default(2)");
+    apart("x: i64[2], d: i64[]", "y = aten.max.dim(x, d); return (y,)",
+          "y = aten.maximum.default(x, d); return (y,)");
 }
 
 #define GRADIENT_TABLE(function, second)                                                           \
@@ -341,6 +343,15 @@ TEST(a_table_takes_gradients_too)
 {
     assert_proof(GRADIENT_TABLE("tanh", "a"), GRADIENT_TABLE("tanh", "b"), 0, true);
     assert_proof(GRADIENT_TABLE("grad", "a"), GRADIENT_TABLE("grad", "b"), 0, false);
+}
+
+#define WRAP_C "g = self.body; w = higher_order.wrap(g, c); y = w[0]"
+
+TEST(a_nested_float16_product_may_read_strides)
+{
+    const char *body = "h = x.half(); v = x.view(torch.int32); y = torch.mul(h, v); return (y,)";
+    assert_proof(nested("c = x.contiguous(); " WRAP_C, body),
+                 nested("c = x.clone(); " WRAP_C, body), 0, false);
 }
 
 int main(void)
@@ -370,6 +381,7 @@ int main(void)
         cmocka_unit_test(only_arithmetic_in_a_shape_is_read),
         cmocka_unit_test(a_table_names_only_some_functions_for_certain),
         cmocka_unit_test(under_no_grad_only_a_copy_is_sure_to_lose_its_gradients),
+        cmocka_unit_test(a_nested_float16_product_may_read_strides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

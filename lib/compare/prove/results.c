@@ -42,7 +42,7 @@ struct object *result_given(const struct node_site *site, term_id name)
 {
     struct object *object = result_object(site, tensor_unshaped(name), name, OBJECT_UNKNOWN);
     object->name = name;
-    object->is_given = object->is_shared = object->is_exposed = true;
+    object->is_given = object->is_shared = object->is_exposed = object->may_repeat = true;
     object->is_alone = false;
     return object;
 }
@@ -58,6 +58,7 @@ struct object *result_link_to_operands(const struct node_site *site, struct obje
     for (size_t i = 0; i < walk->readings.len; i++)
         memory_link(&walk->memory, object, walk->readings.at[i].object, false);
     object->is_alone = false;
+    object->may_repeat = true;
     return object;
 }
 
@@ -108,10 +109,10 @@ static bool has_real_strides(const struct node_site *site, const struct law *law
 
 /* An expand without a rewrite repeats elements though its value does not show it, so that it could
  * pass for its own copy. Its views count as its own, and not as those of its source. */
-static bool is_known_view(const struct law *law, const struct call *call)
+static bool hides_repeats(const struct law *law, const struct call *call)
 {
-    const bool expands = law->rewrite == law_expand || law->rewrite == law_expand_as;
-    return call->result != RESULT_MAYBE_VIEW && (!expands || tensor_has_shape(&call->out));
+    return (law->rewrite == law_expand || law->rewrite == law_expand_as) &&
+           !tensor_has_shape(&call->out);
 }
 
 /* It leaves out what has no bearing on the strides: the spelling, or all but the value. A gradient
@@ -148,7 +149,9 @@ static struct object *make_result(const struct node_site *site, const struct bin
         return object;
     if (call->result == RESULT_MAYBE_ANY || !source)
         return result_link_to_operands(site, object);
-    memory_link(&walk->memory, object, source, is_known_view(binding->law, call));
+    object->may_repeat = hides_repeats(binding->law, call);
+    memory_link(&walk->memory, object, source,
+                call->result != RESULT_MAYBE_VIEW && !object->may_repeat);
     /* Only a rewrite can tell that a view repeats no element. */
     object->is_alone &= tensor_has_shape(&call->out);
     return object;

@@ -52,10 +52,10 @@ struct attempt {
     struct binder binder;
     struct intern ranges;
     unsigned waivers, used_waivers;
-    /* What a survey of both programs' operators found. */
+    /* What a survey of both programs found. */
     bool trusts_shapes;  /* none changes the shape of an existing tensor */
     bool names_autocast; /* one may turn autocast on */
-    bool may_overlap;    /* one may give a view whose elements share places, as unfold does */
+    bool may_overlap;    /* a tensor may overlap itself as the result of unfold does */
     bool differentiates; /* one takes gradients, and so can tell equal nodes apart */
     size_t steps_left;
     struct obstacle obstacle; /* any ends the attempt */

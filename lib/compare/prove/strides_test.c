@@ -152,6 +152,66 @@ TEST(a_remainder_reads_strides_where_its_quotient_may_overflow)
     same(X ", z: i64[4]", ON_COPIES("torch.fmod(c, z)"));
 }
 
+TEST(an_operand_without_a_type_may_be_a_number)
+{
+    apart("n, x: f16[4]", "y = n * x", "y = torch.mul(n, x)");
+    apart("n, x: f32[4]", "y = n / x", "y = torch.div(n, x)");
+    same("n: f16[], x: f32[4]", "y = n * x", "y = torch.mul(n, x)");
+    same("n, x: f16[4]", "y = x / n", "y = torch.div(x, n)");
+}
+
+#define HIDDEN_EXPAND "t = x.t(); a = t.clone(); e = a.expand(20, 4, 4); v = e.view(20, 16); "
+
+TEST(a_sort_skips_an_expanded_axis)
+{
+    apart(X, ON_COPIES("c.argsort()"));
+    apart(X, PRODUCT "e = p.expand(20, 4, 4); y = e.argsort(0)",
+          PRODUCT "e = p.expand(20, 4, 4); c = e.clone(); y = c.argsort(0)");
+    apart(X, HIDDEN_EXPAND "y = v.sort(0)", HIDDEN_EXPAND "c = v.clone(); y = c.sort(0)");
+    same(X, PRODUCT "c = p.flatten(); y = c.argsort()", PRODUCT "c = p.view(16); y = c.argsort()");
+}
+
+TEST(strides_order_the_writes_of_an_index_with_several_axes)
+{
+    apart(X ", i: i64[4, 4], z: f32[2]", ON_COPIES("z.index_put([i], c)"));
+    apart(X ", i: i64[4, 4], z: f32[2]", ON_COPIES("z.index_put_([i], c)"));
+    apart("x, i, z", ON_COPIES("z.index_put([i], c)"));
+    apart(XZ ", i", ON_COPIES("z.index_put(i, c)"));
+    same("x, i, z", ON_COPIES("z.index_put([i], c, True)"));
+    same(XZ ", i: i64[4]", ON_COPIES("aten.index_put.default(z, [None, i], c)"));
+    same("x: f32[4], z: f32[4, 4], i: b8[4, 4]", ON_COPIES("z.index_put([i], c)"));
+    same("x: f32[], z, i", ON_COPIES("z.index_put([i], c)"));
+}
+
+TEST(printed_strides_may_show_an_overlap)
+{
+    apart("x: f32[2, 3][1, 1]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+    apart("x: f32[s0, 3][2, 1]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+    apart("x: f32[s0, s1][1, 1]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+    same("x: f32[s0, 3][3, 1]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+    same("x: f32[s0, s1][s1, 1]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+    same("x: f32[2, 1, 3, 4][1, 1, 2, 0]cpu, z", ON_COPIES("c.select_scatter(z, 0, 0)"));
+}
+
+TEST(strides_order_a_write_to_overlapping_elements)
+{
+    apart("x, z", WINDOWS "s = z.sin(); y = u.copy_(s)",
+          WINDOWS "s = z.sin(); c = s.contiguous(); y = u.copy_(c)");
+    same("x, z", "s = z.sin(); y = x.copy_(s)", "s = z.sin(); c = s.contiguous(); y = x.copy_(c)");
+    apart("x, z", "w = x.set_(z, 0, [2, 3], [1, 1]); y = x.slice_scatter(z)",
+          "w = x.set_(z, 0, [2, 3], [1, 1]); c = x.clone(); y = c.slice_scatter(z)");
+}
+
+#define NORM_BACKWARD(arguments)                                                                   \
+    "aten.native_layer_norm_backward.default(" arguments ", None, None, [True, False, False])"
+
+TEST(the_gradient_of_a_layer_norm_takes_its_statistics_for_contiguous)
+{
+    apart("x, z", ON_COPIES(NORM_BACKWARD("z, z, [4], c, z")));
+    apart("x, z", ON_COPIES(NORM_BACKWARD("z, z, [4], z, c")));
+    same("x, z", ON_COPIES(NORM_BACKWARD("c, c, [4], z, z")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +224,12 @@ int main(void)
         cmocka_unit_test(a_remainder_reads_strides_where_its_quotient_may_overflow),
         cmocka_unit_test(as_strided_does_nothing_only_with_the_real_strides),
         cmocka_unit_test(a_scatter_keeps_the_overlap_of_windows),
+        cmocka_unit_test(an_operand_without_a_type_may_be_a_number),
+        cmocka_unit_test(a_sort_skips_an_expanded_axis),
+        cmocka_unit_test(strides_order_the_writes_of_an_index_with_several_axes),
+        cmocka_unit_test(printed_strides_may_show_an_overlap),
+        cmocka_unit_test(strides_order_a_write_to_overlapping_elements),
+        cmocka_unit_test(the_gradient_of_a_layer_norm_takes_its_statistics_for_contiguous),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

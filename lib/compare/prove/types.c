@@ -22,18 +22,6 @@ static void settle_symbols(struct side_state *side, const struct term *term, boo
         settle_symbols(side, term->children.at[i], slice_is(term->token, "[]"));
 }
 
-/* Any other symbol, such as u0, stands for data. That it has a partner does not make it equal. */
-void types_open(struct side_state *side)
-{
-    const size_t count = side->attempt->claim->annotations->symbols[side->side].keys.len;
-    side->symbols = ARENA_NEW(&side->attempt->arena, term_id, count);
-    for (size_t i = 0; i < count; i++)
-        side->symbols[i] = NO_TERM;
-    for (uint32_t i = 0; i < side->root.flow.inputs; i++)
-        if (flow_annotation(&side->root.flow, i)->terms[PART_SHAPE])
-            settle_symbols(side, flow_annotation(&side->root.flow, i)->terms[PART_SHAPE], false);
-}
-
 static term_id integer_of(struct slice text)
 {
     uint32_t value;
@@ -73,11 +61,11 @@ static term_id size_of(struct side_state *side, const struct term *term)
     return size;
 }
 
-static struct shape shape_of(struct side_state *side, const struct compared_annotation *annotation)
+/* Without the parsed `list`, only integers are read. */
+static struct shape sizes_of(struct side_state *side, struct slice text, const struct term *list)
 {
     const struct shape unknown = {UNKNOWN_RANK};
-    const struct term *list = annotation->terms[PART_SHAPE];
-    struct slice text = annotation->text[PART_SHAPE], inside, part;
+    struct slice inside, part;
     struct shape shape = {0};
     if (!slice_starts(text, "[") || !scan_group(&text, &inside) ||
         (list && !slice_is(list->token, "[]")))
@@ -89,6 +77,36 @@ static struct shape shape_of(struct side_state *side, const struct compared_anno
             list ? size_of(side, list->children.at[shape.rank]) : integer_of(part);
     }
     return shape;
+}
+
+/* Whether the steps of one axis may fall within those of another. */
+static bool shows_overlap(struct side_state *side, const struct annotation *printed)
+{
+    const struct shape steps = sizes_of(side, printed->stride, NULL);
+    const struct shape shape = steps.rank > 1 ? sizes_of(side, printed->shape, NULL) : steps;
+    for (int i = 0; i < steps.rank && shape.rank == steps.rank; i++) {
+        for (int k = 0; k < steps.rank; k++) {
+            const term_id inner = steps.sizes[i], outer = steps.sizes[k];
+            if (i != k && inner > 0 && outer >= inner && shape.sizes[k] != 1 &&
+                (shape.sizes[i] == NO_TERM || outer / inner < shape.sizes[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Any other symbol, such as u0, stands for data. That it has a partner does not make it equal. */
+void types_open(struct side_state *side)
+{
+    const size_t count = side->attempt->claim->annotations->symbols[side->side].keys.len;
+    side->symbols = ARENA_NEW(&side->attempt->arena, term_id, count);
+    for (size_t i = 0; i < count; i++)
+        side->symbols[i] = NO_TERM;
+    for (uint32_t i = 0; i < side->root.flow.inputs; i++)
+        if (flow_annotation(&side->root.flow, i)->terms[PART_SHAPE])
+            settle_symbols(side, flow_annotation(&side->root.flow, i)->terms[PART_SHAPE], false);
+    VEC_EACH (const struct annotation, printed, side->program->annotations)
+        side->attempt->may_overlap |= shows_overlap(side, printed);
 }
 
 /* Sym(s0) is an int, where Sym(zf0) is a float. */
@@ -125,7 +143,7 @@ static struct type read_type(struct side_state *side, uint32_t index)
         type.kind = OBJECT_TENSOR;
         type.dtype = dtype_by_printed(compared->text[PART_DTYPE]);
         if (side->attempt->trusts_shapes)
-            type.shape = shape_of(side, compared);
+            type.shape = sizes_of(side, compared->text[PART_SHAPE], compared->terms[PART_SHAPE]);
         if (compared->text[PART_DEVICE].len > 0)
             type.device = term_text(&side->attempt->terms, compared->text[PART_DEVICE]);
     }
