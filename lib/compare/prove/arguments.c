@@ -58,20 +58,13 @@ static void normalise_dims(struct walk *walk, struct arg *dims, int rank)
     sort_array(items, dims->count, sizeof *items, compare_args);
 }
 
-/* Makes a tensor stand for `term`, which no rewrite can look into. */
-static void seal(struct walk *walk, struct arg *arg, term_id term)
+/* For an operator that reads strides, which the history settles. No rewrite can look into that. */
+static void use_history(const struct node_site *site, struct call *call, struct arg *arg)
 {
-    struct tensor *sealed = ARENA_NEW(walk->terms->table.arena, struct tensor, 1);
-    *sealed = tensor_unshaped(term);
-    arg->tensor = sealed;
-}
-
-/* For an operator that reads strides, which the history settles. */
-static void use_history(const struct node_site *site, struct arg *arg)
-{
-    struct walk *walk = site->walk;
+    const term_id history = site->walk->readings.at[arg->operand].history;
+    arg->tensor =
+        formula_keep(call, tensor_unshaped(TERM(call->terms, TERM_HISTORY, history))).tensor;
     site_note_reading_strides(site);
-    seal(walk, arg, TERM(walk->terms, TERM_HISTORY, walk->readings.at[arg->operand].history));
 }
 
 static bool is_whole(const struct terms *terms, const struct arg *arg)
@@ -86,7 +79,9 @@ static bool needs_history(const struct walk *walk, const struct call *call, cons
     const struct tensor *tensor = arg->tensor;
     if (!tensor || (call->flags & LAW_REMAINDER && is_whole(walk->terms, &call->args[1])))
         return false;
-    return !walk->readings.at[arg->operand].has_real_strides ||
+    if (call->flags & LAW_SKIPS_EXPANDED)
+        return walk->readings.at[arg->operand].object->may_repeat;
+    return !walk->readings.at[arg->operand].object->has_real_strides ||
            (call->flags & LAW_READS_LAST_STRIDE && tensor->rank > 0 &&
             tensor->axes[tensor->rank - 1].size <= 1);
 }
@@ -144,9 +139,10 @@ static void keep_scalar_in_place(const struct node_site *site, const struct bind
         (second->dtype && (second->dtype->kind != DTYPE_INTEGER || second->dtype->bytes == 1)))
         return;
     if (site_operand(site, args[1].operand)->may_repeat)
-        use_history(site, &args[1]);
+        use_history(site, call, &args[1]);
     else
-        seal(site->walk, &args[1], tensor_term(call->terms, second));
+        args[1].tensor =
+            formula_keep(call, tensor_unshaped(tensor_term(call->terms, second))).tensor;
 }
 
 void call_prepare(const struct node_site *site, const struct binding *binding, struct call *call)
@@ -175,7 +171,7 @@ void call_prepare(const struct node_site *site, const struct binding *binding, s
     }
     for (size_t i = 0; i < binding->count; i++)
         if (binding->types[i] == TYPE_STRIDED && needs_history(walk, call, &call->args[i]))
-            use_history(site, &call->args[i]);
+            use_history(site, call, &call->args[i]);
     if (call->flags & LAW_LAST_WRITE_WINS &&
         strides_order_writes(&call->args[1], call->args[2].tensor)) {
         call->name = site_history(site);

@@ -13,9 +13,7 @@ struct candidate {
     law_parameters synonym; /* empty if the law's own apply */
 };
 
-struct candidates {
-    VEC(struct candidate) list;
-};
+typedef VEC(struct candidate) candidates;
 
 /* A target as the table spells it: `prefix` + `stem`, and if `is_torchs` also the bare stem. */
 struct table_name {
@@ -66,7 +64,7 @@ static struct table_name table_name_of(const struct interned_form *entry)
 }
 
 static void add_laws(struct arena *arena, struct slice name, const struct synonym *synonym,
-                     struct candidates *candidates)
+                     candidates *list)
 {
     for (const struct law *law = laws; law->names; law++) {
         if (!slice_among(name, law->names) || (synonym && !law->parameters))
@@ -76,29 +74,29 @@ static void add_laws(struct arena *arena, struct slice name, const struct synony
             candidate.parameters = parameters_parse(arena, law->parameters);
         if (synonym && synonym->parameters)
             candidate.synonym = parameters_parse(arena, synonym->parameters);
-        VEC_PUSH(arena, candidates->list, candidate);
+        VEC_PUSH(arena, *list, candidate);
     }
 }
 
 /* A search of the table costs more than a small proof, so all proofs of a process share them. */
-static struct candidates candidates_for(struct slice name)
+static candidates candidates_for(struct slice name)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static struct arena arena;
     static struct intern names = {.arena = &arena};
-    static VEC(struct candidates) known; /* by name */
+    static VEC(candidates) known; /* by name */
     pthread_mutex_lock(&lock);
     const uint32_t id = intern_copy(&names, name);
     if (id == known.len) {
-        VEC_PUSH(&arena, known, (struct candidates){0});
+        VEC_PUSH(&arena, known, (candidates){0});
         for (const struct synonym *synonym = synonyms; synonym->names; synonym++)
             if (slice_among(name, synonym->names))
                 add_laws(&arena, slice_of(synonym->means), synonym, &known.at[id]);
         add_laws(&arena, names.keys.at[id], NULL, &known.at[id]);
     }
-    const struct candidates candidates = known.at[id];
+    const candidates list = known.at[id];
     pthread_mutex_unlock(&lock);
-    return candidates;
+    return list;
 }
 
 static bool read_arguments(struct binder *binder, const struct interned_form *entry)
@@ -200,9 +198,8 @@ static bool works_in_place(const struct law *law)
 static bool bind_named(struct binder *binder, const struct interned_form *entry, struct slice name,
                        bool is_read, struct binding *binding)
 {
-    const struct candidates candidates = candidates_for(name);
-    for (size_t i = 0; i < candidates.list.len; i++) {
-        const struct candidate *candidate = &candidates.list.at[i];
+    const candidates list = candidates_for(name);
+    VEC_EACH (const struct candidate, candidate, list) {
         const struct law *law = candidate->law;
         if (is_namesake(law, &entry->form) || (binding->writes_first && !works_in_place(law)))
             continue;
@@ -222,7 +219,7 @@ static bool bind_call(struct binder *binder, const struct interned_form *entry,
     if (name.prefix[0] != '\0') {
         const struct slice full =
             arena_printf(binder->arena, "%s%.*s", name.prefix, SLICE_ARGS(name.stem));
-        if (!name.is_torchs || candidates_for(full).list.len > 0)
+        if (!name.is_torchs || candidates_for(full).len > 0)
             return bind_named(binder, entry, full, is_read, binding);
     }
     return bind_named(binder, entry, name.stem, is_read, binding);
@@ -265,7 +262,7 @@ bool binding_is_pure(const struct binding *binding)
 
 struct binding binding_of(struct binder *binder, struct interned_form *entry)
 {
-    struct binding binding = {entry, .is_method = entry->form.op == OP_METHOD};
+    struct binding binding = {entry};
     struct table_name name = table_name_of(entry);
     if (!name.prefix || !op_is_call(entry->form.op))
         return binding;
@@ -275,18 +272,9 @@ struct binding binding_of(struct binder *binder, struct interned_form *entry)
     if (bind_call(binder, entry, name, is_read, &binding)) {
         binding.is_getitem = binding.law->rewrite == law_getitem && binding.args[0].operand == 0 &&
                              term_is_integer(binding.args[1].term);
-        binding.index = binding.is_getitem ? binding.args[1].term : 0;
     } else if (is_read && take_out_of_place(binder, &entry->form, &name, binding.is_operator)) {
         binding.writes_first = true;
         bind_call(binder, entry, name, is_read, &binding);
     }
     return binding;
-}
-
-bool binding_may_read_strides(const struct binding *binding)
-{
-    for (size_t i = 0; i < binding->count; i++)
-        if (binding->types[i] == TYPE_STRIDED)
-            return true;
-    return binding->law->flags & (LAW_COPIES_STRIDES | LAW_SKIPS_EXPANDED | LAW_LAST_WRITE_WINS);
 }

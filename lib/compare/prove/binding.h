@@ -14,10 +14,8 @@ struct binding {
     size_t count;
     bool writes_first; /* it is the law's operator in place, on its first operand */
     bool is_operator;  /* one of Python's, whose meaning depends on its operands' types */
-    bool is_method;    /* whose receiver need not be a tensor */
     bool takes_graphs; /* it is a higher-order operator */
-    bool is_getitem;   /* with a literal integer, which is `index` */
-    term_id index;
+    bool is_getitem;   /* of a node, with a literal integer */
 };
 
 /* Start it with `{terms, arena}`. */
@@ -30,6 +28,4 @@ struct binder {
 struct binding binding_of(struct binder *binder, struct interned_form *entry);
 /* By PyTorch's schemas, whatever the table says. */
 bool binding_is_pure(const struct binding *binding);
-/* Whether a call that has a law may still depend on the strides of its operands. */
-bool binding_may_read_strides(const struct binding *binding);
 #endif

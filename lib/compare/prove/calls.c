@@ -44,11 +44,10 @@ static struct object *call_unknown(const struct node_site *site)
 /* Whether a law applies. */
 
 /* An unread `seen.add(x)` may be a set's method, called for its effect. */
-static bool may_be_other_method(const struct node_site *site, const struct binding *binding)
+static bool may_be_other_method(const struct node_site *site)
 {
-    const struct walk *walk = site->walk;
-    return binding->is_method && site->outcome->uses == 0 &&
-           (walk->readings.len == 0 || walk->readings.at[0].object->kind != OBJECT_TENSOR);
+    return site->outcome->uses == 0 && site_form(site)->op == OP_METHOD &&
+           (site_arity(site) == 0 || site_operand(site, 0)->kind != OBJECT_TENSOR);
 }
 
 /* One that is not printed may have effects. */
@@ -78,23 +77,16 @@ static bool may_be_cast_unseen(const struct node_site *site, const struct bindin
            !site_type(site)->dtype;
 }
 
-/* For the laws that hold only where elements share no places. */
-static bool may_see_shared_places(const struct walk *walk, const struct binding *binding)
-{
-    const unsigned flags = binding->law->flags;
-    for (size_t i = 0; flags & LAW_SKIPS_EXPANDED && i < walk->readings.len; i++)
-        if (walk->readings.at[i].object->may_repeat)
-            return true;
-    return flags & LAW_COPIES_STRIDES && !binding->writes_first && walk->side->attempt->may_overlap;
-}
-
 static bool law_applies(const struct node_site *site, const struct binding *binding)
 {
     const struct walk *walk = site->walk;
     if (!binding->law || walk->operands[OBJECT_SUBCLASS] > 0 ||
-        site_type(site)->kind == OBJECT_SUBCLASS || may_be_other_method(site, binding) ||
+        site_type(site)->kind == OBJECT_SUBCLASS || may_be_other_method(site) ||
         !graphs_are_functional(walk, binding) || may_be_cast_unseen(site, binding) ||
-        may_see_shared_places(walk, binding) || call_has_node_of_kind(walk, binding, OBJECT_SCALAR))
+        call_has_node_of_kind(walk, binding, OBJECT_SCALAR))
+        return false;
+    if (binding->law->flags & LAW_COPIES_STRIDES && !binding->writes_first &&
+        walk->side->attempt->may_overlap)
         return false;
     if (is_arithmetic(walk, binding))
         return !binding->writes_first;
@@ -203,10 +195,10 @@ struct object *walk_call(const struct node_site *site)
 {
     const struct binding *binding = side_binding(site->walk->side, site->body, site->element);
     if (binding->is_getitem && site_operand(site, 0)->kind == OBJECT_TUPLE)
-        return result_item(site, site_operand(site, 0), binding->index);
+        return result_item(site, site_operand(site, 0), binding->args[1].term);
     if (law_applies(site, binding))
         return call_law(site, binding);
-    if (binding_is_pure(binding) && !may_be_other_method(site, binding))
+    if (binding_is_pure(binding) && !may_be_other_method(site))
         return call_pure(site, site_history(site));
     return call_unknown(site);
 }

@@ -1,7 +1,7 @@
 /* einsum of one or two tensors, as the permutations and the product that PyTorch makes of it.
  * First each tensor gets an axis for every letter: those of the result, and then the summed ones.
  */
-#include "compare/prove/law.h"
+#include "compare/prove/formula.h"
 
 #include "base/syntax/value.h"
 
@@ -111,7 +111,7 @@ static bool multiply(struct call *call, struct tensor *left, struct tensor *righ
     shape.rank = kept;
     if (tensor_count(terms, left, kept, left->rank) == 1) {
         left->rank = right->rank = kept;
-        return pointwise_multiply(call, arg_tensor(left), arg_tensor(right));
+        return formula_give(call, STEP(call, "mul", arg_tensor(left), arg_tensor(right)));
     }
     const bool swaps = prefers_swap(groups, kept);
     struct tensor *first = swaps ? right : left, *second = swaps ? left : right;

@@ -24,14 +24,17 @@ static enum nature find_nature(struct excerpt *excerpt, struct interned_form *en
     if (entry->form.op == OP_ATTRIBUTE)
         return NATURE_PASSING;
     const struct binding binding = binding_of(&excerpt->binder, entry);
-    if (!binding.law && binding_is_pure(&binding) && !binding.is_method && !binding.takes_graphs)
+    const bool is_method = entry->form.op == OP_METHOD;
+    if (!binding.law && binding_is_pure(&binding) && !is_method && !binding.takes_graphs)
         return NATURE_LAWLESS;
     /* Only an annotation says that a method's receiver is a tensor. */
     if (!binding.law || binding.writes_first || binding.takes_graphs ||
-        (binding.is_method &&
-         !(excerpt->whole->annotations->table->facets & FACET_BIT(FACET_SHAPES))))
+        (is_method && !(excerpt->whole->annotations->table->facets & FACET_BIT(FACET_SHAPES))))
         return NATURE_OTHER;
-    if (binding_may_read_strides(&binding))
+    for (size_t i = 0; i < binding.count; i++)
+        if (binding.types[i] == TYPE_STRIDED)
+            return NATURE_LAWLESS;
+    if (binding.law->flags & (LAW_COPIES_STRIDES | LAW_LAST_WRITE_WINS))
         return NATURE_LAWLESS;
     switch (binding.law->result) {
     case RESULT_NEW:
@@ -353,38 +356,29 @@ bool excerpt_take(struct arena *arena, const struct claim *claim, struct excerpt
     return true;
 }
 
-/* By form: how many changes have it that are not proved. */
-static const uint32_t *count_edited_forms(const struct excerpt *excerpt, enum side side,
-                                          const struct proof_mark *marks)
-{
-    const struct graph_pair *whole = excerpt->whole;
-    uint32_t *counts =
-        arena_sparse(excerpt->binder.arena, whole->programs[side]->forms.len, sizeof *counts);
-    VEC_EACH (const struct step, step, excerpt->edited)
-        if (marks++->word == NOT_PROVED && step->element[side] != NONE)
-            counts[flow_node(&whole->flows[side], step->element[side])->form]++;
-    return counts;
-}
-
-/* A pure node without a law may be an edit itself, and take the blame for any strides. */
+/* A pure node without a law may be an edit that is not proved, and take the blame for any strides.
+ */
 static bool has_only_plain_forms(struct excerpt *excerpt, enum side side,
                                  const struct proof_mark *marks)
 {
     const struct program *program = excerpt->whole->programs[side];
-    const uint32_t *edited = count_edited_forms(excerpt, side, marks);
+    size_t lawless = 0;
     for (uint32_t i = 0; i < program->forms.len; i++) {
-        const struct form *form = &program->forms.at[i];
-        if (!op_is_statement(form->op))
+        if (!op_is_statement(program->forms.at[i].op))
             continue;
         const enum nature nature = nature_of_form(excerpt, side, i);
-        if (nature == NATURE_OTHER || (nature == NATURE_LAWLESS && edited[i] < form->uses))
+        if (nature == NATURE_OTHER)
             return false;
+        lawless += nature == NATURE_LAWLESS ? program->forms.at[i].uses : 0;
     }
+    VEC_EACH (const struct step, step, excerpt->edited)
+        lawless -= marks++->word == NOT_PROVED && step->element[side] != NONE &&
+                   nature_of(excerpt, side, step->element[side]) == NATURE_LAWLESS;
     /* A subclass may give any operator another meaning. */
     for (size_t i = 0; i < program->annotations.len; i++)
         if (program->annotations.at[i].wrapper.len > 0)
             return false;
-    return true;
+    return lawless == 0;
 }
 
 /* The order of the checks counts, and an excerpt does not have them all. */

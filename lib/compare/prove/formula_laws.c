@@ -83,12 +83,6 @@ bool law_addcmul(struct call *call)
                                        : formula_divide(call, scaled, given[SECOND])));
 }
 
-/* name(x ** 2, dims, keepdim=True), with a bit in `dims` for each. */
-static struct arg reduce_squares(struct call *call, const char *name, struct arg x, unsigned dims)
-{
-    return formula_reduce(call, name, STEP(call, "pow", x, arg_scalar(2)), dims, true);
-}
-
 /* sum(x ** 2) ** 0.5. Of a single element the kernel takes abs, which cannot overflow. */
 bool law_vector_norm(struct call *call)
 {
@@ -121,8 +115,9 @@ bool law_weight_norm(struct call *call)
     if (!formula_has_wide_floats(call) || !g.tensor || v.tensor->rank < 2 || dim < 0 ||
         dim >= v.tensor->rank)
         return false;
-    const struct arg norm = STEP(call, "pow", reduce_squares(call, "sum", v, ~(1U << dim)),
-                                 arg_scalar(call_word(call, "0.5")));
+    const struct arg sum =
+        formula_reduce(call, "sum", STEP(call, "pow", v, arg_scalar(2)), ~(1U << dim), true);
+    const struct arg norm = STEP(call, "pow", sum, arg_scalar(call_word(call, "0.5")));
     return tensor_same_type(g.tensor, norm.tensor) &&
            formula_give(call, STEP(call, "mul", v, formula_divide(call, g, norm)));
 }
@@ -138,7 +133,8 @@ bool law_rms_norm(struct call *call)
         x.tensor->dtype->bytes == 4 ? "1.1920928955078125e-07" : "2.220446049250313e-16";
     const struct arg eps =
         given[EPS].term == TERM_NONE ? arg_scalar(call_word(call, epsilon)) : given[EPS];
-    const struct arg mean = reduce_squares(call, "mean", x, 1U << (x.tensor->rank - 1));
+    const struct arg squares = STEP(call, "pow", x, arg_scalar(2));
+    const struct arg mean = formula_reduce(call, "mean", squares, 1U << (x.tensor->rank - 1), true);
     const struct arg normal =
         STEP(call, "mul", x, STEP(call, "rsqrt", STEP(call, "add", mean, eps)));
     return formula_give(
@@ -178,7 +174,9 @@ bool law_outer(struct call *call)
 {
     const struct arg x = call->args[0];
     return x.tensor && x.tensor->rank == 1 && !may_mix_float16(call->args) &&
-           pointwise_multiply(call, formula_unsqueeze(call, x, 1), call->args[1]);
+           pointwise_apply(call->terms, call_word(call, "mul"),
+                           ARGS(formula_unsqueeze(call, x, 1), call->args[1]), LAW_COMMUTES,
+                           &call->out);
 }
 
 /* For each dimension in turn, index_select with (arange(size) + start) % size. */

@@ -106,10 +106,7 @@ term_id call_term(struct terms *terms, term_id name, const struct arg *args, siz
 
 bool call_start_view(struct call *call)
 {
-    if (!tensor_has_shape(call->args[0].tensor))
-        return false;
-    call->out = *call->args[0].tensor;
-    return true;
+    return law_same(call) && tensor_has_shape(&call->out);
 }
 
 bool device_is_named(const struct terms *terms, term_id device)

@@ -41,7 +41,7 @@ enum law_flag {
     LAW_READS_LAST_STRIDE = 512,
     /* It is pointwise, and its rewrite holds only for float32 and float64: see formula.h. */
     LAW_WIDE_FORMULA = 1024,
-    /* It leaves an expanded axis as it is, where it reorders the equal elements of a copy. */
+    /* It reads strides only to skip an expanded axis, whose equal elements it may else reorder. */
     LAW_SKIPS_EXPANDED = 2048,
     /* Its indexes may name one place twice, and then the last write to that stays. */
     LAW_LAST_WRITE_WINS = 4096,
@@ -203,8 +203,6 @@ static inline bool call_become(struct call *call, term_id name, const struct arg
 /* An operator that works on each element alone. False unless the shapes are known to broadcast. */
 bool pointwise_apply(struct terms *terms, term_id name, const struct arg *args, size_t count,
                      unsigned flags, struct tensor *out);
-/* mul, into `call->out`, for tensors that may commute. */
-bool pointwise_multiply(struct call *call, struct arg a, struct arg b);
 /* where, into `call->out`. */
 bool pointwise_choose(struct call *call, struct arg condition, struct arg yes, struct arg no);
 /* matmul. False unless the shapes are known to fit. */
@@ -213,9 +211,8 @@ bool matmul_apply(struct terms *terms, const struct tensor *left, const struct t
 bool may_be_float16(const struct tensor *tensor);
 /* Whether one of the first two arguments may be a float16 tensor, and the other something else. */
 bool may_mix_float16(const struct arg *args);
-/* `tensor` in another dtype. */
+/* `tensor` in another dtype, or on another device. */
 void pointwise_cast(struct call *call, struct tensor *tensor, const struct dtype *dtype);
-/* `tensor` on another device. */
 void pointwise_move(struct call *call, struct tensor *tensor, term_id device);
 /* One element, which every index picks. */
 struct tensor pointwise_fill(struct call *call, term_id value, const struct dtype *dtype,

@@ -43,6 +43,7 @@
     "self, kernel_size, stride=None, padding=0, ceil_mode=False, count_include_pad=True, "         \
     "divisor_override=None"
 #define LAYER_NORM "self, normalized_shape, weight=None, bias=None, eps=1e-05"
+#define SORT "self:strided, dim:dim=-1, descending=False, *, stable=False"
 #define UNWEIGHTED "self, target, weight=None is None, "
 #define STATISTICS "self, weight, bias, running_mean, running_var, "
 #define WIDE_FORMULA (LAW_COMPOSITE | LAW_WIDE_FORMULA)
@@ -264,7 +265,8 @@ const struct law laws[] = {
     {"index", "self, indices", RESULT_NEW},
     {"index_put", "self, indices, values, accumulate is True", RESULT_NEW},
     {"index_put", "self, indices, values, accumulate=False", RESULT_NEW, NULL, LAW_LAST_WRITE_WINS},
-    {"sort argsort", NULL, RESULT_NEW, NULL, LAW_SKIPS_EXPANDED},
+    {"sort", SORT, RESULT_NEW_PAIR, NULL, LAW_SKIPS_EXPANDED},
+    {"argsort", SORT, RESULT_NEW, NULL, LAW_SKIPS_EXPANDED},
     /* On the CPU, it takes the statistics for contiguous without looking. */
     {"native_layer_norm_backward", "grad_out, input, normalized_shape, mean:strided, rstd:strided, "
      "weight, bias, output_mask", RESULT_NEW_TRIPLE},
@@ -272,15 +274,13 @@ const struct law laws[] = {
     {"select_scatter slice_scatter", NULL, RESULT_NEW, NULL, LAW_COPIES_STRIDES},
 
     /* Operators of which nothing is known but that strides do not matter. */
-    {"_log_softmax_backward_data _softmax_backward_data addmm addmv "
-     "bucketize celu col2im convolution_backward cross_entropy_loss dot embedding_dense_backward "
-     "grid_sampler_2d im2col index_add index_copy linalg_vector_norm "
-     "logit masked_scatter mv native_batch_norm_backward "
-     "nll_loss_forward nonzero one_hot prod reflection_pad1d reflection_pad2d "
-     "repeat_interleave replication_pad2d roll scatter scatter_add scatter_reduce searchsorted "
-     "sigmoid_backward std tanh_backward threshold_backward "
-     "upsample_bicubic2d upsample_bilinear2d var var_mean F.cross_entropy "
-     "F.mse_loss F.normalize", NULL, RESULT_NEW},
+    {"_log_softmax_backward_data _softmax_backward_data addmm addmv bucketize celu col2im "
+     "convolution_backward cross_entropy_loss dot embedding_dense_backward grid_sampler_2d im2col "
+     "index_add index_copy linalg_vector_norm logit masked_scatter mv native_batch_norm_backward "
+     "nll_loss_forward nonzero one_hot prod reflection_pad1d reflection_pad2d repeat_interleave "
+     "replication_pad2d roll scatter scatter_add scatter_reduce searchsorted sigmoid_backward std "
+     "tanh_backward threshold_backward upsample_bicubic2d upsample_bilinear2d var var_mean "
+     "F.cross_entropy F.mse_loss F.normalize", NULL, RESULT_NEW},
     {"diagonal einsum pad tensor_split unfold F.pad", NULL, RESULT_MAYBE_ANY},
     /* These hold only while their graphs have no effects and read no strides. */
     {"higher_order.cond higher_order.while_loop", NULL, RESULT_MAYBE_ANY, NULL, LAW_TWO_GRAPHS},
@@ -290,7 +290,7 @@ const struct law laws[] = {
      "higher_order.wrap_with_set_grad_enabled", NULL, RESULT_MAYBE_ANY},
 
     /* Scalars. */
-    {"sym_size size", "self, dim=None", RESULT_SCALAR, law_size},
+    {"sym_size size", "self, dim", RESULT_SCALAR, law_size},
     {"sym_numel numel", "self", RESULT_SCALAR, law_numel},
     {"dim", "self", RESULT_SCALAR, law_rank},
     {"item", "self", RESULT_SCALAR},
@@ -350,7 +350,8 @@ const struct synonym synonyms[] = {
     {"getattr", "self, name is 'T'", "numpy_T"},
     {"getattr", "self, name is 'mT', *, dim0=-2, dim1=-1", "transpose"},
     {"mT", "self, *, dim0=-2, dim1=-1", "transpose"},
-    {"getattr", "self, name is 'shape'", "size"},
+    {"Tensor.size", "self, dim=None", "size"}, /* aten.size gives a list instead */
+    {"getattr", "self, name is 'shape', *, dim=None", "size"},
     {"getattr", "self, name is 'ndim'", "dim"},
     {"ravel", "self", "flatten"},
 

@@ -4,18 +4,14 @@
 enum reduction { REDUCTION_NONE, REDUCTION_MEAN, REDUCTION_SUM };
 enum { INPUT, TARGET, REDUCTION, IGNORED_CLASS };
 
-static struct arg total(struct call *call, const char *name, struct arg x)
-{
-    return formula_reduce(call, name, x, 0, false);
-}
-
 static bool give_reduced(struct call *call, struct arg losses)
 {
     const term_id reduction = call->args[REDUCTION].term;
     if (reduction == REDUCTION_NONE)
         return formula_give(call, losses);
     return (reduction == REDUCTION_MEAN || reduction == REDUCTION_SUM) &&
-           formula_give(call, total(call, reduction == REDUCTION_MEAN ? "mean" : "sum", losses));
+           formula_give(call, formula_reduce(call, reduction == REDUCTION_MEAN ? "mean" : "sum",
+                                             losses, 0, false));
 }
 
 static bool has_like_target(const struct call *call)
@@ -78,7 +74,7 @@ static bool has_classes(const struct call *call)
 /* How many are true, as a float like `like`. */
 static struct arg count_true(struct call *call, struct arg flags, const struct tensor *like)
 {
-    struct tensor count = *total(call, "sum", flags).tensor;
+    struct tensor count = *formula_reduce(call, "sum", flags, 0, false).tensor;
     count.dtype = dtype_by_name(SLICE("int64"));
     count.device = call->args[TARGET].tensor->device;
     pointwise_cast(call, &count, like->dtype);
@@ -102,7 +98,7 @@ static bool give_likelihood(struct call *call, struct arg scores)
                                    zero(call, scores.tensor, TERM_NONE));
     if (call->args[REDUCTION].term != REDUCTION_MEAN)
         return give_reduced(call, losses);
-    return formula_give(call, formula_divide(call, total(call, "sum", losses),
+    return formula_give(call, formula_divide(call, formula_reduce(call, "sum", losses, 0, false),
                                              count_true(call, counts, scores.tensor)));
 }
 

@@ -7,11 +7,12 @@ struct object *memory_leader(struct object *object)
     return object;
 }
 
-struct object *memory_new(struct memory *memory, struct tensor value, term_id history,
-                          term_id metadata)
+struct object *memory_new(struct memory *memory, enum object_kind kind, struct tensor value,
+                          term_id history, term_id metadata)
 {
     struct object *object = ARENA_NEW(memory->terms->table.arena, struct object, 1);
-    *object = (struct object){.value = value,
+    *object = (struct object){.kind = kind,
+                              .value = value,
                               .history = history,
                               .version = memory->now.version,
                               .mode = memory->now.mode,
@@ -31,8 +32,8 @@ void memory_link(struct memory *memory, struct object *view, struct object *sour
     view->may_repeat |= source->may_repeat || tensor_repeats(&view->value);
     /* The last reader of an object takes its memory over. A write to an expanded view would also
      * change the elements that share a place with the written one. */
-    view->is_alone = view->links.len == 0 && source->is_alone && source->readers == 1 &&
-                     tensor_has_shape(&view->value) && !view->may_repeat;
+    view->is_alone =
+        view->links.len == 0 && source->is_alone && source->readers == 1 && !view->may_repeat;
     source->is_alone = false;
     VEC_PUSH(memory->terms->table.arena, view->links, source);
     if (certain)
@@ -90,7 +91,7 @@ static void read_after_write(struct memory *memory, struct memory_read *reading,
     const term_id written =
         TERM(memory->terms, TERM_WRITTEN, version, memory_share(memory, reading->object));
     reading->is_stale = true;
-    reading->has_real_strides = false;
+    reading->object->has_real_strides = false;
     reading->history = reading->value.base = written;
     if (tensor_has_shape(&reading->value)) {
         const struct shape shape = tensor_shape(&reading->value);
@@ -111,7 +112,7 @@ static term_id cross(struct memory *memory, const struct object *object, term_id
 
 struct memory_read memory_read(struct memory *memory, struct object *object, term_id metadata)
 {
-    struct memory_read reading = {object, object->value, object->history, object->has_real_strides};
+    struct memory_read reading = {object, object->value, object->history};
     const bool is_constant = object->kind == OBJECT_SCALAR || object->kind == OBJECT_GRAPH;
     const term_id version = object->is_given ? memory->now.outer_version : memory->now.version;
     if (!is_constant && object->version != version && memory_leader(object)->is_shared)

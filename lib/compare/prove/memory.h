@@ -69,13 +69,12 @@ struct memory_read {
     struct object *object;
     struct tensor value;
     term_id history;
-    bool has_real_strides;
     bool is_stale; /* a write may have changed it */
 };
 
 /* A private object in memory of its own. `metadata` is that of its node, or 0. */
-struct object *memory_new(struct memory *memory, struct tensor value, term_id history,
-                          term_id metadata);
+struct object *memory_new(struct memory *memory, enum object_kind kind, struct tensor value,
+                          term_id history, term_id metadata);
 /* Says that the new object `view` may alias `source`. It may be `certain` of just one source. */
 void memory_link(struct memory *memory, struct object *view, struct object *source, bool certain);
 

@@ -92,7 +92,7 @@ TEST(an_object_is_overwritten_only_in_its_own_mode_and_metadata)
     struct terms terms;
     terms_init(&terms, &arena);
     struct memory memory = {&terms};
-    const struct object *object = memory_new(&memory, tensor_unshaped(1), 1, 0);
+    const struct object *object = memory_new(&memory, OBJECT_TENSOR, tensor_unshaped(1), 1, 0);
     assert_true(memory_can_overwrite(&memory, object, 0));
     assert_false(memory_can_overwrite(&memory, object, term_text(&terms, SLICE("stream"))));
     memory_add_effect(&memory, term_text(&terms, SLICE("autocast")), 0, REACH_MODE);
@@ -189,8 +189,13 @@ TEST(shapes_are_not_trusted_beside_a_change_of_shape)
           "u = torch.ops.my.grow(x); y = x.clone()");
 }
 
+#define SORTED_INTO_E                                                                              \
+    "e = torch.zeros([2], dtype = torch.float32); v = e.contiguous(); s = aten.sort.values(x, "    \
+    "values = v, indices = i); "
+
 TEST(a_change_of_shape_reaches_a_tensor_under_another_name)
 {
+    apart("x, i", SORTED_INTO_E "y = e.t()", SORTED_INTO_E "y = e.clone()");
     apart(X, "a = x.new_ones(2, 3); b = a.contiguous(); t = b.t_(); y = a.reshape(2, 3)",
           "a = x.new_ones(2, 3); b = a.contiguous(); t = b.t_(); y = a.clone()");
 }
@@ -213,8 +218,13 @@ TEST(outputs_alias_alike)
     apart(XZ, "return (x, z)", "return [x, z]");
 }
 
+#define TWO_DEVICES                                                                                \
+    "a = torch.zeros(2, dtype = torch.float32); m = torch.set_default_device('meta'); b = "        \
+    "torch.zeros(2, dtype = torch.float32); "
+
 TEST(an_unknown_effect_may_change_the_mode)
 {
+    apart(X, TWO_DEVICES "y = a.type_as(b)", TWO_DEVICES "y = a.clone()");
     apart(X, "a = x.cos(); m = torch.amp._enter_autocast('cpu'); y = a @ a",
           "a = x.cos(); y = a @ a; m = torch.amp._enter_autocast('cpu')");
     apart(X, "y = torch.ones(2); m = torch.set_default_dtype(torch.float16)",
@@ -352,6 +362,8 @@ TEST(an_operator_on_a_list_gives_a_list)
           "n = x.dim(); l = [2] * n; k = l[-1]; w = l.append(7); y = x * k");
     apart(X, "n = x.dim(); l = {2: [1]}[n]; w = l.append(7); k = l[-1]; y = x * k",
           "n = x.dim(); l = {2: [1]}[n]; k = l[-1]; w = l.append(7); y = x * k");
+    apart(X, "s = aten.size(x); e = s == (4, 4); y = x * e",
+          "s = x.size(); e = s == (4, 4); y = x * e");
     same(X, "s = x.size(); h = s[slice(None, -1, None)]; n = h + (2, 2); y = x.view(n)",
          "s = x.size(); h = s[slice(None, -1, None)]; n = h + (2, 2); y = aten.view.default(x, n)");
 }

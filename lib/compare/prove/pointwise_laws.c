@@ -89,12 +89,6 @@ bool law_pointwise(struct call *call)
                            &call->out);
 }
 
-bool pointwise_multiply(struct call *call, struct arg a, struct arg b)
-{
-    return pointwise_apply(call->terms, call_word(call, "mul"), ARGS(a, b), LAW_COMMUTES,
-                           &call->out);
-}
-
 /* The bounds take the dtype of the input. */
 bool law_hardtanh(struct call *call)
 {

@@ -1,6 +1,7 @@
 #include "compare/prove/walk.h"
 
 #include "read/graph/operator_name.h"
+#include "read/graph/schema.h"
 
 static void bind_marks(struct renamed_parts *renamed, const struct graph_pair *pair)
 {
@@ -59,14 +60,18 @@ static struct slice called_name(const struct form *form)
     return name.len > 0 ? name : form_stem(form);
 }
 
+/* A buffer for the result is resized to fit, unlike running statistics. */
 static bool may_reshape_in_place(const struct form *form, struct slice name)
 {
     if (!op_names_operator(form->op))
         return false;
-    for (size_t i = 0; i < form->arguments.len; i++)
-        if (slice_is(form->arguments.at[i].key, "out") &&
-            !slice_is(form->arguments.at[i].value, "None"))
+    VEC_EACH (const struct argument, each, form->arguments) {
+        struct parameter buffer = {.written = slice_is(each->key, "out")};
+        if (!buffer.written && value_is_hole(each->value) && !slice_starts(each->key, "running_"))
+            schema_keyword(form->target, each->key, 0, &buffer);
+        if (buffer.written && !slice_is(each->value, "None"))
             return true;
+    }
     return slice_among(name, reshaping_in_place);
 }
 

@@ -28,8 +28,7 @@ term_id site_history(const struct node_site *site)
 struct object *result_object(const struct node_site *site, struct tensor value, term_id history,
                              enum object_kind kind)
 {
-    struct object *object = memory_new(&site->walk->memory, value, history, site->metadata);
-    object->kind = kind;
+    struct object *object = memory_new(&site->walk->memory, kind, value, history, site->metadata);
     type_apply(site->walk->terms, site_type(site), object);
     if (object->kind == OBJECT_SCALAR) {
         object->value = tensor_unshaped(value.base);
@@ -62,9 +61,8 @@ struct object *result_link_to_operands(const struct node_site *site, struct obje
     return object;
 }
 
-static bool keeps_value(const struct node_site *site, const struct tensor *value)
+static bool keeps_value(const struct walk *walk, const struct tensor *value)
 {
-    struct walk *walk = site->walk;
     const struct tensor *first = walk->readings.len > 0 ? &walk->readings.at[0].value : NULL;
     return first && first->base == value->base &&
            tensor_term(walk->terms, first) == tensor_term(walk->terms, value);
@@ -103,7 +101,7 @@ static bool has_real_strides(const struct node_site *site, const struct law *law
                                     law->rewrite == law_reshape))
         return false;
     const struct memory_read *source = &site->walk->readings.at[call->args[0].operand];
-    return call->result != RESULT_NEW && source->has_real_strides &&
+    return call->result != RESULT_NEW && source->object->has_real_strides &&
            value->base == source->value.base;
 }
 
@@ -143,7 +141,7 @@ static struct object *make_result(const struct node_site *site, const struct bin
         result_object(site, call->out, call_history(site, binding, call),
                       gives_tensor(site, binding, call) ? OBJECT_TENSOR : OBJECT_UNKNOWN);
     object->has_real_strides = has_real_strides(site, binding->law, call, &object->value);
-    if (walk->side->attempt->watch && keeps_value(site, &object->value))
+    if (walk->side->attempt->watch && keeps_value(walk, &object->value))
         site->outcome->traits |= TRAIT_IDENTITY;
     if (call->result <= RESULT_NEW_TRIPLE)
         return object;
@@ -152,8 +150,6 @@ static struct object *make_result(const struct node_site *site, const struct bin
     object->may_repeat = hides_repeats(binding->law, call);
     memory_link(&walk->memory, object, source,
                 call->result != RESULT_MAYBE_VIEW && !object->may_repeat);
-    /* Only a rewrite can tell that a view repeats no element. */
-    object->is_alone &= tensor_has_shape(&call->out);
     return object;
 }
 
@@ -162,17 +158,16 @@ static struct object *make_tuple(const struct node_site *site, const struct bind
 {
     struct walk *walk = site->walk;
     const term_id history = call_history(site, binding, call);
-    struct object *tuple = memory_new(&walk->memory, call->out, history, site->metadata);
-    tuple->kind = OBJECT_TUPLE;
+    struct object *tuple =
+        memory_new(&walk->memory, OBJECT_TUPLE, call->out, history, site->metadata);
+    const bool is_scalar = call->result == RESULT_SCALAR;
     attempt_spend(walk->side->attempt, call->items.len);
     for (size_t i = 0; i < call->items.len; i++) {
-        const bool is_scalar = call->result == RESULT_SCALAR;
         const struct tensor value = call->items.at[i];
         struct object *item =
-            memory_new(&walk->memory, value,
+            memory_new(&walk->memory, is_scalar ? OBJECT_SCALAR : OBJECT_TENSOR, value,
                        is_scalar ? value.base : TERM(walk->terms, TERM_ITEM, history, (term_id)i),
                        site->metadata);
-        item->kind = is_scalar ? OBJECT_SCALAR : OBJECT_TENSOR;
         item->has_real_strides = has_real_strides(site, binding->law, call, &value);
         item->readers = 1; /* the tuple, which may give it out again */
         if (call->result == RESULT_VIEWS) {

@@ -62,28 +62,22 @@ term_id side_label(struct side_state *side, const struct body *body, uint32_t el
     return *known = term_end(terms, begun);
 }
 
-static term_id metadata_term(struct side_state *side, const compared_entries *entries)
+static term_id metadata_term(struct side_state *side, index_vec by_node, uint32_t node)
 {
     struct terms *terms = &side->attempt->terms;
-    term_id term = 0;
-    for (size_t i = 0; i < entries->len; i++) {
-        const struct compared_entry *entry = &entries->at[i];
+    const uint32_t index = metadata_at(by_node, node);
+    term_id *term = &side->metadata[index];
+    if (index == NO_METADATA || *term)
+        return *term;
+    VEC_EACH (const struct compared_entry, entry,
+              side->attempt->claim->renamed.metadata->of[side->side][index]) {
         if (metadata_records_tracing(entry->printed))
             continue;
-        term = TERM(terms, TERM_LIST, term, entry->value);
+        *term = TERM(terms, TERM_LIST, *term, entry->value);
         for (uint32_t k = 0; k < entry->mark_count; k++)
-            term = TERM(terms, TERM_ITEM, term, mark_term(side, entry->marks[k]));
+            *term = TERM(terms, TERM_ITEM, *term, mark_term(side, entry->marks[k]));
     }
-    return term;
-}
-
-static term_id listed_metadata(struct side_state *side, index_vec by_node, uint32_t node)
-{
-    const struct compared_metadata *compared = side->attempt->claim->renamed.metadata;
-    const uint32_t index = metadata_at(by_node, node);
-    if (index != NO_METADATA && !side->metadata[index])
-        side->metadata[index] = metadata_term(side, &compared->of[side->side][index]);
-    return side->metadata[index];
+    return *term;
 }
 
 term_id side_metadata(struct side_state *side, const struct body *body, uint32_t element)
@@ -93,10 +87,9 @@ term_id side_metadata(struct side_state *side, const struct body *body, uint32_t
         return 0;
     const struct graph *graph = body->flow.graph;
     const uint32_t node = body->flow.node[element];
-    const term_id comment =
-        compared->in_comments ? listed_metadata(side, graph->metadata, node) : 0;
+    const term_id comment = compared->in_comments ? metadata_term(side, graph->metadata, node) : 0;
     const term_id block =
-        compared->in_blocks ? listed_metadata(side, graph->block_metadata, node) : 0;
+        compared->in_blocks ? metadata_term(side, graph->block_metadata, node) : 0;
     return block ? TERM(&side->attempt->terms, TERM_MODE, comment, block) : comment;
 }
 
@@ -152,7 +145,6 @@ static void open_children(struct side_state *side, struct body *body, bool is_re
     if (is_reached_into)
         body->names = (struct intern){0};
     body->children = ARENA_NEW(&attempt->arena, struct body, graph->children.len);
-    body->is_named = ARENA_NEW(&attempt->arena, bool, graph->children.len);
     for (size_t i = 0; i < graph->children.len; i++) {
         body->children[i].path = TERM(&attempt->terms, TERM_ATTRIBUTE, body->path,
                                       term_text(&attempt->terms, graph->children.at[i]->name));
@@ -160,7 +152,7 @@ static void open_children(struct side_state *side, struct body *body, bool is_re
     }
     for (uint32_t i = 0; i < body->flow.len; i++)
         if (body_child(body, i))
-            body->is_named[body_child(body, i) - body->children] = true;
+            body_child(body, i)->is_named = true;
 }
 
 static void open_body(struct side_state *side, struct body *body, const struct graph *graph,
@@ -197,8 +189,7 @@ void side_open(struct side_state *side, struct attempt *attempt, enum side which
         .labels = ARENA_NEW(arena, term_id, program->forms.len),
         .metadata = ARENA_NEW(arena, term_id, program->metadata.len + 1),
         .types = ARENA_NEW(arena, const struct type *, program->annotations.len)};
-    VEC_RESERVE(arena, side->outcomes, program->root->nodes.len);
-    open_body(side, &side->root, program->root, false);
+    side_reopen(side, side);
 }
 
 void side_reopen(struct side_state *again, const struct side_state *side)
@@ -206,6 +197,6 @@ void side_reopen(struct side_state *again, const struct side_state *side)
     *again = *side;
     again->root = (struct body){0};
     memset(&again->outcomes, 0, sizeof again->outcomes);
-    VEC_RESERVE(&side->attempt->arena, again->outcomes, side->outcomes.len);
+    VEC_RESERVE(&side->attempt->arena, again->outcomes, side->program->root->nodes.len);
     open_body(again, &again->root, side->program->root, false);
 }

@@ -32,7 +32,7 @@ struct body {
     term_id path; /* of attributes that leads to it; 0 for the top-level graph */
     struct body *children;
     struct intern names; /* of the children, unless they are known only as a list */
-    bool *is_named;      /* by child: whether a node names it */
+    bool is_named;       /* by a node of its parent */
 
     /* Its term as a function of its inputs; NO_TERM until it has been walked. The exact one also
      * holds the histories of its outputs. */

@@ -130,9 +130,8 @@ bool law_getitem(struct call *call)
 
 static void add_piece(struct call *call, int dim, term_id start, term_id count)
 {
-    struct tensor piece = call->out;
-    tensor_narrow(call->terms, &piece, dim, start, count, 1);
-    VEC_PUSH(call->terms->table.arena, call->items, piece);
+    VEC_PUSH(call->terms->table.arena, call->items, call->out);
+    tensor_narrow(call->terms, &VEC_LAST(call->items), dim, start, count, 1);
 }
 
 /* The number of pieces must not depend on a symbol. */

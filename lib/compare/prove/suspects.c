@@ -20,7 +20,6 @@ static void take_record(const struct inquiry *inquiry, const struct node_site *s
     record->body = site->body;
     record->moment = site->walk->memory.now;
     record->writer = hidden_writer(inquiry, site);
-    record->is_read = site->outcome->uses > 0;
     record->writes = object && object->writer == site_id(site);
     record->hides_write = record->writes && object->readers > site->outcome->uses;
     record->hands_on = site->outcome->traits & TRAIT_IDENTITY && !record->writes &&
@@ -154,13 +153,14 @@ static struct intern list_ends(struct inquiry *inquiry, enum side side)
 }
 
 /* Such a write reaches its readers by no edge that a search could follow. */
-static bool is_doubtful_write(const struct inquiry *inquiry, enum side side,
-                              const struct record *record)
+static bool is_doubtful_write(const struct inquiry *inquiry, enum side side, uint32_t id)
 {
+    const struct record *record = &inquiry->records[side][id];
     return record->hides_write && record->is_edit &&
            (record->partner == NONE || record->is_moved ||
             inquiry->records[!side][record->partner].value != record->value ||
-            (!record->is_read && !inquiry->records[!side][record->partner].writes));
+            (!outcome_of(inquiry, side, id)->uses &&
+             !inquiry->records[!side][record->partner].writes));
 }
 
 static void suspect_with_partner(struct inquiry *inquiry, enum side side, uint32_t id,
@@ -227,7 +227,7 @@ static void suspect_the_rest(struct inquiry *inquiry, enum side side)
             (record->body->path || intern_find(&other_ends, term_key(&outcome->end)) == NONE) &&
             (record->partner == NONE ||
              !(outcome_of(inquiry, !side, record->partner)->traits & TRAIT_END));
-        if (is_lone_end || is_doubtful_write(inquiry, side, record) ||
+        if (is_lone_end || is_doubtful_write(inquiry, side, id) ||
             is_doubtful_effect(inquiry, side, id))
             suspect_with_partner(inquiry, side, id,
                                  is_lone_end && outcome->object ? OBSTACLE_INPUTS : OBSTACLE_NONE);

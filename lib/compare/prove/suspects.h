@@ -24,7 +24,6 @@ struct record {
     struct tensor tensor;
     struct moment moment;
     enum object_kind kind;
-    bool is_read;
     bool computes;     /* a tensor that is no view or copy */
     uint32_t depth;    /* see targets.c */
     bool writes;       /* a private tensor, in place */

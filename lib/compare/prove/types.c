@@ -218,7 +218,7 @@ void type_apply(struct terms *terms, const struct type *type, struct object *obj
         value->device = type->device;
     }
     if (value->device == NO_TERM)
-        value->device = TERM(terms, TERM_DEVICE_OF, value->base);
+        value->device = TERM(terms, TERM_DEVICE_OF, value->base, object->mode);
     if (tensor_has_shape(value) || type->shape.rank == UNKNOWN_RANK)
         return;
     struct shape shape = type->shape;

@@ -98,14 +98,6 @@ bool law_unflatten(struct call *call)
            replace_axes(call, dim, dim, &parts);
 }
 
-static bool lists_dim(const struct arg *dims, int dim)
-{
-    for (size_t i = 0; i < dims->count; i++)
-        if (dims->items[i].term == dim)
-            return true;
-    return false;
-}
-
 /* A symbolic size may be 1 for some inputs only. */
 bool law_squeeze(struct call *call)
 {
@@ -113,12 +105,14 @@ bool law_squeeze(struct call *call)
     struct shape shape = {0};
     if (!call_start_view(call) || (dims->kind != ARG_LIST && dims->term != TERM_NONE))
         return false;
-    for (size_t i = 0; i < dims->count; i++)
-        if (dims->items[i].term < 0)
-            return false;
     for (int i = 0; i < call->out.rank; i++) {
         const term_id size = call->out.axes[i].size;
-        const bool is_chosen = dims->term == TERM_NONE || lists_dim(dims, i);
+        bool is_chosen = dims->term == TERM_NONE;
+        for (size_t k = 0; k < dims->count; k++) {
+            if (dims->items[k].term < 0)
+                return false;
+            is_chosen |= dims->items[k].term == i;
+        }
         if (is_chosen && !term_is_integer(size))
             return false;
         if (!is_chosen || size != 1)

@@ -60,8 +60,8 @@ static struct object *take_attribute(const struct node_site *site)
     struct walk *walk = site->walk;
     struct body *child = body_child(site->body, site->element);
     if (child) {
-        struct object *graph = memory_new(&walk->memory, tensor_unshaped(0), 0, site->metadata);
-        graph->kind = OBJECT_GRAPH;
+        struct object *graph =
+            memory_new(&walk->memory, OBJECT_GRAPH, tensor_unshaped(0), 0, site->metadata);
         graph->graph = child;
         return graph;
     }
@@ -97,7 +97,7 @@ static bool has_plain_border(const struct node_site *call, const struct body *bo
             return false;
     }
     for (size_t i = 0; body->children && i < flow->graph->children.len; i++)
-        if (!body->is_named[i])
+        if (!body->children[i].is_named)
             return false;
     return true;
 }
@@ -133,8 +133,7 @@ static struct object *inline_body(const struct node_site *call, struct body *bod
     }
     walk_statements(walk, body);
 
-    struct object *tuple = memory_new(&walk->memory, tensor_unshaped(0), 0, 0);
-    tuple->kind = OBJECT_TUPLE;
+    struct object *tuple = memory_new(&walk->memory, OBJECT_TUPLE, tensor_unshaped(0), 0, 0);
     tuple->graph = body;
     for (uint32_t i = flow->inputs; i < flow->len && !is_blocked(walk); i++) {
         const struct node_site site = site_at(walk, body, i);
@@ -165,29 +164,26 @@ static struct object *inline_in_mode(const struct node_site *site, struct body *
     return result;
 }
 
-static struct object *inline_grad_mode(const struct node_site *site, struct body *body)
-{
-    struct walk *walk = site->walk;
-    if (attempt_waives(walk->side->attempt, WAIVE_DETACH))
-        return inline_body(site, body);
-    const term_id enabled = term_text(walk->terms, site_form(site)->arguments.at[0].value);
-    return inline_in_mode(site, body, TERM(walk->terms, TERM_MODE, walk->memory.now.mode, enabled));
-}
-
 /* NULL unless the call is such a region. Turning autocast off does nothing where it is not on, and
  * a top-level graph is taken to be called with it off. */
 static struct object *inline_region(const struct node_site *site)
 {
     enum { AUTOCAST_ENABLED = 2, AUTOCAST_LITERALS = 4 };
     const struct form *form = site_form(site);
+    struct walk *walk = site->walk;
+    const term_id mode = walk->memory.now.mode;
     struct body *body;
     if (slice_is(form_stem(form), "wrap_with_set_grad_enabled") &&
-        (body = region_of(site, form, 1)))
-        return inline_grad_mode(site, body);
-    if (slice_is(form_stem(form), "wrap_with_autocast") && !site->walk->may_autocast &&
+        (body = region_of(site, form, 1))) {
+        if (attempt_waives(walk->side->attempt, WAIVE_DETACH))
+            return inline_body(site, body);
+        const term_id enabled = term_text(walk->terms, form->arguments.at[0].value);
+        return inline_in_mode(site, body, TERM(walk->terms, TERM_MODE, mode, enabled));
+    }
+    if (slice_is(form_stem(form), "wrap_with_autocast") && !walk->may_autocast &&
         (body = region_of(site, form, AUTOCAST_LITERALS)) &&
         slice_is(form->arguments.at[AUTOCAST_ENABLED].value, "False"))
-        return inline_in_mode(site, body, site->walk->memory.now.mode);
+        return inline_in_mode(site, body, mode);
     return NULL;
 }
 
@@ -288,7 +284,7 @@ static void add_ends(struct walk *walk, struct body *body)
 static void add_unnamed_children(struct walk *walk, struct body *body)
 {
     for (size_t i = 0; body->children && i < body->flow.graph->children.len; i++) {
-        if (body->is_named[i])
+        if (body->children[i].is_named)
             continue;
         walk_body(walk->side, &body->children[i]);
         term_add(walk->terms, body->children[i].path);
