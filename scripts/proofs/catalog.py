@@ -97,6 +97,10 @@ VIEWS = paragraphs("""
 ) + for_each("dropout1d dropout2d dropout3d", "F.$(x, 0.5, False); F.$(x, 0.5, True)")
 
 JOINS = paragraphs("""
+    torch.cat((x.cos(),) + x.split(1)); torch.cat(x.split(1) + (x.cos(),))
+
+    ([x] * 2)[0]; ([x.clone()] * 2)[0]; [x, z][E]
+
     torch.cat([x, z], D); torch.concat((x, z), dim=D); torch.concatenate([x, z], axis=D);
     torch.stack([x, z], D).flatten(D, E); torch.stack([x, z], D); torch.cat([z, x], D);
     torch.cat([x.unsqueeze(D), z.unsqueeze(D)], D)
@@ -135,10 +139,14 @@ BINARY = for_each(
 
     x * z; torch.multiply(z, x); operator.imul(x, z); x * K; K * x; x * z.sum().item()
 
+    mat.element_size() * 50000 * x.half().sin();
+    torch.mul(mat.element_size() * 50000, x.half().sin())
+
     x / z; torch.true_divide(x, z); x.divide(z); x // z; torch.floor_divide(x, z); K / x;
     torch.div(K, x); torch.div(x, z, rounding_mode='floor'); operator.itruediv(x, z)
 
-    x % z; torch.remainder(x, z); K % x; torch.remainder(K, x); operator.imod(x, z); x.fmod(z)
+    x % z; torch.remainder(x, z); K % x; torch.remainder(K, x); operator.imod(x, z); x.fmod(z);
+    x % N
 
     x ** 2; x.square(); x.pow(2.0); x * x; x.square_(); operator.pow(K, x); torch.pow(K, x)
 
@@ -373,7 +381,11 @@ WRITES = paragraphs("""
     x.fill_(K); torch.fill(x, K); x.zero_(); aten.zero.default(x); torch.full_like(x, K);
     x.fill_(z); torch.zeros_like(x); x.clone().fill_(K)
 
-    x.index_put_([ids], z); x.index_put([ids], z); x.index_put([ids], z, B)
+    x.index_put_([ids], z); x.index_put([ids], z); x.index_put([ids], z, B);
+    x.index_put([ids], z, True)
+
+    vec.index_put([torch.stack([ids, ids.flip([0])])], mat);
+    vec.index_put([torch.stack([ids, ids.flip([0])])], mat.mT.contiguous().mT)
 
     x.add_(1); x.add(1); x.view(-1).add_(1); x[0].add_(1); x.detach().add_(1); x.detach_();
     x.contiguous().add_(1); operator.setitem(x, 0, 1); x.split(1)[0].add_(1)
@@ -394,12 +406,15 @@ OBSERVERS = paragraphs("""
     row.unfold(2, 2, 1).select_scatter(mat[None], 2, 0);
     row.unfold(2, 2, 1).clone().select_scatter(mat[None], 2, 0)
 
+    x.sum().expand(20).argsort(); x.sum().expand(20).clone().argsort();
+    x.sum().expand(20).sort()[1]; x.sum().expand(20).clone().sort()[1]
+
     x.stride(); x.storage_offset(); x.is_contiguous(); x.is_set_to(z); x.is_set_to(x)
 
     x.size(D); aten.sym_size.int(x, D); x.shape[D]; x.size()[E]; x.numel(); x.dim(); x.ndim;
     aten.sym_numel.default(x); x.size(0) * x.size(-1); x.size(D) // 2 * 2; x.size(D) + 1 - 1
 
-    x.size() == (2, 2); x.size() == [2, 2]; x.size(0) > N; N < x.size(0)
+    x.size() == (2, 2); x.size() == [2, 2]; aten.size(x) == (2, 2); x.size(0) > N; N < x.size(0)
 
     x.item(); aten._local_scalar_dense.default(x); x.sum().item()
 
@@ -421,6 +436,8 @@ OTHERS: list[Family] = [(each,) for each in family("""
     aten.linalg_vector_norm.default(x, dtype=torch.float64);
     aten.one_hot.default(ids, 3); x.prod(); x.roll(E); x.std();
     aten.native_layer_norm_backward.default(mat, mat, [2], vec, vec, vec, vec,
+        [True, True, True])[E];
+    aten.native_layer_norm_backward.default(mat, mat, [2], mat.sum(0), mat.sum(1), vec, vec,
         [True, True, True])[E];
     aten.native_batch_norm_backward.default(mat, mat, vec, vec, vec, vec, vec, B, 0.5,
         [True, True, True])[E];
@@ -455,7 +472,7 @@ CONTROL_FLOW = [(each,) for each in family("""
     higher_order.cond(vec.sum() > 0, lambda a: (a.cos(),), lambda a: (a.sin(),), (mat,))[0];
     higher_order.while_loop(lambda a: a.sum() < -1, lambda a: (a.abs(),), (mat,), ())[0];
     higher_order.map_impl(lambda a: (a.cos(),), [mat], [])[0];
-    higher_order.scan(lambda a, b: (a.add(b), a.mul(b)), [vec], [mat], ())[1];
+    higher_order.scan(lambda a, b: (a.add(b), a.sub(b)), [vec], [mat], ())[1];
     higher_order.associative_scan(lambda a, b: (a.add(b),), [mat], ())[0];
     higher_order.tag_activation_checkpoint(lambda a: (a.cos(),), mat, use_reentrant=False)[0];
     higher_order.invoke_subgraph(lambda a: (a.cos(),), 'subgraph_0', mat)[0]""")]

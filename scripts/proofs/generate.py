@@ -11,7 +11,7 @@ from proofs.catalog import COPIES, FIXTURES, LITERALS, OPERANDS, STATEMENTS, TOP
 from proofs.expression import flatten
 from proofs.judge import Judge
 from proofs.printing import Detail
-from proofs.program import SAMPLES, SYMBOL, Input, Program, Step, start
+from proofs.program import OVERLAPPING, SAMPLES, SYMBOL, Input, Program, Step, start
 
 SHAPES = ((2, 2),) * 6 + ((2,), (2,), (), (1,), (1, 2), (2, 1), (2, 2, 2), (2, 3), (0, 2),
                           (SYMBOL, 2), (SYMBOL, 2), (SYMBOL,), (SYMBOL, SYMBOL))
@@ -126,6 +126,7 @@ def try_random_pairs(judge: Judge, random: Random, count: int) -> None:
         program = random_program(random, inputs)
         for _ in range(min(EDITS_OF_A_PROGRAM, count - judge.pairs)):
             detail = random.choice((Detail.BARE, Detail.STRIDES) + (Detail.SHAPES,) * 4)
-            samples = (random.choice(SAMPLES),) if detail is Detail.STRIDES else SAMPLES
+            just_one = (random.choice((*SAMPLES, OVERLAPPING)),)
+            samples = just_one if detail is Detail.STRIDES else SAMPLES
             judge.try_pair(inputs, [program, Editor(random, inputs, program).edited()], samples,
                            detail, waives=random.random() < 0.25)

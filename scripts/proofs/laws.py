@@ -46,6 +46,11 @@ def on_other_strides(step: Step) -> list[Program]:
             Program((*transposed, call, unread), (step.name,))]
 
 
+def on_dense_copies(step: Step) -> list[Program]:
+    """The inputs themselves may have gaps, or be expanded."""
+    return [Program((step,), (step.name,)), on_other_strides(step)[0]]
+
+
 def around_a_read(step: Step) -> list[Program]:
     """Only a law can prove that an effect writes nothing."""
     read = helper("read", "x.clone()", step.variables["x"])
@@ -63,9 +68,8 @@ def has_law(judge: Judge, random: Random, family: Family, spelling: str) -> bool
     for _, (inputs, step) in zip(range(TRIES), running_steps(random, family, spelling)):
         witness = around_a_read(step) if family in EFFECTS else on_other_strides(step)
         others = [replace(step, spelling=other) for other in random.choices(family, k=3)]
-        pairs = [against_a_copy(step)] + [[Program((each,), (step.name,)) for each in (step, other)]
-                                          for other in others]
-        for pair in pairs:
+        pairs = [[Program((each,), (step.name,)) for each in (step, other)] for other in others]
+        for pair in (against_a_copy(step), on_dense_copies(step), *pairs):
             judge.try_pair(inputs, pair, SAMPLES, Detail.SHAPES, waives=False)
         if judge.try_pair(inputs, witness, SAMPLES, Detail.SHAPES, waives=True):
             return True

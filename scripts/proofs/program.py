@@ -63,17 +63,22 @@ class Sample:
     numbers: tuple[float, ...]
     is_transposed: bool = False
     shares_memory: bool = False
+    spacing: int = 1  # multiplies every stride: 2 leaves gaps, and 0 expands one element
+    overlaps: bool = False  # every stride is 1
 
 
 PLAIN = (0.3, 1, -2, 0.5, 3, -1.1, 2, 0, -0.7, 1.5, 4)
 SPECIAL = (-0.0, math.nan, 2, 0, math.inf, 1, -1, -math.inf, 0.1, 2, 300.5, 0, 1)
 SAMPLES = (Sample(2, PLAIN), Sample(3, SPECIAL, is_transposed=True),
-           Sample(2, PLAIN[::-1], is_transposed=True, shares_memory=True), Sample(1, SPECIAL[::-1]))
+           Sample(2, PLAIN[::-1], is_transposed=True, shares_memory=True), Sample(1, SPECIAL[::-1]),
+           Sample(2, PLAIN, spacing=2), Sample(2, PLAIN, spacing=0))
+# A proof covers it only where the strides are printed.
+OVERLAPPING = Sample(2, PLAIN, overlaps=True)
 
 
 @functools.cache
 def memory_of(numbers: tuple[float, ...], dtype: str) -> torch.Tensor:
-    memory = torch.tensor(numbers * 4)
+    memory = torch.tensor(numbers * 8)
     return (memory if DTYPES[dtype].is_floating_point else memory.nan_to_num(1, 5, -5)).to(
         DTYPES[dtype])
 
@@ -88,7 +93,8 @@ def make_inputs(inputs: list[Input], sample: Sample) -> Values:
         if each.dtype not in memories or not sample.shares_memory:
             memories[each.dtype] = memory_of(sample.numbers, each.dtype).clone()
         shape = [sample.size if size == SYMBOL else size for size in each.shape]
-        strides = [math.prod(shape[:i] if sample.is_transposed else shape[i + 1:])
+        strides = [1 if sample.overlaps else
+                   sample.spacing * math.prod(shape[:i] if sample.is_transposed else shape[i + 1:])
                    for i in range(len(shape))]
         offset = place // 2 if sample.shares_memory else 2 * place % 11
         values[each.name] = memories[each.dtype].as_strided(shape, strides, offset)
