@@ -138,6 +138,7 @@ static void keep_scalar_in_place(const struct node_site *site, const struct bind
     if (!may_be_float16(args[0].tensor) || !second || second->rank == 0 ||
         (second->dtype && (second->dtype->kind != DTYPE_INTEGER || second->dtype->bytes == 1)))
         return;
+    site->outcome->obstacle = second->dtype ? OBSTACLE_NONE : OBSTACLE_NO_SHAPES;
     if (site_operand(site, args[1].operand)->may_repeat)
         use_history(site, call, &args[1]);
     else
@@ -230,14 +231,4 @@ void call_compute(const struct node_site *site, const struct binding *binding, s
     call->out.device = call->device;
     call->items.len = 0;
     call->result = law->result;
-}
-
-bool call_has_node_of_kind(const struct walk *walk, const struct binding *binding,
-                           enum object_kind kind)
-{
-    for (size_t i = 0; i < binding->count; i++)
-        if (binding->types[i] == TYPE_NODE &&
-            walk->readings.at[binding->args[i].operand].object->kind == kind)
-            return true;
-    return false;
 }

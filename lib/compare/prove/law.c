@@ -104,11 +104,6 @@ term_id call_term(struct terms *terms, term_id name, const struct arg *args, siz
     return term_make(terms, words, 2 + count);
 }
 
-bool call_start_view(struct call *call)
-{
-    return law_same(call) && tensor_has_shape(&call->out);
-}
-
 bool device_is_named(const struct terms *terms, term_id device)
 {
     const struct slice name = term_spelling(terms, device);

@@ -184,7 +184,10 @@ term_id call_word(struct call *call, const char *name);
 term_id call_term(struct terms *terms, term_id name, const struct arg *args, size_t count,
                   unsigned flags);
 /* Starts `out` as the first argument. False unless that is a tensor of known rank. */
-bool call_start_view(struct call *call);
+static inline bool call_start_view(struct call *call)
+{
+    return law_same(call) && tensor_has_shape(&call->out);
+}
 
 /* The same, and reads the argument at `index` as one of its dimensions. */
 static inline bool call_start_at_dim(struct call *call, size_t index, int *dim)

@@ -75,6 +75,16 @@ static struct object *source_of(const struct node_site *site, const struct call 
     return operand == NONE ? NULL : site->walk->readings.at[operand].object;
 }
 
+bool call_has_node_of_kind(const struct walk *walk, const struct binding *binding,
+                           enum object_kind kind)
+{
+    for (size_t i = 0; i < binding->count; i++)
+        if (binding->types[i] == TYPE_NODE &&
+            walk->readings.at[binding->args[i].operand].object->kind == kind)
+            return true;
+    return false;
+}
+
 /* Some rows without parameters give tuples, and so does torch.max(x, y) if `y` is an int. */
 static bool gives_tensor(const struct node_site *site, const struct binding *binding,
                          const struct call *call)

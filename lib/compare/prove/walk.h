@@ -77,9 +77,6 @@ term_id call_plain_term(const struct node_site *site, const struct binding *bind
                         const struct call *call);
 /* Sets the call's result. A rewrite is used only where it gives the printed shape and dtype. */
 void call_compute(const struct node_site *site, const struct binding *binding, struct call *call);
-/* Among the arguments that the table marks `:node`. */
-bool call_has_node_of_kind(const struct walk *walk, const struct binding *binding,
-                           enum object_kind kind);
 
 /* results.c makes the object that a node gives: its kind, its history, and the memory that it may
  * share. */
@@ -87,6 +84,9 @@ bool call_has_node_of_kind(const struct walk *walk, const struct binding *bindin
 /* The call as it is printed, on the histories of its operands. Two such nodes are one, unless a
  * gradient may be taken for just one of them. */
 term_id site_history(const struct node_site *site);
+/* Among the arguments that the table marks `:node`. */
+bool call_has_node_of_kind(const struct walk *walk, const struct binding *binding,
+                           enum object_kind kind);
 
 /* In memory of its own, with what the node's annotation adds. */
 struct object *result_object(const struct node_site *site, struct tensor value, term_id history,
