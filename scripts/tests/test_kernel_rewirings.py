@@ -65,7 +65,7 @@ class RewiringTest(unittest.TestCase):
             with self.subTest(expected=expected, actual=actual):
                 text = (LISTINGS / actual).read_text(encoding="utf-8")
                 [clean] = summaries(expected, text)
-                self.assertNotIn("more than that", clean)
+                self.assertNotRegex(clean, r"; (check also|(old )?line)")
                 plants = list(planted(text))
                 self.assertGreaterEqual(len(plants), 8)
                 hidden = [line for line, edited in plants if summaries(expected, edited) == [clean]]

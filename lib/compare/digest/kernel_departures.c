@@ -2,263 +2,287 @@
  * that is most like it, so that its users are judged on their own. */
 #include "compare/digest/kernel_values.h"
 
-/* How far from the last value that was found its neighbour is looked for. */
+/* How far from the last value that was found a like is looked for. */
 enum { REACH = 256, MOST_SKIPPED = 16 };
 
-enum likeness { UNLIKE, OTHER_OPERATOR, OTHER_OPERAND, OTHER_KNOWN_OPERAND, SWAPPED };
-
-/* By id, for the values of the other side. */
-enum { WAS_REACHED = 1, WAS_FOUND = 2 };
-
-struct search {
-    struct arena *arena;
-    const struct computation *own, *other;
-    enum side side;
-    struct intern ids; /* like values have one id; those below `known` are the other side's */
-    size_t known;
-    uint32_t *own_id, *other_id;
-    uint32_t *first; /* by known id: a value of the other side */
-    uint8_t *state;  /* by known id */
-    bool *is_guess;  /* by own value: its id is that of its operand */
-    uint32_t cursor;
-    departure_vec *out;
+/* What the search knows of one of its own values. */
+struct finding {
+    uint32_t id; /* its own, or that of what stands in for it */
+    enum departure_kind kind;
+    uint32_t like;    /* a value of the other side, or NONE */
+    uint32_t skipped; /* the id of an operation that it does without, or NONE */
+    bool is_guess;    /* it has no like, and its id is that of an operand, or new */
+    bool is_in_doubt; /* something that it is made from departs */
 };
 
-static uint32_t id_of(struct search *search, const struct computed *value, const uint32_t *ids)
+struct search {
+    const computation *own, *other;
+    struct intern ids; /* equal values have one id; those below `known` are the other side's */
+    size_t known;
+    struct buf key;
+    struct finding *found, *others; /* by own value, and by other value */
+    uint32_t *first;                /* by known id: a value of the other side */
+    bool *is_shared;                /* by known id: this side has it */
+    bool *is_reached;               /* likewise, or it has a like of it by now */
+    bool *is_excused;               /* by own value: it is judged where it is loaded */
+    uint32_t *exact;                /* by own value: its id without any stand-in */
+    uint32_t cursor;
+};
+
+static uint32_t id_of(struct search *search, const struct computed *value,
+                      const struct finding *found)
 {
-    if (value->kind == COMPUTED_EITHER && ids[value->operands[0]] == ids[value->operands[1]])
-        return ids[value->operands[0]];
-    struct buf key = {.arena = search->arena};
-    buf_byte(&key, (char)value->kind);
-    buf_byte(&key, (char)value->count);
-    for (uint32_t k = 0; k < value->count; k++)
-        buf_add(&key, BYTES_OF(ids[value->operands[k]]));
-    buf_add(&key, value->label);
-    return intern_borrow(&search->ids, buf_slice(&key));
+    const uint64_t head[] = {value->kind, value->label, value->index.value};
+    search->key.len = 0;
+    buf_add(&search->key, BYTES_OF(head));
+    VEC_EACH (const uint32_t, operand, value->operands)
+        buf_add(&search->key, BYTES_OF(found[*operand].id));
+    return intern_copy(&search->ids, buf_slice(&search->key));
 }
 
-static const struct computed *known_value(const struct search *search, uint32_t id)
+/* Whether the other side's `index` is `operand` after operations that this side lacks so far. */
+static bool skips_to(const struct search *search, uint32_t index, uint32_t operand, int *budget)
 {
-    return &search->other->values.at[search->first[id]];
-}
-
-/* Whether both sides have it by now. */
-static bool is_shared(const struct search *search, uint32_t id)
-{
-    return id < search->known && (search->state[id] || known_value(search, id)->count == 0);
-}
-
-/* Whether `id` is `operand` after operations that this side lacks. */
-static bool skips_to(const struct search *search, uint32_t id, uint32_t operand, int *budget)
-{
-    if (id == operand || is_shared(search, id) || (*budget)-- <= 0)
+    const struct computed *value = &search->other->at[index];
+    const uint32_t id = search->others[index].id;
+    if (id == operand || search->is_reached[id] || value->is_passed_on || (*budget)-- <= 0)
         return id == operand;
-    const struct computed *value = known_value(search, id);
-    for (uint32_t k = 0; k < value->count; k++)
-        if (skips_to(search, search->other_id[value->operands[k]], operand, budget))
+    VEC_EACH (const uint32_t, next, value->operands)
+        if (skips_to(search, *next, operand, budget))
             return true;
     return false;
 }
 
 /* `place` gets the last operand that differs. */
-static enum likeness likeness_of(const struct search *search, const struct computed *own,
-                                 uint32_t candidate, uint32_t *place)
+static enum departure_kind likeness_of(const struct search *search, const struct computed *own,
+                                       const struct computed *other, size_t *place)
 {
-    const struct computed *other = &search->other->values.at[candidate];
-    if (own->kind != other->kind || own->count != other->count)
-        return UNLIKE;
-    uint32_t differing = 0, mine[MOST_OPERANDS], theirs[MOST_OPERANDS];
-    for (uint32_t k = 0; k < own->count; k++) {
-        mine[differing] = search->own_id[own->operands[k]];
-        theirs[differing] = search->other_id[other->operands[k]];
+    if (own->kind != other->kind || own->operands.len != other->operands.len ||
+        own->operands.len == 0)
+        return DEPARTURE_UNEXPLAINED;
+    uint32_t differing = 0, mine[3], theirs[3];
+    for (size_t k = 0; k < own->operands.len && differing < COUNT_OF(mine); k++) {
+        mine[differing] = search->found[own->operands.at[k]].id;
+        theirs[differing] = search->others[other->operands.at[k]].id;
         if (mine[differing] != theirs[differing]) {
             differing++;
             *place = k;
         }
     }
-    const bool is_taken = search->state[search->other_id[candidate]] & WAS_FOUND;
-    if (!slice_equal(own->label, other->label))
-        return differing == 0 && !is_taken && own->kind != COMPUTED_RESULT ? OTHER_OPERATOR
-                                                                           : UNLIKE;
+    if (own->label != other->label || own->index.value != other->index.value)
+        return differing > 0 || own->kind == COMPUTED_RESULT ? DEPARTURE_UNEXPLAINED
+               : own->label == other->label                  ? DEPARTURE_INDEXED
+                                                             : DEPARTURE_REWORDED;
     if (differing == 2 && mine[0] == theirs[1] && mine[1] == theirs[0])
-        return SWAPPED;
-    if (differing != 1 || is_taken)
-        return UNLIKE;
+        return DEPARTURE_SWAPPED;
+    return differing == 1 ? DEPARTURE_REWIRED : DEPARTURE_UNEXPLAINED;
+}
+
+/* One operand is not that of the like. A new one bears the blame alone if the like's is gone, and
+ * else this operation is new too. Where the like has operations in between, those are found from
+ * the other side. */
+static void judge_operand(struct search *search, uint32_t index, size_t place)
+{
+    struct finding *found = &search->found[index];
+    const uint32_t mine = search->own->at[index].operands.at[place],
+                   theirs = search->other->at[found->like].operands.at[place];
+    struct finding *operand = &search->found[mine];
     int budget = MOST_SKIPPED;
-    return is_shared(search, theirs[0]) ? OTHER_KNOWN_OPERAND
-           : own->count > 1 || own->kind == COMPUTED_RESULT ||
-                   skips_to(search, theirs[0], mine[0], &budget)
-               ? OTHER_OPERAND
-               : UNLIKE;
+    if (operand->is_guess && !search->is_shared[search->others[theirs].id]) {
+        found->kind = DEPARTURE_NONE;
+        if (search->own->at[mine].operands.len + search->other->at[theirs].operands.len == 0) {
+            *operand =
+                (struct finding){search->others[theirs].id, DEPARTURE_REWORDED, theirs, NONE};
+            search->is_reached[operand->id] = true;
+        }
+    } else if (operand->is_guess) {
+        *found = (struct finding){found->id, DEPARTURE_UNEXPLAINED, NONE, NONE};
+    } else if (skips_to(search, theirs, operand->id, &budget)) {
+        found->skipped = search->others[theirs].id;
+    }
 }
 
-static void depart(struct search *search, struct departure departure)
+static uint32_t main_operand(const struct search *search, const struct computed *value)
 {
-    departure.side = search->side;
-    if (departure.origin.launch != NONE)
-        VEC_PUSH(search->arena, *search->out, departure);
+    VEC_EACH (const uint32_t, operand, value->operands)
+        if (search->own->at[*operand].varies)
+            return *operand;
+    return value->operands.at[0];
 }
 
-/* A constant that one side lacks is named as such, and a skipped operation is found from the other
- * side. */
-static void judge_operand(struct search *search, const struct computed *own,
-                          const struct computed *other, uint32_t place)
+/* Of two likes, one that this side lacks is the better. */
+static int rank_of(const struct search *search, enum departure_kind kind, uint32_t candidate)
 {
-    const uint32_t operand = own->operands[place], mine = search->own_id[operand],
-                   theirs = search->other_id[other->operands[place]];
-    int budget = MOST_SKIPPED;
-    if (search->own->values.at[operand].kind == COMPUTED_CONSTANT &&
-        known_value(search, theirs)->kind == COMPUTED_CONSTANT &&
-        (mine >= search->known || !search->state[theirs]))
-        return;
-    if (skips_to(search, theirs, mine, &budget))
-        return;
-    const bool is_sure = is_shared(search, theirs) && !search->is_guess[operand];
-    depart(search, (struct departure){is_sure ? DEPARTURE_REWIRED : DEPARTURE_OPERATOR, own->origin,
-                                      own->label, own->operand_lines[place]});
+    static const int ranks[] = {[DEPARTURE_REWORDED] = 2,
+                                [DEPARTURE_INDEXED] = 2,
+                                [DEPARTURE_REWIRED] = 3,
+                                [DEPARTURE_SWAPPED] = 7};
+    const uint32_t id = search->others[candidate].id;
+    const int rank = kind == DEPARTURE_REWIRED && search->other->at[candidate].operands.len == 1
+                         ? 1
+                         : ranks[kind];
+    return rank == 0 || search->is_reached[id] || search->is_shared[id] ? rank : rank + 3;
 }
 
-static uint32_t first_computed_operand(const struct search *search, const struct computed *value)
+static bool reads_guess(const struct search *search, const struct computed *value)
 {
-    uint32_t k = 0;
-    while (k + 1 < value->count &&
-           search->own->values.at[value->operands[k]].kind == COMPUTED_CONSTANT)
-        k++;
-    return value->operands[k];
+    VEC_EACH (const uint32_t, operand, value->operands)
+        if (search->found[*operand].is_guess)
+            return true;
+    return false;
 }
 
-/* The id that stands in for a value which the other side lacks. */
-static uint32_t stand_in(struct search *search, uint32_t index)
+/* Whether a value is rather new than its like reworded: it goes on from a new one, or the
+ * operation of the like comes right after it. */
+static bool looks_new(const struct search *search, uint32_t index, const struct computed *like)
 {
-    const struct computed *own = &search->own->values.at[index];
-    enum likeness best = UNLIKE;
-    uint32_t partner = NONE, place = 0;
+    const struct computed *own = search->own->at;
+    for (size_t i = index + 1; i < smaller(search->own->len, index + MOST_SKIPPED); i++)
+        if (own[i].operands.len == 1 && own[i].operands.at[0] == index &&
+            own[i].label == like->label)
+            return true;
+    return reads_guess(search, &own[index]);
+}
+
+static void find_stand_in(struct search *search, uint32_t index)
+{
+    const struct computed *own = &search->own->at[index];
+    struct finding *found = &search->found[index];
+    size_t place = 0;
+    int best = 0;
+    found->kind = DEPARTURE_UNEXPLAINED;
     /* Outwards from the cursor, and forwards first. An index below 0 wraps, and is out of range. */
-    for (uint32_t i = 1; i < 2 * REACH && best != SWAPPED; i++) {
+    for (uint32_t i = 1; i < 2 * REACH && own->operands.len > 0; i++) {
         const uint32_t candidate =
             i % 2 ? search->cursor + (i + 1) / 2 : search->cursor + 1 - i / 2;
-        uint32_t at = 0;
-        const enum likeness likeness = candidate < search->other->values.len
-                                           ? likeness_of(search, own, candidate, &at)
-                                           : UNLIKE;
-        if (likeness > best) {
-            best = likeness;
-            partner = candidate;
+        if (candidate >= search->other->len)
+            continue;
+        size_t at = 0;
+        const enum departure_kind kind =
+            likeness_of(search, own, &search->other->at[candidate], &at);
+        if (rank_of(search, kind, candidate) > best &&
+            (kind != DEPARTURE_REWORDED ||
+             !looks_new(search, index, &search->other->at[candidate]))) {
+            best = rank_of(search, kind, candidate);
+            *found = (struct finding){search->others[candidate].id, kind, candidate, NONE};
             place = at;
         }
     }
-    if (best == OTHER_OPERAND || best == OTHER_KNOWN_OPERAND)
-        judge_operand(search, own, &search->other->values.at[partner], place);
-    else
-        depart(search, (struct departure){best == SWAPPED ? DEPARTURE_SWAPPED : DEPARTURE_OPERATOR,
-                                          own->origin, own->label});
-    search->is_guess[index] = best == UNLIKE;
-    return best == UNLIKE ? search->own_id[first_computed_operand(search, own)]
-                          : search->other_id[partner];
+    if (found->kind == DEPARTURE_REWIRED)
+        judge_operand(search, index, place);
+    found->is_guess = found->like == NONE;
+    if (found->is_guess && own->operands.len > 0)
+        found->id = search->found[main_operand(search, own)].id;
 }
 
 static void find_values(struct search *search)
 {
-    for (uint32_t i = 0; i < search->own->values.len; i++) {
-        const struct computed *value = &search->own->values.at[i];
-        const uint32_t exact = id_of(search, value, search->own_id);
-        if (value->kind == COMPUTED_EITHER && exact == search->own_id[value->operands[0]]) {
-            search->own_id[i] = exact;
-            search->is_guess[i] = search->is_guess[value->operands[0]];
+    for (uint32_t i = 0; i < search->own->len; i++) {
+        const struct computed *value = &search->own->at[i];
+        struct finding *found = &search->found[i];
+        *found =
+            (struct finding){id_of(search, value, search->found), .like = NONE, .skipped = NONE};
+        const bool agrees =
+            value->kind == COMPUTED_EITHER && value->operands.len == 2 &&
+            search->found[value->operands.at[0]].id == search->found[value->operands.at[1]].id;
+        if (found->id >= search->known && !search->is_excused[i] && !agrees &&
+            value->kind != COMPUTED_GIVEN)
+            find_stand_in(search, i);
+        VEC_EACH (const uint32_t, operand, value->operands)
+            found->is_in_doubt |= search->found[*operand].is_in_doubt ||
+                                  search->found[*operand].kind != DEPARTURE_NONE;
+        if (found->id >= search->known || found->is_guess)
             continue;
-        }
-        const uint32_t id =
-            exact < search->known || value->count == 0 ? exact : stand_in(search, i);
-        search->own_id[i] = id;
-        if (id >= search->known || search->is_guess[i])
+        search->is_reached[found->id] = true;
+        search->cursor = value->operands.len > 0 ? search->first[found->id] : search->cursor;
+    }
+}
+
+static struct search search_for(struct arena *arena, const computation *own,
+                                const computation *other)
+{
+    struct search search = {own,
+                            other,
+                            {.arena = arena},
+                            .key.arena = arena,
+                            .found = ARENA_NEW(arena, struct finding, own->len),
+                            .others = ARENA_NEW(arena, struct finding, other->len),
+                            .first = arena_nones(arena, other->len),
+                            .is_shared = ARENA_NEW(arena, bool, other->len),
+                            .is_excused = ARENA_NEW(arena, bool, own->len),
+                            .is_reached = ARENA_NEW(arena, bool, other->len)};
+    for (uint32_t i = 0; i < other->len; i++) {
+        const uint32_t id = id_of(&search, &other->at[i], search.others);
+        search.others[i].id = id;
+        search.first[id] = search.first[id] == NONE ? i : search.first[id];
+    }
+    search.known = search.ids.keys.len;
+    uint32_t *exact = search.exact = arena_nones(arena, own->len);
+    bool *is_passed_on = ARENA_NEW(arena, bool, other->len + own->len); /* by id */
+    for (uint32_t i = 0; i < own->len; i++) {
+        exact[i] = search.found[i].id = id_of(&search, &own->at[i], search.found);
+        is_passed_on[exact[i]] |= own->at[i].is_passed_on;
+        if (exact[i] < search.known)
+            search.is_shared[exact[i]] = true;
+    }
+    /* The tail of a loop computes again what the loop has passed on. */
+    for (uint32_t i = 0; i < own->len; i++)
+        search.is_excused[i] = is_passed_on[exact[i]];
+    find_values(&search);
+    return search;
+}
+
+struct departures {
+    struct arena *arena;
+    departure_vec found;
+};
+
+static void suspect(struct departures *out, enum side side, struct origin_in_code origin,
+                    struct trail *trail)
+{
+    if (origin.launch != NONE)
+        VEC_PUSH(out->arena, out->found, (struct departure){DEPARTURE_SUSPECT, side, origin});
+    for (; trail && !trail->is_reported; trail = trail->before) {
+        trail->is_reported = true;
+        suspect(out, side, trail->origin, trail->also);
+    }
+}
+
+/* `earlier` is the search of the other side, whose departures name their likes already; or NULL. */
+static void add_departures(const struct search *search, const struct search *earlier,
+                           struct departures *out)
+{
+    const enum side side = earlier ? EXPECTED : ACTUAL;
+    for (uint32_t i = 0; i < search->own->len; i++) {
+        const struct computed *value = &search->own->at[i];
+        const struct finding *found = &search->found[i];
+        const struct computed *like = found->like == NONE ? NULL : &search->other->at[found->like];
+        const bool departs = found->kind != DEPARTURE_NONE && value->origin.launch != NONE &&
+                             (found->skipped == NONE || search->is_reached[found->skipped]) &&
+                             !(earlier && earlier->is_reached[earlier->others[i].id]);
+        /* Below another departure, a like may be mere chance. */
+        if (departs)
+            VEC_PUSH(out->arena, out->found,
+                     (struct departure){found->is_in_doubt ? DEPARTURE_UNEXPLAINED : found->kind,
+                                        side, value->origin, search->exact[i],
+                                        like ? like->origin : (struct origin_in_code){NONE},
+                                        value->kind == COMPUTED_FRAME});
+        const bool has_doubtful_index = departs && value->trail && found->kind < DEPARTURE_REWIRED;
+        if (!has_doubtful_index && !reads_guess(search, value))
             continue;
-        search->state[id] |= id == exact ? WAS_FOUND : WAS_REACHED;
-        search->cursor = value->kind == COMPUTED_CONSTANT ? search->cursor : search->first[id];
+        suspect(out, side, departs ? (struct origin_in_code){NONE} : value->origin,
+                has_doubtful_index ? value->trail : NULL);
+        if (like)
+            suspect(out, !side, like->origin, has_doubtful_index ? like->trail : NULL);
     }
 }
 
-/* Stand for a reach in a key. */
-static const struct index_reach any_reach = {2, 0}, unknown_reach = {1, 0};
-
-static bool was_made(const struct intern *made, uint32_t id, int role, struct index_reach reach)
+departure_vec departures_between(struct arena *arena, const computation sides[SIDES])
 {
-    const int64_t key[] = {id, role, reach.low, reach.high};
-    return intern_find(made, BYTES_OF(key)) != NONE;
-}
-
-static void note_made(struct intern *made, uint32_t id, int role, struct index_reach reach)
-{
-    const int64_t key[] = {id, role, reach.low, reach.high};
-    intern_copy(made, BYTES_OF(key));
-}
-
-/* An access is in order if it has the reach of one of the other side, or of its counterpart here:
- * the store that it loads from, or the reverse. It departs only from accesses that are known. */
-static void find_accesses(struct search *search)
-{
-    enum { ELSEWHERE = 2 };
-    struct intern made = {.arena = search->arena};
-    for (int is_own = 0; is_own < 2; is_own++) {
-        VEC_EACH (const struct access, access, (is_own ? search->own : search->other)->accesses) {
-            const uint32_t id = (is_own ? search->own_id : search->other_id)[access->value];
-            const int role = is_own ? access->stores : ELSEWHERE;
-            note_made(&made, id, role,
-                      reach_is_known(access->reach) ? access->reach : unknown_reach);
-            note_made(&made, id, role, any_reach);
-        }
-    }
-    VEC_EACH (const struct access, access, search->own->accesses) {
-        const uint32_t id = search->own_id[access->value];
-        const int roles[] = {ELSEWHERE, !access->stores};
-        bool has_peer = false, agrees = !reach_is_known(access->reach);
-        /* A new value need not have the size of the one that stands in for it. */
-        for (size_t i = search->is_guess[access->value]; i < COUNT_OF(roles); i++) {
-            has_peer |= was_made(&made, id, roles[i], any_reach);
-            agrees |= was_made(&made, id, roles[i], access->reach) ||
-                      was_made(&made, id, roles[i], unknown_reach);
-        }
-        const bool is_new_store = access->stores && search->is_guess[access->value];
-        if (has_peer && !agrees && !is_new_store)
-            depart(search, (struct departure){DEPARTURE_INDEXED, access->origin});
-    }
-}
-
-static void find_oddities(struct search *search)
-{
-    struct intern keys = {.arena = search->arena};
-    VEC_EACH (const struct oddity, oddity, search->other->oddities)
-        intern_borrow(&keys, oddity->key);
-    VEC_EACH (const struct oddity, oddity, search->own->oddities)
-        if (intern_find(&keys, oddity->key) == NONE)
-            depart(search, (struct departure){DEPARTURE_ODD, oddity->origin});
-}
-
-departure_vec departures_between(struct arena *arena, const struct computation sides[SIDES])
-{
-    departure_vec found = {0};
-    for (int side = 0; side < SIDES; side++) {
-        const struct computation *own = &sides[side], *other = &sides[!side];
-        struct search search = {arena,
-                                own,
-                                other,
-                                side,
-                                {.arena = arena},
-                                .own_id = arena_nones(arena, own->values.len),
-                                .other_id = arena_nones(arena, other->values.len),
-                                .first = arena_nones(arena, other->values.len),
-                                .state = ARENA_NEW(arena, uint8_t, other->values.len),
-                                .is_guess = ARENA_NEW(arena, bool, own->values.len),
-                                .out = &found};
-        for (uint32_t i = 0; i < other->values.len; i++) {
-            const uint32_t id = id_of(&search, &other->values.at[i], search.other_id);
-            search.other_id[i] = id;
-            search.first[id] = search.first[id] == NONE ? i : search.first[id];
-        }
-        search.known = search.ids.keys.len;
-        find_values(&search);
-        find_accesses(&search);
-        find_oddities(&search);
-    }
-    probe_results(arena, sides, &found);
-    return found;
+    const struct search newer = search_for(arena, &sides[ACTUAL], &sides[EXPECTED]),
+                        older = search_for(arena, &sides[EXPECTED], &sides[ACTUAL]);
+    struct departures out = {arena};
+    add_departures(&newer, NULL, &out);
+    add_departures(&older, &newer, &out);
+    return out.found;
 }

@@ -99,19 +99,6 @@ bool step_makes_constant(const struct section *section, const struct step *step,
            flow_arity(&graphs_of(section)->flows[side], step->element[side]) == 0;
 }
 
-struct slice step_constant(struct arena *arena, const struct section *section,
-                           const struct step *step, enum side side)
-{
-    struct slice number = SLICE("");
-    if (!step_makes_constant(section, step, side))
-        return number;
-    for (struct slice rest = step_pattern(arena, section, step, side); rest.len > 0;) {
-        const struct slice taken = take_unless_number(&rest);
-        number = taken.len == 0 ? slice_between(taken.ptr, rest.ptr) : number;
-    }
-    return number;
-}
-
 static enum chore chore_of(const struct code_line *line)
 {
     static const enum chore chores[ACTION_FALLBACK + 1] = {[ACTION_INPUT] = CHORE_ARGUMENTS,
@@ -144,4 +131,18 @@ uint32_t step_body(const struct section *section, const struct step *step, enum 
     const struct code_line *line = step_code_line(section, step, side);
     const struct code_pair *pair = section->data;
     return line && line->kernel != NONE ? pair->section_of[side][line->kernel] : NONE;
+}
+
+slice_list missing_from(struct arena *arena, slice_list all, slice_list others)
+{
+    struct intern seen = {.arena = arena};
+    slice_list missing = {0};
+    VEC_EACH (const struct slice, name, others)
+        intern_borrow(&seen, *name);
+    VEC_EACH (const struct slice, name, all) {
+        if (intern_find(&seen, *name) == NONE)
+            VEC_PUSH(arena, missing, *name);
+        intern_borrow(&seen, *name);
+    }
+    return missing;
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_NAMED = 4, MOST_SUSPECTS = 8 };
+enum { MOST_NAMED = 4, MOST_SUSPECTS = 32 };
 
 /* "fused(add, relu)", "extern mm" or "aten.cummax". */
 static struct slice name_of_work(struct arena *arena, const struct section *section,
@@ -55,21 +55,6 @@ static void put_clause(struct buf *out, const char *before, slice_list names, co
     buf_text(out, before);
     put_names(out, names);
     buf_text(out, after);
-}
-
-/* Those of `all` that are not among `others`, each once. */
-static slice_list missing_from(struct arena *arena, slice_list all, slice_list others)
-{
-    struct intern seen = {.arena = arena};
-    slice_list missing = {0};
-    VEC_EACH (const struct slice, name, others)
-        intern_borrow(&seen, *name);
-    VEC_EACH (const struct slice, name, all) {
-        if (intern_find(&seen, *name) == NONE)
-            VEC_PUSH(arena, missing, *name);
-        intern_borrow(&seen, *name);
-    }
-    return missing;
 }
 
 /* A clause on the names of `own` that `all` lacks on the other side: "removed a", "added b" or
@@ -170,95 +155,41 @@ static void put_kernels(struct buf *out, const struct work *older, const struct 
     }
 }
 
-/* The lines that went from one kernel into another have no partners, so a constant or a precision
- * that changed on the way shows only in the sum. */
-struct ingredients {
-    slice_list constants[SIDES], precisions[SIDES];
-};
+static const char *const departure_words[] = {[DEPARTURE_UNEXPLAINED] = "is unexplained",
+                                              [DEPARTURE_REWORDED] = "is unexplained",
+                                              [DEPARTURE_INDEXED] = "has another index",
+                                              [DEPARTURE_REWIRED] = "reads other values",
+                                              [DEPARTURE_SWAPPED] = "has its operands swapped"};
 
-/* A constant that is an edit of its own counts as one that both sides have. A split brings casts of
- * its own, but to no other precision. A kernel whose text both sides have has no `body`. */
-static void gather_ingredients(struct arena *arena, const struct section *body,
-                               const struct kernel *kernel, enum side side,
-                               struct ingredients *found)
+/* "; line 40 has another index; check also lines 31,33 and old line 37" */
+static void put_suspects(struct buf *out, departure_vec suspects)
 {
-    static const char *const signs[][2] = {
-        {"tl.float16", "float16"}, {"at::Half", "float16"},      {"<half>", "float16"},
-        {"bfloat16", "bfloat16"},  {"at::BFloat16", "bfloat16"}, {"tl.float64", "float64"},
-        {"<double", "float64"},    {"tl.float8", "float8"},      {"at::Float8", "float8"}};
-    for (size_t i = 0; body && i < body->steps.len; i++) {
-        const struct step *step = &body->steps.at[i];
-        const struct slice constant = step_constant(arena, body, step, side);
-        if (constant.len > 0)
-            VEC_PUSH(arena, found->constants[side], constant);
-        if (constant.len > 0 && step_changes_numbers(body, step))
-            VEC_PUSH(arena, found->constants[!side], constant);
+    struct intern seen = {.arena = out->arena};
+    index_vec lines[SIDES] = {0};
+    size_t named = 0;
+    for (int departs = 2; departs-- > 0;) {
+        VEC_EACH (const struct departure, suspect, suspects) {
+            const uint32_t key[] = {suspect->side, suspect->origin.line};
+            const size_t count = seen.keys.len;
+            if (departs != (suspect->kind != DEPARTURE_SUSPECT) ||
+                intern_copy(&seen, BYTES_OF(key)) < count)
+                continue;
+            if (departs && named++ < MOST_NAMED)
+                buf_printf(out, "; %sline %u %s", suspect->side == EXPECTED ? "old " : "",
+                           suspect->origin.line, departure_words[suspect->kind]);
+            else
+                VEC_PUSH(out->arena, lines[suspect->side], suspect->origin.line);
+        }
     }
-    for (size_t i = 0; kernel && i < COUNT_OF(signs); i++)
-        if (kernel_mentions(kernel, signs[i][0]))
-            VEC_PUSH(arena, found->precisions[side], slice_of(signs[i][1]));
-}
-
-static void put_ingredients(struct buf *out, const struct ingredients *found)
-{
-    put_exchange(out, "constant", found->constants, found->constants);
-    put_exchange(out, "dtype", found->precisions, found->precisions);
-}
-
-/* "lines 40, 52 and old line 37" */
-static void put_suspects(struct buf *out, index_vec suspects[SIDES])
-{
     for (int side = SIDES; side-- > 0;) {
-        index_vec lines = {0};
-        VEC_SORT(suspects[side], compare_numbers);
-        VEC_EACH (const uint32_t, line, suspects[side])
-            if (lines.len == 0 || VEC_LAST(lines) != *line)
-                VEC_PUSH(out->arena, lines, *line);
-        if (lines.len == 0)
+        if (lines[side].len == 0)
             continue;
-        buf_text(out, side == ACTUAL ? "" : suspects[ACTUAL].len > 0 ? " and old " : "old ");
-        buf_text(out, lines.len > 1 ? "lines " : "line ");
-        for (size_t i = 0; i < smaller(lines.len, MOST_SUSPECTS); i++)
-            buf_printf(out, "%s%u", i > 0 ? ", " : "", lines.at[i]);
-        if (lines.len > MOST_SUSPECTS)
-            buf_printf(out, " and %zu more", lines.len - MOST_SUSPECTS);
+        VEC_SORT(lines[side], compare_numbers);
+        buf_printf(out, "%s %sline%s ",
+                   side == EXPECTED && lines[ACTUAL].len > 0 ? " and" : "; check also",
+                   side == EXPECTED ? "old " : "", lines[side].len > 1 ? "s" : "");
+        ranges_print(out, lines[side].at, lines[side].len, MOST_SUSPECTS);
     }
-}
-
-/* A kernel is also named after operators that only move elements, and have no operations. */
-static bool any_computes(slice_list operators)
-{
-    VEC_EACH (const struct slice, name, operators)
-        if (!slice_among(*name, "_to_copy _unsafe_view alias clone copy expand permute realize "
-                                "reshape select slice split squeeze t transpose unsqueeze view"))
-            return true;
-    return false;
-}
-
-/* An operation that one side lacks is no news if the kernels' names show it, or show an operator
- * such as gelu, of which it may be a part. Without `fused`, operations are not judged. */
-static void put_unexplained(struct buf *out, const struct kernel_news *news,
-                            const slice_list fused[SIDES])
-{
-    index_vec suspects[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++) {
-        VEC_EACH (const uint32_t, line, news->suspects[side])
-            VEC_PUSH(out->arena, suspects[side], *line);
-        if (!fused)
-            continue;
-        const slice_list named = missing_from(out->arena, fused[side], fused[!side]);
-        if (any_computes(missing_from(out->arena, named, news->operators[side])))
-            continue;
-        for (size_t i = 0; i < news->operators[side].len; i++)
-            if (missing_from(out->arena, (slice_list){&news->operators[side].at[i], 1}, named).len >
-                0)
-                VEC_PUSH(out->arena, suspects[side], news->operator_lines[side].at[i]);
-    }
-    if (suspects[EXPECTED].len + suspects[ACTUAL].len == 0)
-        return;
-    buf_text(out, "; the code differs by more than that: see ");
-    put_suspects(out, suspects);
-    buf_text(out, " (--expand)");
 }
 
 static void summarise_stretch(const struct digest *digest, uint32_t leader, struct buf *out)
@@ -272,21 +203,8 @@ static void summarise_stretch(const struct digest *digest, uint32_t leader, stru
     put_clause(out, "", newer.fallbacks,
                newer.fallbacks.len > 1 ? " now fall back" : " now falls back");
     put_kernels(out, &older, &newer);
-    const bool has_kernels = older.kernels.len > 0 && newer.kernels.len > 0;
-    struct ingredients ingredients = {0};
-    for (uint32_t i = stretch.first; has_kernels && i < stretch.end; i++) {
-        for (int side = 0; side < SIDES; side++) {
-            const uint32_t body = step_body(section, &section->steps.at[i], side);
-            gather_ingredients(out->arena, body == NONE ? NULL : digest->diff->sections.at[body],
-                               step_kernel(section, &section->steps.at[i], side), side,
-                               &ingredients);
-        }
-    }
-    put_ingredients(out, &ingredients);
     put_clause(out, "new call of ", newer.externs, "");
     put_clause(out, "call of ", older.externs, " gone");
-    put_unexplained(out, &digest->news[leader],
-                    has_kernels ? (slice_list[]){older.fused, newer.fused} : NULL);
 }
 
 static void put_line_change(const struct section *section, const struct step *step, struct buf *out)
@@ -435,20 +353,27 @@ static const struct step *telling_step(const struct digest *digest, const struct
     return change_step(digest, instance->changes.at[0]);
 }
 
+static struct slice right_side(struct slice pattern)
+{
+    struct slice target;
+    if (slice_starts(pattern, "auto _ = ") || slice_starts(pattern, "_ = "))
+        slice_cut(pattern, " = ", &target, &pattern);
+    return slice_trim_endings(pattern, ";");
+}
+
 static void put_departure(const struct section *section, const struct step *step,
                           const struct kernel_news *news, struct buf *out)
 {
-    static const char *const words[] = {[DEPARTURE_SWAPPED] = "has its operands swapped",
-                                        [DEPARTURE_REWIRED] = "reads other values",
-                                        [DEPARTURE_INDEXED] = "has another index",
-                                        [DEPARTURE_ODD] = "is unexplained"};
-    struct slice pattern = step_pattern(out->arena, section, step, news->side), target;
+    struct slice texts[SIDES];
+    texts[news->side] = right_side(step_pattern(out->arena, section, step, news->side));
+    texts[!news->side] = right_side(news->like);
+    if (news->like.len > 0 && !slice_equal(texts[EXPECTED], texts[ACTUAL])) {
+        phrase_change(out, texts[EXPECTED], texts[ACTUAL]);
+        return;
+    }
     buf_text(out, news->side == EXPECTED ? "the old " : "");
-    if (step_makes_value(section, step, news->side))
-        slice_cut(pattern, " = ", &target, &pattern);
-    slice_eat_suffix(&pattern, ";");
-    phrase_value(out, pattern);
-    buf_printf(out, " %s", words[news->kind]);
+    phrase_value(out, texts[news->side]);
+    buf_printf(out, " %s", departure_words[news->departure]);
 }
 
 static void summarise_body(const struct digest *digest, const struct instance *instance,
@@ -471,10 +396,10 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     const bool is_one = repeats_one_change(digest, instance, out->arena);
     const bool only_numbers = is_one && step_changes_numbers(section, step);
     const struct kernel_news *news = &digest->news[instance->changes.at[0]];
-    if (!only_numbers && news->departs) {
+    if (news->departure != DEPARTURE_NONE) {
         buf_printf(out, "in %.*s: ", SLICE_ARGS(news->side == ACTUAL ? newer : older));
         put_departure(section, change_step(digest, instance->changes.at[0]), news, out);
-        if (news->kind == DEPARTURE_ODD)
+        if (news->departure == DEPARTURE_UNEXPLAINED)
             lines_describe_rest(instance, out);
         return;
     }
@@ -484,12 +409,7 @@ static void summarise_body(const struct digest *digest, const struct instance *i
         return;
     }
     if (!only_numbers && nests[EXPECTED] != nests[ACTUAL]) {
-        struct ingredients ingredients = {0};
-        for (int side = 0; side < SIDES; side++)
-            gather_ingredients(out->arena, section, kernels[side], side, &ingredients);
         put_loop_nests(out, (struct slice[]){older, newer}, nests);
-        put_ingredients(out, &ingredients);
-        put_unexplained(out, news, operators);
         return;
     }
     buf_printf(out, "in %.*s: ", SLICE_ARGS(only_numbers ? newer : older));
@@ -504,14 +424,11 @@ static void summarise_body(const struct digest *digest, const struct instance *i
         buf_add(out, buf_slice(&words));
         if (!is_one)
             put_line_count(instance, out);
-        put_unexplained(out, news, operators);
         return;
     }
     put_line_change(section, step, out);
-    if (!is_one) {
+    if (!is_one)
         lines_describe_rest(instance, out);
-        put_unexplained(out, news, NULL);
-    }
 }
 
 void kernels_summary(const struct digest *digest, const struct instance *instance, struct buf *out)
@@ -530,6 +447,7 @@ void kernels_summary(const struct digest *digest, const struct instance *instanc
         summarise_wrapper_line(section, step, out);
         lines_describe_rest(instance, out);
     }
+    put_suspects(out, digest->news[first].suspects);
 }
 
 static void key_change(const struct digest *digest, uint32_t change, struct instance_key *key)

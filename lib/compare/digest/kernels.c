@@ -75,9 +75,9 @@ struct sorter {
     const struct section *wrapper; /* of the listing at hand */
     uint32_t first, end;           /* its changes */
     uint32_t *leader;              /* by change */
-    uint32_t *cause;      /* by section of a kernel: the change of the wrapper that explains it */
-    uint32_t *lead;       /* by section of a kernel: the change that its launches follow from */
-    departure_vec hidden; /* those of the current wrapper that are no change of their own */
+    uint32_t *cause; /* by section of a kernel: the change of the wrapper that explains it */
+    uint32_t *lead;  /* by section of a kernel: the change that its launches follow from */
+    bool folds;      /* the listing at hand has a kernel that is folded */
 };
 
 static bool is_import(const struct section *section, const struct step *step)
@@ -287,11 +287,16 @@ static void sort_body(struct sorter *sorter, uint32_t index)
     index_vec firsts = {0}; /* by key */
     uint32_t *lead = &sorter->lead[index];
     for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
-        if (digest->news[i].departs || stands_alone(section, change_step(digest, i), regrouped)) {
+        const bool is_edit = stands_alone(section, change_step(digest, i), regrouped);
+        struct kernel_news *news = &digest->news[i];
+        news->departure = is_edit ? DEPARTURE_NONE : news->departure;
+        if (is_edit || news->departure != DEPARTURE_NONE) {
             struct buf key = {.arena = &scratch};
-            buf_byte(&key, (char)(digest->news[i].departs + digest->news[i].kind));
-            if (!digest->news[i].departs || digest->news[i].kind != DEPARTURE_ODD)
+            buf_byte(&key, (char)news->departure);
+            if (is_edit)
                 step_key(&scratch, section, change_step(digest, i), &key);
+            else if (news->departure != DEPARTURE_UNEXPLAINED)
+                buf_printf(&key, "%d %u", (int)news->side, news->value);
             const uint32_t id = intern_borrow(&keys, buf_slice(&key));
             if (id == firsts.len)
                 VEC_PUSH(&scratch, firsts, i);
@@ -379,91 +384,137 @@ static const bool *find_kept(struct arena *arena, const struct digest *digest,
     return kept;
 }
 
-/* The change of a kernel that is that line of `side`, or NONE. */
-static uint32_t change_at_line(const struct digest *digest, uint32_t body, enum side side,
-                               uint32_t line)
+/* The section of the kernel that a value comes from, or NONE. */
+static uint32_t body_at(const struct section *wrapper, enum side side, struct origin_in_code origin)
 {
+    return step_body(wrapper, &(struct step){.element = {origin.launch, origin.launch}}, side);
+}
+
+/* The step of that section that is the value's line, or NULL. */
+static const struct step *step_at(const struct sorter *sorter, enum side side,
+                                  struct origin_in_code origin)
+{
+    const uint32_t body = body_at(sorter->wrapper, side, origin);
     if (body == NONE)
-        return NONE;
-    const struct section *section = digest->diff->sections.at[body];
-    for (uint32_t i = digest->first_change[body]; i < digest->first_change[body + 1]; i++) {
-        const uint32_t element = change_step(digest, i)->element[side];
-        if (element != NONE && flow_node(&graphs_of(section)->flows[side], element)->line == line)
+        return NULL;
+    const struct section *section = sorter->digest->diff->sections.at[body];
+    VEC_EACH (const struct step, step, section->steps)
+        if (step->element[side] != NONE &&
+            section->view->line(section, side, step->element[side]) == origin.line &&
+            step_action(section, step, side) != ACTION_INPUT)
+            return step;
+    return NULL;
+}
+
+/* The change that a line is, or NONE. */
+static uint32_t change_at(const struct sorter *sorter, enum side side, struct origin_in_code origin)
+{
+    const struct digest *digest = sorter->digest;
+    const uint32_t body = body_at(sorter->wrapper, side, origin);
+    const struct step *step = step_at(sorter, side, origin);
+    for (uint32_t i = step ? digest->first_change[body] : 0;
+         step && i < digest->first_change[body + 1]; i++)
+        if (change_step(digest, i) == step)
             return i;
-    }
     return NONE;
 }
 
-static uint32_t body_of_departure(const struct section *section, const struct departure *departure)
+/* Whether the kernel's changes only follow from a split, a fusion or the like. */
+static bool is_folded(const struct sorter *sorter, uint32_t body)
 {
-    const struct step step = {.element = {departure->origin.launch, departure->origin.launch}};
-    return step_body(section, &step, departure->side);
+    const struct kernel *const *kernels = kernels_of(sorter->digest->diff->sections.at[body]);
+    return sorter->cause[body] != NONE || !kernels[EXPECTED] || !kernels[ACTUAL] ||
+           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
 }
 
-/* Whether the report may leave out some changes of a kernel. Of a few it prints each, unless
- * it words them as other operators or loops. */
-static bool folds_changes(const struct sorter *sorter, uint32_t body)
+/* A kernel is also named after operators that only move elements, and have no operations. */
+static bool has_own_operator(const struct section *body, enum side side)
+{
+    struct arena arena = {0};
+    const slice_list own = missing_from(&arena, kernel_operators(&arena, kernels_of(body)[side]),
+                                        kernel_operators(&arena, kernels_of(body)[!side]));
+    bool has = false;
+    VEC_EACH (const struct slice, name, own)
+        has |= !slice_among(*name, "_unsafe_view alias clone copy expand permute realize "
+                                   "reshape select slice split squeeze t transpose unsqueeze view");
+    arena_free(&arena);
+    return has;
+}
+
+/* The changes of any other kernel are listed as one edit. That is about a departure if there are
+ * few of them, or if it is about operators and the departure may be a part of one. */
+static bool is_told(const struct sorter *sorter, const struct departure *departure, uint32_t change)
 {
     enum { FEW = 3 };
     const struct digest *digest = sorter->digest;
-    return has_changes(digest, body) &&
-           (sorter->cause[body] != NONE || is_regrouped(digest->diff->sections.at[body]) ||
-            digest->first_change[body + 1] - digest->first_change[body] > FEW);
-}
-
-/* An odd line that is a change is taken out of its fold, unless it has words of its own already. */
-static void mark_oddity(struct sorter *sorter, struct arena *arena, uint32_t body,
-                        const struct departure *departure)
-{
-    const struct digest *digest = sorter->digest;
-    const uint32_t change = change_at_line(digest, body, departure->side, departure->origin.line);
+    const uint32_t body = body_at(sorter->wrapper, departure->side, departure->origin);
+    if (body == NONE || is_folded(sorter, body) || departure->kind >= DEPARTURE_REWIRED)
+        return false;
+    if (change == NONE && (sorter->folds || departure->kind == DEPARTURE_SUSPECT))
+        return !sorter->folds;
+    if (departure->like.launch != NONE &&
+        body_at(sorter->wrapper, !departure->side, departure->like) != body)
+        return false;
     const struct section *section = digest->diff->sections.at[body];
-    if (change == NONE)
-        VEC_PUSH(arena, sorter->hidden, *departure);
-    else if (!digest->news[change].departs &&
-             !stands_alone(section, change_step(digest, change), is_regrouped(section)))
-        digest->news[change] =
-            (struct kernel_news){.departs = true, DEPARTURE_ODD, departure->side};
+    if (digest->first_change[body + 1] - digest->first_change[body] <=
+        (is_regrouped(section) ? 1 : FEW))
+        return true;
+    return departure->kind != DEPARTURE_INDEXED && !departure->is_frame &&
+           has_own_operator(section, departure->side) &&
+           (departure->like.launch == NONE || has_own_operator(section, !departure->side));
 }
 
-/* Marks the changes that are rewirings or odd, and keeps the other departures. A rewiring is found
- * from both sides, so those of the expected side count only if no change was marked. */
-static void find_departures(struct sorter *sorter, struct arena *arena)
+static struct kernel_news news_of(const struct sorter *sorter, const struct departure *departure)
 {
-    const struct digest *digest = sorter->digest;
-    struct computation sides[SIDES];
+    struct kernel_news news = {
+        .departure = departure->kind, .side = departure->side, .value = departure->id};
+    const enum side other = !departure->side;
+    const struct step *like =
+        departure->kind == DEPARTURE_REWORDED && departure->like.launch != NONE
+            ? step_at(sorter, other, departure->like)
+            : NULL;
+    if (like) {
+        const uint32_t body = body_at(sorter->wrapper, other, departure->like);
+        news.like = step_pattern(sorter->digest->arena, sorter->digest->diff->sections.at[body],
+                                 like, other);
+    }
+    return news;
+}
+
+/* Marks the changes that depart, and returns the departures that are no change of their own. */
+static departure_vec find_departures(const struct sorter *sorter, struct arena *arena)
+{
+    struct kernel_news *news = sorter->digest->news;
+    computation sides[SIDES];
     for (int side = 0; side < SIDES; side++)
         sides[side] = computation_of(arena, sorter->wrapper->data, side,
-                                     find_kept(arena, digest, sorter->wrapper, side));
+                                     find_kept(arena, sorter->digest, sorter->wrapper, side));
     const departure_vec found = departures_between(arena, sides);
-    bool marked = false;
-    for (size_t i = found.len; i-- > 0;) {
-        const struct departure *departure = &found.at[i];
-        const uint32_t body = body_of_departure(sorter->wrapper, departure);
-        if (departure->kind == DEPARTURE_ODD || departure->kind == DEPARTURE_ROUTED) {
-            if (folds_changes(sorter, body) && departure->kind == DEPARTURE_ODD)
-                mark_oddity(sorter, arena, body, departure);
-            else if (folds_changes(sorter, body))
-                VEC_PUSH(arena, sorter->hidden, *departure);
+    departure_vec suspects = {0};
+    VEC_EACH (const struct departure, departure, found) {
+        const uint32_t change = departure->kind == DEPARTURE_SUSPECT
+                                    ? NONE
+                                    : change_at(sorter, departure->side, departure->origin);
+        if (is_told(sorter, departure, change))
             continue;
-        }
-        uint32_t change = NONE;
-        if (departure->kind != DEPARTURE_OPERATOR && departure->side == ACTUAL) {
-            change = change_at_line(digest, body, ACTUAL, departure->origin.line);
-            if (change == NONE)
-                change = change_at_line(digest, body, ACTUAL, departure->operand_line);
-        }
-        if (change != NONE)
-            digest->news[change] = (struct kernel_news){.departs = true, departure->kind, ACTUAL};
-        else if (departure->kind == DEPARTURE_OPERATOR || departure->side == ACTUAL || !marked)
-            VEC_PUSH(arena, sorter->hidden, *departure);
-        marked |= change != NONE;
+        if (change == NONE)
+            VEC_PUSH(arena, suspects, *departure);
+        else if (news[change].departure == DEPARTURE_NONE)
+            news[change] = news_of(sorter, departure);
     }
+    return suspects;
 }
 
-/* Tells each edit of the departures in it. A launch with other arguments explains those of
- * its kernel. */
-static void blame_edits(const struct sorter *sorter, struct arena *arena)
+/* The change that leads a kernel's other changes, or NONE. */
+static uint32_t fold_of(const struct sorter *sorter, uint32_t body)
+{
+    return sorter->cause[body] != NONE ? sorter->cause[body] : sorter->lead[body];
+}
+
+/* Tells each edit of the suspects in it. One that is in none goes to the first that folds a kernel.
+ */
+static void blame_edits(const struct sorter *sorter, struct arena *arena, departure_vec suspects,
+                        uint32_t first_fold)
 {
     const struct digest *digest = sorter->digest;
     const struct flow *flows = graphs_of(sorter->wrapper)->flows;
@@ -473,25 +524,14 @@ static void blame_edits(const struct sorter *sorter, struct arena *arena)
         for (int side = 0; side < SIDES; side++)
             if (change_step(digest, i)->element[side] != NONE)
                 leaders[side][change_step(digest, i)->element[side]] = sorter->leader[i];
-    VEC_EACH (const struct departure, departure, sorter->hidden) {
-        const uint32_t body = body_of_departure(sorter->wrapper, departure);
+    VEC_EACH (const struct departure, departure, suspects) {
+        const uint32_t body = body_at(sorter->wrapper, departure->side, departure->origin);
         uint32_t leader = leaders[departure->side][departure->origin.launch];
-        if (leader != NONE && !digest->news[leader].regroups && departure->kind != DEPARTURE_ODD &&
-            step_reads_other_values(sorter->wrapper, change_step(digest, leader)))
-            continue;
         if (body != NONE && (leader == NONE || !digest->news[leader].regroups))
-            leader = sorter->cause[body] != NONE ? sorter->cause[body] : sorter->lead[body];
-        if (leader == NONE)
-            continue;
-        struct kernel_news *news = &digest->news[leader];
-        const enum side side = departure->side;
-        if (departure->kind == DEPARTURE_OPERATOR) {
-            VEC_PUSH(digest->arena, news->operators[side],
-                     arena_copy(digest->arena, departure->label));
-            VEC_PUSH(digest->arena, news->operator_lines[side], departure->origin.line);
-        } else {
-            VEC_PUSH(digest->arena, news->suspects[side], departure->origin.line);
-        }
+            leader = fold_of(sorter, body);
+        leader = leader != NONE ? leader : first_fold;
+        if (leader != NONE)
+            VEC_PUSH(digest->arena, digest->news[leader].suspects, *departure);
     }
 }
 
@@ -504,21 +544,28 @@ static void sort_listing(struct sorter *sorter, uint32_t index)
     sorter->wrapper = sections[index];
     sorter->first = digest->first_change[index];
     sorter->end = digest->first_change[index + 1];
-    sorter->hidden = (departure_vec){0};
+    sorter->folds = false;
     if (has_changes(digest, index))
         sort_wrapper(sorter);
     bool changed[SIDES] = {false};
     uint32_t end = index + 1;
-    for (; end < digest->diff->sections.len && sections[end]->depth > 0; end++)
+    for (; end < digest->diff->sections.len && sections[end]->depth > 0; end++) {
         for (int side = 0; has_changes(digest, end) && side < SIDES; side++)
             changed[side] |= kernels_of(sections[end])[side] != NULL;
-    if (changed[EXPECTED] && changed[ACTUAL])
-        find_departures(sorter, &scratch);
-    for (uint32_t i = index + 1; i < end; i++)
-        if (has_changes(digest, i))
-            sort_body(sorter, i);
+        sorter->folds |= has_changes(digest, end) && is_folded(sorter, end);
+    }
+    const departure_vec suspects = changed[EXPECTED] && changed[ACTUAL]
+                                       ? find_departures(sorter, &scratch)
+                                       : (departure_vec){0};
+    uint32_t first_fold = NONE;
+    for (uint32_t i = index + 1; i < end; i++) {
+        if (!has_changes(digest, i))
+            continue;
+        sort_body(sorter, i);
+        first_fold = first_fold == NONE && is_folded(sorter, i) ? fold_of(sorter, i) : first_fold;
+    }
     join_launches(sorter);
-    blame_edits(sorter, &scratch);
+    blame_edits(sorter, &scratch, suspects, first_fold);
     arena_free(&scratch);
 }
 

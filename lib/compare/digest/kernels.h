@@ -19,13 +19,13 @@ enum chore { CHORE_NONE, CHORE_ARGUMENTS, CHORE_BUFFERS, CHORE_CHECKS, CHORES };
 /* What sorting and following the values tell of a change. */
 struct kernel_news {
     bool regroups; /* it leads the instance of a stretch in which work was regrouped */
-    bool departs;  /* the change itself does, in this way: */
-    enum departure_kind kind;
+    /* If the other side lacks the value of the change's own line: */
+    enum departure_kind departure;
     enum side side;
-    /* Of the edit that the change leads, where no change of their own shows them. */
-    index_vec suspects[SIDES];       /* lines of the listings */
-    slice_list operators[SIDES];     /* that one side alone computes */
-    index_vec operator_lines[SIDES]; /* of each of those */
+    uint32_t value;
+    struct slice like; /* the pattern of the line that is most like it */
+    /* Of the edit that the change leads: the departures that are no change of their own. */
+    departure_vec suspects;
 };
 
 /* By side, of the section of a kernel; one may be NULL. */
@@ -60,15 +60,15 @@ struct substitutions step_substitutions(struct arena *arena, const struct sectio
 bool step_changes_numbers(const struct section *section, const struct step *step);
 /* Whether the line computes one of a kernel's temporaries on that side. */
 bool step_makes_value(const struct section *section, const struct step *step, enum side side);
-/* The 0.5 of `tmp1 = tl.full([1], 0.5, tl.float32)`; empty for a line that is no constant. */
-struct slice step_constant(struct arena *arena, const struct section *section,
-                           const struct step *step, enum side side);
 /* The step's line on one side, without its generated names. */
 struct slice step_pattern(struct arena *arena, const struct section *section,
                           const struct step *step, enum side side);
 /* The section of the kernel that a step of the wrapper launches, or NONE. */
 uint32_t step_body(const struct section *section, const struct step *step, enum side side);
 bool step_makes_constant(const struct section *section, const struct step *step, enum side side);
+
+/* Those of `all` that are not among `others`, each once. */
+slice_list missing_from(struct arena *arena, slice_list all, slice_list others);
 
 /* kernels.c: the stretch around a change that lies in one. */
 struct stretch stretch_around(const struct digest *digest, uint32_t change);
