@@ -110,6 +110,18 @@ TEST(paths_share_braces_and_lose_their_ends_first)
     check_paths("embed h.0 h.1", 40, "embed, h.{0,1}");
 }
 
+TEST(a_few_edits_of_a_large_model_are_placed_on_either_side)
+{
+    struct model older = plain(MOST_LAYERS), newer = older;
+    older.at[77].extra = "neg.default(v%u)";
+    newer.at[640].epsilon = "3e-05";
+    newer.at[1199].extra = "abs.default(v%u)";
+    check(older, newer, NULL,
+          "1 layers.77: removed aten.neg\n"
+          "1 layers.640: aten.add.Tensor other: 1e-06 → 3e-05\n"
+          "1 layers.1199: added aten.abs\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -117,6 +129,7 @@ int main(void)
         cmocka_unit_test(a_batch_explains_its_sizes_and_no_others),
         cmocka_unit_test(a_new_layer_is_one_edit_but_for_what_is_unlike_the_others),
         cmocka_unit_test(a_key_holds_literals_but_no_place_or_count),
+        cmocka_unit_test(a_few_edits_of_a_large_model_are_placed_on_either_side),
         cmocka_unit_test(paths_share_braces_and_lose_their_ends_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

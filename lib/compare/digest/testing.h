@@ -4,7 +4,7 @@
 #include "compare/diff/testing.h"
 #include "compare/digest/digest.h"
 
-enum { MOST_LAYERS = 40 };
+enum { MOST_LAYERS = 1200 };
 
 struct layer {
     const char *activation, *epsilon, *heads, *extra;

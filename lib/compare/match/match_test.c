@@ -198,6 +198,26 @@ TEST(ten_edits_are_about_ten_changes)
     assert_in_range(total, 540, 630);
 }
 
+/* A large graph is only aligned, and what is left in the gaps is paired by place. */
+TEST(far_apart_edits_of_a_large_graph_are_one_change_each)
+{
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        struct arena arena = {0};
+        struct random random = {seed};
+        struct sample sample = generate(&arena, &random, DEEP, 1600);
+        const struct slice before = print(&sample, 0, false);
+        for (enum edit edit = EDIT_OPERATOR; edit <= EDIT_DELETE; edit++)
+            apply(&sample, edit);
+        apply(&sample, EDIT_INSERT);
+        struct trial trial = {0};
+        const struct diff *diff =
+            trial_run(&trial, before, print(&sample, 7, false), (struct diff_options){0});
+        assert_int_equal(diff_count(diff), 5);
+        trial_free(&trial);
+        arena_free(&arena);
+    }
+}
+
 /* Exchanges two neighbours unless the second reads the first. Returns whether an effect moved. */
 static bool exchange(struct sample *sample, bool may_move_effects)
 {
@@ -243,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_renamed_graph_is_equal_in_any_dialect),
         cmocka_unit_test(one_edit_is_one_change_at_its_line),
         cmocka_unit_test(ten_edits_are_about_ten_changes),
+        cmocka_unit_test(far_apart_edits_of_a_large_graph_are_one_change_each),
         cmocka_unit_test(unordered_accepts_any_schedule_that_leaves_effects_in_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

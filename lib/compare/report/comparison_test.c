@@ -54,7 +54,7 @@ TEST(one_edit_in_every_layer_and_an_odd_one_are_two_lines_of_one_screen)
     struct random random = {10};
     for (int round = 0; round < 400; round++) {
         struct arena arena = {0};
-        struct model older = plain(3 + random_below(&random, MOST_LAYERS - 3));
+        struct model older = plain(3 + random_below(&random, 37));
         older.has_sources = random_below(&random, 2);
         struct model newer = older;
         const size_t usual = random_below(&random, COUNT_OF(ideas));

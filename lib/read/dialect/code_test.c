@@ -23,6 +23,26 @@ TEST(each_statement_becomes_its_node)
             arena_printf(&test_arena, "%s | cut the return is missing", rows[i][1]).ptr);
 }
 
+TEST(frees_count_in_any_order_and_spacing)
+{
+    static const char *const rows[][2] = {
+        {"x = y = None", "<freed $>; <freed $>"},
+        {"y = x = None", "<freed $>; <freed $>"},
+        {"x =y=  None", "<freed $>; <freed $>"},
+        {"x =   None  # y = None", "<freed $>; $"},
+        {"y = None", "$; <freed $>"},
+        {"xy = x_1 = None", "$; $"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_equal(
+            nodes_of(
+                arena_printf(&test_arena, DEF "    a = f(x, y);  %s\n    b = g(x, y)\n", rows[i][0])
+                    .ptr,
+                3),
+            arena_printf(&test_arena, "function g(%s) 0 1 | cut the return is missing", rows[i][1])
+                .ptr);
+}
+
 TEST(each_output_is_a_node_on_its_own_line)
 {
     assert_string_equal(nodes_of(DEF "    return {'k': y}\n", 2), "output :('k'; $) 1 | return {}");
@@ -69,6 +89,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_statement_becomes_its_node),
+        cmocka_unit_test(frees_count_in_any_order_and_spacing),
         cmocka_unit_test(each_output_is_a_node_on_its_own_line),
         cmocka_unit_test(the_inputs_are_the_leaves_of_the_parameters),
         cmocka_unit_test(a_class_finds_its_parent_with_or_without_indentation),
