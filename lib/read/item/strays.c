@@ -166,8 +166,9 @@ static void adopt_if_sure(struct splitter *splitter, struct strays *strays)
 static bool is_quoted(struct strays *strays, struct slice text)
 {
     const bool after_frame = strays->after_frame;
-    strays->after_frame =
-        slice_contains(text, "<eval_with_key>") && slice_contains(text, "File \"");
+    strays->after_frame = slice_contains(text, "<eval_with_key>") &&
+                          slice_contains(text, "File \"") && is_word(slice_end(text)[-1]) &&
+                          slice_contains(text, ", in ") && !slice_ends(text, " = None");
     return after_frame;
 }
 
@@ -257,14 +258,24 @@ static bool fills_buffer(struct slice text)
 {
     struct slice name = slice_take(&text, is_word);
     return slice_take_last(&name, is_digit).len > 0 && slice_ends(name, "buf") &&
-           slice_starts(text, " = ") && !slice_ends(text, " = None");
+           slice_starts(text, " = torch.ops.") && !slice_ends(text, " = None");
 }
 
-static bool is_inside_run(const struct strays *strays)
+/* Such a line is no sign of a graph, but a graph may have a node of that name. */
+static void sift_without_evidence(struct splitter *splitter, struct strays *strays,
+                                  struct line line, const struct prefix *prefix)
 {
-    const struct stray_run *doubtful = &strays->doubtful;
-    return (strays->sure.draft && !strays->after_chatter) ||
-           (doubtful->draft && doubtful->has_heading && !doubtful->interrupted);
+    struct stray_run *doubtful = &strays->doubtful;
+    uint8_t state = doubtful->draft ? doubtful->draft->extent.state : 0;
+    if (!continue_run(splitter, strays, line)) {
+        open_run(splitter, strays, line, prefix);
+        state = 0;
+    }
+    if (doubtful->draft && !doubtful->has_heading) {
+        doubtful->draft->extent.confirmed = false;
+        doubtful->draft->extent.state = state;
+    }
+    adopt_if_sure(splitter, strays);
 }
 
 /* Above each kernel, Inductor quotes the nodes that it was made from. */
@@ -279,11 +290,10 @@ static void sift_listing(struct splitter *splitter, const struct draft *listing)
             slice_is(text, "# Graph fragment:") || (in_fragment && slice_starts(text, "#   %"));
         if (in_fragment)
             continue;
-        /* Such a line starts no graph, but a graph may have a node of that name. */
-        if (!fills_buffer(text))
+        if (fills_buffer(text))
+            sift_without_evidence(splitter, &strays, *line, &prefix);
+        else
             strays_sift(splitter, &strays, *line, &prefix);
-        else if (is_inside_run(&strays) && continue_run(splitter, &strays, *line))
-            adopt_if_sure(splitter, &strays);
     }
 }
 
@@ -311,4 +321,5 @@ void strays_end(struct strays *strays, uint32_t first_taken)
     if (draft && draft->lines.at[0].number >= first_taken)
         draft->extent.confirmed = draft->stray = false;
     strays->sure.draft = strays->doubtful.draft = NULL;
+    strays->after_frame = false;
 }
