@@ -44,7 +44,7 @@ TEST(numbers_comments_and_hashes_are_no_difference)
          IMPORTS "def call(args):\n    relu_1, mm = args\n    return (aten.relu(relu_1, mm), )\n"},
         {IMPORTS "def f():\n    buf0 = 1\n" CALL("    buf0 = f()\n"),
          IMPORTS "def f():\n    buf0 = 1\n" CALL("    buf1 = f()\n")},
-        {WRAPPER(""), WRAPPER("") "def benchmark_compiled_module(times=10):\n    return 1\n"},
+        {WRAPPER(""), WRAPPER("") "def benchmark_compiled_module(times=10):\n    arg0_1 = 8\n"},
         {CPP("{\nauto tmp0 = 1;\nf(tmp0);\n}\n{\nauto tmp0 = 2;\nf(tmp0);\n}\n"),
          CPP("{\nauto tmp0 = 1;\nf(tmp0);\n}\n{\nauto tmp4 = 2;\nf(tmp4);\n}\n")},
         {CPP("int x0 = 1;\nif(LIKELY(x0<cast<int>(4)))\n"),

@@ -60,6 +60,11 @@ struct word *cutter_word(struct cutter *cutter, struct slice name);
 /* `cut_off` says what is missing, or is NULL. */
 void cutter_end(struct cutter *cutter, const char *cut_off);
 
+/* harness.c. `text` is a line without its indentation. */
+bool harness_opens(struct slice text);
+/* Whether Inductor writes such a line in the harness of the wrapper that has been cut. */
+bool harness_has(const struct cutter *cutter, struct slice text);
+
 /* names.c. Each appends to the pattern of the line. */
 
 /* What stands between two of these in a pattern is no text of the line, which cannot hold one. */

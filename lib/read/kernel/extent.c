@@ -3,6 +3,7 @@
 
 #include "base/input/peel.h"
 #include "read/dialect/extent.h"
+#include "read/guard/extent.h"
 
 #define LOG_HEADING "Output code:"
 #define AOT_ID "# AOT ID: ["
@@ -55,6 +56,19 @@ static bool ends_listing(struct slice code)
     return STARTS_WITH_ANY(code, not_its_own) || is_markdown_fence(code);
 }
 
+/* A graph or a set of guards may be pasted with a # before each line. */
+static bool is_commented_item(struct slice code)
+{
+    enum dialect dialect = DIALECT_CODE;
+    if (!slice_eat(&code, "#"))
+        return false;
+    const size_t node = headless_find(code, &dialect);
+    return graph_heading_offset(code) != NOT_FOUND ||
+           guards_open(&(struct extent){0}, code, &(struct origin){NONE}) ||
+           (node != NOT_FOUND &&
+            (dialect != DIALECT_CODE || headless_is_printed_by_fx(slice_from(code, node))));
+}
+
 bool output_code_continues(struct extent *extent, struct slice text, struct lines taken)
 {
     static const char *const after_call[] = {"runner = ",    "call = ",        "recursively_apply",
@@ -90,7 +104,7 @@ bool output_code_continues(struct extent *extent, struct slice text, struct line
             extent->state = AFTER_HARNESS;
         return goes_on;
     }
-    if (ends_listing(code))
+    if (ends_listing(code) || (extent->form == HAS_RETURNED && is_commented_item(code)))
         return false;
     if (extent->state == AFTER_HARNESS && !slice_starts(code, "#"))
         extent->state = AFTER_CALL;

@@ -12,7 +12,7 @@ struct reading {
     size_t margin;     /* the indentation of the whole listing */
     size_t def_indent; /* of the outermost open function, or SIZE_MAX */
     bool waited; /* for the kernels; one that is defined later stays a string of the wrapper */
-    bool saw_call, returned, in_harness;
+    bool saw_call, returned, in_harness, has_foreign_text;
     size_t not_understood;
     struct slice operators, sources, handle; /* from the comments since the last line of code */
 };
@@ -176,11 +176,12 @@ static void add_line(struct reading *reading, struct line source)
         reading->returned = cutter->brackets == 0 && slice_starts(line->text, "return ");
 }
 
-static bool opens_harness(struct slice text)
+/* Some other text stands in the harness. It may be any, so it counts as it stands, comments too. */
+static void add_foreign_line(struct reading *reading, struct line line)
 {
-    return slice_starts(text, "def get_args(") ||
-           slice_starts(text, "def benchmark_compiled_module(") ||
-           slice_is(text, "if __name__ == \"__main__\":");
+    reading->has_foreign_text = true;
+    reading->cutter.language = LANGUAGE_OTHER;
+    reading->not_understood += cutter_add(&reading->cutter, line) != NULL;
 }
 
 static void read_lines(struct reading *reading)
@@ -189,6 +190,10 @@ static void read_lines(struct reading *reading)
         const struct line line = reading->lines.at[i];
         const struct slice text = slice_trim_left(line.text);
         const bool in_string = reading->cutter.closer != NULL;
+        if (reading->has_foreign_text) {
+            add_foreign_line(reading, line);
+            continue;
+        }
         if (!in_string && slice_starts(text, "#")) {
             read_comment(reading, text);
             continue;
@@ -196,13 +201,15 @@ static void read_lines(struct reading *reading)
         const bool is_outermost = !in_string && reading->cutter.brackets == 0 &&
                                   line.text.len - text.len <= reading->margin;
         if (is_outermost)
-            reading->in_harness = reading->returned && opens_harness(text);
+            reading->in_harness = reading->returned && harness_opens(text);
         struct kernel kernel = {0};
         if (is_outermost && !reading->waited && opens_kernel(text, &kernel)) {
             i = add_kernel(reading, kernel, i);
             reading->operators = reading->sources = SLICE("");
         } else if (!reading->in_harness) {
             add_line(reading, line);
+        } else if (text.len > 0 && !harness_has(&reading->cutter, text)) {
+            add_foreign_line(reading, line);
         }
     }
 }
@@ -270,7 +277,7 @@ bool code_tally_add(struct code_tally *tally, struct slice line)
     } else if (slice_ends(line, "'''") && opens_kernel(line, &(struct kernel){0})) {
         tally->kernels++;
         tally->closer = "'''";
-    } else if (opens_harness(line)) {
+    } else if (harness_opens(line)) {
         return false;
     }
     return true;
