@@ -168,7 +168,7 @@ static bool is_quoted(struct strays *strays, struct slice text)
     const bool after_frame = strays->after_frame;
     strays->after_frame = slice_contains(text, "<eval_with_key>") &&
                           slice_contains(text, "File \"") && is_word(slice_end(text)[-1]) &&
-                          slice_contains(text, ", in ") && !slice_ends(text, " = None");
+                          slice_contains(text, "\", line ") && !slice_ends(text, " = None");
     return after_frame;
 }
 
