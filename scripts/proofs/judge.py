@@ -15,6 +15,8 @@ from proofs.catalog import FIXTURES
 from proofs.printing import DECOY, Detail, program_text
 from proofs.program import Input, Program, Run, Sample, run
 
+LARGE_GRAPH = 1000  # nodes, from which an edit is judged by its neighbourhood
+
 
 def leaves(value: Any) -> list[Any]:
     if isinstance(value, (tuple, list)):
@@ -109,9 +111,10 @@ class Judge:
         if not trials:
             return None
 
-        def printed(*decoys: str) -> list[str]:
+        def printed(*decoys: str, padding: int = 0) -> list[str]:
             return [program_text(programs[side], inputs,
-                                 [(sample, runs[side]) for sample, runs in trials], detail, decoy)
+                                 [(sample, runs[side]) for sample, runs in trials], detail, decoy,
+                                 padding)
                     for side, decoy in enumerate(decoys)]
 
         texts = printed("", "")
@@ -121,10 +124,11 @@ class Judge:
         self.pairs += 1
         self.proofs += is_proved
         found = next(filter(None, (difference(inputs, programs, runs) for _, runs in trials)), "")
-        if found and not is_proved and not marks_all_harmless(report):
-            # Where no edit can be blamed all are, so give the marks another one to blame.
-            texts = printed("cosh", "sinh")
-            report = self.ask(texts, *options)
+        for padding in (0, LARGE_GRAPH):
+            if found and not is_proved and not marks_all_harmless(report):
+                # Where no edit can be blamed all are, so give the marks another one to blame.
+                texts = printed("cosh", "sinh", padding=padding)
+                report = self.ask(texts, *options)
         if found and (is_proved or marks_all_harmless(report)):
             self.false_proofs += is_proved
             self.false_marks += not is_proved

@@ -58,17 +58,19 @@ def class_text(name: str, forward: str) -> str:
 
 
 def program_text(program: Program, inputs: list[Input], runs: Runs, detail: Detail,
-                 decoy: str) -> str:
-    """`decoy` may name an operator, which then gives one more output from an input of its own."""
+                 decoy: str, padding: int) -> str:
+    """`decoy` may name an operator, which then gives one more output from an input of its own, by
+    way of `padding` other nodes."""
     symbols: list[str] = []
     statements = program.statements()
     parameters = [parameter(each, runs, detail) for each in inputs]
     outputs = list(program.outputs)
     lines = []
     if decoy:
-        parameters.append(DECOY)
+        parameters.append(f"{DECOY}_0")
         outputs.append(f"{DECOY}_out")
-        lines.append(f"{DECOY}_out = torch.{decoy}({DECOY})")
+        lines += [f"{DECOY}_{i + 1} = torch.tan({DECOY}_{i})" for i in range(padding)]
+        lines.append(f"{DECOY}_out = torch.{decoy}({DECOY}_{padding})")
     lines.insert(0, f"def forward(self, {', '.join(parameters)}):")
     lines += [f"{name}{annotation(name, runs, detail, symbols)} = {code}"
               for name, code in statements]

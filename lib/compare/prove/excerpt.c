@@ -381,21 +381,19 @@ static bool has_only_plain_forms(struct excerpt *excerpt, enum side side,
     return lawless == 0;
 }
 
-/* The order of the checks counts, and an excerpt does not have them all. */
-static bool changes_checks(struct excerpt *excerpt, enum side side)
+/* Checks count in their order at the return, and an excerpt has neither all of them nor that. */
+static bool has_checks(struct excerpt *excerpt, enum side side)
 {
-    for (size_t i = 0; i < excerpt->parts.len; i++) {
-        const struct part *part = &excerpt->parts.at[i];
-        if (part->kind != STEP_SAME && part->element[side] != NONE &&
+    VEC_EACH (const struct part, part, excerpt->parts)
+        if (part->element[side] != NONE &&
             nature_of(excerpt, side, part->element[side]) == NATURE_CHECK)
             return true;
-    }
     return false;
 }
 
 bool excerpt_tells_all(struct excerpt *excerpt, const struct proof_mark *marks)
 {
     return has_only_plain_forms(excerpt, EXPECTED, marks) &&
-           has_only_plain_forms(excerpt, ACTUAL, marks) &&
-           !(changes_checks(excerpt, EXPECTED) && changes_checks(excerpt, ACTUAL));
+           has_only_plain_forms(excerpt, ACTUAL, marks) && !has_checks(excerpt, EXPECTED) &&
+           !has_checks(excerpt, ACTUAL);
 }

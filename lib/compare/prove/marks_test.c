@@ -456,6 +456,14 @@ TEST(a_harmless_edit_that_reads_strides_sees_those_of_another)
                        "g = aten.gelu.default(c); y = g.cos()");
 }
 
+TEST(a_check_counts_in_a_graph_of_any_size)
+{
+    assert_at_any_size("n = x.all(); bad = torch._check(n); y = x.cos()",
+                       "n = x.all(); y = x.cos()");
+    assert_at_any_size("bad = x.all(); c = torch._check(bad); y = x.cos()",
+                       "bad = x.any(); c = torch._check(bad); y = x.cos()");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -477,6 +485,7 @@ int main(void)
         cmocka_unit_test(clearing_a_poor_pairing_has_the_budget_of_a_proof),
         cmocka_unit_test(another_output_may_alias_an_item_of_a_tuple),
         cmocka_unit_test(a_harmless_edit_that_reads_strides_sees_those_of_another),
+        cmocka_unit_test(a_check_counts_in_a_graph_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
