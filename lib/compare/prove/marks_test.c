@@ -181,6 +181,10 @@ TEST(a_real_edit_does_not_hide_behind_another)
                        "y = torch.addmm(bad3, bad, bad2)");
     assert_at_any_size("a = x.cos(); bad = a.add_(1); bad2 = a.mul_(2); y = a.exp()",
                        "a = x.cos(); y = a.exp()");
+    assert_at_any_size("a = z.cos(); bad = a.exp(); c = bad.relu_(); s = a.split(4); v = s[0]; w = "
+                       "v.add_(1); bad2 = x.cos(); return (w, bad2)",
+                       "a = z.cos(); bad = a.exp_(); c = bad.relu_(); s = a.split(4); v = s[0]; w "
+                       "= v.add_(1); bad2 = x.sin(); return (w, bad2)");
     assert_at_any_size("bad = z.clone(); a = bad.exp_(); bad2 = x.cos(); return (bad2,)",
                        "a = z.exp_(); bad2 = x.sin(); return (bad2,)");
     assert_at_any_size("a = z.cos(); bad = a.clone(); b = bad.exp_(); bad2 = x.cos(); y = a * bad2",

@@ -153,14 +153,13 @@ static struct intern list_ends(struct inquiry *inquiry, enum side side)
 }
 
 /* Such a write reaches its readers by no edge that a search could follow. */
-static bool is_doubtful_write(const struct inquiry *inquiry, enum side side, uint32_t id)
+static bool is_doubtful_write(const struct inquiry *inquiry, enum side side,
+                              const struct record *record)
 {
-    const struct record *record = &inquiry->records[side][id];
     return record->hides_write && record->is_edit &&
            (record->partner == NONE || record->is_moved ||
             inquiry->records[!side][record->partner].value != record->value ||
-            (!outcome_of(inquiry, side, id)->uses &&
-             !inquiry->records[!side][record->partner].writes));
+            !inquiry->records[!side][record->partner].writes);
 }
 
 static void suspect_with_partner(struct inquiry *inquiry, enum side side, uint32_t id,
@@ -227,7 +226,7 @@ static void suspect_the_rest(struct inquiry *inquiry, enum side side)
             (record->body->path || intern_find(&other_ends, term_key(&outcome->end)) == NONE) &&
             (record->partner == NONE ||
              !(outcome_of(inquiry, !side, record->partner)->traits & TRAIT_END));
-        if (is_lone_end || is_doubtful_write(inquiry, side, id) ||
+        if (is_lone_end || is_doubtful_write(inquiry, side, record) ||
             is_doubtful_effect(inquiry, side, id))
             suspect_with_partner(inquiry, side, id,
                                  is_lone_end && outcome->object ? OBSTACLE_INPUTS : OBSTACLE_NONE);
