@@ -99,7 +99,7 @@ bool step_makes_constant(const struct section *section, const struct step *step,
            flow_arity(&graphs_of(section)->flows[side], step->element[side]) == 0;
 }
 
-static enum chore chore_of(const struct code_line *line)
+enum chore chore_of(const struct code_line *line)
 {
     static const enum chore chores[ACTION_FALLBACK + 1] = {[ACTION_INPUT] = CHORE_ARGUMENTS,
                                                            [ACTION_ALLOCATE] = CHORE_BUFFERS,

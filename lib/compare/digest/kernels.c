@@ -7,6 +7,8 @@
  * from what the other side computes, or that nothing accounts for, is taken out of either. */
 #include "compare/digest/kernels.h"
 
+#include "base/syntax/scan.h"
+
 static bool has_changes(const struct digest *digest, uint32_t section)
 {
     return section != NONE && digest->first_change[section] < digest->first_change[section + 1];
@@ -96,13 +98,35 @@ static bool is_cut_off(const struct section *section, const struct step *step)
     return false;
 }
 
+/* A line of plain Python that only leads up to a launch: it picks a result, a view, a stream or a
+ * size. */
+static bool prepares_work(const struct code_line *line)
+{
+    struct slice value = line->text, target = slice_take_word(&value, false), index;
+    if (slice_among(target, "return with") ||
+        slice_among(line->callee,
+                    "reinterpret_tensor get_raw_stream torch.cuda.set_device copy_if_misaligned"))
+        return true;
+    if (!slice_eat(&value, " = "))
+        return false;
+    if (slice_ends(target, "numel") || slice_starts(target, "ps"))
+        return true;
+    slice_take_word(&value, false);
+    return value.len == 0 || (value.ptr[0] == '[' && scan_group(&value, &index) && value.len == 0);
+}
+
 /* Whether a change is a part of the regrouping in its stretch. */
 static bool is_bookkeeping(const struct sorter *sorter, const struct step *step)
 {
     const struct section *section = sorter->wrapper;
-    return step_changes_work(sorter->digest, section, step) ||
-           !(step_changes_numbers(section, step) || is_import(section, step) ||
-             is_cut_off(section, step));
+    if (step_changes_work(sorter->digest, section, step))
+        return true;
+    for (int side = 0; side < SIDES; side++) {
+        const struct code_line *line = step_code_line(section, step, side);
+        if (line && chore_of(line) == CHORE_NONE && !prepares_work(line))
+            return false;
+    }
+    return !step_changes_numbers(section, step);
 }
 
 /* `change` is the first in its stretch. Returns the first after it. */

@@ -43,6 +43,7 @@ static inline const struct code_line *step_line(const struct section *section,
 
 /* kernel_steps.c */
 
+enum chore chore_of(const struct code_line *line);
 /* CHORE_NONE also for a line with only another size or dtype, which is an edit of its own. */
 enum chore step_chore(const struct section *section, const struct step *step);
 /* ACTION_OTHER on a side that the step lacks. */
