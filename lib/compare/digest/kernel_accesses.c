@@ -100,7 +100,7 @@ static bool find_triton_load(struct kernel_run *run, struct slice text, struct a
     return widens == slice_ends(dtype, "float16") && (!narrows || slice_is(dtype, "bool"));
 }
 
-static bool find_load(struct kernel_run *run, struct slice text, struct access *access)
+bool access_find_load(struct kernel_run *run, struct slice text, struct access *access)
 {
     struct holes holes;
     if (!run->is_cpp)
@@ -208,7 +208,7 @@ static struct computed value_of_access(const struct kernel_run *run, enum comput
     return value;
 }
 
-static uint32_t load_from(struct kernel_run *run, const struct access *access)
+uint32_t access_load(struct kernel_run *run, const struct access *access)
 {
     struct cell *cell = access->pointer.cell;
     if (cell->value == NONE)
@@ -222,12 +222,6 @@ static uint32_t load_from(struct kernel_run *run, const struct access *access)
     load.varies = !formula_is(access->index, 0);
     const uint32_t stored = stored_value(run, cell, &load);
     return stored != NONE ? stored : computation_add(run->arena, run->values, load);
-}
-
-uint32_t access_load(struct kernel_run *run, struct slice text)
-{
-    struct access access;
-    return find_load(run, text, &access) ? load_from(run, &access) : NONE;
 }
 
 /* If `index` counts the steps of the loops in `left`, in any order and by `stride`: up to where. */
@@ -338,7 +332,7 @@ static bool transposes(struct kernel_run *run, const struct holes *holes)
     const uint32_t value =
         formulas_agree(code_scope_formula(&run->scope, holes->at[0]), loops[i]->lanes) &&
                 formulas_agree(code_scope_formula(&run->scope, holes->at[1]), loops[!i]->lanes)
-            ? load_from(run, &from[i])
+            ? access_load(run, &from[i])
             : NONE;
     if (value != NONE)
         access_store(run, &to[i], value);
@@ -348,11 +342,9 @@ static bool transposes(struct kernel_run *run, const struct holes *holes)
 static void declare_array(struct kernel_run *run, struct slice name, struct formula number,
                           bool is_tile)
 {
-    struct cell *cell = ARENA_NEW(run->arena, struct cell, 1);
-    cell->value = NONE;
-    code_scope_define(&run->scope, name,
-                      (struct scope_entry){cell, number, dtype_by_name(SLICE("float32")), is_tile,
-                                           true, run->block->id});
+    code_scope_declare(&run->scope, name,
+                       (struct scope_entry){NULL, number, dtype_by_name(SLICE("float32")), is_tile,
+                                            true, run->block->id});
 }
 
 bool access_run(struct kernel_run *run, struct slice text)

@@ -76,7 +76,8 @@ static uint32_t value_of(struct kernel_run *run, struct slice text)
     const struct scope_entry copied = code_scope_find(&run->scope, text);
     if (copied.cell && copied.cell->value != NONE && !copied.dtype)
         return copied.cell->value;
-    const uint32_t loaded = access_load(run, text);
+    struct access load;
+    const uint32_t loaded = access_find_load(run, text, &load) ? access_load(run, &load) : NONE;
     if (loaded != NONE)
         return loaded;
     const struct formula formula = code_scope_formula(&run->scope, text);
@@ -87,15 +88,10 @@ static uint32_t value_of(struct kernel_run *run, struct slice text)
     return computation_add(run->arena, run->values, value);
 }
 
-static struct cell *declare(struct kernel_run *run, struct slice name, uint32_t value,
-                            bool is_mutable)
+static struct cell *declare(struct kernel_run *run, struct slice name, bool is_mutable)
 {
-    struct cell *cell = ARENA_NEW(run->arena, struct cell, 1);
-    cell->value = value;
-    code_scope_define(
-        &run->scope, name,
-        (struct scope_entry){cell, .is_mutable = is_mutable, .block = run->block->id});
-    return cell;
+    return code_scope_declare(
+        &run->scope, name, (struct scope_entry){.is_mutable = is_mutable, .block = run->block->id});
 }
 
 /* What a statement does also depends on how often it runs. */
@@ -131,7 +127,7 @@ static uint32_t run_statement(struct kernel_run *run, struct slice text)
         add_operand(run, &part, statement);
         const uint32_t value = i == 0 ? statement : computation_add(run->arena, run->values, part);
         struct cell *cell = code_scope_find(&run->scope, changed.at[i]).cell;
-        cell = cell ? cell : declare(run, changed.at[i], NONE, run->is_cpp);
+        cell = cell ? cell : declare(run, changed.at[i], run->is_cpp);
         cell->value = value;
         cell->was_read = false;
     }
@@ -175,7 +171,9 @@ static void run_code(struct kernel_run *run, struct slice text)
         run->values->at[misfit].kind = COMPUTED_FRAME;
     } else if (form_matches(run->is_cpp ? "auto %v = %l" : "%v = %l", text, &holes) &&
                (run->is_cpp || !code_scope_find(&run->scope, holes.at[0]).cell)) {
-        run->next.lambda = declare(run, holes.at[0], value_of(run, holes.at[1]), false);
+        const uint32_t value = value_of(run, holes.at[1]);
+        run->next.lambda = declare(run, holes.at[0], false);
+        run->next.lambda->value = value;
     } else if (access_find_store(run, text, &store, &stored)) {
         access_store(run, &store, value_of(run, stored));
     } else if (slice_starts(text, "return ") && run->block->lambda) {

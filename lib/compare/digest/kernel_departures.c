@@ -15,17 +15,22 @@ struct finding {
     bool is_in_doubt; /* something that it is made from departs */
 };
 
+/* What it knows of the values that have one id. */
+struct known_id {
+    uint32_t first;    /* such a value of the other side */
+    bool is_shared;    /* this side has it too */
+    bool is_reached;   /* it has it, or a like of it, by now */
+    bool is_passed_on; /* this side's are judged where they are loaded */
+};
+
 struct search {
     const computation *own, *other;
     struct intern ids; /* equal values have one id; those below `known` are the other side's */
     size_t known;
     struct buf key;
     struct finding *found, *others; /* by own value, and by other value */
-    uint32_t *first;                /* by known id: a value of the other side */
-    bool *is_shared;                /* by known id: this side has it */
-    bool *is_reached;               /* likewise, or it has a like of it by now */
-    bool *is_excused;               /* by own value: it is judged where it is loaded */
     uint32_t *exact;                /* by own value: its id without any stand-in */
+    struct known_id *of;
     uint32_t cursor;
 };
 
@@ -45,7 +50,7 @@ static bool skips_to(const struct search *search, uint32_t index, uint32_t opera
 {
     const struct computed *value = &search->other->at[index];
     const uint32_t id = search->others[index].id;
-    if (id == operand || search->is_reached[id] || value->is_passed_on || (*budget)-- <= 0)
+    if (id == operand || search->of[id].is_reached || value->is_passed_on || (*budget)-- <= 0)
         return id == operand;
     VEC_EACH (const uint32_t, next, value->operands)
         if (skips_to(search, *next, operand, budget))
@@ -88,12 +93,12 @@ static void judge_operand(struct search *search, uint32_t index, size_t place)
                    theirs = search->other->at[found->like].operands.at[place];
     struct finding *operand = &search->found[mine];
     int budget = MOST_SKIPPED;
-    if (operand->is_guess && !search->is_shared[search->others[theirs].id]) {
+    if (operand->is_guess && !search->of[search->others[theirs].id].is_shared) {
         found->kind = DEPARTURE_NONE;
         if (search->own->at[mine].operands.len + search->other->at[theirs].operands.len == 0) {
             *operand =
                 (struct finding){search->others[theirs].id, DEPARTURE_REWORDED, theirs, NONE};
-            search->is_reached[operand->id] = true;
+            search->of[operand->id].is_reached = true;
         }
     } else if (operand->is_guess) {
         *found = (struct finding){found->id, DEPARTURE_UNEXPLAINED, NONE, NONE};
@@ -121,7 +126,7 @@ static int rank_of(const struct search *search, enum departure_kind kind, uint32
     const int rank = kind == DEPARTURE_REWIRED && search->other->at[candidate].operands.len == 1
                          ? 1
                          : ranks[kind];
-    return rank == 0 || search->is_reached[id] || search->is_shared[id] ? rank : rank + 3;
+    return rank == 0 || search->of[id].is_reached || search->of[id].is_shared ? rank : rank + 3;
 }
 
 static bool reads_guess(const struct search *search, const struct computed *value)
@@ -185,7 +190,7 @@ static void find_values(struct search *search)
         const bool agrees =
             value->kind == COMPUTED_EITHER && value->operands.len == 2 &&
             search->found[value->operands.at[0]].id == search->found[value->operands.at[1]].id;
-        if (found->id >= search->known && !search->is_excused[i] && !agrees &&
+        if (found->id >= search->known && !search->of[search->exact[i]].is_passed_on && !agrees &&
             value->kind != COMPUTED_GIVEN)
             find_stand_in(search, i);
         VEC_EACH (const uint32_t, operand, value->operands)
@@ -193,8 +198,8 @@ static void find_values(struct search *search)
                                   search->found[*operand].kind != DEPARTURE_NONE;
         if (found->id >= search->known || found->is_guess)
             continue;
-        search->is_reached[found->id] = true;
-        search->cursor = value->operands.len > 0 ? search->first[found->id] : search->cursor;
+        search->of[found->id].is_reached = true;
+        search->cursor = value->operands.len > 0 ? search->of[found->id].first : search->cursor;
     }
 }
 
@@ -207,27 +212,19 @@ static struct search search_for(struct arena *arena, const computation *own,
                             .key.arena = arena,
                             .found = ARENA_NEW(arena, struct finding, own->len),
                             .others = ARENA_NEW(arena, struct finding, other->len),
-                            .first = arena_nones(arena, other->len),
-                            .is_shared = ARENA_NEW(arena, bool, other->len),
-                            .is_excused = ARENA_NEW(arena, bool, own->len),
-                            .is_reached = ARENA_NEW(arena, bool, other->len)};
+                            .exact = arena_nones(arena, own->len),
+                            .of = ARENA_NEW(arena, struct known_id, other->len + own->len)};
     for (uint32_t i = 0; i < other->len; i++) {
-        const uint32_t id = id_of(&search, &other->at[i], search.others);
-        search.others[i].id = id;
-        search.first[id] = search.first[id] == NONE ? i : search.first[id];
+        search.others[i].id = id_of(&search, &other->at[i], search.others);
+        if (search.others[i].id == search.known)
+            search.of[search.known++].first = i;
     }
-    search.known = search.ids.keys.len;
-    uint32_t *exact = search.exact = arena_nones(arena, own->len);
-    bool *is_passed_on = ARENA_NEW(arena, bool, other->len + own->len); /* by id */
+    /* By id, since the tail of a loop computes again what the loop has passed on. */
     for (uint32_t i = 0; i < own->len; i++) {
-        exact[i] = search.found[i].id = id_of(&search, &own->at[i], search.found);
-        is_passed_on[exact[i]] |= own->at[i].is_passed_on;
-        if (exact[i] < search.known)
-            search.is_shared[exact[i]] = true;
+        search.exact[i] = search.found[i].id = id_of(&search, &own->at[i], search.found);
+        search.of[search.exact[i]].is_shared = true;
+        search.of[search.exact[i]].is_passed_on |= own->at[i].is_passed_on;
     }
-    /* The tail of a loop computes again what the loop has passed on. */
-    for (uint32_t i = 0; i < own->len; i++)
-        search.is_excused[i] = is_passed_on[exact[i]];
     find_values(&search);
     return search;
 }
@@ -258,8 +255,8 @@ static void add_departures(const struct search *search, const struct search *ear
         const struct finding *found = &search->found[i];
         const struct computed *like = found->like == NONE ? NULL : &search->other->at[found->like];
         const bool departs = found->kind != DEPARTURE_NONE && value->origin.launch != NONE &&
-                             (found->skipped == NONE || search->is_reached[found->skipped]) &&
-                             !(earlier && earlier->is_reached[earlier->others[i].id]);
+                             (found->skipped == NONE || search->of[found->skipped].is_reached) &&
+                             !(earlier && earlier->of[earlier->others[i].id].is_reached);
         /* Below another departure, a like may be mere chance. */
         if (departs)
             VEC_PUSH(out->arena, out->found,

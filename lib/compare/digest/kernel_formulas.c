@@ -217,6 +217,15 @@ void code_scope_define(struct code_scope *scope, struct slice name, struct scope
     scope->entries.at[id] = entry;
 }
 
+struct cell *code_scope_declare(struct code_scope *scope, struct slice name,
+                                struct scope_entry entry)
+{
+    entry.cell = ARENA_NEW(scope->names.arena, struct cell, 1);
+    entry.cell->value = NONE;
+    code_scope_define(scope, name, entry);
+    return entry.cell;
+}
+
 struct scope_entry code_scope_find(const struct code_scope *scope, struct slice name)
 {
     const uint32_t id = intern_find(&scope->names, name);

@@ -72,6 +72,9 @@ struct code_scope {
 };
 
 void code_scope_define(struct code_scope *scope, struct slice name, struct scope_entry entry);
+/* Defines it with a new cell, which is empty. */
+struct cell *code_scope_declare(struct code_scope *scope, struct slice name,
+                                struct scope_entry entry);
 /* All zero if the name is not defined here. */
 struct scope_entry code_scope_find(const struct code_scope *scope, struct slice name);
 struct formula code_scope_formula(const struct code_scope *scope, struct slice text);

@@ -94,15 +94,15 @@ struct formula block_share(const struct code_block *block);
 
 /* kernel_accesses.c. Each leaves alone what is not a plain access that fits its loops. */
 
-/* Returns the value that `text` loads, or NONE. */
-uint32_t access_load(struct kernel_run *run, struct slice text);
-
 struct access {
     struct scope_entry pointer;
     struct formula index;
     index_vec gathered; /* the values in the index, each of which is a symbol there */
 };
 
+bool access_find_load(struct kernel_run *run, struct slice text, struct access *access);
+/* NONE if it is in doubt what the buffer holds. */
+uint32_t access_load(struct kernel_run *run, const struct access *access);
 /* `stored` gets the text of the value. */
 bool access_find_store(struct kernel_run *run, struct slice text, struct access *access,
                        struct slice *stored);

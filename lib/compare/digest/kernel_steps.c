@@ -93,12 +93,6 @@ bool step_makes_value(const struct section *section, const struct step *step, en
            slice_starts(section->view->name(section, side, step->element[side]), "tmp");
 }
 
-bool step_makes_constant(const struct section *section, const struct step *step, enum side side)
-{
-    return step_makes_value(section, step, side) &&
-           flow_arity(&graphs_of(section)->flows[side], step->element[side]) == 0;
-}
-
 enum chore chore_of(const struct code_line *line)
 {
     static const enum chore chores[ACTION_FALLBACK + 1] = {[ACTION_INPUT] = CHORE_ARGUMENTS,
@@ -145,4 +139,12 @@ slice_list missing_from(struct arena *arena, slice_list all, slice_list others)
         intern_borrow(&seen, *name);
     }
     return missing;
+}
+
+bool body_is_regrouped(const struct section *body)
+{
+    const struct kernel *const *kernels = kernels_of(body);
+    return !kernels[EXPECTED] || !kernels[ACTUAL] ||
+           !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
+           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
 }

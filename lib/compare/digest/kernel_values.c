@@ -31,10 +31,7 @@ static void give(struct walk *walk, struct cell *cell, uint64_t label)
 
 static struct cell *new_cell(struct walk *walk, struct slice name)
 {
-    struct cell *cell = ARENA_NEW(walk->arena, struct cell, 1);
-    cell->value = NONE;
-    code_scope_define(&walk->scope, name, (struct scope_entry){cell, formula_literal(0)});
-    return cell;
+    return code_scope_declare(&walk->scope, name, (struct scope_entry){NULL, formula_literal(0)});
 }
 
 static void note_result(struct walk *walk, struct cell *cell, uint64_t label)

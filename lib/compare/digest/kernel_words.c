@@ -58,9 +58,8 @@ static void put_clause(struct buf *out, const char *before, slice_list names, co
 }
 
 /* A clause on the names of `own` that `all` lacks on the other side: "removed a", "added b" or
- * "a → b". `noun` may be NULL. */
-static void put_exchange(struct buf *out, const char *noun, const slice_list own[SIDES],
-                         const slice_list all[SIDES])
+ * "a → b". */
+static void put_exchange(struct buf *out, const slice_list own[SIDES], const slice_list all[SIDES])
 {
     const slice_list gone = missing_from(out->arena, own[EXPECTED], all[ACTUAL]),
                      come = missing_from(out->arena, own[ACTUAL], all[EXPECTED]);
@@ -68,8 +67,6 @@ static void put_exchange(struct buf *out, const char *noun, const slice_list own
         return;
     start_clause(out);
     buf_text(out, !gone.len == !come.len ? "" : gone.len > 0 ? "removed " : "added ");
-    if (noun)
-        buf_printf(out, "%s%s ", noun, larger(gone.len, come.len) > 1 ? "s" : "");
     put_names(out, gone);
     buf_text(out, gone.len > 0 && come.len > 0 ? " → " : "");
     put_names(out, come);
@@ -137,7 +134,7 @@ static void put_kernels(struct buf *out, const struct work *older, const struct 
     } else if (come.len > gone.len && newer->fallbacks.len > 0) {
         buf_text(out, ", and splits ");
         put_names(out, gone);
-        put_exchange(out, NULL, (slice_list[]){older->fused, newer->fused},
+        put_exchange(out, (slice_list[]){older->fused, newer->fused},
                      (slice_list[]){older->operators, newer->operators});
     } else if (come.len == 1 && gone.len == 1 && older->loop_nests != newer->loop_nests) {
         start_clause(out);
@@ -364,16 +361,17 @@ static struct slice right_side(struct slice pattern)
 static void put_departure(const struct section *section, const struct step *step,
                           const struct kernel_news *news, struct buf *out)
 {
+    const enum side side = news->departure.side;
     struct slice texts[SIDES];
-    texts[news->side] = right_side(step_pattern(out->arena, section, step, news->side));
-    texts[!news->side] = right_side(news->like);
+    texts[side] = right_side(step_pattern(out->arena, section, step, side));
+    texts[!side] = right_side(news->like);
     if (news->like.len > 0 && !slice_equal(texts[EXPECTED], texts[ACTUAL])) {
         phrase_change(out, texts[EXPECTED], texts[ACTUAL]);
         return;
     }
-    buf_text(out, news->side == EXPECTED ? "the old " : "");
-    phrase_value(out, texts[news->side]);
-    buf_printf(out, " %s", departure_words[news->departure]);
+    buf_text(out, side == EXPECTED ? "the old " : "");
+    phrase_value(out, texts[side]);
+    buf_printf(out, " %s", departure_words[news->departure.kind]);
 }
 
 static void summarise_body(const struct digest *digest, const struct instance *instance,
@@ -396,10 +394,10 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     const bool is_one = repeats_one_change(digest, instance, out->arena);
     const bool only_numbers = is_one && step_changes_numbers(section, step);
     const struct kernel_news *news = &digest->news[instance->changes.at[0]];
-    if (news->departure != DEPARTURE_NONE) {
-        buf_printf(out, "in %.*s: ", SLICE_ARGS(news->side == ACTUAL ? newer : older));
+    if (news->departure.kind != DEPARTURE_NONE) {
+        buf_printf(out, "in %.*s: ", SLICE_ARGS(news->departure.side == ACTUAL ? newer : older));
         put_departure(section, change_step(digest, instance->changes.at[0]), news, out);
-        if (news->departure == DEPARTURE_UNEXPLAINED)
+        if (news->departure.kind == DEPARTURE_UNEXPLAINED)
             lines_describe_rest(instance, out);
         return;
     }
@@ -417,7 +415,7 @@ static void summarise_body(const struct digest *digest, const struct instance *i
     struct buf words = {.arena = out->arena};
     if (!is_one || step->kind != STEP_CHANGE) {
         if (operators[EXPECTED].len > 0 && operators[ACTUAL].len > 0)
-            put_exchange(&words, NULL, operators, operators);
+            put_exchange(&words, operators, operators);
         put_traits(&words, kernels);
     }
     if (words.len > 0) {

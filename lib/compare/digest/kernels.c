@@ -9,22 +9,12 @@
 
 #include "base/syntax/scan.h"
 
-static bool has_changes(const struct digest *digest, uint32_t section)
-{
-    return section != NONE && digest->first_change[section] < digest->first_change[section + 1];
-}
-
-static bool computes(const struct code_line *line)
-{
-    return line && action_computes(line->action);
-}
-
 static bool has_other_loops(const struct digest *digest, const struct section *section,
                             const struct step *step)
 {
     const struct kernel *older = step_kernel(section, step, EXPECTED),
                         *newer = step_kernel(section, step, ACTUAL);
-    return older && newer && has_changes(digest, step_body(section, step, ACTUAL)) &&
+    return older && newer && changes_in(digest, step_body(section, step, ACTUAL)) &&
            kernel_loop_nests(older) != kernel_loop_nests(newer);
 }
 
@@ -32,15 +22,16 @@ static bool has_other_loops(const struct digest *digest, const struct section *s
 static bool step_changes_work(const struct digest *digest, const struct section *section,
                               const struct step *step)
 {
-    const struct code_line *older = step_code_line(section, step, EXPECTED),
-                           *newer = step_code_line(section, step, ACTUAL);
-    if (!computes(older) || !computes(newer))
-        return computes(older) || computes(newer);
+    const bool older = action_computes(step_action(section, step, EXPECTED)),
+               newer = action_computes(step_action(section, step, ACTUAL));
+    if (!older || !newer)
+        return older || newer;
     if (has_other_loops(digest, section, step))
         return true;
     /* A kernel may have another name and the same body. */
-    return !slice_equal(older->callee, newer->callee) &&
-           (step->kind == STEP_CHANGE || has_changes(digest, step_body(section, step, ACTUAL)));
+    return !slice_equal(step_code_line(section, step, EXPECTED)->callee,
+                        step_line(section, step)->callee) &&
+           (step->kind == STEP_CHANGE || changes_in(digest, step_body(section, step, ACTUAL)));
 }
 
 /* Whether it is more than a kernel with other operators: it came or went, or its loops did. */
@@ -55,7 +46,7 @@ static bool step_regroups(const struct digest *digest, const struct section *sec
 static bool keeps_work(const struct digest *digest, const struct section *section, uint32_t index)
 {
     const struct step *step = &section->steps.at[index];
-    return computes(step_code_line(section, step, ACTUAL)) &&
+    return action_computes(step_action(section, step, ACTUAL)) &&
            !step_changes_work(digest, section, step);
 }
 
@@ -71,16 +62,6 @@ struct stretch stretch_around(const struct digest *digest, uint32_t change)
         stretch.regroups |= step_regroups(digest, section, &section->steps.at[stretch.end]);
     return stretch;
 }
-
-struct sorter {
-    struct digest *digest;
-    const struct section *wrapper; /* of the listing at hand */
-    uint32_t first, end;           /* its changes */
-    uint32_t *leader;              /* by change */
-    uint32_t *cause; /* by section of a kernel: the change of the wrapper that explains it */
-    uint32_t *lead;  /* by section of a kernel: the change that its launches follow from */
-    bool folds;      /* the listing at hand has a kernel that is folded */
-};
 
 static bool is_import(const struct section *section, const struct step *step)
 {
@@ -116,7 +97,7 @@ static bool prepares_work(const struct code_line *line)
 }
 
 /* Whether a change is a part of the regrouping in its stretch. */
-static bool is_bookkeeping(const struct sorter *sorter, const struct step *step)
+static bool is_bookkeeping(const struct kernel_sorter *sorter, const struct step *step)
 {
     const struct section *section = sorter->wrapper;
     if (step_changes_work(sorter->digest, section, step))
@@ -130,7 +111,7 @@ static bool is_bookkeeping(const struct sorter *sorter, const struct step *step)
 }
 
 /* `change` is the first in its stretch. Returns the first after it. */
-static uint32_t join_stretch(struct sorter *sorter, uint32_t change)
+static uint32_t join_stretch(struct kernel_sorter *sorter, uint32_t change)
 {
     const struct digest *digest = sorter->digest;
     const struct stretch stretch = stretch_around(digest, change);
@@ -223,8 +204,8 @@ static uint32_t regrouping_behind(const struct section *section, const struct st
 }
 
 /* Plain Python that came or went in one piece, such as a class around the wrapper, is one edit. */
-static bool goes_on_with_plain_lines(const struct sorter *sorter, const struct section *section,
-                                     uint32_t change)
+static bool goes_on_with_plain_lines(const struct kernel_sorter *sorter,
+                                     const struct section *section, uint32_t change)
 {
     const struct step *step = change_step(sorter->digest, change),
                       *before = change_step(sorter->digest, change - 1);
@@ -237,7 +218,7 @@ static bool goes_on_with_plain_lines(const struct sorter *sorter, const struct s
 }
 
 /* The changes outside every regrouping either follow from one, or stand alone. */
-static void sort_remaining(struct sorter *sorter)
+static void sort_remaining(struct kernel_sorter *sorter)
 {
     struct digest *digest = sorter->digest;
     uint32_t *const regrouped[SIDES] = {arena_nones(digest->arena, sorter->wrapper->steps.len),
@@ -275,7 +256,7 @@ static void sort_remaining(struct sorter *sorter)
     }
 }
 
-static void sort_wrapper(struct sorter *sorter)
+static void sort_wrapper(struct kernel_sorter *sorter)
 {
     for (uint32_t change = sorter->first; change < sorter->end;)
         change =
@@ -290,37 +271,31 @@ static void sort_wrapper(struct sorter *sorter)
 static bool stands_alone(const struct section *section, const struct step *step, bool regrouped)
 {
     return step_changes_numbers(section, step) &&
-           (!regrouped || step_makes_constant(section, step, ACTUAL));
+           (!regrouped ||
+            (step_makes_value(section, step, ACTUAL) &&
+             flow_arity(&graphs_of(section)->flows[ACTUAL], step->element[ACTUAL]) == 0));
 }
 
-static bool is_regrouped(const struct section *body)
-{
-    const struct kernel *const *kernels = kernels_of(body);
-    return !kernels[EXPECTED] || !kernels[ACTUAL] ||
-           !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
-           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
-}
-
-static void sort_body(struct sorter *sorter, uint32_t index)
+static void sort_body(struct kernel_sorter *sorter, uint32_t index)
 {
     struct digest *digest = sorter->digest;
     const struct section *section = digest->diff->sections.at[index];
-    const bool regrouped = is_regrouped(section);
+    const bool regrouped = body_is_regrouped(section);
     struct arena scratch = {0};
     struct intern keys = {.arena = &scratch};
     index_vec firsts = {0}; /* by key */
     uint32_t *lead = &sorter->lead[index];
     for (uint32_t i = digest->first_change[index]; i < digest->first_change[index + 1]; i++) {
         const bool is_edit = stands_alone(section, change_step(digest, i), regrouped);
-        struct kernel_news *news = &digest->news[i];
-        news->departure = is_edit ? DEPARTURE_NONE : news->departure;
-        if (is_edit || news->departure != DEPARTURE_NONE) {
+        struct departure *departure = &digest->news[i].departure;
+        departure->kind = is_edit ? DEPARTURE_NONE : departure->kind;
+        if (is_edit || departure->kind != DEPARTURE_NONE) {
             struct buf key = {.arena = &scratch};
-            buf_byte(&key, (char)news->departure);
+            buf_byte(&key, (char)departure->kind);
             if (is_edit)
                 step_key(&scratch, section, change_step(digest, i), &key);
-            else if (news->departure != DEPARTURE_UNEXPLAINED)
-                buf_printf(&key, "%d %u", (int)news->side, news->value);
+            else if (departure->kind != DEPARTURE_UNEXPLAINED)
+                buf_printf(&key, "%d %u", (int)departure->side, departure->id);
             const uint32_t id = intern_borrow(&keys, buf_slice(&key));
             if (id == firsts.len)
                 VEC_PUSH(&scratch, firsts, i);
@@ -349,11 +324,11 @@ static uint32_t shared_body(const struct digest *digest, const struct section *s
 
 /* What in its kernel explains a changed launch, or NONE. A variant explains the name, and a
  * rewritten body more or fewer arguments, but nothing explains other arguments or another place. */
-static uint32_t cause_in_body(const struct sorter *sorter, const struct section *section,
+static uint32_t cause_in_body(const struct kernel_sorter *sorter, const struct section *section,
                               const struct step *step)
 {
     const uint32_t body = shared_body(sorter->digest, section, step);
-    if (step->kind != STEP_CHANGE || !has_changes(sorter->digest, body) ||
+    if (step->kind != STEP_CHANGE || !changes_in(sorter->digest, body) ||
         step_reads_other_values(section, step) || graph_also_moves(graphs_of(section), step))
         return NONE;
     const struct flow *flows = graphs_of(section)->flows;
@@ -366,7 +341,7 @@ static uint32_t cause_in_body(const struct sorter *sorter, const struct section 
 }
 
 /* Inductor prints the kernel of eight like layers once, so it is the launches that repeat. */
-static void join_launches(struct sorter *sorter)
+static void join_launches(struct kernel_sorter *sorter)
 {
     struct digest *digest = sorter->digest;
     const struct graph_pair *graphs = graphs_of(sorter->wrapper);
@@ -387,180 +362,8 @@ static void join_launches(struct sorter *sorter)
     }
 }
 
-/* By element of a wrapper: whether it is work that both sides have, with the same body. */
-static const bool *find_kept(struct arena *arena, const struct digest *digest,
-                             const struct section *section, enum side side)
-{
-    const struct graph_pair *graphs = graphs_of(section);
-    bool *kept = ARENA_NEW(arena, bool, graphs->flows[side].len);
-    for (uint32_t i = 0; i < graphs->flows[side].len; i++) {
-        struct step step = {.kind = STEP_CHANGE};
-        step.element[side] = i;
-        step.element[!side] = graphs->match.pairing.of[side][i];
-        const struct code_line *partner = step_code_line(section, &step, !side);
-        const uint32_t body = step_body(section, &step, side);
-        kept[i] = computes(partner) &&
-                  (body == NONE
-                       ? slice_equal(partner->callee, step_code_line(section, &step, side)->callee)
-                       : !has_changes(digest, body)) &&
-                  !has_changes(digest, step_body(section, &step, !side));
-    }
-    return kept;
-}
-
-/* The section of the kernel that a value comes from, or NONE. */
-static uint32_t body_at(const struct section *wrapper, enum side side, struct origin_in_code origin)
-{
-    return step_body(wrapper, &(struct step){.element = {origin.launch, origin.launch}}, side);
-}
-
-/* The step of that section that is the value's line, or NULL. */
-static const struct step *step_at(const struct sorter *sorter, enum side side,
-                                  struct origin_in_code origin)
-{
-    const uint32_t body = body_at(sorter->wrapper, side, origin);
-    if (body == NONE)
-        return NULL;
-    const struct section *section = sorter->digest->diff->sections.at[body];
-    VEC_EACH (const struct step, step, section->steps)
-        if (step->element[side] != NONE &&
-            section->view->line(section, side, step->element[side]) == origin.line &&
-            step_action(section, step, side) != ACTION_INPUT)
-            return step;
-    return NULL;
-}
-
-/* The change that a line is, or NONE. */
-static uint32_t change_at(const struct sorter *sorter, enum side side, struct origin_in_code origin)
-{
-    const struct digest *digest = sorter->digest;
-    const uint32_t body = body_at(sorter->wrapper, side, origin);
-    const struct step *step = step_at(sorter, side, origin);
-    for (uint32_t i = step ? digest->first_change[body] : 0;
-         step && i < digest->first_change[body + 1]; i++)
-        if (change_step(digest, i) == step)
-            return i;
-    return NONE;
-}
-
-/* Whether the kernel's changes only follow from a split, a fusion or the like. */
-static bool is_folded(const struct sorter *sorter, uint32_t body)
-{
-    const struct kernel *const *kernels = kernels_of(sorter->digest->diff->sections.at[body]);
-    return sorter->cause[body] != NONE || !kernels[EXPECTED] || !kernels[ACTUAL] ||
-           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
-}
-
-/* A kernel is also named after operators that only move elements, and have no operations. */
-static bool has_own_operator(const struct section *body, enum side side)
-{
-    struct arena arena = {0};
-    const slice_list own = missing_from(&arena, kernel_operators(&arena, kernels_of(body)[side]),
-                                        kernel_operators(&arena, kernels_of(body)[!side]));
-    bool has = false;
-    VEC_EACH (const struct slice, name, own)
-        has |= !slice_among(*name, "_unsafe_view alias clone copy expand permute realize "
-                                   "reshape select slice split squeeze t transpose unsqueeze view");
-    arena_free(&arena);
-    return has;
-}
-
-/* The changes of any other kernel are listed as one edit. That is about a departure if there are
- * few of them, or if it is about operators and the departure may be a part of one. */
-static bool is_told(const struct sorter *sorter, const struct departure *departure, uint32_t change)
-{
-    enum { FEW = 3 };
-    const struct digest *digest = sorter->digest;
-    const uint32_t body = body_at(sorter->wrapper, departure->side, departure->origin);
-    if (body == NONE || is_folded(sorter, body) || departure->kind >= DEPARTURE_REWIRED)
-        return false;
-    if (change == NONE && (sorter->folds || departure->kind == DEPARTURE_SUSPECT))
-        return !sorter->folds;
-    if (departure->like.launch != NONE &&
-        body_at(sorter->wrapper, !departure->side, departure->like) != body)
-        return false;
-    const struct section *section = digest->diff->sections.at[body];
-    if (digest->first_change[body + 1] - digest->first_change[body] <=
-        (is_regrouped(section) ? 1 : FEW))
-        return true;
-    return departure->kind != DEPARTURE_INDEXED && !departure->is_frame &&
-           has_own_operator(section, departure->side) &&
-           (departure->like.launch == NONE || has_own_operator(section, !departure->side));
-}
-
-static struct kernel_news news_of(const struct sorter *sorter, const struct departure *departure)
-{
-    struct kernel_news news = {
-        .departure = departure->kind, .side = departure->side, .value = departure->id};
-    const enum side other = !departure->side;
-    const struct step *like =
-        departure->kind == DEPARTURE_REWORDED && departure->like.launch != NONE
-            ? step_at(sorter, other, departure->like)
-            : NULL;
-    if (like) {
-        const uint32_t body = body_at(sorter->wrapper, other, departure->like);
-        news.like = step_pattern(sorter->digest->arena, sorter->digest->diff->sections.at[body],
-                                 like, other);
-    }
-    return news;
-}
-
-/* Marks the changes that depart, and returns the departures that are no change of their own. */
-static departure_vec find_departures(const struct sorter *sorter, struct arena *arena)
-{
-    struct kernel_news *news = sorter->digest->news;
-    computation sides[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        sides[side] = computation_of(arena, sorter->wrapper->data, side,
-                                     find_kept(arena, sorter->digest, sorter->wrapper, side));
-    const departure_vec found = departures_between(arena, sides);
-    departure_vec suspects = {0};
-    VEC_EACH (const struct departure, departure, found) {
-        const uint32_t change = departure->kind == DEPARTURE_SUSPECT
-                                    ? NONE
-                                    : change_at(sorter, departure->side, departure->origin);
-        if (is_told(sorter, departure, change))
-            continue;
-        if (change == NONE)
-            VEC_PUSH(arena, suspects, *departure);
-        else if (news[change].departure == DEPARTURE_NONE)
-            news[change] = news_of(sorter, departure);
-    }
-    return suspects;
-}
-
-/* The change that leads a kernel's other changes, or NONE. */
-static uint32_t fold_of(const struct sorter *sorter, uint32_t body)
-{
-    return sorter->cause[body] != NONE ? sorter->cause[body] : sorter->lead[body];
-}
-
-/* Tells each edit of the suspects in it. One that is in none goes to the first that folds a kernel.
- */
-static void blame_edits(const struct sorter *sorter, struct arena *arena, departure_vec suspects,
-                        uint32_t first_fold)
-{
-    const struct digest *digest = sorter->digest;
-    const struct flow *flows = graphs_of(sorter->wrapper)->flows;
-    uint32_t *const leaders[SIDES] = {arena_nones(arena, flows[EXPECTED].len),
-                                      arena_nones(arena, flows[ACTUAL].len)};
-    for (uint32_t i = sorter->first; i < sorter->end; i++)
-        for (int side = 0; side < SIDES; side++)
-            if (change_step(digest, i)->element[side] != NONE)
-                leaders[side][change_step(digest, i)->element[side]] = sorter->leader[i];
-    VEC_EACH (const struct departure, departure, suspects) {
-        const uint32_t body = body_at(sorter->wrapper, departure->side, departure->origin);
-        uint32_t leader = leaders[departure->side][departure->origin.launch];
-        if (body != NONE && (leader == NONE || !digest->news[leader].regroups))
-            leader = fold_of(sorter, body);
-        leader = leader != NONE ? leader : first_fold;
-        if (leader != NONE)
-            VEC_PUSH(digest->arena, digest->news[leader].suspects, *departure);
-    }
-}
-
 /* The sections of a listing's kernels follow that of its wrapper. */
-static void sort_listing(struct sorter *sorter, uint32_t index)
+static void sort_listing(struct kernel_sorter *sorter, uint32_t index)
 {
     const struct digest *digest = sorter->digest;
     struct section *const *sections = digest->diff->sections.at;
@@ -568,34 +371,24 @@ static void sort_listing(struct sorter *sorter, uint32_t index)
     sorter->wrapper = sections[index];
     sorter->first = digest->first_change[index];
     sorter->end = digest->first_change[index + 1];
-    sorter->folds = false;
-    if (has_changes(digest, index))
+    if (changes_in(digest, index))
         sort_wrapper(sorter);
-    bool changed[SIDES] = {false};
-    uint32_t end = index + 1;
-    for (; end < digest->diff->sections.len && sections[end]->depth > 0; end++) {
-        for (int side = 0; has_changes(digest, end) && side < SIDES; side++)
-            changed[side] |= kernels_of(sections[end])[side] != NULL;
-        sorter->folds |= has_changes(digest, end) && is_folded(sorter, end);
-    }
-    const departure_vec suspects = changed[EXPECTED] && changed[ACTUAL]
-                                       ? find_departures(sorter, &scratch)
-                                       : (departure_vec){0};
-    uint32_t first_fold = NONE;
-    for (uint32_t i = index + 1; i < end; i++) {
-        if (!has_changes(digest, i))
-            continue;
-        sort_body(sorter, i);
-        first_fold = first_fold == NONE && is_folded(sorter, i) ? fold_of(sorter, i) : first_fold;
-    }
+    sorter->bodies = sorter->bodies_end = index + 1;
+    while (sorter->bodies_end < digest->diff->sections.len &&
+           sections[sorter->bodies_end]->depth > 0)
+        sorter->bodies_end++;
+    const departure_vec suspects = blame_changes(sorter, &scratch);
+    for (uint32_t i = sorter->bodies; i < sorter->bodies_end; i++)
+        if (changes_in(digest, i))
+            sort_body(sorter, i);
     join_launches(sorter);
-    blame_edits(sorter, &scratch, suspects, first_fold);
+    blame_edits(sorter, &scratch, suspects);
     arena_free(&scratch);
 }
 
 const uint32_t *kernels_sort(struct digest *digest)
 {
-    struct sorter sorter = {digest};
+    struct kernel_sorter sorter = {digest};
     const size_t sections = digest->diff->sections.len;
     for (uint32_t i = 0; i < sections; i++) {
         const struct section *section = digest->diff->sections.at[i];
