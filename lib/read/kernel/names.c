@@ -160,7 +160,9 @@ static bool is_keyword_argument(const struct cutter *cutter, struct slice after)
 static bool is_member(struct slice before)
 {
     before = slice_trim_right(before);
-    return slice_ends(before, ".") || slice_ends(before, "::") || slice_ends(before, "->");
+    const int last = before.len > 0 ? slice_end(before)[-1] : 0;
+    return last == '.' || (last == ':' && slice_ends(before, "::")) ||
+           (last == '>' && slice_ends(before, "->"));
 }
 
 static bool launch(struct cutter *cutter, struct slice word, struct slice after)
