@@ -42,6 +42,9 @@ static bool is_self(const struct evidence *evidence)
     return slice_among(evidence->reading->subject, "self L['self']");
 }
 
+#define FIX_OR_STACK                                                                               \
+    "Keep its length fixed. Or, if the code writes to, returns or stores none of its tensors, "    \
+    "stack it outside"
 #define STACKED_LOOP "A loop over the stacked tensor still compiles for each length."
 
 static const struct cause rows[] = {
@@ -56,15 +59,12 @@ static const struct cause rows[] = {
          "Allocate every entry before the first call, and write into them in place. " FULL_LENGTH)},
     {"length", ON(LENGTH), ALWAYS, "$s changed length",
      "Dynamo unrolls a container, so each length compiles again.",
-     REMEDIES(
-         {"Keep its length fixed. Or make a tensor of it outside, and compute on the whole "
-          "tensor.",
-          STACKED_LOOP, holds_no_tensors},
-         {"Keep its length fixed. Or stack it outside, and compute on the whole tensor.",
-          STACKED_LOOP, is_dynamic},
-         {"Keep its length fixed. Or stack it outside, compute on the whole tensor, and compile "
-          "with dynamic=True.",
-          STACKED_LOOP}),
+     REMEDIES({"Keep its length fixed. Or make a tensor of it outside, and compute on the whole "
+               "tensor.",
+               STACKED_LOOP, holds_no_tensors},
+              {FIX_OR_STACK ", and compute on the whole tensor.", STACKED_LOOP, is_dynamic},
+              {FIX_OR_STACK ", compute on the whole tensor, and compile with dynamic=True.",
+               STACKED_LOOP}),
      .may_be_shared = true},
     {"keys", ON(KEYS), ALWAYS, "the keys of $s changed, or their order",
      "Dynamo unrolls a dict that the code iterates over, in the order of its keys.",
