@@ -182,7 +182,8 @@ static bool is_namesake(const struct law *law, const struct form *form)
 {
     struct slice overload = operator_name_split(form->target).overload;
     if (law->rewrite == law_reshape)
-        return slice_is(overload, "dtype");
+        return slice_is(overload, "dtype") ||
+               (form->arguments.len > 0 && dtype_by_name(VEC_LAST(form->arguments).value));
     return law->rewrite == law_pointwise &&
            (slice_ends(overload, "_list") ||
             (!slice_is(overload, "Tensor") && schema_is_for_numbers(form->target)) ||

@@ -347,11 +347,26 @@ TEST(a_table_takes_gradients_too)
 
 #define WRAP_C "g = self.body; w = higher_order.wrap(g, c); y = w[0]"
 
+static const char *wrapping_a_product(const char *code)
+{
+    struct buf text = {.arena = &arena};
+    put_class(&text, 0, "GraphModule", "x: i64[4]", code);
+    buf_byte(&text, '\n');
+    put_class(&text, 4, "body", "x: i64[4]",
+              "s = x.sin(); h = s.half(); y = torch.mul(h, x); return (y,)");
+    return arena_copy(&arena, buf_slice(&text)).ptr;
+}
+
 TEST(a_nested_float16_product_may_read_strides)
 {
-    const char *body = "h = x.half(); v = x.view(torch.int32); y = torch.mul(h, v); return (y,)";
-    assert_proof(nested("c = x.contiguous(); " WRAP_C, body),
-                 nested("c = x.clone(); " WRAP_C, body), 0, false);
+    assert_proof(wrapping_a_product("c = x.contiguous(); " WRAP_C),
+                 wrapping_a_product("c = x.clone(); " WRAP_C), 0, false);
+}
+
+TEST(a_view_as_another_dtype_reads_the_bits_of_a_nan)
+{
+    apart(X, "a: f32[4] = F.silu(x); y = a.view(torch.int32)",
+          "s: f32[4] = x.sigmoid(); a: f32[4] = x * s; y = a.view(torch.int32)");
 }
 
 int main(void)
@@ -382,6 +397,7 @@ int main(void)
         cmocka_unit_test(a_table_names_only_some_functions_for_certain),
         cmocka_unit_test(under_no_grad_only_a_copy_is_sure_to_lose_its_gradients),
         cmocka_unit_test(a_nested_float16_product_may_read_strides),
+        cmocka_unit_test(a_view_as_another_dtype_reads_the_bits_of_a_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
