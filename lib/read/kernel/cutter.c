@@ -121,8 +121,8 @@ static void cut_punctuation(struct cutter *cutter, char c)
 /* The # of [#users=1] is in doubt, since a graph may have been printed into the listing. */
 static bool starts_comment(const struct cutter *cutter, struct slice text)
 {
-    if (cutter->language != LANGUAGE_CPP && cutter->brackets > 0 && text.ptr > cutter->line.ptr &&
-        is_opening(text.ptr[-1]))
+    if (cutter->language != LANGUAGE_CPP && slice_starts(text, "#users=") &&
+        text.ptr > cutter->line.ptr && text.ptr[-1] == '[')
         return false;
     return (cutter->language == LANGUAGE_CPP ? slice_starts(text, "//")
                                              : slice_starts(text, "#")) &&

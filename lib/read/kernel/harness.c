@@ -53,7 +53,8 @@ bool harness_has(const struct cutter *cutter, struct slice text)
         "import pickle",
         "args = get_args()"};
     static const char *const calls[] = {"fn = lambda: call", "return print_performance",
-                                        "compiled_module_main", "raise TypeError"};
+                                        "print_performance", "compiled_module_main",
+                                        "raise TypeError"};
     struct slice inside;
     text = scan_without_comment(text);
     for (size_t i = 0; i < COUNT_OF(lines); i++)
