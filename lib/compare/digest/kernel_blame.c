@@ -28,34 +28,43 @@ static uint32_t body_at(const struct section *wrapper, enum side side, struct or
     return step_body(wrapper, &(struct step){.element = {origin.launch, origin.launch}}, side);
 }
 
-/* The step of that section that is the value's line, or NULL. */
-static const struct step *step_at(const struct kernel_sorter *sorter, enum side side,
-                                  struct origin_in_code origin)
+/* A line of a changed kernel. */
+struct body_line {
+    const struct step *step; /* or NULL */
+    uint32_t change;         /* that the step is, or NONE */
+};
+
+struct body_lines {
+    struct intern keys; /* a section, a side and a line number */
+    VEC(struct body_line) of;
+};
+
+static void index_body(struct body_lines *lines, const struct digest *digest, uint32_t body)
 {
-    const uint32_t body = body_at(sorter->wrapper, side, origin);
-    if (body == NONE)
-        return NULL;
-    const struct section *section = sorter->digest->diff->sections.at[body];
-    VEC_EACH (const struct step, step, section->steps)
-        if (step->element[side] != NONE &&
-            section->view->line(section, side, step->element[side]) == origin.line &&
-            step_action(section, step, side) != ACTION_INPUT)
-            return step;
-    return NULL;
+    const struct section *section = digest->diff->sections.at[body];
+    uint32_t next = digest->first_change[body];
+    VEC_EACH (const struct step, step, section->steps) {
+        const bool is_change =
+            next < digest->first_change[body + 1] && change_step(digest, next) == step;
+        const struct body_line line = {step, is_change ? next++ : NONE};
+        for (int side = 0; side < SIDES; side++) {
+            if (step->element[side] == NONE || step_action(section, step, side) == ACTION_INPUT)
+                continue;
+            const uint32_t key[] = {body, side,
+                                    section->view->line(section, side, step->element[side])};
+            if (intern_copy(&lines->keys, BYTES_OF(key)) == lines->of.len)
+                VEC_PUSH(lines->keys.arena, lines->of, line);
+        }
+    }
 }
 
-/* The change that a line is, or NONE. */
-static uint32_t change_at(const struct kernel_sorter *sorter, enum side side,
-                          struct origin_in_code origin)
+/* The line that a value comes from. */
+static struct body_line line_at(const struct kernel_sorter *sorter, const struct body_lines *lines,
+                                enum side side, struct origin_in_code origin)
 {
-    const struct digest *digest = sorter->digest;
-    const uint32_t body = body_at(sorter->wrapper, side, origin);
-    const struct step *step = step_at(sorter, side, origin);
-    for (uint32_t i = step ? digest->first_change[body] : 0;
-         step && i < digest->first_change[body + 1]; i++)
-        if (change_step(digest, i) == step)
-            return i;
-    return NONE;
+    const uint32_t key[] = {body_at(sorter->wrapper, side, origin), side, origin.line};
+    const uint32_t id = intern_find(&lines->keys, BYTES_OF(key));
+    return id == NONE ? (struct body_line){NULL, NONE} : lines->of.at[id];
 }
 
 /* Whether the kernel's changes only follow from a split, a fusion or the like. */
@@ -63,7 +72,7 @@ static bool is_folded(const struct kernel_sorter *sorter, uint32_t body)
 {
     const struct kernel *const *kernels = kernels_of(sorter->digest->diff->sections.at[body]);
     return sorter->cause[body] != NONE || !kernels[EXPECTED] || !kernels[ACTUAL] ||
-           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
+           kernels[EXPECTED]->loop_nests != kernels[ACTUAL]->loop_nests;
 }
 
 /* A kernel is also named after operators that only move elements, and have no operations. */
@@ -105,16 +114,42 @@ static bool is_told(const struct kernel_sorter *sorter, const struct departure *
 }
 
 /* The line of a departure's like, if it is worded as that line changed. */
-static struct slice like_of(const struct kernel_sorter *sorter, const struct departure *departure)
+static struct slice like_of(const struct kernel_sorter *sorter, const struct body_lines *lines,
+                            const struct departure *departure)
 {
     const enum side other = !departure->side;
     if (departure->kind != DEPARTURE_REWORDED || departure->like.launch == NONE)
         return SLICE("");
-    const struct step *step = step_at(sorter, other, departure->like);
+    const struct step *step = line_at(sorter, lines, other, departure->like).step;
     const uint32_t body = body_at(sorter->wrapper, other, departure->like);
     return step ? step_pattern(sorter->digest->arena, sorter->digest->diff->sections.at[body], step,
                                other)
                 : SLICE("");
+}
+
+/* A changed kernel is followed anew at each launch, so the work can be the square of the text. */
+static bool is_too_long_to_follow(const struct section *wrapper, enum side side, const bool *kept)
+{
+    enum { FREE_LINES = 200000, TIMES_THE_LISTING = 32 };
+    size_t lines = 0;
+    for (uint32_t i = 0; i < graphs_of(wrapper)->flows[side].len; i++) {
+        const struct kernel *kernel = step_kernel(wrapper, &(struct step){.element = {i, i}}, side);
+        lines += kernel && !kept[i] ? kernel->lines.len : 0;
+    }
+    return lines > FREE_LINES + TIMES_THE_LISTING * wrapper->item[side]->lines.len;
+}
+
+/* Without values, only a kernel's lone change speaks for itself. */
+static void explain_nothing(const struct kernel_sorter *sorter)
+{
+    const struct digest *digest = sorter->digest;
+    for (uint32_t body = sorter->bodies; body < sorter->bodies_end; body++) {
+        if (changes_in(digest, body) <= 1 && !is_folded(sorter, body))
+            continue;
+        for (uint32_t i = digest->first_change[body]; i < digest->first_change[body + 1]; i++)
+            digest->news[i].departure =
+                (struct departure){DEPARTURE_UNEXPLAINED, step_side(change_step(digest, i))};
+    }
 }
 
 departure_vec blame_changes(const struct kernel_sorter *sorter, struct arena *arena)
@@ -129,21 +164,31 @@ departure_vec blame_changes(const struct kernel_sorter *sorter, struct arena *ar
         return (departure_vec){0};
     struct kernel_news *news = sorter->digest->news;
     computation sides[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        sides[side] = computation_of(arena, sorter->wrapper->data, side,
-                                     find_kept(arena, sorter->digest, sorter->wrapper, side));
+    for (int side = 0; side < SIDES; side++) {
+        const bool *kept = find_kept(arena, sorter->digest, sorter->wrapper, side);
+        if (is_too_long_to_follow(sorter->wrapper, side, kept)) {
+            explain_nothing(sorter);
+            return (departure_vec){0};
+        }
+        sides[side] = computation_of(arena, sorter->wrapper->data, side, kept);
+    }
+    struct body_lines lines = {{.arena = arena}};
+    for (uint32_t i = sorter->bodies; i < sorter->bodies_end; i++)
+        index_body(&lines, sorter->digest, i);
     const departure_vec found = departures_between(arena, sides);
     departure_vec suspects = {0};
     VEC_EACH (const struct departure, departure, found) {
-        const uint32_t change = departure->kind == DEPARTURE_SUSPECT
-                                    ? NONE
-                                    : change_at(sorter, departure->side, departure->origin);
+        const uint32_t change =
+            departure->kind == DEPARTURE_SUSPECT
+                ? NONE
+                : line_at(sorter, &lines, departure->side, departure->origin).change;
         if (is_told(sorter, departure, change, folds))
             continue;
         if (change == NONE)
             VEC_PUSH(arena, suspects, *departure);
         else if (news[change].departure.kind == DEPARTURE_NONE)
-            news[change] = (struct kernel_news){false, *departure, like_of(sorter, departure)};
+            news[change] =
+                (struct kernel_news){false, *departure, like_of(sorter, &lines, departure)};
     }
     return suspects;
 }

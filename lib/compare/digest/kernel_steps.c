@@ -146,5 +146,5 @@ bool body_is_regrouped(const struct section *body)
     const struct kernel *const *kernels = kernels_of(body);
     return !kernels[EXPECTED] || !kernels[ACTUAL] ||
            !slice_equal(kernel_stem(kernels[EXPECTED]), kernel_stem(kernels[ACTUAL])) ||
-           kernel_loop_nests(kernels[EXPECTED]) != kernel_loop_nests(kernels[ACTUAL]);
+           kernels[EXPECTED]->loop_nests != kernels[ACTUAL]->loop_nests;
 }

@@ -4,7 +4,12 @@
  *
  * Every token of a kernel goes into a value, unless its line is checked to be a loop, a copy, or a
  * load of what was stored. A line is explained only if the other side has its value too, so text
- * that is not understood can lengthen a report, but not drop out of it. */
+ * that is not understood can lengthen a report, but not drop out of it.
+ *
+ * In the order of reading: kernel_values.c walks a wrapper, and kernel_body.c runs each launch of a
+ * changed kernel, with the files of kernel_run.h. kernel_departures.c finds the values that one
+ * side lacks, and kernel_blame.c gives each to a change, which kernels.c then keeps out of the
+ * split. */
 #ifndef DIGEST_KERNEL_VALUES_H
 #define DIGEST_KERNEL_VALUES_H
 #include "compare/diff/kernels.h"

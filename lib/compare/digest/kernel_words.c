@@ -90,7 +90,7 @@ static struct work work_in(struct arena *arena, const struct section *section,
         const struct kernel *kernel = step_kernel(section, &section->steps.at[i], side);
         const struct slice name = name_of_work(arena, section, &section->steps.at[i], side);
         const slice_list fused = kernel ? kernel_operators(arena, kernel) : (slice_list){0};
-        work.loop_nests += kernel ? kernel_loop_nests(kernel) : 0;
+        work.loop_nests += kernel ? kernel->loop_nests : 0;
         VEC_EACH (const struct slice, each, fused) {
             VEC_PUSH(arena, work.fused, *each);
             VEC_PUSH(arena, work.operators, *each);
@@ -386,7 +386,7 @@ static void summarise_body(const struct digest *digest, const struct instance *i
         if (!kernels[side])
             continue;
         kernel_describe(&names[side], kernels[side]);
-        nests[side] = kernel_loop_nests(kernels[side]);
+        nests[side] = kernels[side]->loop_nests;
         operators[side] = kernel_operators(out->arena, kernels[side]);
     }
     const struct slice older = buf_slice(&names[EXPECTED]), newer = buf_slice(&names[ACTUAL]);

@@ -15,7 +15,7 @@ static bool has_other_loops(const struct digest *digest, const struct section *s
     const struct kernel *older = step_kernel(section, step, EXPECTED),
                         *newer = step_kernel(section, step, ACTUAL);
     return older && newer && changes_in(digest, step_body(section, step, ACTUAL)) &&
-           kernel_loop_nests(older) != kernel_loop_nests(newer);
+           older->loop_nests != newer->loop_nests;
 }
 
 /* Whether a step is a call or a launch that one side lacks, or that does other work there. */

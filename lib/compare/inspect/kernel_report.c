@@ -35,7 +35,7 @@ static void put_kernels(struct document *document, struct arena *arena,
     struct table table = {columns, COUNT_OF(columns), .indent = 2, .shows_titles = true};
     for (size_t i = 0; i < stats->work.len && stats->work.at[i].kernel; i++) {
         const struct work_stats *work = &stats->work.at[i];
-        const size_t nests = kernel_loop_nests(work->kernel);
+        const size_t nests = work->kernel->loop_nests;
         struct buf fuses = {.arena = arena};
         buf_join(&fuses, kernel_operators(arena, work->kernel), ", ");
         if (nests > 1)
@@ -117,7 +117,7 @@ static void write_work(struct json_writer *json, struct arena *arena,
         json_put_number(json, work->kernel ? "launches" : "calls", work->calls);
         if (work->kernel) {
             json_put_slices(json, "operators", kernel_operators(arena, work->kernel));
-            json_put_number(json, "loop_nests", kernel_loop_nests(work->kernel));
+            json_put_number(json, "loop_nests", work->kernel->loop_nests);
             write_bytes(json, "bytes_read", &work->read, !work->lacks_sizes);
             write_bytes(json, "bytes_written", &work->written, !work->lacks_sizes);
         }

@@ -59,6 +59,7 @@ struct kernel {
     struct lines lines;     /* from `name = async_compile...` to the closing quotes */
     struct slice commented; /* "aten.add, aten.relu", from the comment above it; may be empty */
     uint32_t launches;
+    uint32_t loop_nests;                 /* the outermost loops of C++; 0 in any other language */
     const struct provenance *provenance; /* of its first launch, or NULL */
     bool cut_off;
     bool name_counts;           /* the wrapper does more with the name than launch it */
@@ -118,8 +119,6 @@ slice_list kernel_operators(struct arena *arena, const struct kernel *kernel);
 /* "fused(add, relu)", or else its stem. */
 void kernel_describe(struct buf *out, const struct kernel *kernel);
 bool kernel_mentions(const struct kernel *kernel, const char *text);
-/* The outermost loops of a C++ kernel; 0 for any other. */
-size_t kernel_loop_nests(const struct kernel *kernel);
 
 struct kernel_parameter {
     const struct dtype *dtype; /* of what it points to; NULL for a scalar or an unknown type */

@@ -155,19 +155,3 @@ bool kernel_mentions(const struct kernel *kernel, const char *text)
             return true;
     return false;
 }
-
-size_t kernel_loop_nests(const struct kernel *kernel)
-{
-    size_t nests = 0, outer = SIZE_MAX; /* the indentation of the loop that is open */
-    for (size_t i = 0; kernel->language == LANGUAGE_CPP && i < kernel->lines.len; i++) {
-        const struct slice text = slice_trim_left(kernel->lines.at[i].text);
-        const size_t indent = kernel->lines.at[i].text.len - text.len;
-        if (indent <= outer && slice_starts(text, "}"))
-            outer = SIZE_MAX;
-        if (indent <= outer && (slice_starts(text, "for(") || slice_starts(text, "for ("))) {
-            outer = indent;
-            nests++;
-        }
-    }
-    return nests;
-}

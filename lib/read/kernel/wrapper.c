@@ -59,6 +59,26 @@ static bool closes_kernel(struct slice text)
     return text.len > 0;
 }
 
+static uint32_t count_loop_nests(struct lines lines)
+{
+    uint32_t nests = 0;
+    size_t outer = SIZE_MAX; /* the indentation of the loop that is open */
+    VEC_EACH (const struct line, line, lines) {
+        /* Most lines are far deeper than that, and their blanks need no counting. */
+        const struct slice start =
+            outer == SIZE_MAX ? line->text : slice_upto(line->text, outer + 1);
+        const size_t indent = slice_indent(start);
+        const struct slice text = slice_from(line->text, indent);
+        if (indent <= outer && slice_starts(text, "}"))
+            outer = SIZE_MAX;
+        if (indent <= outer && (slice_starts(text, "for(") || slice_starts(text, "for ("))) {
+            outer = indent;
+            nests++;
+        }
+    }
+    return nests;
+}
+
 /* Returns the index of its last line. */
 static size_t add_kernel(struct reading *reading, struct kernel kernel, size_t first)
 {
@@ -69,6 +89,7 @@ static size_t add_kernel(struct reading *reading, struct kernel kernel, size_t f
     kernel.cut_off = last == lines.len;
     last -= kernel.cut_off;
     kernel.lines = (struct lines){lines.file, lines.at + first, last + 1 - first};
+    kernel.loop_nests = kernel.language == LANGUAGE_CPP ? count_loop_nests(kernel.lines) : 0;
     kernel.commented = reading->operators;
     struct word *word = cutter_word(&reading->cutter, kernel.name);
     word->pinned |= word->kernel != NONE;
