@@ -117,10 +117,7 @@ struct memory_read memory_read(struct memory *memory, struct object *object, ter
     const term_id version = object->is_given ? memory->now.outer_version : memory->now.version;
     if (!is_constant && object->version != version && memory_leader(object)->is_shared)
         read_after_write(memory, &reading, version);
-    /* Any number but a size may depend on the default dtype. */
-    if (object->metadata != metadata ||
-        (object->mode != memory->now.mode && object->kind != OBJECT_GRAPH &&
-         !size_is_valid(memory->terms, object->history))) {
+    if (object->metadata != metadata || (!is_constant && object->mode != memory->now.mode)) {
         reading.value.base = cross(memory, object, metadata, reading.value.base);
         reading.history = cross(memory, object, metadata, reading.history);
     }

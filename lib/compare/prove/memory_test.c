@@ -375,6 +375,10 @@ TEST(a_number_belongs_to_the_mode_that_made_it)
     apart("x", "f = torch.full([], 1e-300); n = f.item(); " WIDEN "y = x * n",
           WIDEN "f = torch.full([], 1e-300); n = f.item(); y = x * n");
     same(X, "n = x.size(0); " WIDEN "y = x * n", WIDEN "n = x.size(0); y = x * n");
+    apart("x", "f = torch.full([], 1e-300); n = f.item(); k = n + 1; " WIDEN "y = x * k",
+          WIDEN "f = torch.full([], 1e-300); n = f.item(); k = n + 1; y = x * k");
+    same("x", "s = x.size(); n = s[0]; " WIDEN "y = x.view(n)",
+         "s = x.size(); " WIDEN "n = s[0]; y = x.view(n)");
 }
 
 int main(void)
