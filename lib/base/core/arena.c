@@ -225,11 +225,9 @@ void arena_free(struct arena *arena)
 
 void *vec_grow(struct arena *arena, void *at, size_t *cap, size_t wanted, size_t size)
 {
-    const size_t old_size = *cap * size, first = size == 1    ? 96
-                                                 : size <= 8  ? 8
-                                                 : size <= 32 ? 4
-                                                              : 2;
-    *cap = larger(wanted, *cap ? *cap * 2 : first);
+    enum { FIRST_BYTES = 32 };
+    const size_t old_size = *cap * size;
+    *cap = larger(wanted, *cap ? *cap * 2 : FIRST_BYTES / size + 2);
     const size_t new_size = array_size(*cap, size);
     if (old_size >= LARGE)
         return grow_block(arena, at, old_size, new_size);
