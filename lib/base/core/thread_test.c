@@ -3,6 +3,7 @@
 #include "base/core/error.h"
 #include "base/core/testing.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -31,6 +32,30 @@ TEST(a_thread_holds_the_deepest_nesting_whatever_the_default_stack)
     assert_int_equal(here, 1001);
 }
 
+#ifdef __GLIBC__
+static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+
+static void *read_cores(void *cores)
+{
+    pthread_mutex_lock(&gate);
+    sched_getaffinity(0, sizeof(cpu_set_t), cores);
+    pthread_mutex_unlock(&gate);
+    return NULL;
+}
+
+TEST(a_brief_thread_may_use_every_core_once_it_is_started)
+{
+    cpu_set_t ours, theirs;
+    pthread_t thread;
+    read_cores(&ours);
+    pthread_mutex_lock(&gate);
+    assert_true(thread_start(&thread, THREAD_BRIEF, read_cores, &theirs));
+    pthread_mutex_unlock(&gate);
+    pthread_join(thread, NULL);
+    assert_true(CPU_EQUAL(&ours, &theirs));
+}
+#endif
+
 int main(int argc, char **argv)
 {
     /* glibc takes its default from the limit at start-up, so this gives it that of macOS. */
@@ -41,6 +66,9 @@ int main(int argc, char **argv)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_thread_holds_the_deepest_nesting_whatever_the_default_stack),
+#ifdef __GLIBC__
+        cmocka_unit_test(a_brief_thread_may_use_every_core_once_it_is_started),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

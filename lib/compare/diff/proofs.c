@@ -91,7 +91,7 @@ void early_proof_start(struct early_proof *early, const struct diff *diff,
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; i < early->programs[side]->forms.len; i++)
             program_form(early->programs[side], i);
-    early->started = thread_start(&early->thread, prove_unmatched, early);
+    early->started = thread_start(&early->thread, THREAD_BRIEF, prove_unmatched, early);
 }
 
 /* One mark that is not harmless spares the proof. That pays for a small graph, whose marks are as

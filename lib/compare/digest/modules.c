@@ -112,7 +112,7 @@ struct module_finder *modules_start(const struct digest *digest)
         is_large |= digest->graphs[i]->flows[ACTUAL].len >= LARGE_GRAPH;
     }
     *finder = (struct module_finder){&finder->own, digest->arena};
-    if (!is_large || !thread_start(&finder->thread, find_new_modules, (void *)digest))
+    if (!is_large || !thread_start(&finder->thread, THREAD_BRIEF, find_new_modules, (void *)digest))
         finder->arena = finder->home;
     return finder;
 }

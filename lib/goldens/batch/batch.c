@@ -137,7 +137,7 @@ void batch_judge(struct batch *batch)
     size_t started = 1;
     for (; started < jobs; started++) {
         workers[started].queue = &queue;
-        if (!thread_start(&workers[started].thread, work, &workers[started]))
+        if (!thread_start(&workers[started].thread, THREAD_LASTING, work, &workers[started]))
             break;
     }
     workers[0].queue = &queue;
