@@ -93,7 +93,9 @@ $(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
 
 # make bench BENCH='edited scale/' runs the rows whose names hold one of those words.
 bench: all
-	@$(WITH_PROGRAMS) PYTHONPATH=scripts $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
+	@mkdir -p $(BUILD)/bench/bin && install $(PROGRAMS) $(BUILD)/bench/bin
+	@PATH="$(abspath $(BUILD)/bench/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=scripts \
+	    $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
 
 # PYTHON must have PyTorch. REMEDIES='stride dtype' runs the programs whose names hold those words.
 check-remedies: all
