@@ -377,6 +377,11 @@ TEST(a_number_belongs_to_the_mode_that_made_it)
     same(X, "n = x.size(0); " WIDEN "y = x * n", WIDEN "n = x.size(0); y = x * n");
     apart("x", "f = torch.full([], 1e-300); n = f.item(); k = n + 1; " WIDEN "y = x * k",
           WIDEN "f = torch.full([], 1e-300); n = f.item(); k = n + 1; y = x * k");
+#define COUNT "f = torch.full([4], 1e-300); z: i64[u0, 1] = aten.nonzero.default(f); "
+    apart(X, COUNT "n = z.size(0); " WIDEN "y = x * n", WIDEN COUNT "n = z.size(0); y = x * n");
+    apart(X, COUNT WIDEN "n = z.size(0); y = x * n", WIDEN COUNT "n = z.size(0); y = x * n");
+#define PROMOTED "n: Sym(u0) = aten.result_type.Scalar_Scalar(1.0, 2.0); "
+    apart(X, PROMOTED WIDEN "y = x * n", WIDEN PROMOTED "y = x * n");
     same("x", "s = x.size(); n = s[0]; " WIDEN "y = x.view(n)",
          "s = x.size(); " WIDEN "n = s[0]; y = x.view(n)");
 }

@@ -274,6 +274,16 @@ TEST(a_region_is_inlined_only_across_a_plain_border)
         inlined, WAIVE_ALL, false);
 }
 
+TEST(a_number_from_a_region_keeps_the_mode_that_made_it)
+{
+#define ITEM_SIZE                                                                                  \
+    "g = self.body; w = higher_order.wrap_with_set_grad_enabled(False, g, x); n: Sym(u0) = w[0]; "
+#define WIDEN "m = torch.set_default_dtype(torch.float64); "
+    const char *body = "f = torch.full([], 1.0); b = f.element_size(); return (b,)";
+    assert_proof(nested(ITEM_SIZE WIDEN "y = x * n", body),
+                 nested(WIDEN ITEM_SIZE "y = x * n", body), WAIVE_ALL, false);
+}
+
 TEST(a_graph_that_is_not_printed_may_have_effects)
 {
     assert_proof(flat("x, g", "w = higher_order.wrap(g, x); y = x.cos()"),
@@ -391,6 +401,7 @@ int main(void)
         cmocka_unit_test(what_is_not_understood_is_not_proved),
         cmocka_unit_test(a_proof_keeps_to_its_budget_and_its_stack),
         cmocka_unit_test(a_region_is_inlined_only_across_a_plain_border),
+        cmocka_unit_test(a_number_from_a_region_keeps_the_mode_that_made_it),
         cmocka_unit_test(a_graph_that_is_not_printed_may_have_effects),
         cmocka_unit_test(an_item_must_be_there_as_it_is_printed),
         cmocka_unit_test(only_arithmetic_in_a_shape_is_read),

@@ -25,23 +25,13 @@ term_id site_history(const struct node_site *site)
     return term_end(walk->terms, begun);
 }
 
-/* A number is the same in every mode. But one that is read from a tensor, unless it is a known
- * size, depends on the mode in which that is made: on the default dtype, for one. */
-static term_id scalar_term(const struct walk *walk, term_id term)
-{
-    const bool reads_tensor = walk->operands[OBJECT_SCALAR] < walk->readings.len;
-    return reads_tensor && walk->memory.now.mode && !size_is_valid(walk->terms, term)
-               ? TERM(walk->terms, TERM_MODE, walk->memory.now.mode, term)
-               : term;
-}
-
 struct object *result_object(const struct node_site *site, struct tensor value, term_id history,
                              enum object_kind kind)
 {
     struct object *object = memory_new(&site->walk->memory, kind, value, history, site->metadata);
     type_apply(site->walk->terms, site_type(site), object);
     if (object->kind == OBJECT_SCALAR) {
-        object->history = scalar_term(site->walk, value.base);
+        object->history = object->value.base;
         object->value = tensor_unshaped(object->history);
     }
     return object;
@@ -155,7 +145,8 @@ static struct object *make_result(const struct node_site *site, const struct bin
 {
     struct walk *walk = site->walk;
     if (call->result == RESULT_SCALAR)
-        return result_scalar(site, call->out.base);
+        return result_scalar(site,
+                             number_in_mode(walk->terms, call->out.base, walk->memory.now.mode));
     struct object *source = source_of(site, call);
     struct object *object =
         result_object(site, call->out, call_history(site, binding, call),

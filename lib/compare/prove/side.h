@@ -108,6 +108,10 @@ const struct type *side_type(struct side_state *side, const struct body *body, u
 term_id side_ranges(struct side_state *side, const struct body *body, uint32_t element);
 /* Whether a value has the printed shape and dtype, as far as both are known. */
 bool type_agrees(const struct type *type, const struct tensor *value);
+/* A number passes from mode to mode unmarked. So one that PyTorch computes holds the mode in which
+ * it does, which settles the default dtype, for one. A size of a tensor has what it needs of that.
+ */
+term_id number_in_mode(struct terms *terms, term_id number, term_id mode);
 /* Adds to an object what only its annotation says. */
 void type_apply(struct terms *terms, const struct type *type, struct object *object);
 

@@ -203,9 +203,16 @@ bool type_agrees(const struct type *type, const struct tensor *value)
     return type->shape.rank == value->rank;
 }
 
+term_id number_in_mode(struct terms *terms, term_id number, term_id mode)
+{
+    return mode && !size_is_valid(terms, number) ? TERM(terms, TERM_MODE, mode, number) : number;
+}
+
 void type_apply(struct terms *terms, const struct type *type, struct object *object)
 {
     struct tensor *value = &object->value;
+    if (type->kind == OBJECT_SCALAR && object->kind != OBJECT_SCALAR && object->mode)
+        object->history = value->base = number_in_mode(terms, value->base, object->mode);
     if (type->kind != OBJECT_UNKNOWN && object->kind != OBJECT_SCALAR)
         object->kind = type->kind;
     if (object->kind == OBJECT_SCALAR)
@@ -224,6 +231,6 @@ void type_apply(struct terms *terms, const struct type *type, struct object *obj
     struct shape shape = type->shape;
     for (int i = 0; i < shape.rank; i++)
         if (shape.sizes[i] == NO_TERM)
-            shape.sizes[i] = TERM(terms, TERM_SIZE_OF, true, value->base, i);
+            shape.sizes[i] = TERM(terms, TERM_SIZE_OF, true, value->base, i, object->mode);
     tensor_lay_out(terms, value, value->base, &shape);
 }
