@@ -107,6 +107,16 @@ struct slice path_name(struct slice path)
     return slice_from(path, path_folder(path).len);
 }
 
+bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after)
+{
+    const size_t at = slice_find(s, separator);
+    if (at == NOT_FOUND)
+        return false;
+    *before = slice_upto(s, at);
+    *after = slice_from(s, at + strlen(separator));
+    return true;
+}
+
 bool slice_to_u32(struct slice s, uint32_t *value)
 {
     uint64_t sum = 0;

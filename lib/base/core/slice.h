@@ -352,17 +352,7 @@ int compare_sort_entries(const void *a, const void *b);
 struct slice path_folder(struct slice path);
 struct slice path_name(struct slice path);
 /* Splits at the first `separator`. On false the outputs are untouched. */
-static inline bool slice_cut(struct slice s, const char *separator, struct slice *before,
-                             struct slice *after)
-{
-    const size_t at = slice_find(s, separator);
-    if (at == NOT_FOUND)
-        return false;
-    *before = slice_upto(s, at);
-    *after = slice_from(s, at + strlen(separator));
-    return true;
-}
-
+bool slice_cut(struct slice s, const char *separator, struct slice *before, struct slice *after);
 /* Removes the next line and its '\n' from `rest`; `line` lacks the '\n'. False at the end. */
 static inline bool slice_next_line(struct slice *rest, struct slice *line)
 {
