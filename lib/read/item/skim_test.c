@@ -109,6 +109,16 @@ TEST(the_lines_of_a_payload_are_counted_at_any_length)
     }
 }
 
+TEST(a_return_inside_a_payload_starts_no_record)
+{
+    struct doc doc;
+    skim(&doc, 0,
+         LOG "{\"dynamo_cpp_guards_str\": {}, \"has_payload\": \"0\"}\n"
+             "\tx\r" LOG "{\"compilation_metrics\": {\"co_name\": \"f\"}}");
+    assert_int_equal(doc.events.len, 0);
+    doc_free(&doc);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +126,7 @@ int main(void)
         cmocka_unit_test(each_reader_that_skims_has_an_opening_above),
         cmocka_unit_test(a_record_of_a_trace_is_found_after_chatter),
         cmocka_unit_test(the_lines_of_a_payload_are_counted_at_any_length),
+        cmocka_unit_test(a_return_inside_a_payload_starts_no_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,11 +169,13 @@ static bool is_in_string(const struct splitter *splitter)
 }
 
 /* A lone CR ends a line in an old Mac's file, and a progress bar in front of a message. Only in the
- * former does it count as a line. A comparison keeps it as text. */
+ * former does it count as a line. A comparison keeps it as text, and so does a trace's payload. */
 static void split_at_returns(struct splitter *splitter, struct line line, bool counts)
 {
     struct slice text = line.text;
-    while (splitter->mode == SPLIT_GUARDS) {
+    const bool is_payload =
+        splitter->open_record.payload != PAYLOAD_NONE && slice_starts(text, "\t");
+    while (splitter->mode == SPLIT_GUARDS && !is_payload) {
         const size_t end = slice_find_byte(text, '\r');
         if (end == NOT_FOUND)
             break;
