@@ -71,7 +71,7 @@ class RewiringTest(unittest.TestCase):
                 [clean] = summaries(expected, text)
                 self.assertNotRegex(clean, r"; (check also|(old )?line)")
                 plants = list(planted(text))
-                self.assertGreaterEqual(len(plants), 4)
+                self.assertGreaterEqual(len(plants), 4 if actual == "pool-2.14.txt" else 8)
                 hidden = [line for line, edited in plants if summaries(expected, edited) == [clean]]
                 self.assertEqual(hidden, [])
 
