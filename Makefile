@@ -109,7 +109,8 @@ test-unit: $(UNIT_TESTS)
 	done
 
 # Tests of whole programs find them on PATH.
-WITH_PROGRAMS = PATH="$(abspath $(BUILD)/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1
+PROGRAM_FOLDER = $(BUILD)/bin
+WITH_PROGRAMS = PATH="$(abspath $(PROGRAM_FOLDER)):$$PATH" PYTHONDONTWRITEBYTECODE=1
 
 test-cases: all
 	@$(WITH_PROGRAMS) $(PYTHON) scripts/tests/run_cases.py testdata

@@ -92,10 +92,10 @@ $(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%.o $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer
 
 # make bench BENCH='edited scale/' runs the rows whose names hold one of those words.
+bench: PROGRAM_FOLDER = $(BUILD)/bench/bin
 bench: all
-	@mkdir -p $(BUILD)/bench/bin && install $(PROGRAMS) $(BUILD)/bench/bin
-	@PATH="$(abspath $(BUILD)/bench/bin):$$PATH" PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=scripts \
-	    $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
+	@mkdir -p $(PROGRAM_FOLDER) && install $(PROGRAMS) $(PROGRAM_FOLDER)
+	@$(WITH_PROGRAMS) PYTHONPATH=scripts $(PYTHON) -m bench --inputs $(BUILD)/bench $(BENCH)
 
 # PYTHON must have PyTorch. REMEDIES='stride dtype' runs the programs whose names hold those words.
 check-remedies: all

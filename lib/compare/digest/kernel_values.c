@@ -74,10 +74,12 @@ static void run_launch(struct walk *walk, const struct code_line *line, bool is_
     struct slice rest = code_line_arguments(line), text;
     for (size_t i = 0; i < parameters.len && scan_next_part(&rest, ',', &text); i++) {
         const struct kernel_parameter *parameter = &parameters.at[i];
-        /* A global, such as a frozen weight, goes by its name, and so does a size from outside. */
-        if (parameter->dtype && !meaning_of(walk, text).cell)
-            give(walk, new_cell(walk, text), hash_bytes(text));
         struct scope_entry argument = meaning_of(walk, text);
+        /* A global, such as a frozen weight, goes by its name, and so does a size from outside. */
+        if (parameter->dtype && !argument.cell) {
+            give(walk, new_cell(walk, text), hash_bytes(text));
+            argument = meaning_of(walk, text);
+        }
         if (!argument.cell && !argument.number.is_known)
             argument.number = formula_symbol(hash_bytes(text));
         argument.dtype = argument.cell ? parameter->dtype : NULL;

@@ -90,7 +90,7 @@ static struct slice find_module(struct graph_changes *changes, const struct step
 }
 
 /* The many old nodes of a rewrite are placed only if a report asks. */
-static void *find_new_modules(void *argument)
+static void *find_modules_ahead(void *argument)
 {
     const struct digest *digest = argument;
     for (uint32_t i = 0; i < digest->changes.len; i++) {
@@ -112,7 +112,8 @@ struct module_finder *modules_start(const struct digest *digest)
         is_large |= digest->graphs[i]->flows[ACTUAL].len >= LARGE_GRAPH;
     }
     *finder = (struct module_finder){&finder->own, digest->arena};
-    if (!is_large || !thread_start(&finder->thread, THREAD_BRIEF, find_new_modules, (void *)digest))
+    if (!is_large ||
+        !thread_start(&finder->thread, THREAD_BRIEF, find_modules_ahead, (void *)digest))
         finder->arena = finder->home;
     return finder;
 }

@@ -27,6 +27,7 @@ struct scope *builder_open(struct builder *builder, struct slice name, size_t ex
     intern_reserve(&scope->names, expected_nodes);
     /* Inputs and outputs share their lines, and one node too many would have all copied. */
     const size_t room = expected_nodes + expected_nodes / 4;
+    /* ARENA_NEW asks for all its pages at once, where VEC_RESERVE would fault in each. */
     scope->bindings.at = ARENA_NEW(&builder->scratch, struct name_binding, room);
     scope->bindings.cap = room;
     VEC_RESERVE(builder->arena, scope->graph->nodes, room);
